@@ -1,0 +1,12 @@
+# Compiles text files into `target`, where core/base/resources.h finds them by their path in the source tree.
+function(ulpscope_embed target)
+    set(entries "")
+    foreach(file IN LISTS ARGN)
+        file(READ ${file} text)
+        file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
+        string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    file(CONFIGURE OUTPUT embedded/files.inc CONTENT "@entries@" @ONLY)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
