@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/formula/formula.h"
+
+namespace ulpscope {
+
+struct Token {
+    enum class Kind : std::uint8_t { Name, Number, Symbol, End };
+
+    Kind kind = Kind::End;
+    std::string_view text;
+    SourceSpan span;
+};
+
+/// The tokens of `text` without its comments, then one of kind End. Throws FormulaError.
+std::vector<Token> tokenize(std::string_view text);
+
+/// The value of a Number token, in the type that C gives it. Throws FormulaError.
+Scalar literalValue(const Token& token);
+
+} // namespace ulpscope

@@ -1,0 +1,177 @@
+#include "core/formula/tree_builder.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+ScalarType integerPromotion(ScalarType type)
+{
+    return isFloating(type) ? type : std::max(type, ScalarType::Int);
+}
+
+/// C's usual arithmetic conversions. Each family of ScalarType is declared in order of rank.
+ScalarType commonType(ScalarType first, ScalarType second)
+{
+    if (isFloating(first) != isFloating(second)) {
+        return isFloating(first) ? first : second;
+    }
+    return integerPromotion(std::max(first, second));
+}
+
+} // namespace
+
+NodeId TreeBuilder::input(const std::string& name, ScalarType type, SourceSpan span)
+{
+    const NodeId id =
+        add({.kind = Node::Kind::Input, .type = type, .span = span, .perLane = true, .input = m_formula.inputs.size()});
+    m_formula.inputs.push_back({name, type, id});
+    return id;
+}
+
+NodeId TreeBuilder::literal(Scalar value, SourceSpan span)
+{
+    return add({.kind = Node::Kind::Literal, .type = value.type(), .span = span, .literal = value});
+}
+
+NodeId TreeBuilder::unary(Operator operation, NodeId operand, SourceSpan span)
+{
+    const Node node = m_formula[operand];
+    span.end = node.span.end;
+    if (operation == Operator::Not) {
+        return add({.kind = Node::Kind::Operation,
+                    .type = ScalarType::Int,
+                    .arguments = {operand},
+                    .span = span,
+                    .operation = operation});
+    }
+    const ScalarType type = integerPromotion(node.type);
+    if (node.kind == Node::Kind::Literal && !isUnsigned(type)) {
+        return literal(Scalar::rounded(type, -node.literal.value()), span);
+    }
+    return add({.kind = Node::Kind::Operation,
+                .type = type,
+                .arguments = {promoted(operand, type)},
+                .span = span,
+                .operation = operation});
+}
+
+NodeId TreeBuilder::binary(Operator operation, NodeId left, NodeId right)
+{
+    const SourceSpan span = spanOf(left, right);
+    const ScalarType type = commonType(m_formula[left].type, m_formula[right].type);
+    if (operation == Operator::Modulo && isFloating(type)) {
+        throw FormulaError("% takes integers. For floating values, use fmod(x, y).", span);
+    }
+    if (operation != Operator::And && operation != Operator::Or) {
+        left = promoted(left, type);
+        right = promoted(right, type);
+    }
+    return add({.kind = Node::Kind::Operation,
+                .type = isPredicate(operation) ? ScalarType::Int : type,
+                .arguments = {left, right},
+                .span = span,
+                .operation = operation});
+}
+
+NodeId TreeBuilder::conditional(NodeId condition, NodeId whenTrue, NodeId whenFalse)
+{
+    const ScalarType type = commonType(m_formula[whenTrue].type, m_formula[whenFalse].type);
+    return add({.kind = Node::Kind::Conditional,
+                .type = type,
+                .arguments = {condition, promoted(whenTrue, type), promoted(whenFalse, type)},
+                .span = spanOf(condition, whenFalse)});
+}
+
+NodeId TreeBuilder::cast(NodeId operand, ScalarType type, SourceSpan span)
+{
+    return converted(operand, type, Node::Kind::Cast, {span.begin, m_formula[operand].span.end});
+}
+
+NodeId TreeBuilder::variable(NodeId value, ScalarType type)
+{
+    const SourceSpan span = m_formula[value].span;
+    return add({.kind = Node::Kind::Variable, .type = type, .arguments = {promoted(value, type)}, .span = span});
+}
+
+NodeId TreeBuilder::call(const Builtin& builtin, std::vector<NodeId> arguments, std::optional<ScalarType> generic,
+                         SourceSpan span)
+{
+    const ScalarType type = generic.value_or(genericType(builtin, arguments));
+    for (std::size_t i = 0; i < arguments.size() && !m_realArithmetic; ++i) {
+        // An explicit cast, because a compiler finds mixed argument types ambiguous.
+        const ScalarType wanted = builtin.parameters[i].typeFor(type);
+        arguments[i] = converted(arguments[i], wanted, Node::Kind::Cast, m_formula[arguments[i]].span);
+    }
+    const NodeId id = add({.kind = Node::Kind::Call,
+                           .type = builtin.outputs.front().typeFor(type),
+                           .arguments = std::move(arguments),
+                           .span = span,
+                           .builtin = &builtin});
+    if (builtin.crossesLanes()) {
+        m_formula.nodes[id.value].perLane = builtin.outputs.front().wholeVector;
+    }
+    return id;
+}
+
+NodeId TreeBuilder::secondOutput(NodeId call)
+{
+    const Node& node = m_formula[call];
+    return add({.kind = Node::Kind::SecondOutput,
+                .type = node.builtin->outputs.back().typeFor(node.type),
+                .arguments = {call},
+                .span = node.span});
+}
+
+NodeId TreeBuilder::promoted(NodeId operand, ScalarType type)
+{
+    return converted(operand, type, Node::Kind::Promotion, m_formula[operand].span);
+}
+
+NodeId TreeBuilder::add(Node node)
+{
+    node.perLane =
+        node.perLane || std::ranges::any_of(node.arguments, [&](NodeId id) { return m_formula[id].perLane; });
+    m_formula.nodes.push_back(std::move(node));
+    return NodeId(m_formula.nodes.size() - 1);
+}
+
+NodeId TreeBuilder::converted(NodeId operand, ScalarType type, Node::Kind kind, SourceSpan span)
+{
+    Node& node = m_formula.nodes[operand.value];
+    if (node.type == type) {
+        return operand;
+    }
+    // The kernel holds a converted constant, so that is the value the formula means.
+    if (node.kind == Node::Kind::Literal && isFloating(type)) {
+        node.literal = Scalar::rounded(type, node.literal.value());
+        node.type = type;
+        return operand;
+    }
+    return add({.kind = kind, .type = type, .arguments = {operand}, .span = span});
+}
+
+ScalarType TreeBuilder::genericType(const Builtin& builtin, const std::vector<NodeId>& arguments) const
+{
+    // Literals follow the other arguments, so that pow(x, 2.0) stays a float call.
+    std::optional<ScalarType> ofVariables;
+    std::optional<ScalarType> ofAll;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Node& node = m_formula[arguments[i]];
+        const Slot::Kind kind = builtin.parameters[i].kind;
+        if (kind == Slot::Kind::AnyNumber || (kind == Slot::Kind::Floating && isFloating(node.type))) {
+            ofAll = commonType(ofAll.value_or(node.type), node.type);
+            if (node.kind != Node::Kind::Literal && isFloating(node.type)) {
+                ofVariables = commonType(ofVariables.value_or(node.type), node.type);
+            }
+        }
+    }
+    return ofVariables.value_or(ofAll.value_or(m_formula.type));
+}
+
+SourceSpan TreeBuilder::spanOf(NodeId first, NodeId last) const
+{
+    return {m_formula[first].span.begin, m_formula[last].span.end};
+}
+
+} // namespace ulpscope

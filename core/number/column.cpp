@@ -1,0 +1,92 @@
+#include "core/number/column.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ulpscope {
+
+void Column::append(Scalar value)
+{
+    m_bytes.resize(m_bytes.size() + byteSize(m_type));
+    set(m_size++, value);
+}
+
+std::size_t rowCount(const Table& table)
+{
+    return table.empty() ? 0 : table.front().size();
+}
+
+Row rowOf(const Table& table, std::size_t index)
+{
+    Row row;
+    row.reserve(table.size());
+    for (const Column& column : table) {
+        row.push_back(column[index]);
+    }
+    return row;
+}
+
+void appendRow(Table& table, std::span<const Scalar> row)
+{
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        if (i == table.size()) {
+            table.emplace_back(row[i].type());
+        }
+        table[i].append(row[i]);
+    }
+}
+
+Table emptyTable(std::span<const ScalarType> types, std::size_t rows)
+{
+    Table table;
+    for (const ScalarType type : types) {
+        table.emplace_back(type, rows);
+    }
+    return table;
+}
+
+Table selectRows(const Table& table, std::span<const std::size_t> indices)
+{
+    Table selection;
+    for (const Column& column : table) {
+        Column& selected = selection.emplace_back(column.type(), indices.size());
+        for (std::size_t i = 0; i < indices.size(); ++i) {
+            selected.set(i, column[indices[i]]);
+        }
+    }
+    return selection;
+}
+
+void appendRows(Table& table, const Table& more)
+{
+    for (std::size_t i = 0; i < rowCount(more); ++i) {
+        appendRow(table, rowOf(more, i));
+    }
+}
+
+std::strong_ordering compareRows(const Table& first, std::size_t i, const Table& second, std::size_t j)
+{
+    for (std::size_t column = 0; column < first.size(); ++column) {
+        const auto order = first[column][i].ordinal() <=> second[column][j].ordinal();
+        if (std::is_neq(order)) {
+            return order;
+        }
+    }
+    return std::strong_ordering::equal;
+}
+
+std::vector<std::size_t> distinctRowsInOrder(const Table& table)
+{
+    const auto compare = [&](std::size_t i, std::size_t j) { return compareRows(table, i, table, j); };
+    std::vector<std::size_t> order(rowCount(table));
+    std::iota(order.begin(), order.end(), 0);
+    const auto precedes = [&](auto i, auto j) { return std::is_lt(compare(i, j)); };
+    if (!std::ranges::is_sorted(order, precedes)) {
+        std::ranges::stable_sort(order, precedes);
+    }
+    order.erase(std::unique(order.begin(), order.end(), [&](auto i, auto j) { return std::is_eq(compare(i, j)); }),
+                order.end());
+    return order;
+}
+
+} // namespace ulpscope
