@@ -1,0 +1,453 @@
+#include "core/spec/judge.h"
+
+#include "core/formula/parser.h"
+#include "core/number/scalar_text.h"
+#include "core/number/ulp.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+
+namespace ulpscope {
+namespace {
+
+/// Where no limit applies, a result this close to a value counts as that value, in telling flushes and overflows apart.
+constexpr Limit nominalLimit{Limit::Kind::Ulp, 16};
+
+/// An estimated error is good enough to chart and rank if it is known this well.
+constexpr Wide acceptedDoubtInUlp = 0.04L;
+constexpr Wide acceptedRelativeDoubt = 0.01L;
+
+const Builtin* judgedBuiltin(const Formula& formula, const OptionSet& options)
+{
+    const auto sole = soleBuiltin(formula);
+    const auto isLiteral = [&](NodeId id) { return formula[id].kind == Node::Kind::Literal; };
+    const bool constantsChange = sole && formula.type == ScalarType::Double && sole->builtin->name != "1/x" &&
+                                 options.enables("-cl-single-precision-constant") &&
+                                 std::ranges::any_of(sole->arguments, isLiteral);
+    return sole && !constantsChange ? sole->builtin : nullptr;
+}
+
+/// Every prescribed result has one of these among its arguments, or is itself zero, infinite or NaN.
+bool isSpecialArgument(Scalar argument)
+{
+    const Wide size = std::fabs(argument.value());
+    return !argument.isFinite() || size == 0 || size == 1;
+}
+
+/// An infinite result is measured as the first power of two that the type cannot hold.
+Wide measurable(Scalar result)
+{
+    return result.isFinite() ? result.value() : std::copysign(formatOf(result.type()).infinityStandIn, result.value());
+}
+
+} // namespace
+
+Estimate Estimate::of(Bounds<Wide> bounds, ScalarType type)
+{
+    if (!std::isfinite(bounds.low) || !std::isfinite(bounds.high)) {
+        return {bounds};
+    }
+    const auto [small, large] = std::minmax({std::fabs(bounds.low), std::fabs(bounds.high)});
+    return {bounds, static_cast<double>(ulpSize(type, bounds.low * bounds.high < 0 ? 0 : small)),
+            static_cast<double>(ulpSize(type, large))};
+}
+
+Judge::Judge(const Formula& formula, Width width, const Claims& claims, const OptionSet& options)
+    : m_calculation(lower(formula, width)),
+      m_type(formula.type),
+      m_lanes(formula.crossesLanes() ? width.value : 1),
+      m_builtin(judgedBuiltin(formula, options)),
+      m_rules(m_builtin, m_type, claims, options),
+      m_constantLimit(m_rules.limitAt({})),
+      m_isUnlimited(!m_rules.varies() && m_rules.holds(Condition::Unlimited, {}))
+{
+    if (m_builtin) {
+        const auto sole = soleBuiltin(formula);
+        std::ranges::transform(sole->arguments, std::back_inserter(m_arguments),
+                               [&](NodeId id) { return formula[id]; });
+    }
+}
+
+RuleContext Judge::contextOf(Sample inputs, Wide exact) const
+{
+    RuleContext context{.components = static_cast<Wide>(m_lanes),
+                        .smallestMagnitude = INFINITY,
+                        .exact = exact,
+                        .mayFlush = m_rules.mayFlush(),
+                        .type = m_type};
+    for (std::size_t a = 0; a < m_arguments.size(); ++a) {
+        const Node& argument = m_arguments[a];
+        for (std::size_t lane = 0; lane < m_lanes; ++lane) {
+            const Wide value =
+                (argument.kind == Node::Kind::Input ? inputs[argument.input * m_lanes + lane] : argument.literal)
+                    .value();
+            context.arguments[a] = value;
+            const Wide size = std::fabs(value);
+            context.largestMagnitude =
+                std::isnan(size) || size > context.largestMagnitude ? size : context.largestMagnitude;
+            context.smallestMagnitude =
+                size != 0 && size < context.smallestMagnitude ? size : context.smallestMagnitude;
+        }
+    }
+    return context;
+}
+
+Limit Judge::limitIn(const RuleContext& context, std::size_t output) const
+{
+    if (m_builtin && !isFloating(m_calculation[m_calculation.outputs[output]].type)) {
+        return {Limit::Kind::Ulp, 0};
+    }
+    return m_rules.varies() ? m_rules.limitAt(context) : m_constantLimit;
+}
+
+Limit Judge::limitAt(Sample inputs, std::size_t output, Wide exact) const
+{
+    const RuleContext context = contextOf(inputs, exact);
+    return m_rules.holds(Condition::Unlimited, context) ? Limit{} : limitIn(context, output);
+}
+
+bool Judge::isUndefined(const RuleContext& context, std::size_t output) const
+{
+    return m_rules.varies() && (m_rules.holds(Condition::Undefined, context) ||
+                                (output == 1 && m_rules.holds(Condition::UndefinedSecond, context)));
+}
+
+/// Whether any rule applies at this input.
+bool Judge::isBound(const RuleContext& context, Sample inputs, std::size_t output) const
+{
+    if (!m_rules.waiver().empty() || m_isUnlimited ||
+        (m_rules.varies() && m_rules.holds(Condition::Unlimited, context))) {
+        return false;
+    }
+    if (m_rules.bindsNonFinite()) {
+        return true;
+    }
+    const RuleContext filled = contextOf(inputs, context.exact);
+    const Wide largest = highestOf(m_type);
+    const bool productOverflows =
+        (is("x*y+z") || is("mad")) && std::fabs(filled.arguments[0] * filled.arguments[1]) > largest;
+    const bool isIntegerOutput = !isFloating(m_calculation[m_calculation.outputs[output]].type);
+    // An integer output goes with a floating one, whose poles and NaNs all lie at zero arguments or whole numbers.
+    const bool mayAccompanyNonFinite = isIntegerOutput && context.exact == 0;
+    return std::isfinite(filled.largestMagnitude) && std::fabs(context.exact) <= largest && !productOverflows &&
+           !mayAccompanyNonFinite;
+}
+
+std::optional<Ruling> Judge::quickRuling(Sample inputs, Scalar result, std::size_t output,
+                                         const Estimate& estimate) const
+{
+    const auto [low, high] = estimate.bounds;
+    const Wide middle = low / 2 + high / 2;
+    const RuleContext context = m_rules.varies() ? contextOf(inputs, middle) : RuleContext{.exact = middle};
+    if (isUndefined(context, output)) {
+        return Ruling{Outcome::Undefined};
+    }
+    const Limit limit = limitIn(context, output);
+    const bool isLimited = limit.kind != Limit::Kind::None && isBound(context, inputs, output);
+    Ruling ruling{.standing = isLimited ? Standing::Passes : Standing::Unjudged};
+
+    const ScalarType type = result.type();
+    if (!result.isFinite()) {
+        const bool isRight =
+            sameResult(result, Scalar::rounded(type, low)) && sameResult(result, Scalar::rounded(type, high));
+        return isRight && limit.kind != Limit::Kind::NotFused && m_rules.rounding() == Rounding::NearestEven
+                   ? std::optional(ruling)
+                   : std::nullopt;
+    }
+    const Wide value = result.value();
+    const bool isExactly = value == low && value == high && result.signBit() == std::signbit(low) &&
+                           result.signBit() == std::signbit(high);
+    if (isExactly && limit.kind != Limit::Kind::NotFused) {
+        return ruling;
+    }
+    if (!(estimate.smallUlp > 0) || std::isinf(estimate.largeUlp) ||
+        (m_builtin && std::ranges::any_of(inputs, isSpecialArgument))) {
+        return std::nullopt;
+    }
+    const Wide most = std::max(high - value, value - low);
+    const Wide least = std::max({low - value, value - high, 0.0L});
+    const Wide mostUlps = most / estimate.smallUlp;
+    const Wide leastUlps = least / estimate.largeUlp;
+    const bool isNearest = mostUlps < 0.5L;
+    if (value == 0 ? (isFloating(type) && !isNearest && std::fabs(middle) < 2 * formatOf(type).smallestNormal) ||
+                         std::signbit(low) != result.signBit() || std::signbit(high) != result.signBit()
+                   : low <= 0 && high >= 0) {
+        return std::nullopt; // It may be a flush, or a zero that is prescribed.
+    }
+    if (mostUlps - leastUlps > std::max(acceptedDoubtInUlp, acceptedRelativeDoubt * leastUlps)) {
+        return std::nullopt;
+    }
+
+    bool isWithin = false;
+    switch (limit.kind) {
+    case Limit::Kind::None: isWithin = mostUlps <= nominalLimit.bound; break;
+    case Limit::Kind::Ulp: isWithin = mostUlps < limit.bound; break;
+    case Limit::Kind::Absolute: isWithin = most < limit.bound; break;
+    case Limit::Kind::NotFused: break;
+    default: isWithin = isNearest && m_rules.rounding() == Rounding::NearestEven;
+    }
+    if (!isWithin && (isLimited || std::ranges::any_of(inputs, &Scalar::isSubnormal))) {
+        return std::nullopt;
+    }
+    ruling.ulp = estimate.smallUlp;
+    ruling.error = least == 0 ? 0 : std::fabs(value - middle);
+    ruling.doubt = std::max(most - ruling.error, ruling.error - leastUlps * ruling.ulp);
+    return ruling;
+}
+
+Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const
+{
+    const RuleContext context = contextOf(inputs, exact.value);
+    const bool isIlogbMacro = is("ilogb") && exact.kind == Exact::Kind::Undefined;
+    if (isUndefined(context, output) || (exact.kind == Exact::Kind::Undefined && !isIlogbMacro)) {
+        return {Outcome::Undefined};
+    }
+    if (exact.kind == Exact::Kind::Undecided) {
+        return {Outcome::Undecided};
+    }
+    const Fault fault = faultOf(inputs, result, output, exact, false);
+    if (fault != Fault::None && std::ranges::any_of(inputs, &Scalar::isSignallingNan)) {
+        return {Outcome::Undefined};
+    }
+
+    const ScalarType type = result.type();
+    const Limit limit = limitIn(context, output);
+    const bool isRounded = result == Scalar::rounded(type, exact.value, m_rules.rounding());
+    Ruling ruling;
+    const bool isOtherRightAnswer = fault == Fault::None && m_builtin && !isFloating(type);
+    if (std::isfinite(exact.value) && !result.isNan() && !isOtherRightAnswer &&
+        !(isRounded && std::fabs(exact.value) > highestOf(type))) {
+        ruling.error = std::fabs(exact.errorOf(measurable(result)));
+        ruling.ulp = ulpSize(type, exact.value);
+    }
+
+    const bool isBinding = isBound(context, inputs, output);
+    const Standing passing = isBinding && limit.kind != Limit::Kind::None ? Standing::Passes : Standing::Unjudged;
+    const bool flushedResult =
+        !isRounded && (m_rules.mayFlush() || fault != Fault::None) && isFlushedResult(inputs, result, output, exact);
+    const bool needsExcuse = fault != Fault::None && (m_rules.mayFlush() || fault != Fault::SignOfZero);
+    if (flushedResult || (needsExcuse && hasFlushedInputs(inputs, result, output))) {
+        const bool breaksRule = limit.kind != Limit::Kind::None || fault != Fault::TooFar;
+        ruling.outcome = Outcome::Flushed;
+        ruling.standing = !m_rules.mayFlush() && isBinding && breaksRule ? Standing::Violates : passing;
+        return ruling;
+    }
+
+    bool isBroken = isBinding;
+    switch (fault) {
+    case Fault::None:
+        if (!result.isFinite() && !isRounded && limit.kind >= Limit::Kind::FusedOrNot) {
+            ruling.error = 0; // The product overflowed before the sum, as it may.
+        }
+        ruling.standing = passing;
+        return ruling;
+    case Fault::SignOfZero:
+        ruling.outcome = Outcome::WrongSpecial;
+        isBroken = isBroken && m_rules.bindsSignOfZero() && !(m_rules.allowsPlusZero() && !result.signBit());
+        break;
+    case Fault::PrescribedValue: ruling.outcome = Outcome::WrongSpecial; break;
+    case Fault::Nan:
+    case Fault::Infinity:
+        ruling.outcome = fault == Fault::Nan ? Outcome::WrongNan : Outcome::WrongInfinite;
+        // Without a limit, only the special values of the functions that C99 covers still bind.
+        isBroken =
+            isBroken && (limit.kind != Limit::Kind::None ||
+                         (!std::isfinite(exact.value) && !m_rules.holds(Condition::FreeZero, context) && !is("x*y+z")));
+        break;
+    case Fault::TooFar: isBroken = isBroken && limit.kind != Limit::Kind::None; break;
+    }
+    if (isBroken) {
+        ruling.standing = limit.allowsDerivedForm ? Standing::Excused : Standing::Violates;
+    } else if (fault == Fault::SignOfZero) {
+        ruling.standing = passing;
+    }
+    return ruling;
+}
+
+Standing Judge::standingOfNoResult(Sample inputs, const Exact& exact) const
+{
+    // Under finite math even an intermediate infinity lets the compiler drop the store.
+    const bool isDefined =
+        exact.hasValue() && m_rules.bindsNonFinite() && !isUndefined(contextOf(inputs, exact.value), 0);
+    return isDefined ? Standing::Violates : Standing::Unjudged;
+}
+
+Judge::Fault Judge::faultOf(Sample inputs, Scalar result, std::size_t output, const Exact& exact, bool zeroIsFree) const
+{
+    const RuleContext context = contextOf(inputs, exact.value);
+    if (const auto matches = matchesIntegerRule(context, result, output, exact)) {
+        return *matches ? Fault::None : Fault::TooFar;
+    }
+    const Limit limit = limitIn(context, output);
+    if (limit.kind >= Limit::Kind::FusedOrNot && matchesTwoRoundings(context, result)) {
+        return Fault::None;
+    }
+    if (!exact.hasValue() || limit.kind == Limit::Kind::NotFused) {
+        return Fault::TooFar;
+    }
+    if (std::isnan(exact.value) || result.isNan()) {
+        return std::isnan(exact.value) == result.isNan() ? Fault::None : Fault::Nan;
+    }
+    if (std::isinf(exact.value)) {
+        return result.value() == exact.value ? Fault::None : Fault::Infinity;
+    }
+    const bool isPrescribedZero = exact.value == 0 && exact.kind == Exact::Kind::Certain && isFloating(result.type()) &&
+                                  !m_rules.holds(Condition::FreeZero, context);
+    if (result.value() == exact.value) {
+        return isPrescribedZero && !zeroIsFree && result.signBit() != std::signbit(exact.value) ? Fault::SignOfZero
+                                                                                                : Fault::None;
+    }
+    const bool isWithin = meets(limit.kind == Limit::Kind::None ? nominalLimit : limit, result, exact);
+    if (!result.isFinite()) {
+        return isWithin ? Fault::None : Fault::Infinity;
+    }
+    const bool hasSpecialValues = m_builtin && m_rules.bindsSpecialValues() && !m_isUnlimited && !is("x*y+z");
+    if (hasSpecialValues && (isPrescribedZero || m_rules.holds(Condition::Prescribed, context))) {
+        return Fault::PrescribedValue;
+    }
+    return isWithin ? Fault::None : Fault::TooFar;
+}
+
+bool Judge::meets(const Limit& limit, Scalar result, const Exact& exact) const
+{
+    const ScalarType type = result.type();
+    if (result.value() == Scalar::rounded(type, exact.value, m_rules.rounding()).value()) {
+        return true;
+    }
+    const Wide error = std::fabs(exact.errorOf(measurable(result)));
+    switch (limit.kind) {
+    case Limit::Kind::Ulp:
+        return error <= limit.bound * ulpSize(type, exact.value) || result == Scalar::rounded(type, exact.value);
+    case Limit::Kind::Absolute: return error <= limit.bound;
+    default: return false;
+    }
+}
+
+bool Judge::matchesTwoRoundings(const RuleContext& context, Scalar result) const
+{
+    static const Calculation multiply = lower(parseFormula("x * y", ScalarType::Double), Width(1));
+    static const Calculation add = lower(parseFormula("x + y", ScalarType::Double), Width(1));
+    const auto rounded = [&](const Calculation& operation, Wide x, Wide y) {
+        return Scalar::rounded(m_type, exactValue(operation, std::array{x, y}).value, m_rules.rounding());
+    };
+    const auto [x, y, z] = context.arguments;
+    const Wide product = rounded(multiply, x, y).value();
+    const Scalar sum = rounded(add, product, z);
+    if (sameResult(result, sum)) {
+        return true;
+    }
+    const bool productMayFlush = std::fabs(x * y) < formatOf(m_type).smallestNormal && x * y != 0;
+    const bool isZero = result.value() == 0;
+    return m_rules.mayFlush() &&
+           ((isZero && sum.isSubnormal()) ||
+            (productMayFlush && (result.value() == z || (isZero && std::fabs(z) < formatOf(m_type).smallestNormal))));
+}
+
+/// The two integer outputs that have more than one right answer.
+std::optional<bool> Judge::matchesIntegerRule(const RuleContext& context, Scalar result, std::size_t output,
+                                              const Exact& exact) const
+{
+    const Wide value = result.value();
+    if (is("remquo") && output == 1 && exact.hasValue()) {
+        const auto [x, y, unused] = context.arguments;
+        if (!std::isfinite(x) || std::isnan(y) || y == 0) {
+            return value == 0;
+        }
+        const bool isNegative = std::signbit(x) != std::signbit(y);
+        return std::fmod(std::fabs(value), 128) == std::fabs(exact.value) && (value == 0 || (value < 0) == isNegative);
+    }
+    if (is("ilogb") && exact.kind == Exact::Kind::Undefined) {
+        const bool ofNan = std::isnan(context.arguments[0]);
+        if (const auto& macros = m_rules.ilogbMacros()) {
+            return value == (ofNan ? macros->ofNan : macros->ofZero);
+        }
+        return value == INT_MIN || value == (ofNan ? INT_MAX : -INT_MAX);
+    }
+    return std::nullopt;
+}
+
+bool Judge::isFlushedResult(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const
+{
+    if (!isFloating(result.type()) || !exact.hasValue()) {
+        return false;
+    }
+    const FloatFormat format = formatOf(result.type());
+    if (is("nextafter") && std::fabs(exact.value) == format.smallestSubnormal &&
+        std::fabs(result.value()) == format.smallestNormal) {
+        return result.signBit() == std::signbit(exact.value);
+    }
+    // The device may have computed a subnormal from an exact value that is within its limit of being one.
+    const Limit limit = limitIn(contextOf(inputs, exact.value), output);
+    const Wide slack = limit.kind == Limit::Kind::Ulp    ? limit.bound
+                       : limit.kind == Limit::Kind::None ? nominalLimit.bound
+                                                         : 0;
+    return result.value() == 0 && exact.value != 0 && Scalar::rounded(result.type(), exact.value).value() != 0 &&
+           std::fabs(exact.value) - slack * format.smallestSubnormal < format.smallestNormal;
+}
+
+bool Judge::hasFlushedInputs(Sample inputs, Scalar result, std::size_t output) const
+{
+    // Each subnormal input is tried as it is, as +0 and as -0. Beyond a few, signs matter too little to try.
+    constexpr std::size_t mostWithSigns = 3;
+    std::vector<std::size_t> subnormals;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (inputs[i].isSubnormal()) {
+            subnormals.push_back(i);
+        }
+    }
+    const std::size_t ways = subnormals.size() <= mostWithSigns ? 3 : 2;
+    const auto variants = static_cast<std::size_t>(std::pow(ways, subnormals.size()));
+    Row flushed(inputs.begin(), inputs.end());
+    // From the last, because a device that flushes any input usually flushes all.
+    for (std::size_t variant = variants - 1; variant > 0; --variant) {
+        std::size_t rest = variant;
+        for (const std::size_t i : subnormals) {
+            const std::size_t way = std::exchange(rest, rest / ways) % ways;
+            const Wide ownZero = std::copysign(0.0L, inputs[i].value());
+            flushed[i] = way == 0 ? inputs[i] : Scalar::rounded(inputs[i].type(), way == ways - 1 ? ownZero : -ownZero);
+        }
+        const Exact exact = exactValue(m_calculation, flushed, output);
+        const RuleContext context = contextOf(flushed, exact.value);
+        const bool isOutsideRules = m_rules.mayFlush() && m_rules.waiver().empty() && !m_isUnlimited &&
+                                    (isUndefined(context, output) || !isBound(context, flushed, output));
+        if (isOutsideRules || faultOf(flushed, result, output, exact, true) == Fault::None ||
+            isFlushedResult(flushed, result, output, exact)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string Judge::brokenRule(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const
+{
+    const Ruling found = ruling(inputs, result, output, exact);
+    const Limit limit = limitAt(inputs, output, exact.value);
+    const std::string required = decimalText(Scalar::rounded(result.type(), exact.value, m_rules.rounding()));
+    if (found.outcome == Outcome::Flushed) {
+        return "a subnormal was flushed to zero, although the device claims to keep them and no option permits it";
+    }
+    if (is("ilogb") && !exact.hasValue()) {
+        return "the specification prescribes the device's own FP_ILOGB0 for zero and FP_ILOGBNAN for NaN";
+    }
+    if (found.outcome == Outcome::WrongSpecial || !std::isfinite(exact.value) || !isFloating(result.type())) {
+        const bool isPlusZero = required == "0" && isFloating(result.type());
+        return fmt::format("the specification prescribes {}{}", isPlusZero ? "+" : "", required);
+    }
+    switch (limit.kind) {
+    case Limit::Kind::FusedOrNot: return "the result must be a*b+c rounded either once or twice, and is neither";
+    case Limit::Kind::NotFused: return "with contraction off, the product and the sum must each be rounded";
+    case Limit::Kind::CorrectlyRounded: return fmt::format("the result must be correctly rounded, to {}", required);
+    default: break;
+    }
+    if (found.outcome != Outcome::Measured || limit.bound == 0) {
+        return fmt::format("the result should be {} (limit: {})", required, limit.text());
+    }
+    const bool isAbsolute = limit.kind == Limit::Kind::Absolute;
+    return fmt::format("that is {:.4g}{} from the exact value, about {}, and the limit is {}",
+                       static_cast<double>(isAbsolute ? found.error : found.error / found.ulp),
+                       isAbsolute ? "" : " ULP", required, limit.text());
+}
+
+} // namespace ulpscope

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "core/number/column.h"
+#include "core/reference/estimator.h"
+#include "core/reference/exact.h"
+#include "core/spec/rules.h"
+
+namespace ulpscope {
+
+/// What became of one result. Only a Measured one has an error that counts towards the maxima.
+enum class Outcome : std::uint8_t {
+    Undefined, ///< The specification gives this input no result.
+    Measured,
+    Undecided,
+    Flushed,
+    WrongSpecial,  ///< The wrong zero, or not the exact value where one is prescribed.
+    WrongInfinite, ///< Infinite where the exact value is not, or the reverse.
+    WrongNan,      ///< NaN where the exact value is not, or the reverse.
+    Unwritten,
+};
+
+constexpr auto enumNames(Outcome)
+{
+    return std::array{"undefined",           "measured",       "undecided", "flushed",
+                      "wrong-special-value", "wrong-infinity", "wrong-nan", "unwritten"};
+}
+
+/// What the specification says of one result.
+enum class Standing : std::uint8_t {
+    Unjudged,
+    Passes,
+    Excused, ///< Beyond the relaxed limit, where the device may use a derived formula instead.
+    Violates,
+};
+
+struct Ruling {
+    Outcome outcome = Outcome::Measured;
+    Standing standing = Standing::Unjudged;
+    Wide error = 0; ///< |result - exact|, if both are numbers.
+    Wide ulp = 1;
+    Wide doubt = 0; ///< How far the true error may lie from `error`; 0 once it is certified.
+};
+
+/// Bounds on an exact value, with the sizes of an ULP at the ends nearer to and farther from zero.
+struct Estimate {
+    Bounds<Wide> bounds;
+    double smallUlp = 0;
+    double largeUlp = 0;
+
+    static Estimate of(Bounds<Wide> bounds, ScalarType type);
+};
+
+/// Applies the rules to the results of one cell.
+class Judge {
+public:
+    using Sample = std::span<const Scalar>;
+
+    Judge(const Formula& formula, Width width, const Claims& claims, const OptionSet& options);
+
+    const Rules& rules() const { return m_rules; }
+    const Calculation& calculation() const { return m_calculation; }
+    bool isSoleBuiltin() const { return m_builtin != nullptr; }
+
+    /// The ruling if the estimate leaves no doubt about it. It never finds a violation.
+    std::optional<Ruling> quickRuling(Sample inputs, Scalar result, std::size_t output, const Estimate& estimate) const;
+    Ruling ruling(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const;
+    /// A kernel must store something, whatever its accuracy, unless the options or C leave the case undefined.
+    Standing standingOfNoResult(Sample inputs, const Exact& exact) const;
+
+    /// The limit at an input, also where a waiver leaves it as information only.
+    Limit limitAt(Sample inputs, std::size_t output, Wide exact) const;
+    /// The rule that a violating result breaks, as the end of a sentence.
+    std::string brokenRule(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const;
+
+private:
+    enum class Fault : std::uint8_t { None, Nan, Infinity, SignOfZero, PrescribedValue, TooFar };
+
+    RuleContext contextOf(Sample inputs, Wide exact) const;
+    Limit limitIn(const RuleContext& context, std::size_t output) const;
+    bool isUndefined(const RuleContext& context, std::size_t output) const;
+    bool isBound(const RuleContext& context, Sample inputs, std::size_t output) const;
+    Fault faultOf(Sample inputs, Scalar result, std::size_t output, const Exact& exact, bool zeroIsFree) const;
+    bool meets(const Limit& limit, Scalar result, const Exact& exact) const;
+    bool matchesTwoRoundings(const RuleContext& context, Scalar result) const;
+    std::optional<bool> matchesIntegerRule(const RuleContext& context, Scalar result, std::size_t output,
+                                           const Exact& exact) const;
+    bool isFlushedResult(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const;
+    bool hasFlushedInputs(Sample inputs, Scalar result, std::size_t output) const;
+    bool is(std::string_view name) const { return m_builtin && m_builtin->name == name; }
+
+    Calculation m_calculation;
+    ScalarType m_type;
+    std::size_t m_lanes;
+    const Builtin* m_builtin = nullptr;
+    std::vector<Node> m_arguments;
+    Rules m_rules;
+    Limit m_constantLimit;
+    bool m_isUnlimited;
+};
+
+} // namespace ulpscope
