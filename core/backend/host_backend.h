@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/backend/backend.h"
+
+namespace ulpscope {
+
+/// The C library, called in this process, where no driver can have changed the floating-point mode.
+class HostBackend : public Backend {
+public:
+    explicit HostBackend(std::stop_token stop) : m_stop(std::move(stop)) {}
+
+    std::optional<std::string> whyUnsupported(const Formula& formula, Width width) const override;
+    void expect(std::span<const Kernel>) override {}
+    /// Gives no time per value: it would be that of our interpreter.
+    Execution run(const Kernel& kernel, const Table& inputs) override;
+    std::optional<IlogbMacros> readIlogbMacros() override { return std::nullopt; }
+
+private:
+    std::stop_token m_stop;
+};
+
+} // namespace ulpscope

@@ -1,0 +1,80 @@
+#include "core/backend/opencl_programs.h"
+
+#include "core/backend/opencl_source.h"
+#include "core/probe/lane_layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+std::string kernelName(std::size_t index)
+{
+    return fmt::format("probe{}", index);
+}
+
+} // namespace
+
+OpenClPrograms::OpenClPrograms(Device device, Seconds timeout, std::stop_token stop)
+    : m_device(std::move(device)), m_timeout(timeout), m_stop(std::move(stop))
+{
+}
+
+WorkerProcess& OpenClPrograms::worker()
+{
+    if (!m_worker || !m_worker->isRunning()) {
+        m_built.clear();
+        m_worker = std::make_unique<WorkerProcess>(m_device.library, m_timeout, m_stop);
+    }
+    return *m_worker;
+}
+
+void OpenClPrograms::expect(std::span<const Kernel> kernels)
+{
+    m_batch.assign(kernels.begin(), kernels.end());
+}
+
+protocol::Launch OpenClPrograms::launchOf(const Kernel& kernel)
+{
+    const auto inBatch = std::ranges::find_if(m_batch, [&](const Kernel& expected) {
+        return expected.formula == kernel.formula && expected.width == kernel.width &&
+               expected.options == kernel.options;
+    });
+    if (inBatch != m_batch.end() && m_batch.size() > 1) {
+        std::string source;
+        for (std::size_t i = 0; i < m_batch.size(); ++i) {
+            source += openClKernel(kernelName(i), *m_batch[i].formula, m_batch[i].width);
+        }
+        try {
+            return build(Purpose::Batch, source, kernel.options, kernelName(inBatch - m_batch.begin()));
+        } catch (const DeviceFailure&) {
+            m_batch.clear(); // Building them one by one shows which is to blame, and saves the others.
+        }
+    }
+    return build(Purpose::Single, openClKernel(kernelName(0), *kernel.formula, kernel.width), kernel.options,
+                 kernelName(0));
+}
+
+protocol::Launch OpenClPrograms::helperLaunch(const std::string& source, const std::string& name)
+{
+    return build(Purpose::Helper, source, OptionSet::parse(OptionSet::contractionOff), name);
+}
+
+protocol::Launch OpenClPrograms::build(Purpose purpose, const std::string& kernels, const OptionSet& options,
+                                       const std::string& name)
+{
+    WorkerProcess& process = worker();
+    const auto slot = static_cast<std::uint32_t>(purpose);
+    const std::pair program{kernels, options};
+    if (m_built[purpose] != program) {
+        m_built.erase(purpose);
+        process.ask(protocol::Build{m_device.index, slot, openClPreamble(m_device.claims, options) + kernels,
+                                    options.compilerArguments()});
+        m_built[purpose] = program;
+    }
+    return {.slot = slot, .kernel = name, .groupSize = LaneLayout::groupSize};
+}
+
+} // namespace ulpscope

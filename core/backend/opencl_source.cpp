@@ -1,0 +1,224 @@
+#include "core/backend/opencl_source.h"
+
+#include "core/base/resources.h"
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+namespace {
+
+constexpr int atomic = 9;
+
+struct Expression {
+    std::string text;
+    int precedence = atomic;
+
+    std::string boundAt(int least) && { return precedence < least ? "(" + text + ")" : std::move(text); }
+};
+
+/// Scalar code is printed as written, with its conversions left to the compiler. Vector code needs more: it has no
+/// casts or promotions, and its comparisons give -1.
+class KernelPrinter {
+public:
+    KernelPrinter(const Formula& formula, Width width) : m_formula(formula), m_width(width) {}
+
+    std::string print(std::string_view name)
+    {
+        std::vector<std::string> parameters;
+        parameters.reserve(m_formula.inputs.size() + m_formula.outputs.size());
+        for (const Port& input : m_formula.inputs) {
+            parameters.push_back(fmt::format("global const {}* in{}", nameOf(input.type), parameters.size()));
+        }
+        for (const Node& node : m_formula.nodes) {
+            m_printed.push_back(expressionFor(node));
+        }
+        for (std::size_t i = 0; i < m_formula.outputs.size(); ++i) {
+            const Port& output = m_formula.outputs[i];
+            parameters.push_back(fmt::format("global {}* out{}", nameOf(output.type), i));
+            const bool isVectorStore = m_width.value > 1 && fillsAllLanes(m_formula, output);
+            const std::string value = use(output.node, isVectorStore).text;
+            m_body += isVectorStore ? fmt::format("    vstore{}({}, i, out{});\n", m_width.value, value, i)
+                                    : fmt::format("    out{}[i] = {};\n", i, value);
+        }
+        return fillTemplate(resourceText("kernels/probe.cl"),
+                            {{"NAME", name}, {"PARAMETERS", join(parameters, ", ")}, {"BODY", m_body}});
+    }
+
+private:
+    bool isVector(const Node& node) const { return m_width.value > 1 && node.perLane; }
+
+    std::string typeName(ScalarType type, bool asVector) const
+    {
+        return asVector ? fmt::format("{}{}", nameOf(type), m_width.value) : std::string(nameOf(type));
+    }
+
+    /// A compound expression has one user, so its text is moved rather than copied.
+    Expression use(NodeId id, bool asVector)
+    {
+        Expression& stored = m_printed[id.value];
+        Expression expression = stored.precedence == atomic ? stored : std::move(stored);
+        if (asVector && !isVector(m_formula[id])) {
+            return {fmt::format("(({})({}))", typeName(m_formula[id].type, true), expression.text)};
+        }
+        return expression;
+    }
+
+    Expression named(const Node& node, const std::string& value)
+    {
+        const std::string name = fmt::format("v{}", m_printed.size());
+        m_body += fmt::format("    const {} {} = {};\n", typeName(node.type, isVector(node)), name, value);
+        return {name};
+    }
+
+    Expression converted(ScalarType type, const std::string& vector) const
+    {
+        return {fmt::format("convert_{}({})", typeName(type, true), vector)};
+    }
+
+    /// All ones in each lane that is not zero, in integers as wide as `type`.
+    std::string maskOf(NodeId id, ScalarType type)
+    {
+        const std::string zero = fmt::format("({})(0)", typeName(m_formula[id].type, true));
+        return converted(signedOfSameSize(type), use(id, true).boundAt(atomic) + " != " + zero).text;
+    }
+
+    Expression asTruth(const std::string& mask) const { return converted(ScalarType::Int, "-(" + mask + ")"); }
+
+    Expression expressionFor(const Node& node)
+    {
+        const bool vector = isVector(node);
+        switch (node.kind) {
+        case Node::Kind::Input:
+            return named(node, vector ? fmt::format("vload{}(i, in{})", m_width.value, node.input)
+                                      : fmt::format("in{}[i]", node.input));
+        case Node::Kind::Literal: return {openClLiteral(node.literal)};
+        case Node::Kind::Variable: return named(node, use(node.arguments[0], false).text);
+        case Node::Kind::SecondOutput: return {fmt::format("second{}", node.arguments[0].value)};
+        case Node::Kind::Operation: return operation(node);
+        case Node::Kind::Conditional: return conditional(node);
+        case Node::Kind::Call: return call(node);
+        case Node::Kind::Promotion:
+        case Node::Kind::Cast: break;
+        }
+        Expression operand = use(node.arguments[0], false);
+        if (vector) {
+            return converted(node.type, operand.text);
+        }
+        if (node.kind == Node::Kind::Promotion) {
+            return operand;
+        }
+        return {fmt::format("({}){}", nameOf(node.type), std::move(operand).boundAt(atomic)),
+                precedenceOf(Operator::Negate)};
+    }
+
+    Expression operation(const Node& node)
+    {
+        const bool vector = isVector(node);
+        const std::string symbol(nameOf(node.operation));
+        const NodeId left = node.arguments.front();
+        const NodeId right = node.arguments.back();
+        if (vector && node.operation == Operator::Not) {
+            return asTruth("!" + maskOf(left, ScalarType::Int));
+        }
+        if (vector && (node.operation == Operator::And || node.operation == Operator::Or)) {
+            return asTruth(maskOf(left, ScalarType::Int) + " " + symbol + " " + maskOf(right, ScalarType::Int));
+        }
+        const int precedence = precedenceOf(node.operation);
+        if (node.arguments.size() == 1) {
+            return {symbol + use(left, vector).boundAt(atomic), precedence};
+        }
+        std::string text = use(left, vector).boundAt(precedence);
+        text += " " + symbol + " " + use(right, vector).boundAt(precedence + 1);
+        return vector && isPredicate(node.operation) ? asTruth(text) : Expression{std::move(text), precedence};
+    }
+
+    Expression conditional(const Node& node)
+    {
+        const bool vector = isVector(node);
+        const NodeId condition = node.arguments[0];
+        const std::string whenTrue = use(node.arguments[1], vector).boundAt(1);
+        const std::string whenFalse = use(node.arguments[2], vector).boundAt(0);
+        if (vector) {
+            return {fmt::format("select({}, {}, {})", whenFalse, whenTrue, maskOf(condition, node.type))};
+        }
+        // OpenCL C takes no floating condition.
+        const std::string test = isFloating(m_formula[condition].type) ? use(condition, false).boundAt(atomic) + " != 0"
+                                                                       : use(condition, false).boundAt(1);
+        return {fmt::format("{} ? {} : {}", test, whenTrue, whenFalse), 0};
+    }
+
+    Expression call(const Node& node)
+    {
+        const Builtin& builtin = *node.builtin;
+        const bool vectorArguments = isVector(node) || (m_width.value > 1 && builtin.crossesLanes());
+        std::vector<std::string> arguments;
+        arguments.reserve(node.arguments.size() + 1);
+        for (const NodeId argument : node.arguments) {
+            arguments.push_back(use(argument, vectorArguments).text);
+        }
+        const bool hasSecond = builtin.outputs.size() > 1;
+        if (hasSecond) {
+            m_body += fmt::format("    {} second{};\n",
+                                  typeName(builtin.outputs[1].typeFor(node.type), vectorArguments), m_printed.size());
+            arguments.push_back(fmt::format("&second{}", m_printed.size()));
+        }
+        const std::string text = builtin.name + "(" + join(arguments, ", ") + ")";
+        if (vectorArguments && builtin.outputs[0].kind == Slot::Kind::Truth) {
+            return asTruth(text);
+        }
+        return hasSecond ? named(node, text) : Expression{text};
+    }
+
+    const Formula& m_formula;
+    Width m_width;
+    std::vector<Expression> m_printed;
+    std::string m_body;
+};
+
+} // namespace
+
+std::string openClPreamble(const Claims& claims, const OptionSet& options)
+{
+    std::string preamble;
+    if (claims.types.contains(ScalarType::Double)) {
+        preamble += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+    }
+    if (claims.types.contains(ScalarType::Half)) {
+        preamble += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+    }
+    if (options.enables(OptionSet::contractionOff)) {
+        preamble += "#pragma OPENCL FP_CONTRACT OFF\n";
+    }
+    return preamble;
+}
+
+std::string openClKernel(std::string_view name, const Formula& formula, Width width)
+{
+    return KernelPrinter(formula, width).print(name);
+}
+
+bool fillsAllLanes(const Formula& formula, const Port& output)
+{
+    return !formula.crossesLanes() || formula[output.node].perLane;
+}
+
+std::string openClLiteral(Scalar value)
+{
+    const ScalarType type = value.type();
+    if (!isFloating(type)) {
+        const bool isPlain = type == ScalarType::Int && !value.signBit();
+        return isPlain ? decimalText(value) : fmt::format("(({}){}u)", nameOf(type), bitsText(value));
+    }
+    std::string text = hexFloatText(value) + (type == ScalarType::Double ? "" : "f");
+    if (!value.isFinite()) {
+        text = value.isNan() ? "NAN" : value.signBit() ? "-INFINITY" : "INFINITY";
+    }
+    if (type == ScalarType::Half || (type == ScalarType::Double && !value.isFinite())) {
+        return fmt::format("(({}){})", nameOf(type), text);
+    }
+    return value.signBit() ? "(" + text + ")" : text;
+}
+
+} // namespace ulpscope

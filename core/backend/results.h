@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/number/column.h"
+
+namespace ulpscope {
+
+/// What a kernel returned, with a column for each output of `lower(formula, width)`.
+struct Results {
+    Table values;
+    std::vector<std::size_t> unwritten; ///< Ascending indices of the samples for which it stored nothing.
+};
+
+/// The results of `first`'s rows, then `second`'s, rearranged as `order` lists them.
+Results mergeResults(Results first, const Results& second, std::span<const std::size_t> order);
+
+} // namespace ulpscope

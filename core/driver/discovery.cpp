@@ -1,0 +1,175 @@
+#include "core/driver/discovery.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/driver/system_survey.h"
+#include "core/driver/worker_process.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include <gnu/libc-version.h>
+
+namespace ulpscope {
+namespace {
+
+/// Lower-case words joined by hyphens. Brackets go, since they hold trade marks and versions.
+std::string slug(std::string_view name)
+{
+    std::string plain;
+    int open = 0;
+    for (const char letter : lowerCase(name)) {
+        open += letter == '(' ? 1 : letter == ')' ? -1 : 0;
+        const bool isKept = open == 0 && ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9'));
+        plain += isKept ? letter : ' ';
+    }
+    return join(words(plain), "-");
+}
+
+std::string shortPlatformName(const std::string& platform)
+{
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> known{
+        {{"Portable Computing Language", "PoCL"},
+         {"rusticl", "Rusticl"},
+         {"NVIDIA", "NVIDIA"},
+         {"Intel", "Intel"},
+         {"AMD", "AMD"}}};
+    const auto found =
+        std::ranges::find_if(known, [&](const auto& entry) { return platform.starts_with(entry.first); });
+    return found == known.end() ? platform : std::string(found->second);
+}
+
+Device deviceFrom(const protocol::DeviceRecord& record, const std::string& library, std::uint32_t index)
+{
+    constexpr std::uint64_t cpuBit = 1 << 1;
+    constexpr std::uint64_t gpuBit = 1 << 2;
+    const std::string platform = shortPlatformName(trimmed(record.platform));
+    Device device{.id = DeviceId(slug(platform) + "/" + slug(record.name)),
+                  .name = trimmed(record.name),
+                  .platform = trimmed(record.platform),
+                  .driverVersion = trimmed(record.driverVersion),
+                  .apiVersion = trimmed(record.version),
+                  .languageVersion = trimmed(record.languageVersion),
+                  .kind = (record.type & cpuBit) != 0   ? DeviceKind::Cpu
+                          : (record.type & gpuBit) != 0 ? DeviceKind::Gpu
+                                                        : DeviceKind::Accelerator,
+                  .claims = {.isEmbeddedProfile = record.profile == "EMBEDDED_PROFILE"},
+                  .library = library,
+                  .index = index};
+    device.label = device.kind == DeviceKind::Cpu      ? platform + " CPU"
+                   : device.name.starts_with(platform) ? device.name
+                                                       : fmt::format("{} ({})", device.name, platform);
+    device.claims.types[ScalarType::Float] = {record.floatConfig};
+    for (const auto& [type, config] :
+         {std::pair{ScalarType::Double, record.doubleConfig}, {ScalarType::Half, record.halfConfig}}) {
+        if (config != 0) {
+            device.claims.types[type] = {config};
+        }
+    }
+    if (platform == "Rusticl" && !defaultRusticlDevices().empty()) {
+        device.note =
+            fmt::format("Other programs see this device only if RUSTICL_ENABLE names it. ulpscope set it to {}.",
+                        defaultRusticlDevices());
+    }
+    return device;
+}
+
+void numberTwins(std::vector<Device>& devices)
+{
+    std::map<std::string, int> ids;
+    std::map<std::string, int> labels;
+    for (Device& device : devices) {
+        if (const int number = ++ids[device.id.value]; number > 1) {
+            device.id.value += fmt::format("-{}", number);
+        }
+        if (const int number = ++labels[device.label]; number > 1) {
+            device.label += fmt::format(" {}", number);
+        }
+    }
+}
+
+} // namespace
+
+Device hostDevice()
+{
+    constexpr FpConfig ieee{0x1f};
+    return {.id = DeviceId("host"),
+            .label = "C library",
+            .name = "The host's C library",
+            .platform = "GNU C Library",
+            .driverVersion = gnu_get_libc_version(),
+            .api = Api::Host,
+            .claims = {.isBoundByOpenCl = false, .types = {{ScalarType::Float, ieee}, {ScalarType::Double, ieee}}},
+            .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
+}
+
+Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_token& stop)
+{
+    Inventory inventory;
+    const std::vector<std::string> libraries = registeredDrivers(inventory.driverErrors);
+    std::vector<protocol::Reply> replies(libraries.size());
+    concurrently(libraries.size(), [&](std::size_t i) {
+        try {
+            replies[i] = WorkerProcess(libraries[i], settings.timeout, stop).ask(protocol::ListDevices{});
+        } catch (const DeviceFailure& failure) {
+            replies[i].error = failure.what();
+        }
+    });
+
+    std::set<std::string> loaded;
+    std::set<PciVendor> servedVendors;
+    for (std::size_t i = 0; i < libraries.size(); ++i) {
+        const protocol::Reply& reply = replies[i];
+        if (!reply.error.empty()) {
+            inventory.driverErrors.push_back({libraries[i], reply.error});
+        } else if (loaded.insert(reply.libraryPath).second) {
+            for (std::uint32_t index = 0; index < reply.devices.size(); ++index) {
+                if (inventory.devices.emplace_back(deviceFrom(reply.devices[index], libraries[i], index)).kind ==
+                    DeviceKind::Gpu) {
+                    servedVendors.insert(PciVendor(reply.devices[index].vendorId));
+                }
+            }
+        }
+    }
+    numberTwins(inventory.devices);
+    std::ranges::stable_partition(inventory.devices,
+                                  [](const Device& device) { return device.kind != DeviceKind::Cpu; });
+
+    if (inventory.devices.empty()) {
+        inventory.advice.emplace_back(
+            "No OpenCL device was found. For one that runs on any CPU, install the package pocl-opencl-icd.");
+    }
+    std::ranges::move(adviceForUnservedGpus(settings.pciDevices, servedVendors), std::back_inserter(inventory.advice));
+    inventory.devices.push_back(hostDevice());
+    return inventory;
+}
+
+const Device& deviceMatching(const std::vector<Device>& devices, std::string_view text)
+{
+    const std::string wanted = lowerCase(text);
+    std::vector<std::string> all;
+    std::vector<std::string> matching;
+    const Device* match = nullptr;
+    for (const Device& device : devices) {
+        if (device.id.value == wanted) {
+            return device;
+        }
+        all.push_back(device.id.value);
+        if (device.id.value.find(wanted) != std::string::npos) {
+            matching.push_back(device.id.value);
+            match = &device;
+        }
+    }
+    if (!match) {
+        throw NoSuchDevice(fmt::format("No device matches '{}'. The devices are {}.", text, listInWords(all)));
+    }
+    if (matching.size() > 1) {
+        throw InputError(fmt::format("'{}' matches several devices: {}.", text, listInWords(matching)));
+    }
+    return *match;
+}
+
+} // namespace ulpscope

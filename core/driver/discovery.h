@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/stopwatch.h"
+#include "core/driver/device.h"
+
+#include <filesystem>
+#include <stdexcept>
+#include <stop_token>
+
+namespace ulpscope {
+
+struct DriverError {
+    std::string driver;
+    std::string message;
+};
+
+struct Inventory {
+    std::vector<Device> devices; ///< GPUs first, and the host's C library last.
+    std::vector<DriverError> driverErrors;
+    std::vector<std::string> advice; ///< What to install, if anything is missing.
+};
+
+struct DiscoverySettings {
+    Seconds timeout{10};
+    std::filesystem::path pciDevices = "/sys/bus/pci/devices";
+};
+
+/// Asks each driver for its devices, in a process of its own and all at once.
+Inventory discoverDevices(const DiscoverySettings& settings = {}, const std::stop_token& stop = {});
+
+class NoSuchDevice : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The device whose id is, or alone contains, `text`. Throws NoSuchDevice, or InputError if several match.
+const Device& deviceMatching(const std::vector<Device>& devices, std::string_view text);
+
+} // namespace ulpscope

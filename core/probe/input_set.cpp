@@ -1,0 +1,173 @@
+#include "core/probe/input_set.h"
+
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+#include "core/probe/mixed_inputs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+constexpr std::uint64_t inputSeed = 0x756c7073636f7065;
+
+std::vector<Range> columnRanges(const InputSet& set, const Formula& formula, Width width)
+{
+    std::vector<Range> ranges;
+    for (const Port& input : formula.inputs) {
+        ranges.insert(ranges.end(), formula.crossesLanes() ? width.value : 1, set.rangeOf(input));
+    }
+    return ranges;
+}
+
+Scalar stepsUp(const Range& range, std::uint64_t steps)
+{
+    return range.low.neighbour(static_cast<std::int64_t>(steps));
+}
+
+/// The point index/last of the way along, in the arithmetic that a plain C loop over floats or doubles would use.
+Scalar evenPoint(const Range& range, std::uint64_t index, std::uint64_t last)
+{
+    const ScalarType type = range.low.type();
+    const Wide low = range.low.isFinite() ? range.low.value() : lowestOf(type);
+    const Wide high = range.high.isFinite() ? range.high.value() : highestOf(type);
+    const auto in = [&]<typename Real>(Real start) -> Wide {
+        return start + (static_cast<Real>(high) - start) * static_cast<Real>(index) / static_cast<Real>(last);
+    };
+    Wide point = byteSize(type) == 8 || !isFloating(type) ? in(static_cast<double>(low)) : in(static_cast<float>(low));
+    if (!std::isfinite(point)) {
+        const double fraction = static_cast<double>(index) / static_cast<double>(last);
+        point = static_cast<double>(low) * (1 - fraction) + static_cast<double>(high) * fraction;
+    }
+    return Scalar::rounded(type, index == last ? high : std::clamp(point, low, high));
+}
+
+Table everySample(const std::vector<Range>& ranges, std::size_t count)
+{
+    Table table;
+    std::size_t repeats = count;
+    for (const Range& range : ranges) {
+        repeats /= range.steps() + 1;
+        Column& column = table.emplace_back(range.low.type(), count);
+        for (std::size_t i = 0; i < count; ++i) {
+            column.set(i, stepsUp(range, i / repeats % (range.steps() + 1)));
+        }
+    }
+    return table;
+}
+
+Table alongOneInput(const std::vector<Range>& ranges, const InputSet& set)
+{
+    Random random(inputSeed);
+    const std::size_t last = std::max<std::size_t>(set.count - 1, 1);
+    Table table;
+    for (const Range& range : ranges) {
+        Column& column = table.emplace_back(range.low.type(), set.count);
+        const auto edge = [&](std::size_t i) {
+            return static_cast<std::uint64_t>(static_cast<__uint128_t>(range.steps()) * i / last);
+        };
+        for (std::size_t i = 0; i < set.count; ++i) {
+            if (set.spacing == Spacing::Even && isFloating(column.type()) && range.steps() > 0) {
+                column.set(i, evenPoint(range, i, last));
+            } else {
+                // Jitter keeps a regular stride from always meeting the same low bits.
+                const bool isEnd = i == 0 || i == last || range.steps() == 0;
+                column.set(i, stepsUp(range, edge(i) + (isEnd ? 0 : random.upTo(edge(i + 1) - edge(i) - 1))));
+            }
+        }
+    }
+    return table;
+}
+
+/// The first two inputs follow a low-discrepancy sequence, so that a heat map has no holes.
+Table acrossInputs(const std::vector<Range>& ranges, const InputSet& set)
+{
+    constexpr std::array<std::uint64_t, 2> strides{0xc13fa9a902a6328f, 0x91e10da5c79e7b1d};
+    constexpr std::uint64_t evenSteps = std::uint64_t{1} << 53;
+    Random random(inputSeed);
+    Table table;
+    std::size_t varying = 0;
+    for (const Range& range : ranges) {
+        Column& column = table.emplace_back(range.low.type(), set.count);
+        for (std::size_t i = 0; i < set.count; ++i) {
+            const std::uint64_t fraction = i == 0                     ? 0
+                                           : i == 1                   ? ~std::uint64_t{0}
+                                           : varying < strides.size() ? strides[varying] * i
+                                                                      : random.bits();
+            const bool isEven = set.spacing == Spacing::Even && isFloating(column.type()) && range.isFinite();
+            column.set(i, isEven ? evenPoint(range, Random::scaled(fraction, evenSteps), evenSteps)
+                                 : stepsUp(range, Random::scaled(fraction, range.steps())));
+        }
+        varying += range.steps() > 0 ? 1 : 0;
+    }
+    return table;
+}
+
+} // namespace
+
+Range Range::whole(ScalarType type)
+{
+    return {Scalar::atOrdinal(type, Ordinal(0)), Scalar::atOrdinal(type, Ordinal(Scalar::allBits(type)))};
+}
+
+Range Range::parse(std::string_view text, ScalarType type)
+{
+    const std::vector<std::string> ends = split(text, ':');
+    if (ends.size() > 2) {
+        throw InputError(fmt::format("'{}' is not a range. Write LO:HI, as in -8:8.", text));
+    }
+    Range range{parseScalar(ends.front(), type), parseScalar(ends.back(), type)};
+    if (range.low.isNan() || range.high.isNan()) {
+        throw InputError(fmt::format("The range {} cannot end in NaN.", text));
+    }
+    if (range.low.value() > range.high.value()) {
+        throw InputError(fmt::format("The range {} is empty: its low end is above its high end.", text));
+    }
+    if (range.low.ordinal() > range.high.ordinal()) {
+        std::swap(range.low, range.high); // The two zeros.
+    }
+    return range;
+}
+
+Range InputSet::rangeOf(const Port& input) const
+{
+    const auto given = ranges.find(input.name);
+    return given == ranges.end() ? Range::whole(input.type) : given->second;
+}
+
+Table generateInputs(const InputSet& set, const Formula& formula, Width width)
+{
+    const std::vector<Range> ranges = columnRanges(set, formula, width);
+    const Wide population = populationOf(set, formula, width);
+    if (population <= static_cast<Wide>(set.count)) {
+        return everySample(ranges, static_cast<std::size_t>(population));
+    }
+    if (set.spacing == Spacing::Mixed && set.ranges.empty()) {
+        std::vector<ScalarType> types(ranges.size());
+        std::ranges::transform(ranges, types.begin(), [](const Range& range) { return range.low.type(); });
+        Random random(inputSeed);
+        return mixedInputs(types, set.count, random);
+    }
+    const bool oneVaries = std::ranges::count_if(ranges, [](const Range& range) { return range.steps() > 0; }) == 1;
+    const Table table = oneVaries ? alongOneInput(ranges, set) : acrossInputs(ranges, set);
+    return selectRows(table, distinctRowsInOrder(table));
+}
+
+Wide populationOf(const InputSet& set, const Formula& formula, Width width)
+{
+    Wide population = 1;
+    for (const Range& range : columnRanges(set, formula, width)) {
+        population *= static_cast<Wide>(range.steps()) + 1;
+    }
+    return population;
+}
+
+bool isGraded(const InputSet& set, const Formula& formula)
+{
+    return !set.ranges.empty() &&
+           std::ranges::all_of(formula.inputs, [&](const Port& input) { return set.rangeOf(input).isFinite(); });
+}
+
+} // namespace ulpscope

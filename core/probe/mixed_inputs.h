@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/number/column.h"
+#include "core/probe/random.h"
+
+namespace ulpscope {
+
+/// The hard cases and their cross products, filled up to `count` with draws from every exponent and from ordinary
+/// sizes. The hard cases are never left out, so a small `count` is exceeded. Rows are distinct and ascending.
+Table mixedInputs(std::span<const ScalarType> types, std::size_t count, Random& random);
+
+} // namespace ulpscope

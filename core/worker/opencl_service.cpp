@@ -1,0 +1,243 @@
+#include "core/worker/opencl_service.h"
+
+#include "core/base/stopwatch.h"
+#include "core/worker/shared_memory.h"
+
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 110
+#include <CL/opencl.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace ulpscope {
+namespace {
+
+using protocol::Argument;
+
+std::string describe(const cl::Error& error)
+{
+    static const std::map<cl_int, std::string> names{
+        {CL_DEVICE_NOT_AVAILABLE, "CL_DEVICE_NOT_AVAILABLE"},
+        {CL_COMPILER_NOT_AVAILABLE, "CL_COMPILER_NOT_AVAILABLE"},
+        {CL_MEM_OBJECT_ALLOCATION_FAILURE, "CL_MEM_OBJECT_ALLOCATION_FAILURE"},
+        {CL_OUT_OF_RESOURCES, "CL_OUT_OF_RESOURCES"},
+        {CL_OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY"},
+        {CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE"},
+        {CL_INVALID_VALUE, "CL_INVALID_VALUE"},
+        {CL_INVALID_BUILD_OPTIONS, "CL_INVALID_BUILD_OPTIONS"},
+        {CL_INVALID_BUFFER_SIZE, "CL_INVALID_BUFFER_SIZE"},
+        {CL_INVALID_COMMAND_QUEUE, "CL_INVALID_COMMAND_QUEUE"},
+        {CL_INVALID_WORK_GROUP_SIZE, "CL_INVALID_WORK_GROUP_SIZE"},
+    };
+    const std::string name = names.contains(error.err()) ? names.at(error.err()) : "error";
+    return std::string(error.what()) + " failed with " + name + " (" + std::to_string(error.err()) + ").";
+}
+
+/// Loads the driver by hand first, because a loader passes over one that fails without a word.
+std::string loadLibrary(const std::string& library)
+{
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    link_map* loaded = nullptr;
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
+        throw std::runtime_error(std::string("The library cannot be loaded: ") + dlerror());
+    }
+    // Between them these name the one driver to either loader: ocl-icd reads the first, and Khronos's the second.
+    setenv("OCL_ICD_VENDORS", library.c_str(), 1);
+    setenv("OCL_ICD_FILENAMES", library.c_str(), 1);
+    return std::filesystem::weakly_canonical(loaded->l_name);
+}
+
+std::vector<cl::Device> allDevices()
+{
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
+        throw std::runtime_error(
+            "The library loads, but offers no OpenCL platform. Its device or kernel module may be missing.");
+    }
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    std::vector<cl::Device> all;
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        std::ranges::copy_if(devices, std::back_inserter(all),
+                             [&](const cl::Device& device) { return std::ranges::count(all, device) == 0; });
+    }
+    return all;
+}
+
+protocol::DeviceRecord recordOf(const cl::Device& device)
+{
+    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    const auto has = [&](const char* extension) { return extensions.find(extension) != std::string::npos; };
+    return {.name = device.getInfo<CL_DEVICE_NAME>(),
+            .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+            .driverVersion = device.getInfo<CL_DRIVER_VERSION>(),
+            .version = device.getInfo<CL_DEVICE_VERSION>(),
+            .languageVersion = device.getInfo<CL_DEVICE_OPENCL_C_VERSION>(),
+            .profile = device.getInfo<CL_DEVICE_PROFILE>(),
+            .type = device.getInfo<CL_DEVICE_TYPE>(),
+            .vendorId = device.getInfo<CL_DEVICE_VENDOR_ID>(),
+            .floatConfig = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>(),
+            .doubleConfig = has("cl_khr_fp64") ? device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() : 0,
+            .halfConfig = has("cl_khr_fp16") ? device.getInfo<CL_DEVICE_HALF_FP_CONFIG>() : 0};
+}
+
+/// Falls back on the clock for a driver that keeps no profile, as Rusticl 22 does not.
+double secondsOf(const cl::Event& event, Seconds byClock)
+{
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    const bool isProfiled =
+        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) == CL_SUCCESS &&
+        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) == CL_SUCCESS;
+    constexpr cl_ulong implausiblyShort = 100;
+    return isProfiled && end > start + implausiblyShort ? static_cast<double>(end - start) * 1e-9 : byClock.count();
+}
+
+} // namespace
+
+class OpenClService::Driver {
+public:
+    Driver(std::string library, int sharedMemoryFile) : m_library(std::move(library)), m_shared(sharedMemoryFile) {}
+
+    protocol::Reply operator()(const protocol::ListDevices&)
+    {
+        load();
+        protocol::Reply reply{.libraryPath = m_libraryPath};
+        std::ranges::transform(m_devices, std::back_inserter(reply.devices), recordOf);
+        return reply;
+    }
+
+    protocol::Reply operator()(const protocol::Build& request)
+    {
+        load();
+        const cl::Device& device = m_devices.at(request.device);
+        if (!m_context()) {
+            m_context = cl::Context(device);
+            m_queue = cl::CommandQueue(m_context, device, CL_QUEUE_PROFILING_ENABLE);
+        }
+        m_programs.erase(request.slot);
+        const cl::Program program(m_context, request.source);
+        try {
+            program.build(device, request.options.c_str());
+        } catch (const cl::Error& error) {
+            return {.error = describe(error) + "\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device),
+                    .isBuildError = true};
+        }
+        m_programs[request.slot] = {program, device};
+        return {};
+    }
+
+    protocol::Reply operator()(const protocol::Run& request)
+    {
+        m_shared.reserve(request.sharedSize);
+        protocol::Reply reply;
+        for (const protocol::Launch& launch : request.launches) {
+            reply.launchSeconds.push_back(run(launch));
+        }
+        return reply;
+    }
+
+private:
+    struct Program {
+        cl::Program program;
+        cl::Device device;
+        std::map<std::string, cl::Kernel> kernels;
+    };
+
+    void load()
+    {
+        if (m_libraryPath.empty()) {
+            m_libraryPath = loadLibrary(m_library);
+            m_devices = allDevices();
+        }
+    }
+
+    cl::Buffer bufferFor(const Argument& argument)
+    {
+        if (argument.kind != Argument::Kind::Resident) {
+            const cl_mem_flags access =
+                argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+            return {m_context, access | CL_MEM_USE_HOST_PTR, argument.size, m_shared.data() + argument.value};
+        }
+        cl::Buffer& buffer = m_resident[argument.value];
+        if (!buffer() || buffer.getInfo<CL_MEM_SIZE>() < argument.size) {
+            buffer = cl::Buffer(m_context, CL_MEM_READ_WRITE, argument.size);
+        }
+        return buffer;
+    }
+
+    double run(const protocol::Launch& launch)
+    {
+        Program& program = m_programs.at(launch.slot);
+        cl::Kernel& kernel = program.kernels[launch.kernel];
+        if (!kernel()) {
+            kernel = cl::Kernel(program.program, launch.kernel.c_str());
+        }
+        std::vector<cl::Buffer> buffers(launch.arguments.size());
+        for (cl_uint i = 0; i < buffers.size(); ++i) {
+            const Argument& argument = launch.arguments[i];
+            if (argument.kind == Argument::Kind::Value) {
+                kernel.setArg(i, argument.size, &argument.value);
+            } else {
+                kernel.setArg(i, buffers[i] = bufferFor(argument));
+            }
+        }
+        std::size_t groupSize = launch.groupSize;
+        while (groupSize > 1 && groupSize > kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(program.device)) {
+            groupSize /= 2;
+        }
+
+        cl::Event event;
+        const Stopwatch clock;
+        m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, launch.workItems, groupSize, nullptr, &event);
+        m_queue.finish();
+        const double seconds = secondsOf(event, clock.elapsed());
+
+        for (std::size_t i = 0; i < buffers.size(); ++i) {
+            if (launch.arguments[i].kind == Argument::Kind::SharedOutput) {
+                // Mapping is what makes the host's copy current. On a CPU it copies nothing.
+                m_queue.enqueueUnmapMemObject(buffers[i], m_queue.enqueueMapBuffer(buffers[i], CL_TRUE, CL_MAP_READ, 0,
+                                                                                   launch.arguments[i].size));
+            }
+        }
+        m_queue.finish();
+        return seconds;
+    }
+
+    std::string m_library;
+    std::string m_libraryPath;
+    SharedMemory m_shared;
+    std::vector<cl::Device> m_devices;
+    cl::Context m_context;
+    cl::CommandQueue m_queue;
+    std::map<std::uint32_t, Program> m_programs;
+    std::map<std::uint64_t, cl::Buffer> m_resident;
+};
+
+OpenClService::OpenClService(std::string library, int sharedMemoryFile)
+    : m_driver(std::make_unique<Driver>(std::move(library), sharedMemoryFile))
+{
+}
+
+OpenClService::~OpenClService() = default;
+
+protocol::Reply OpenClService::handle(const protocol::Request& request)
+{
+    try {
+        return std::visit(*m_driver, request);
+    } catch (const cl::Error& error) {
+        return {.error = describe(error)};
+    } catch (const std::exception& error) {
+        return {.error = error.what()};
+    }
+}
+
+} // namespace ulpscope

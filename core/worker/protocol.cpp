@@ -1,0 +1,88 @@
+#include "core/worker/protocol.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cerrno>
+#include <sys/socket.h>
+
+namespace ulpscope::protocol {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, sharedSize, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, platform, driverVersion, version, languageVersion, profile, type,
+                                   vendorId, floatConfig, doubleConfig, halfConfig)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds)
+
+namespace {
+
+/// Drivers do not always write valid UTF-8.
+std::string line(const nlohmann::json& message)
+{
+    return message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+} // namespace
+
+std::string encode(const Request& request)
+{
+    if (const auto* build = std::get_if<Build>(&request)) {
+        return line({{"build", *build}});
+    }
+    if (const auto* run = std::get_if<Run>(&request)) {
+        return line({{"run", *run}});
+    }
+    return line({{"list", true}});
+}
+
+std::string encode(const Reply& reply)
+{
+    return line(reply);
+}
+
+Request decodeRequest(const std::string& message)
+{
+    const auto request = nlohmann::json::parse(message);
+    if (request.contains("build")) {
+        return request["build"].get<Build>();
+    }
+    if (request.contains("run")) {
+        return request["run"].get<Run>();
+    }
+    return ListDevices{};
+}
+
+Reply decodeReply(const std::string& message)
+{
+    return nlohmann::json::parse(message).get<Reply>();
+}
+
+bool send(int socket, const std::string& message)
+{
+    for (std::size_t sent = 0; sent < message.size();) {
+        const ssize_t count = ::send(socket, message.data() + sent, message.size() - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        sent += std::max<ssize_t>(count, 0);
+    }
+    return true;
+}
+
+std::optional<std::string> receive(int socket)
+{
+    // Requests and replies alternate, so nothing follows the end of a line.
+    std::string message;
+    std::array<char, 16384> buffer{};
+    while (!message.ends_with('\n')) {
+        const ssize_t count = recv(socket, buffer.data(), buffer.size(), 0);
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            return std::nullopt;
+        }
+        message.append(buffer.data(), std::max<ssize_t>(count, 0));
+    }
+    return message;
+}
+
+} // namespace ulpscope::protocol
