@@ -1,0 +1,132 @@
+#include "core/measure/assessment.h"
+
+#include "core/base/parallel.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+double ratio(Wide error, Wide unit)
+{
+    constexpr Wide largest = std::numeric_limits<double>::max();
+    return error == 0 ? 0 : static_cast<double>(std::min(error / unit, largest));
+}
+
+/// Rounds up, so that a doubt never vanishes.
+float doubtOf(Wide doubt, Wide unit)
+{
+    return doubt == 0 ? 0 : std::max(static_cast<float>(doubt / unit) * 1.001F, std::numeric_limits<float>::min());
+}
+
+} // namespace
+
+Assessment::Assessment(std::shared_ptr<const Reference> reference, Judge judge, Results results, double scale,
+                       const std::stop_token& stop)
+    : m_reference(std::move(reference)),
+      m_judge(std::move(judge)),
+      m_results(std::move(results)),
+      m_scale(scale),
+      m_errors(m_reference->size())
+{
+    constexpr std::size_t sliceSize = 2048;
+    const auto assessSlice = [&](std::size_t begin, std::size_t end) {
+        Row inputs(m_reference->inputs().size());
+        for (std::size_t sample = begin; sample < end; ++sample) {
+            m_errors[sample] = assess(sample, inputs, false);
+        }
+    };
+    parallelFor(m_errors.size(), sliceSize, assessSlice, stop);
+}
+
+Assessment Assessment::ofIeee(const std::shared_ptr<const Reference>& reference, const Formula& formula, Width width,
+                              double scale, const std::stop_token& stop)
+{
+    return {reference, Judge(formula, width, {.isBoundByOpenCl = false}, {}), {reference->ieee(stop)}, scale, stop};
+}
+
+SampleError Assessment::certified(std::size_t sample) const
+{
+    Row inputs(m_reference->inputs().size());
+    return assess(sample, inputs, true);
+}
+
+SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) const
+{
+    for (std::size_t column = 0; column < inputs.size(); ++column) {
+        inputs[column] = m_reference->inputs()[column][sample];
+    }
+    if (std::ranges::binary_search(m_results.unwritten, sample)) {
+        const Exact exact = m_reference->exact(sample, 0);
+        const bool isOrdinary = exact.hasValue() && Scalar::rounded(m_results.values[0].type(), exact.value).isFinite();
+        return {Outcome::Unwritten, m_judge.standingOfNoResult(inputs, exact), 0, isOrdinary};
+    }
+
+    SampleError error;
+    for (std::size_t output = 0; output < m_results.values.size(); ++output) {
+        const Scalar result = m_results.values[output][sample];
+        const Estimate& estimate = m_reference->estimate(sample, output);
+        std::optional<Ruling> ruling = certify ? std::nullopt : m_judge.quickRuling(inputs, result, output, estimate);
+        Wide size = std::fabs(estimate.bounds.low);
+        if (!ruling) {
+            const Exact exact = m_reference->exact(sample, output);
+            ruling = m_judge.ruling(inputs, result, output, exact);
+            size = std::fabs(exact.value);
+            error.lostNumber =
+                error.lostNumber || (!result.isFinite() && ruling->outcome != Outcome::Undefined && exact.hasValue() &&
+                                     Scalar::rounded(result.type(), exact.value).isFinite());
+        }
+        const Wide scaledUnit = std::max<Wide>(size, scaleFloor * m_scale);
+        const std::array errors{ratio(ruling->error, scaledUnit), ratio(ruling->error, ruling->ulp),
+                                ratio(ruling->error, size), ratio(ruling->error, 1)};
+        const auto badness = [](Standing standing, Outcome outcome, double ulps) {
+            return std::tuple(standing == Standing::Violates, outcome, ulps);
+        };
+        if (badness(ruling->standing, ruling->outcome, errors[1]) >
+            badness(error.standing, error.outcome, error.in(Metric::Ulp))) {
+            error.output = static_cast<std::uint8_t>(output);
+        }
+        error.outcome = std::max(error.outcome, ruling->outcome);
+        error.standing = std::max(error.standing, ruling->standing);
+        error.ulpDoubt = std::max(error.ulpDoubt, doubtOf(ruling->doubt, ruling->ulp));
+        error.scaledDoubt = std::max(error.scaledDoubt, doubtOf(ruling->doubt, scaledUnit));
+        std::ranges::transform(error.errors, errors, error.errors.begin(),
+                               [](double a, double b) { return std::max(a, b); });
+    }
+    return error;
+}
+
+std::optional<std::size_t> Assessment::worst(Metric metric, const std::stop_token& stop) const
+{
+    const auto counts = [&](const SampleError& error) {
+        return metric == Metric::Ulp ? error.outcome == Outcome::Measured : error.hasError();
+    };
+    const auto doubt = [&](const SampleError& error) {
+        return metric == Metric::Ulp ? error.ulpDoubt : error.scaledDoubt;
+    };
+    double reached = 0;
+    for (const SampleError& error : m_errors) {
+        reached = counts(error) ? std::max(reached, error.in(metric)-doubt(error)) : reached;
+    }
+    std::vector<std::size_t> candidates;
+    for (std::size_t sample = 0; sample < m_errors.size(); ++sample) {
+        if (counts(m_errors[sample]) && m_errors[sample].in(metric) + doubt(m_errors[sample]) >= reached) {
+            candidates.push_back(sample);
+        }
+    }
+    if (candidates.empty()) {
+        return std::nullopt;
+    }
+    std::vector<double> settled(candidates.size());
+    const auto settle = [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const SampleError& error = m_errors[candidates[i]];
+            settled[i] = (doubt(error) > 0 ? certified(candidates[i]) : error).in(metric);
+        }
+    };
+    constexpr std::size_t sliceSize = 256;
+    parallelFor(candidates.size(), sliceSize, settle, stop);
+    return candidates[std::ranges::max_element(settled) - settled.begin()];
+}
+
+} // namespace ulpscope

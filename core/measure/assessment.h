@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/backend/results.h"
+#include "core/measure/reference.h"
+
+#include <memory>
+
+namespace ulpscope {
+
+enum class Metric : std::uint8_t { Scaled, Ulp, Relative, Absolute };
+
+constexpr auto enumNames(Metric)
+{
+    return std::array{"scaled", "ulp", "relative", "absolute"};
+}
+
+/// The share of the scale below which the scaled error is absolute rather than relative.
+inline constexpr double scaleFloor = 0.001;
+
+/// How one sample came out. With several outputs, each figure is the worst of them.
+struct SampleError {
+    Outcome outcome = Outcome::Undefined;
+    Standing standing = Standing::Unjudged;
+    std::uint8_t output = 0; ///< The one that came out worst.
+    bool lostNumber = false; ///< NaN, infinite or unwritten, where the exact value is an ordinary number of the type.
+    float ulpDoubt = 0;      ///< How far the estimates may be off; 0 once they are certified.
+    float scaledDoubt = 0;
+    std::array<double, 4> errors{};
+
+    double in(Metric metric) const { return errors[static_cast<std::size_t>(metric)]; }
+    /// Whether the errors mean anything: the result and the exact value are both numbers.
+    bool hasError() const
+    {
+        return outcome == Outcome::Measured || outcome == Outcome::Flushed || outcome == Outcome::WrongSpecial;
+    }
+};
+
+/// Every result of one cell, judged. Outcomes and standings are final; errors may be estimates, good to 0.04 ULP or 1%.
+/// Safe to read from several threads.
+class Assessment {
+public:
+    /// `scale` is the S of the scaled error; with 0, the scaled error is the relative one.
+    Assessment(std::shared_ptr<const Reference> reference, Judge judge, Results results, double scale,
+               const std::stop_token& stop = {});
+
+    /// A strict IEEE device on the reference's inputs.
+    static Assessment ofIeee(const std::shared_ptr<const Reference>& reference, const Formula& formula, Width width,
+                             double scale, const std::stop_token& stop = {});
+
+    const std::shared_ptr<const Reference>& sharedReference() const { return m_reference; }
+    const Reference& reference() const { return *m_reference; }
+    const Judge& judge() const { return m_judge; }
+    const Results& results() const { return m_results; }
+    double scale() const { return m_scale; }
+    const std::vector<SampleError>& errors() const { return m_errors; }
+
+    /// The sample's errors from MPFR. Show no other for a single input.
+    SampleError certified(std::size_t sample) const;
+    /// The sample with the largest certified error in ULP or scaled; the first of several. In ULP, flushes and wrong
+    /// special values do not count.
+    std::optional<std::size_t> worst(Metric metric, const std::stop_token& stop = {}) const;
+
+private:
+    SampleError assess(std::size_t sample, Row& inputs, bool certify) const;
+
+    std::shared_ptr<const Reference> m_reference;
+    Judge m_judge;
+    Results m_results;
+    double m_scale;
+    std::vector<SampleError> m_errors;
+};
+
+} // namespace ulpscope

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/base/stopwatch.h"
+#include "core/number/column.h"
+#include "core/number/ulp.h"
+
+#include <optional>
+#include <string>
+
+namespace ulpscope {
+
+enum class Coverage : std::uint8_t { Sampled, Searched, Exhaustive, Partial };
+enum class Verdict : std::uint8_t { Unspecified, Conforms, Violates };
+enum class Grade : std::uint8_t { Ok, Degraded, Broken };
+
+constexpr auto enumNames(Coverage)
+{
+    return std::array{"sampled", "searched", "exhaustive", "partial"};
+}
+
+constexpr auto enumNames(Verdict)
+{
+    return std::array{"unspecified", "conforms", "violates"};
+}
+
+constexpr auto enumNames(Grade)
+{
+    return std::array{"ok", "degraded", "broken"};
+}
+
+/// The scaled errors above which a cell is degraded, and broken.
+inline constexpr double degradedAbove = 1e-4;
+inline constexpr double brokenAbove = 1e-2;
+
+/// Equal for two cells that gave the same results on the same inputs. All NaNs count as one.
+using Fingerprint = Strong<std::uint64_t, struct FingerprintTag>;
+
+/// One sample that backs a figure or a verdict.
+struct Witness {
+    Row inputs;
+    Row results;
+    std::size_t output = 0;
+    /// The inputs of every lane of its work-item, if those are other samples: one lane can spoil another.
+    std::vector<Row> lanes;
+    std::size_t lane = 0;
+};
+
+/// The samples that are counted apart from the largest error.
+struct Counts {
+    std::uint64_t flushed = 0;
+    std::uint64_t specialMismatches = 0;
+    std::uint64_t unwritten = 0;
+    std::uint64_t undecided = 0;
+    std::uint64_t undefined = 0;
+
+    bool operator==(const Counts&) const = default;
+};
+
+/// What a measured cell comes to. Every error here is certified.
+struct Figures {
+    Coverage coverage = Coverage::Sampled;
+    std::uint64_t count = 0;
+    Counts apart;
+    Fingerprint fingerprint;
+
+    std::optional<Ulps> maxUlp;
+    std::optional<Witness> worst;
+
+    /// These exist only for a finite range.
+    std::optional<double> scale;
+    std::optional<double> scaledError;
+    std::optional<double> ieeeScaledError;
+    std::optional<Witness> worstScaled;
+    std::optional<Grade> grade;
+    std::optional<Witness> lostNumber; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
+
+    Verdict verdict = Verdict::Unspecified;
+    std::string reason;
+    std::optional<Witness> proof;
+
+    std::optional<Seconds> timePerValue;
+
+    /// Whether a strict device would be about as wrong, so that the formula is to blame.
+    bool isFormulasFault() const
+    {
+        return scaledError && ieeeScaledError && !lostNumber && *scaledError <= 4 * *ieeeScaledError;
+    }
+    bool isProblem() const { return verdict == Verdict::Violates || grade > Grade::Ok; }
+};
+
+} // namespace ulpscope

@@ -1,0 +1,94 @@
+#include "core/measure/reference.h"
+
+#include "core/base/parallel.h"
+#include "core/reference/ieee.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+Reference::Reference(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
+    : m_calculation(lower(formula, width)),
+      m_inputs(std::move(inputs)),
+      m_estimates(size() * m_calculation.outputs.size())
+{
+    constexpr std::size_t blockSize = Estimator<Wide>::blockSize;
+    const std::vector<ScalarType> types = m_calculation.outputTypes();
+    const auto estimateSlice = [&](std::size_t sliceBegin, std::size_t sliceEnd) {
+        Estimator<Wide> estimator(m_calculation);
+        for (std::size_t begin = sliceBegin; begin < sliceEnd; begin += blockSize) {
+            const std::size_t count = std::min(blockSize, sliceEnd - begin);
+            for (std::size_t column = 0; column < m_inputs.size(); ++column) {
+                std::generate_n(estimator.input(column), count,
+                                [&, i = begin]() mutable { return m_inputs[column][i++].value(); });
+            }
+            estimator.run(count);
+            for (std::size_t i = 0; i < count; ++i) {
+                for (std::size_t output = 0; output < types.size(); ++output) {
+                    m_estimates[keyOf(begin + i, output)] = Estimate::of(estimator.bounds(output, i), types[output]);
+                }
+            }
+        }
+    };
+    parallelFor(size(), 8 * blockSize, estimateSlice, stop);
+}
+
+Exact Reference::exact(std::size_t sample, std::size_t output) const
+{
+    {
+        const std::scoped_lock lock(m_exactsMutex);
+        if (const auto known = m_exacts.find(keyOf(sample, output)); known != m_exacts.end()) {
+            return known->second;
+        }
+    }
+    const Exact value = exactValue(m_calculation, rowOf(m_inputs, sample), output);
+    const std::scoped_lock lock(m_exactsMutex);
+    return m_exacts[keyOf(sample, output)] = value;
+}
+
+const Table& Reference::ieee(const std::stop_token& stop) const
+{
+    const std::scoped_lock lock(m_derivedMutex);
+    if (!m_ieee) {
+        m_ieee = ieeeResults(m_calculation, m_inputs, stop);
+    }
+    return *m_ieee;
+}
+
+double Reference::scale(const std::stop_token& stop) const
+{
+    const std::scoped_lock lock(m_derivedMutex);
+    if (m_scale) {
+        return *m_scale;
+    }
+    constexpr Wide wellKnown = 1e-12L;
+    const std::vector<ScalarType> types = m_calculation.outputTypes();
+    Wide largest = 0;
+    const auto consider = [&](Wide value, std::size_t output) {
+        if (std::fabs(value) > largest && Scalar::rounded(types[output], value).isFinite()) {
+            largest = std::fabs(value);
+        }
+    };
+    std::vector<std::size_t> vague;
+    for (std::size_t key = 0; key < m_estimates.size(); ++key) {
+        const auto [low, high] = m_estimates[key].bounds;
+        if (high - low > wellKnown * std::min(std::fabs(low), std::fabs(high))) {
+            vague.push_back(key);
+        } else {
+            consider(low / 2 + high / 2, key % types.size());
+        }
+    }
+    for (const std::size_t key : vague) {
+        throwIfStopped(stop);
+        const std::size_t output = key % types.size();
+        const auto [low, high] = m_estimates[key].bounds;
+        const Wide overflow = 2 * highestOf(types[output]);
+        if (std::max(-low, high) > largest && low < overflow && high > -overflow) {
+            const Exact value = exact(key / types.size(), output);
+            consider(value.hasValue() ? value.value : 0, output);
+        }
+    }
+    return *(m_scale = static_cast<double>(largest));
+}
+
+} // namespace ulpscope

@@ -1,0 +1,209 @@
+#include "core/measure/summary.h"
+
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+Witness witnessOf(const Assessment& assessment, std::size_t sample, const Provenance& provenance)
+{
+    Witness witness{rowOf(assessment.reference().inputs(), sample), rowOf(assessment.results().values, sample),
+                    assessment.certified(sample).output};
+    if (provenance.lanesOf) {
+        witness.lanes = provenance.lanesOf(sample);
+        witness.lane = std::ranges::find(witness.lanes, witness.inputs) - witness.lanes.begin();
+    }
+    return witness;
+}
+
+/// The violation that is hardest to argue with: no result, then a wrong number, then a wrong special value; and of
+/// those, one without subnormals and with the largest error.
+std::optional<std::size_t> bestProof(const Assessment& assessment)
+{
+    std::optional<std::size_t> best;
+    std::tuple<bool, bool, bool, double, Wide> strongest;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const SampleError& error = assessment.errors()[sample];
+        if (error.standing != Standing::Violates) {
+            continue;
+        }
+        const Row inputs = rowOf(assessment.reference().inputs(), sample);
+        const bool isPlain = std::ranges::none_of(inputs, &Scalar::isSubnormal);
+        const Wide distanceFromOne = std::fabs(inputs[0].value() - 1);
+        const std::tuple strength{error.outcome == Outcome::Unwritten, isPlain, error.outcome == Outcome::Measured,
+                                  error.in(Metric::Ulp), std::isnan(distanceFromOne) ? -INFINITY : -distanceFromOne};
+        if (!best || strength > strongest) {
+            best = sample;
+            strongest = strength;
+        }
+    }
+    return best;
+}
+
+std::string violationReason(const Assessment& assessment, std::size_t sample, const Witness& proof)
+{
+    const Calculation& calculation = assessment.reference().calculation();
+    std::vector<std::string> bits;
+    std::ranges::transform(proof.inputs, std::back_inserter(bits), bitsText);
+    const std::string lane =
+        proof.lanes.size() > 1 ? fmt::format(", in lane {} of {},", proof.lane, proof.lanes.size()) : "";
+    const std::string place =
+        fmt::format("At {} ({}){}", inputsText(calculation.inputNames, proof.inputs), join(bits, ", "), lane);
+    if (assessment.errors()[sample].outcome == Outcome::Unwritten) {
+        return place + " the kernel stored no result.";
+    }
+    const Scalar result = proof.results[proof.output];
+    const std::string name = proof.output == 0 && calculation.outputNames[0] == "result"
+                                 ? "the result"
+                                 : calculation.outputNames[proof.output];
+    return fmt::format("{} {} is {}{} ({}); {}.", place, name,
+                       result.bits().value == 0 && isFloating(result.type()) ? "+" : "", decimalText(result),
+                       bitsText(result),
+                       assessment.judge().brokenRule(proof.inputs, result, proof.output,
+                                                     assessment.reference().exact(sample, proof.output)));
+}
+
+std::string coverageText(const Figures& figures)
+{
+    const std::string count = withThousands(figures.count);
+    if (figures.coverage == Coverage::Exhaustive && figures.apart.undecided == 0) {
+        return fmt::format("on all {} inputs", count);
+    }
+    switch (figures.coverage) {
+    case Coverage::Exhaustive:
+        return fmt::format("on all {} inputs but {} left undecided", count, withThousands(figures.apart.undecided));
+    case Coverage::Partial: return fmt::format("on the {} inputs tried before the sweep was cancelled", count);
+    case Coverage::Searched: return fmt::format("on the {} inputs that a search sampled; others may be worse", count);
+    default: return fmt::format("on {} sampled inputs; others were not tried", count);
+    }
+}
+
+std::string conformingReason(const Assessment& assessment, const Figures& figures, bool someUnjudged)
+{
+    const Judge& judge = assessment.judge();
+    std::string limit = "the specification's limits";
+    if (figures.worst && !judge.rules().varies()) {
+        const Limit constant = judge.limitAt(figures.worst->inputs, 0, 0);
+        limit = constant.kind == Limit::Kind::None ? limit : fmt::format("the limit ({})", constant.text());
+    }
+    return fmt::format("Within {}{} {}.{}", limit, someUnjudged ? ", where there are any," : "", coverageText(figures),
+                       figures.apart.flushed > 0 ? " It flushes subnormals, as it may." : "");
+}
+
+void judgeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance)
+{
+    if (const auto sample = bestProof(assessment)) {
+        figures.verdict = Verdict::Violates;
+        figures.proof = witnessOf(assessment, *sample, provenance);
+        figures.reason = violationReason(assessment, *sample, *figures.proof);
+        return;
+    }
+    const Judge& judge = assessment.judge();
+    bool somePass = false;
+    bool someUnjudged = false;
+    bool exceedsWithDerivedForm = false;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const SampleError& error = assessment.errors()[sample];
+        somePass = somePass || error.standing == Standing::Passes;
+        someUnjudged = someUnjudged || (error.standing == Standing::Unjudged && error.outcome != Outcome::Undefined);
+        exceedsWithDerivedForm = exceedsWithDerivedForm || error.standing == Standing::Excused;
+    }
+    if (!judge.rules().waiver().empty()) {
+        figures.reason = judge.rules().waiver();
+    } else if (exceedsWithDerivedForm) {
+        figures.reason =
+            "Some errors exceed the relaxed limit, but the device may use a derived formula that has none.";
+    } else if (!somePass || !judge.rules().hasLimit()) {
+        figures.reason = "The specification sets no limit here.";
+    } else {
+        figures.verdict = Verdict::Conforms;
+        figures.reason = conformingReason(assessment, figures, someUnjudged);
+    }
+}
+
+void gradeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance,
+               const std::stop_token& stop)
+{
+    figures.scale = assessment.scale();
+    if (const auto sample = assessment.worst(Metric::Scaled, stop)) {
+        figures.scaledError = assessment.certified(*sample).in(Metric::Scaled);
+        figures.worstScaled = witnessOf(assessment, *sample, provenance);
+        figures.grade = figures.scaledError > brokenAbove     ? Grade::Broken
+                        : figures.scaledError > degradedAbove ? Grade::Degraded
+                                                              : Grade::Ok;
+    }
+    const auto lost = std::ranges::find_if(assessment.errors(), &SampleError::lostNumber);
+    if (lost != assessment.errors().end()) {
+        figures.lostNumber = witnessOf(assessment, lost - assessment.errors().begin(), provenance);
+        figures.grade = Grade::Broken;
+    }
+}
+
+Fingerprint fingerprintOf(const Table& results)
+{
+    XXH64_hash_t hash = 0;
+    for (Column column : results) {
+        for (std::size_t i = 0; i < column.size(); ++i) {
+            column.set(i, column[i].canonical());
+        }
+        hash = XXH3_64bits_withSeed(column.bytes().data(), column.bytes().size(), hash);
+    }
+    return Fingerprint(hash);
+}
+
+} // namespace
+
+Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop)
+{
+    Figures figures{.coverage = provenance.coverage,
+                    .count = provenance.count,
+                    .fingerprint = fingerprintOf(assessment.results().values)};
+    for (const SampleError& error : assessment.errors()) {
+        countOutcome(figures.apart, error.outcome);
+    }
+    figures.apart = provenance.apart.value_or(figures.apart);
+    if (const auto sample = assessment.worst(Metric::Ulp, stop)) {
+        figures.maxUlp = Ulps(assessment.certified(*sample).in(Metric::Ulp));
+        figures.worst = witnessOf(assessment, *sample, provenance);
+    }
+    if (provenance.isGraded) {
+        gradeCell(figures, assessment, provenance, stop);
+    }
+    judgeCell(figures, assessment, provenance);
+    return figures;
+}
+
+std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop)
+{
+    const auto worst = assessment.worst(Metric::Scaled, stop);
+    return worst ? std::optional(assessment.certified(*worst).in(Metric::Scaled)) : std::nullopt;
+}
+
+void countOutcome(Counts& counts, Outcome outcome)
+{
+    switch (outcome) {
+    case Outcome::Measured: break;
+    case Outcome::Undefined: ++counts.undefined; break;
+    case Outcome::Undecided: ++counts.undecided; break;
+    case Outcome::Flushed: ++counts.flushed; break;
+    case Outcome::Unwritten: ++counts.unwritten; break;
+    default: ++counts.specialMismatches;
+    }
+}
+
+std::string inputsText(const std::vector<std::string>& names, std::span<const Scalar> inputs)
+{
+    std::vector<std::string> parts(inputs.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        parts[i] = names[i] + " = " + decimalText(inputs[i]);
+    }
+    return join(parts, ", ");
+}
+
+} // namespace ulpscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/driver/discovery.h"
+#include "core/run/run.h"
+
+/// Plain text for a terminal.
+namespace ulpscope {
+
+std::string devicesText(const Inventory& inventory);
+std::string probesText();
+std::string runText(const Run& run);
+
+} // namespace ulpscope

@@ -1,0 +1,58 @@
+#include "core/report/wording.h"
+
+#include "core/base/text.h"
+#include "core/measure/summary.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+
+std::string errorText(double error)
+{
+    if (error == 0 || !std::isfinite(error)) {
+        return fmt::format("{}", error);
+    }
+    if (error >= 0.01 && error < 9999.5) {
+        return fmt::format("{:.{}f}", error, error < 0.1 ? 3 : error < 9.995 ? 2 : error < 99.95 ? 1 : 0);
+    }
+    const std::vector<std::string> parts = split(fmt::format("{:.1e}", error), 'e');
+    return fmt::format("{}e{}", parts[0], std::stoi(parts[1]));
+}
+
+std::string percentText(double fraction)
+{
+    const double percent = 100 * fraction;
+    if (percent > 99.5 && percent < 100) {
+        return "over 99%";
+    }
+    return (percent == 0 || (percent >= 10 && percent < 1e4) ? fmt::format("{:.0f}", percent)
+            : percent >= 1e-4 && percent < 10                ? fmt::format("{:.2g}", percent)
+                                                             : errorText(percent)) +
+           "%";
+}
+
+std::string durationText(Seconds duration)
+{
+    const double seconds = std::ceil(duration.count());
+    return seconds < 100    ? fmt::format("{:.0f} s", seconds)
+           : seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
+                            : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string probeTitle(const Probe& probe, Width width)
+{
+    const bool isPlain = probe.formula.type == ScalarType::Float && width.value == 1;
+    return isPlain ? probe.name : fmt::format("{} ({})", probe.name, typeTitle(probe.formula.type, width));
+}
+
+std::string typeTitle(ScalarType type, Width width)
+{
+    return width.value == 1 ? std::string(nameOf(type)) : fmt::format("{}{}", nameOf(type), width.value);
+}
+
+std::string placeOf(const Witness& witness, const Probe& probe, Width width)
+{
+    return inputsText(lower(probe.formula, width).inputNames, witness.inputs);
+}
+
+} // namespace ulpscope

@@ -1,0 +1,50 @@
+#include "core/run/inspector.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+Inspector::Remembered Inspector::referenceFor(const Probe& probe, const Cell& cell, const std::stop_token& stop)
+{
+    constexpr std::size_t mostRemembered = 6;
+    const Formula& formula = probe.formula;
+    const ReferenceKey key{formula.text, formula.type, formula.crossesLanes() ? cell.key.width : Width(1), probe.inputs,
+                           cell.extraInputs};
+    const std::scoped_lock lock(m_mutex);
+    if (const auto known = std::ranges::find(m_recent, key, &Remembered::key); known != m_recent.end()) {
+        m_recent.splice(m_recent.begin(), m_recent, known);
+        return m_recent.front();
+    }
+    Table inputs = generateInputs(probe.inputs, formula, cell.key.width);
+    if (cell.results.values.empty() || cell.results.values.front().size() != rowCount(inputs)) {
+        throw InputError("The run is damaged: a cell's results do not match its inputs.");
+    }
+    std::vector<std::size_t> order;
+    if (!cell.extraInputs.empty()) {
+        appendRows(inputs, unpack(cell.extraInputs));
+        order = distinctRowsInOrder(inputs);
+        inputs = selectRows(inputs, order);
+    }
+    m_recent.push_front(
+        {key, std::make_shared<const Reference>(formula, cell.key.width, std::move(inputs), stop), std::move(order)});
+    if (m_recent.size() > mostRemembered) {
+        m_recent.pop_back();
+    }
+    return m_recent.front();
+}
+
+std::shared_ptr<const Assessment> Inspector::assess(const Plan& plan, const Cell& cell, const std::stop_token& stop,
+                                                    std::optional<double> scale)
+{
+    const Probe& probe = plan[cell.key.probe];
+    const Remembered remembered = referenceFor(probe, cell, stop);
+    Results results = cell.results.unpack();
+    if (!remembered.order.empty()) {
+        results = mergeResults(std::move(results), cell.extraResults.unpack(), remembered.order);
+    }
+    return std::make_shared<const Assessment>(
+        remembered.reference, Judge(probe.formula, cell.key.width, plan[cell.key.device].claims, cell.key.options),
+        std::move(results), scale.value_or(cell.figures->scale.value_or(0)), stop);
+}
+
+} // namespace ulpscope

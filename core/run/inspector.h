@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/measure/assessment.h"
+#include "core/run/run.h"
+
+#include <list>
+
+namespace ulpscope {
+
+/// Judges stored cells again, sample by sample, for charts and drill-down. It needs no device, and remembers the last
+/// few references. Safe to use from several threads.
+class Inspector {
+public:
+    /// The cell must have figures. Its samples are in ascending order. `scale` replaces the cell's own, as it must for
+    /// a finer look at part of a range.
+    std::shared_ptr<const Assessment> assess(const Plan& plan, const Cell& cell, const std::stop_token& stop = {},
+                                             std::optional<double> scale = {});
+
+private:
+    struct ReferenceKey {
+        std::string formula;
+        ScalarType type;
+        Width lanes;
+        InputSet inputs;
+        PackedTable extraInputs;
+
+        bool operator==(const ReferenceKey&) const = default;
+    };
+    struct Remembered {
+        ReferenceKey key;
+        std::shared_ptr<const Reference> reference;
+        std::vector<std::size_t> order; ///< Of the generated and extra samples together; empty without extras.
+    };
+
+    Remembered referenceFor(const Probe& probe, const Cell& cell, const std::stop_token& stop);
+
+    std::mutex m_mutex;
+    std::list<Remembered> m_recent;
+};
+
+} // namespace ulpscope

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/backend/backend.h"
+#include "core/measure/figures.h"
+#include "core/probe/probe.h"
+#include "core/run/packed_column.h"
+
+namespace ulpscope {
+
+/// A place in Plan::probes.
+using ProbeId = Strong<std::size_t, struct ProbeTag>;
+
+struct CellKey {
+    ProbeId probe;
+    Width width{1};
+    DeviceId device;
+    OptionSet options;
+
+    auto operator<=>(const CellKey&) const = default;
+};
+
+/// How hard to look.
+enum class Effort : std::uint8_t { Sample, Exhaustive, Search };
+/// Where an exhaustive sweep compares results with their estimates.
+enum class Screen : std::uint8_t { Auto, Host, Device };
+
+constexpr auto enumNames(Effort)
+{
+    return std::array{"sample", "exhaustive", "search"};
+}
+
+constexpr auto enumNames(Screen)
+{
+    return std::array{"auto", "host", "device"};
+}
+
+/// What to measure: every probe at every width on every device under every option set.
+struct Plan {
+    std::vector<Probe> probes;
+    std::vector<Width> widths{Width(1)};
+    std::vector<Device> devices;
+    std::vector<OptionSet> optionSets{OptionSet()};
+    Effort effort = Effort::Sample;
+    Screen screen = Screen::Auto;
+    Seconds searchTime{10}; ///< For each cell.
+    Seconds timeout{60};    ///< How long a driver may go without progress.
+    bool observesBehaviour = false;
+
+    const Probe& operator[](ProbeId id) const { return probes[id.value]; }
+    const Device& operator[](const DeviceId& id) const;
+    /// Build options belong to an API: the C library has only the empty set.
+    std::vector<OptionSet> optionSetsFor(const Device& device) const;
+    std::vector<CellKey> cells() const;
+};
+
+/// Results as a run keeps them.
+struct PackedResults {
+    PackedTable values;
+    std::optional<PackedColumn> unwritten;
+
+    static PackedResults of(const Results& results);
+    Results unpack() const;
+    bool operator==(const PackedResults&) const = default;
+};
+
+struct Cell {
+    CellKey key;
+    Status status = Status::Cancelled;
+    std::string message; ///< Why it failed, with the build log; or a remark on how it was measured.
+    std::optional<Figures> figures;
+
+    /// One for each of the probe's generated inputs.
+    PackedResults results;
+    /// The further inputs that an exhaustive sweep or a search found telling, and their results.
+    PackedTable extraInputs;
+    PackedResults extraResults;
+    /// For an exhaustive sweep, a hash of the results in each finished bin of consecutive inputs.
+    std::optional<PackedColumn> binHashes;
+};
+
+/// A plan and as many of its cells as have been measured. Copies are cheap: they share the cells.
+struct Run {
+    Plan plan;
+    std::string started; ///< ISO 8601, in UTC.
+    std::string programVersion;
+    std::map<CellKey, std::shared_ptr<const Cell>> cells;
+
+    /// A run that starts now.
+    static Run of(Plan plan);
+    const Cell* find(const CellKey& key) const;
+    void put(Cell cell);
+    /// Replaces the plan's device of the same id.
+    void update(const Device& device);
+};
+
+} // namespace ulpscope

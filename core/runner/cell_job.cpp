@@ -1,0 +1,42 @@
+#include "core/runner/cell_job.h"
+
+#include "core/probe/lane_layout.h"
+
+namespace ulpscope {
+
+Cell sampleCell(const CellJob& job)
+{
+    const Reference& reference = *job.shared.reference;
+    Execution execution = job.backend.run(job.kernel(), reference.inputs());
+    Cell cell{.key = job.key, .status = Status::Ok, .results = PackedResults::of(execution.results)};
+
+    const bool triedAll =
+        static_cast<Wide>(reference.size()) == populationOf(job.probe().inputs, job.probe().formula, job.key.width);
+    const Assessment assessment(job.shared.reference, job.judge(), std::move(execution.results), job.shared.scale,
+                                job.stop);
+    cell.figures = summarise(assessment,
+                             {.coverage = triedAll ? Coverage::Exhaustive : Coverage::Sampled,
+                              .count = reference.size(),
+                              .isGraded = job.shared.isGraded,
+                              .lanesOf = lanesIn(reference.inputs(), job.kernel())},
+                             job.stop);
+    cell.figures->ieeeScaledError = job.shared.ieeeScaledError;
+    cell.figures->timePerValue = execution.timePerValue;
+    return cell;
+}
+
+std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Kernel& kernel)
+{
+    if (kernel.width.value == 1 || kernel.formula->crossesLanes()) {
+        return {};
+    }
+    return [&inputs, layout = LaneLayout(*kernel.formula, kernel.width, rowCount(inputs))](std::size_t sample) {
+        std::vector<Row> lanes;
+        for (const std::size_t companion : layout.companionsOf(sample)) {
+            lanes.push_back(rowOf(inputs, companion));
+        }
+        return lanes;
+    };
+}
+
+} // namespace ulpscope

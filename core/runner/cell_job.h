@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/measure/summary.h"
+#include "core/runner/shared_references.h"
+
+namespace ulpscope {
+
+/// Everything needed to measure one cell.
+struct CellJob {
+    const Plan& plan;
+    CellKey key;
+    const Device& device;
+    Backend& backend;
+    const ProbeReference& shared;
+    std::stop_token stop;
+    /// For work that takes a while: the fraction done, and now and then the cell so far.
+    std::function<void(double)> progressed;
+    std::function<void(const Cell&)> previewed;
+
+    const Probe& probe() const { return plan[key.probe]; }
+    Kernel kernel() const { return {&probe().formula, key.width, key.options}; }
+    Judge judge() const { return {probe().formula, key.width, device.claims, key.options}; }
+};
+
+/// Runs the probe's generated inputs, and judges every result.
+Cell sampleCell(const CellJob& job);
+
+/// How to find a sample's work-item, when `inputs` went to the back end in one piece.
+std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Kernel& kernel);
+
+} // namespace ulpscope

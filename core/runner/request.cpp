@@ -1,0 +1,72 @@
+#include "core/runner/request.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace ulpscope {
+namespace {
+
+/// What was asked for, without repeats; or else the usual.
+template <typename Item>
+std::vector<Item> chosen(const std::vector<Item>& asked, const std::vector<Item>& usual, auto identity)
+{
+    std::vector<Item> items;
+    for (const Item& item : asked) {
+        if (std::ranges::none_of(items, [&](const Item& earlier) { return identity(earlier) == identity(item); })) {
+            items.push_back(item);
+        }
+    }
+    return items.empty() ? usual : items;
+}
+
+void checkRangeNames(const Plan& plan, const InputChoices& choices)
+{
+    std::set<std::string> names;
+    for (const Probe& probe : plan.probes) {
+        std::ranges::transform(probe.formula.inputs, std::inserter(names, names.end()), &Port::name);
+    }
+    for (const std::string& range : choices.ranges) {
+        const std::vector<std::string> parts = split(range, '=');
+        if (parts.size() > 1 && !names.contains(trimmed(parts[0]))) {
+            throw InputError(fmt::format("The range {} names no input. There {} {}.", range,
+                                         names.size() == 1 ? "is only" : "are",
+                                         listInWords({names.begin(), names.end()})));
+        }
+    }
+}
+
+} // namespace
+
+Plan planFor(const Request& request)
+{
+    if (request.entries.empty() || request.devices.empty()) {
+        throw InputError(request.entries.empty() ? "Choose at least one probe." : "Choose at least one device.");
+    }
+    const std::string& suiteName = request.entries.front().suite;
+    const Suite usual =
+        suiteName.empty() ? Suite{.types = {ScalarType::Float}, .widths = {Width(1)}} : suiteNamed(suiteName);
+
+    Plan plan{.effort = request.effort, .observesBehaviour = !suiteName.empty()};
+    plan.devices = chosen(request.devices, {}, std::mem_fn(&Device::id));
+    plan.widths = chosen(request.widths, request.effort == Effort::Sample ? usual.widths : std::vector{Width(1)},
+                         std::identity());
+    plan.optionSets =
+        chosen(request.optionSets, usual.usesStandardOptionSets ? standardOptionSets() : std::vector<OptionSet>(1),
+               std::identity());
+    const auto entries =
+        chosen(request.entries, {}, [](const CatalogueEntry& entry) { return std::pair(entry.suite, entry.name); });
+    for (const ScalarType type : chosen(request.types, usual.types, std::identity())) {
+        for (const CatalogueEntry& entry : entries) {
+            plan.probes.push_back(makeProbe(entry, type, request.inputs));
+        }
+    }
+    checkRangeNames(plan, request.inputs);
+    return plan;
+}
+
+} // namespace ulpscope

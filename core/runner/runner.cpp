@@ -1,0 +1,209 @@
+#include "core/runner/runner.h"
+
+#include "core/base/parallel.h"
+#include "core/measure/behaviour.h"
+#include "core/runner/cell_job.h"
+#include "core/runner/progress_meter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// Probes are taken a few at a time: they share a program, and their references are then let go.
+std::vector<std::vector<ProbeId>> groupsOf(const Plan& plan)
+{
+    constexpr std::size_t mostProbes = 12;
+    constexpr std::size_t mostSamples = 4'000'000;
+    std::vector<std::vector<ProbeId>> groups;
+    std::size_t samples = 0;
+    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
+        const Probe& next = plan.probes[probe];
+        const std::size_t weight = next.inputs.count * (next.formula.crossesLanes() ? 4 * plan.widths.size() : 1);
+        if (groups.empty() || groups.back().size() == mostProbes || samples + weight > mostSamples) {
+            groups.emplace_back();
+            samples = 0;
+        }
+        groups.back().emplace_back(probe);
+        samples += weight;
+    }
+    return groups;
+}
+
+class Runner {
+public:
+    Runner(const Plan& plan, const RunObserver& observer, const std::stop_token& stop)
+        : m_plan(plan),
+          m_observer(observer),
+          m_forwardStop(stop, [this] { m_stop.request_stop(); }),
+          m_meter(plan.cells().size())
+    {
+        for (const Device& device : plan.devices) {
+            const Station& station =
+                m_stations.emplace_back(Station{device, openBackend(device, plan.timeout, m_stop.get_token())});
+            std::size_t supported = 0;
+            for (const Probe& probe : plan.probes) {
+                supported += std::ranges::count_if(
+                    plan.widths, [&](Width width) { return !station.backend->whyUnsupported(probe.formula, width); });
+            }
+            m_meter.expectWork(device.id, supported * plan.optionSetsFor(device).size());
+        }
+    }
+
+    RunTime run()
+    {
+        for (const std::vector<ProbeId>& group : groupsOf(m_plan)) {
+            SharedReferences references(m_plan, m_stop.get_token());
+            onEveryDevice([&](Station& station) { measureGroup(station, group, references); });
+        }
+        if (m_plan.observesBehaviour) {
+            onEveryDevice([&](Station& station) {
+                announce("claims of " + station.device.label);
+                station.device.behaviour = observeBehaviour(station.device, *station.backend);
+                notify(m_observer.deviceObserved, station.device);
+            });
+        }
+        RunTime time;
+        for (const Station& station : m_stations) {
+            const DeviceTime& spent = station.backend->timeSpent();
+            time.building += spent.building;
+            time.running += spent.running;
+            time.references += station.busy - spent.building - spent.running;
+        }
+        return time;
+    }
+
+private:
+    struct Station {
+        Device device;
+        std::unique_ptr<Backend> backend;
+        Seconds busy{0};
+    };
+
+    void onEveryDevice(const std::function<void(Station&)>& work)
+    {
+        concurrently(m_stop.stop_requested() ? 0 : m_stations.size(), [&](std::size_t i) {
+            const Stopwatch clock;
+            try {
+                work(m_stations[i]);
+            } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): what was finished has been delivered.
+            } catch (...) {
+                m_stop.request_stop();
+                throw;
+            }
+            m_stations[i].busy += clock.elapsed();
+        });
+    }
+
+    void measureGroup(Station& station, const std::vector<ProbeId>& group, SharedReferences& references)
+    {
+        for (const OptionSet& options : m_plan.optionSetsFor(station.device)) {
+            for (const Width width : m_plan.widths) {
+                std::vector<CellKey> keys;
+                std::vector<Kernel> kernels;
+                for (const ProbeId probe : group) {
+                    const CellKey key{probe, width, station.device.id, options};
+                    if (const auto reason = station.backend->whyUnsupported(m_plan[probe].formula, width)) {
+                        deliver({key, Status::Unsupported, *reason}, std::nullopt);
+                    } else {
+                        keys.push_back(key);
+                        kernels.push_back({&m_plan[probe].formula, width, options});
+                    }
+                }
+                station.backend->expect(kernels);
+                for (const CellKey& key : keys) {
+                    const Stopwatch clock;
+                    const Cell cell = measureCell(station, key, references);
+                    deliver(cell, clock.elapsed());
+                }
+            }
+        }
+    }
+
+    Cell measureCell(Station& station, const CellKey& key, SharedReferences& references)
+    {
+        throwIfStopped(m_stop.get_token());
+        const std::string activity = fmt::format("{} on {}", m_plan[key.probe].name, station.device.label);
+        announce(activity);
+        const Stopwatch clock;
+        const auto progressed = [&](double fraction) {
+            const std::scoped_lock lock(m_mutex);
+            m_meter.advanceCell(key.device, fraction, clock.elapsed());
+            report(activity);
+        };
+        try {
+            const auto sole = soleBuiltin(m_plan[key.probe].formula);
+            if (sole && sole->builtin->name == "ilogb" && !station.device.claims.ilogb) {
+                station.device.claims.ilogb = station.backend->readIlogbMacros();
+                notify(m_observer.deviceObserved, station.device);
+            }
+            const CellJob job{m_plan,
+                              key,
+                              station.device,
+                              *station.backend,
+                              references.of(key.probe, key.width),
+                              m_stop.get_token(),
+                              progressed,
+                              [this](const Cell& cell) { notify(m_observer.cellPreviewed, cell); }};
+            return sampleCell(job);
+        } catch (const DeviceFailure& failure) {
+            return {key, failure.status(), failure.what()};
+        }
+    }
+
+    template <typename Subject>
+    void notify(const std::function<void(const Subject&)>& callback, const Subject& subject)
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (callback) {
+            callback(subject);
+        }
+    }
+
+    void deliver(const Cell& cell, std::optional<Seconds> work)
+    {
+        notify(m_observer.cellFinished, cell);
+        const std::scoped_lock lock(m_mutex);
+        m_meter.finishCell(cell.key.device, work);
+    }
+
+    void announce(const std::string& activity)
+    {
+        const std::scoped_lock lock(m_mutex);
+        report(activity);
+    }
+
+    void report(const std::string& activity) const
+    {
+        if (m_observer.progressed) {
+            m_observer.progressed(m_meter.progress(activity));
+        }
+    }
+
+    const Plan& m_plan;
+    const RunObserver& m_observer;
+    std::stop_source m_stop; ///< Also triggered when one thread fails, so that the others end too.
+    std::stop_callback<std::function<void()>> m_forwardStop;
+    std::vector<Station> m_stations;
+    std::mutex m_mutex;
+    ProgressMeter m_meter;
+};
+
+} // namespace
+
+RunTime measure(const Plan& plan, const RunObserver& observer, const std::stop_token& stop)
+{
+    return Runner(plan, observer, stop).run();
+}
+
+Run measure(const Plan& plan)
+{
+    Run run = Run::of(plan);
+    measure(plan, {.cellFinished = [&](const Cell& cell) { run.put(cell); },
+                   .deviceObserved = [&](const Device& device) { run.update(device); }});
+    return run;
+}
+
+} // namespace ulpscope

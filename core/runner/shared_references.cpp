@@ -1,0 +1,30 @@
+#include "core/runner/shared_references.h"
+
+#include "core/measure/summary.h"
+
+namespace ulpscope {
+
+const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
+{
+    const Formula& formula = m_plan[probe].formula;
+    const InputSet& inputs = m_plan[probe].inputs;
+    std::unique_lock finding(m_mutex);
+    Entry& entry = m_entries[{probe, formula.crossesLanes() ? width : Width(1)}];
+    finding.unlock();
+
+    const std::scoped_lock computing(entry.mutex);
+    if (!entry.value.reference) {
+        ProbeReference value{
+            std::make_shared<const Reference>(formula, width, generateInputs(inputs, formula, width), m_stop),
+            isGraded(inputs, formula)};
+        if (value.isGraded) {
+            value.scale = value.reference->scale(m_stop);
+            value.ieeeScaledError =
+                largestScaledError(Assessment::ofIeee(value.reference, formula, width, value.scale, m_stop), m_stop);
+        }
+        entry.value = std::move(value);
+    }
+    return entry.value;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/measure/reference.h"
+#include "core/run/run.h"
+
+namespace ulpscope {
+
+/// What all the cells of a probe have in common.
+struct ProbeReference {
+    std::shared_ptr<const Reference> reference;
+    bool isGraded = false;
+    double scale = 0;
+    std::optional<double> ieeeScaledError;
+};
+
+/// Computes each probe's reference on first use, once for all the threads that ask.
+class SharedReferences {
+public:
+    SharedReferences(const Plan& plan, std::stop_token stop) : m_plan(plan), m_stop(std::move(stop)) {}
+
+    const ProbeReference& of(ProbeId probe, Width width);
+
+private:
+    struct Entry {
+        std::mutex mutex;
+        ProbeReference value;
+    };
+
+    const Plan& m_plan;
+    std::stop_token m_stop;
+    std::mutex m_mutex;
+    std::map<std::pair<ProbeId, Width>, Entry> m_entries;
+};
+
+} // namespace ulpscope

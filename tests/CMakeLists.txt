@@ -1,0 +1,23 @@
+# ulpscope_test(folder/name LIBRARY...) builds folder/name_test.cpp as one QTest program.
+function(ulpscope_test path)
+    string(REPLACE "/" "_" target "test_${path}")
+    add_executable(${target} ${path}_test.cpp)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${target} PRIVATE ulpscope_test_support ${ARGN})
+    target_precompile_headers(${target} REUSE_FROM ulpscope_test_support)
+    add_dependencies(generated_sources ${target}_autogen)
+    add_test(NAME ${path} COMMAND ${target})
+    # Kernels are cached in the build folder, never in the user's.
+    set_tests_properties(${path} PROPERTIES TIMEOUT 600 ENVIRONMENT
+        "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
+endfunction()
+
+add_library(ulpscope_test_support STATIC support/drivers.cpp)
+target_link_libraries(ulpscope_test_support PUBLIC ulpscope_report Qt6::Test rapidcheck)
+target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <fmt/core.h>)
+add_dependencies(ulpscope_test_support ulpscope-worker)
+
+if(ULPSCOPE_WINDOW)
+    add_subdirectory(ui)
+endif()
