@@ -14,9 +14,9 @@ double ratio(Wide error, Wide unit)
 }
 
 /// Rounds up, so that a doubt never vanishes.
-float doubtOf(Wide doubt, Wide unit)
+float doubtOf(double doubt)
 {
-    return doubt == 0 ? 0 : std::max(static_cast<float>(doubt / unit) * 1.001F, std::numeric_limits<float>::min());
+    return doubt == 0 ? 0 : std::max(static_cast<float>(doubt) * 1.001F, std::numeric_limits<float>::min());
 }
 
 } // namespace
@@ -30,10 +30,13 @@ Assessment::Assessment(std::shared_ptr<const Reference> reference, Judge judge, 
       m_errors(m_reference->size())
 {
     constexpr std::size_t sliceSize = 2048;
+    const auto rule = m_results.unwritten.empty() ? m_judge.ordinaryRule() : std::nullopt;
     const auto assessSlice = [&](std::size_t begin, std::size_t end) {
         Row inputs(m_reference->inputs().size());
         for (std::size_t sample = begin; sample < end; ++sample) {
-            m_errors[sample] = assess(sample, inputs, false);
+            if (!rule || !assessOrdinary(sample, *rule)) {
+                m_errors[sample] = assess(sample, inputs, false);
+            }
         }
     };
     parallelFor(m_errors.size(), sliceSize, assessSlice, stop);
@@ -49,6 +52,28 @@ SampleError Assessment::certified(std::size_t sample) const
 {
     Row inputs(m_reference->inputs().size());
     return assess(sample, inputs, true);
+}
+
+bool Assessment::assessOrdinary(std::size_t sample, const Judge::OrdinaryRule& rule)
+{
+    const OrdinaryValue& value = m_reference->ordinary(sample);
+    const auto result = static_cast<double>(m_results.values.front()[sample].value());
+    const double distance = std::fabs((result - value.head) - value.tail);
+    if (value.head == 0 || !((distance + value.radius) * value.perUlp < rule.belowUlps)) {
+        return false;
+    }
+    const double error = distance <= value.radius ? 0 : distance;
+    const double doubt = value.radius + (distance - error) + distance * 0x1p-50;
+    const double size = std::fabs(value.head);
+    const double perScaled = 1 / std::max(size, scaleFloor * m_scale);
+    m_errors[sample] = {Outcome::Measured,
+                        rule.standing,
+                        0,
+                        false,
+                        doubtOf(doubt * value.perUlp),
+                        doubtOf(doubt * perScaled),
+                        {error * perScaled, error * value.perUlp, error / size, error}};
+    return true;
 }
 
 SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) const
@@ -88,8 +113,8 @@ SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) co
         }
         error.outcome = std::max(error.outcome, ruling->outcome);
         error.standing = std::max(error.standing, ruling->standing);
-        error.ulpDoubt = std::max(error.ulpDoubt, doubtOf(ruling->doubt, ruling->ulp));
-        error.scaledDoubt = std::max(error.scaledDoubt, doubtOf(ruling->doubt, scaledUnit));
+        error.ulpDoubt = std::max(error.ulpDoubt, doubtOf(ratio(ruling->doubt, ruling->ulp)));
+        error.scaledDoubt = std::max(error.scaledDoubt, doubtOf(ratio(ruling->doubt, scaledUnit)));
         std::ranges::transform(error.errors, errors, error.errors.begin(),
                                [](double a, double b) { return std::max(a, b); });
     }

@@ -61,6 +61,8 @@ public:
     std::optional<std::size_t> worst(Metric metric, const std::stop_token& stop = {}) const;
 
 private:
+    /// The short way, which most samples take. False if this one cannot.
+    bool assessOrdinary(std::size_t sample, const Judge::OrdinaryRule& rule);
     SampleError assess(std::size_t sample, Row& inputs, bool certify) const;
 
     std::shared_ptr<const Reference> m_reference;

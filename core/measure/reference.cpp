@@ -6,11 +6,30 @@
 #include <algorithm>
 
 namespace ulpscope {
+namespace {
+
+OrdinaryValue ordinaryValueOf(const Estimate& estimate, ScalarType type)
+{
+    // Far enough inside the range that no difference of doubles underflows, and no result near it overflows.
+    const auto [low, high] = estimate.bounds;
+    const Wide least = std::max(4 * formatOf(type).smallestNormal, 0x1p-900L);
+    const Wide middle = low / 2 + high / 2;
+    const bool isInside = std::fabs(middle) > least && std::fabs(middle) < highestOf(type) / 4;
+    if (!isFloating(type) || !isInside || estimate.smallUlp != estimate.largeUlp ||
+        high - low > acceptedDoubtInUlp * estimate.smallUlp) {
+        return {};
+    }
+    const auto head = static_cast<double>(middle);
+    return {head, static_cast<double>(middle - head), static_cast<double>(high - low) * 0.625, 1 / estimate.smallUlp};
+}
+
+} // namespace
 
 Reference::Reference(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
     : m_calculation(lower(formula, width)),
       m_inputs(std::move(inputs)),
-      m_estimates(size() * m_calculation.outputs.size())
+      m_estimates(size() * m_calculation.outputs.size()),
+      m_ordinary(size())
 {
     constexpr std::size_t blockSize = Estimator<Wide>::blockSize;
     const std::vector<ScalarType> types = m_calculation.outputTypes();
@@ -26,6 +45,11 @@ Reference::Reference(const Formula& formula, Width width, Table inputs, const st
             for (std::size_t i = 0; i < count; ++i) {
                 for (std::size_t output = 0; output < types.size(); ++output) {
                     m_estimates[keyOf(begin + i, output)] = Estimate::of(estimator.bounds(output, i), types[output]);
+                }
+                if (types.size() == 1 && std::ranges::all_of(m_inputs, [&](const Column& column) {
+                        return Judge::isOrdinary(column[begin + i]);
+                    })) {
+                    m_ordinary[begin + i] = ordinaryValueOf(m_estimates[begin + i], types[0]);
                 }
             }
         }

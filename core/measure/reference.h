@@ -8,6 +8,14 @@
 
 namespace ulpscope {
 
+/// An estimate in plain doubles, for the common sample: ordinary inputs, and one well-known, ordinary exact value.
+struct OrdinaryValue {
+    double head = 0; ///< 0 if the sample is not of that kind.
+    double tail = 0;
+    double radius = 0;
+    double perUlp = 0;
+};
+
 /// The right answers for one formula on one table of inputs, worked out once for every cell that shares them.
 /// Safe to use from several threads.
 class Reference {
@@ -22,6 +30,7 @@ public:
     {
         return m_estimates[keyOf(sample, output)];
     }
+    const OrdinaryValue& ordinary(std::size_t sample) const { return m_ordinary[sample]; }
     /// Certified on first use, and remembered.
     Exact exact(std::size_t sample, std::size_t output) const;
     /// What a strict device returns. Computed on first use.
@@ -38,6 +47,7 @@ private:
     Calculation m_calculation;
     Table m_inputs;
     std::vector<Estimate> m_estimates;
+    std::vector<OrdinaryValue> m_ordinary;
 
     mutable std::mutex m_exactsMutex;
     mutable std::unordered_map<std::size_t, Exact> m_exacts;

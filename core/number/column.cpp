@@ -11,6 +11,12 @@ void Column::append(Scalar value)
     set(m_size++, value);
 }
 
+void Column::append(const Column& more)
+{
+    m_bytes.insert(m_bytes.end(), more.m_bytes.begin(), more.m_bytes.end());
+    m_size += more.m_size;
+}
+
 std::size_t rowCount(const Table& table)
 {
     return table.empty() ? 0 : table.front().size();
@@ -59,8 +65,11 @@ Table selectRows(const Table& table, std::span<const std::size_t> indices)
 
 void appendRows(Table& table, const Table& more)
 {
-    for (std::size_t i = 0; i < rowCount(more); ++i) {
-        appendRow(table, rowOf(more, i));
+    for (std::size_t column = 0; column < more.size(); ++column) {
+        if (column == table.size()) {
+            table.emplace_back(more[column].type());
+        }
+        table[column].append(more[column]);
     }
 }
 

@@ -24,6 +24,7 @@ public:
     Scalar operator[](std::size_t index) const { return load(m_type, m_bytes.data(), index); }
     void set(std::size_t index, Scalar value) { store(value, m_bytes.data(), index); }
     void append(Scalar value);
+    void append(const Column& more);
 
     bool operator==(const Column&) const = default;
 
@@ -37,7 +38,7 @@ private:
     std::vector<std::byte> m_bytes;
 };
 
-inline Scalar Column::load(ScalarType type, const std::byte* values, std::size_t index)
+[[gnu::always_inline]] inline Scalar Column::load(ScalarType type, const std::byte* values, std::size_t index)
 {
     const auto read = [&]<typename Word>(Word word) {
         std::memcpy(&word, values + index * sizeof word, sizeof word);

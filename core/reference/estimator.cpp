@@ -1,5 +1,7 @@
 #include "core/reference/estimator.h"
 
+#include "core/base/vectorised.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -21,7 +23,7 @@ bool precedes(Real first, Real second)
 
 /// Turns computed values into bounds. No bound crosses zero, and underflow and overflow leave one end open.
 template <typename Real>
-void widen(Real* low, Real* high, std::size_t count, Real tolerance)
+[[gnu::always_inline]] inline void widenEach(Real* low, Real* high, std::size_t count, Real tolerance, Real zeroSpread)
 {
     constexpr Real underflow = 4 * std::numeric_limits<Real>::min();
     constexpr Real overflow = std::numeric_limits<Real>::max() / 4;
@@ -29,10 +31,23 @@ void widen(Real* low, Real* high, std::size_t count, Real tolerance)
         const Real value = low[i];
         const Real size = std::fabs(value);
         const Real inner = size < underflow ? 0 : size > overflow ? overflow / 2 : size * (1 - tolerance);
-        const Real outer = size < underflow ? 2 * underflow : size * (1 + tolerance);
-        low[i] = std::signbit(value) ? -outer : inner;
-        high[i] = std::signbit(value) ? -inner : outer;
+        const Real outer = size == 0          ? zeroSpread * underflow
+                           : size < underflow ? 2 * underflow
+                                              : size * (1 + tolerance);
+        const bool isNegative = std::copysign(Real(1), value) < 0;
+        low[i] = isNegative ? -outer : inner;
+        high[i] = isNegative ? -inner : outer;
     }
+}
+
+ULPSCOPE_VECTORISED void widen(double* low, double* high, std::size_t count, double tolerance, bool zeroIsExact = false)
+{
+    widenEach(low, high, count, tolerance, zeroIsExact ? 0.0 : 2.0);
+}
+
+void widen(Wide* low, Wide* high, std::size_t count, Wide tolerance, bool zeroIsExact = false)
+{
+    widenEach(low, high, count, tolerance, zeroIsExact ? 0.0L : 2.0L);
 }
 
 template <typename Real>
@@ -149,7 +164,8 @@ void Estimator<Real>::atPoints(const Slot& slot, const Real* const* points, Real
         return;
     }
     if (accuracy == Accuracy::Approximate) {
-        widen(low, high, count, libraryTolerance<Real> * (slot.function->shape == Shape::Irregular ? 4 : 1));
+        widen(low, high, count, libraryTolerance<Real> * slot.function->toleranceFactor(),
+              slot.function->neverUnderflows());
         return;
     }
     const Real sign = slot.step.operation == operations::subtract ? -1 : 1;

@@ -33,6 +33,11 @@ struct LibraryFunction {
     Accuracy accuracy = Accuracy::Approximate;
     bool isInCLibrary = true; ///< Otherwise it is put together here, and says nothing about the C library.
 
+    /// Gamma is allowed more error than the others.
+    int toleranceFactor() const { return shape == Shape::Irregular ? 4 : 1; }
+    /// A sine or tangent is no smaller than its reduced argument, so that its zeros are exact.
+    bool neverUnderflows() const { return shape == Shape::Wave || shape == Shape::Sawtooth; }
+
     template <typename Real>
     BlockFunction<Real> in() const
     {

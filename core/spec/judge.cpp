@@ -1,5 +1,6 @@
 #include "core/spec/judge.h"
 
+#include "core/base/text.h"
 #include "core/formula/parser.h"
 #include "core/number/scalar_text.h"
 #include "core/number/ulp.h"
@@ -11,13 +12,6 @@
 
 namespace ulpscope {
 namespace {
-
-/// Where no limit applies, a result this close to a value counts as that value, in telling flushes and overflows apart.
-constexpr Limit nominalLimit{Limit::Kind::Ulp, 16};
-
-/// An estimated error is good enough to chart and rank if it is known this well.
-constexpr Wide acceptedDoubtInUlp = 0.04L;
-constexpr Wide acceptedRelativeDoubt = 0.01L;
 
 const Builtin* judgedBuiltin(const Formula& formula, const OptionSet& options)
 {
@@ -67,7 +61,57 @@ Judge::Judge(const Formula& formula, Width width, const Claims& claims, const Op
         const auto sole = soleBuiltin(formula);
         std::ranges::transform(sole->arguments, std::back_inserter(m_arguments),
                                [&](NodeId id) { return formula[id]; });
+        m_hasSpecialConstant =
+            std::ranges::any_of(
+                m_arguments,
+                [](const Node& node) { return node.kind == Node::Kind::Literal && isSpecialArgument(node.literal); }) &&
+            !m_rules.conditionTexts(Condition::Prescribed).empty();
     }
+}
+
+std::optional<Judge::OrdinaryRule> Judge::ordinaryRule() const
+{
+    const Limit::Kind kind = m_constantLimit.kind;
+    if (m_rules.varies() || m_hasSpecialConstant || kind == Limit::Kind::Absolute || kind >= Limit::Kind::FusedOrNot ||
+        m_rules.rounding() != Rounding::NearestEven) {
+        return std::nullopt;
+    }
+    if (kind == Limit::Kind::None || m_isUnlimited || !m_rules.waiver().empty()) {
+        return OrdinaryRule{INFINITY, Standing::Unjudged};
+    }
+    return OrdinaryRule{std::max(0.5, static_cast<double>(m_constantLimit.bound)), Standing::Passes};
+}
+
+bool Judge::isOrdinary(Scalar value)
+{
+    return !isSpecialArgument(value) && !value.isSubnormal();
+}
+
+std::optional<Calculation> Judge::undefinedInputs(std::size_t output) const
+{
+    std::vector<std::string> conditions = m_rules.conditionTexts(Condition::Undefined);
+    if (output == 1) {
+        std::ranges::copy(m_rules.conditionTexts(Condition::UndefinedSecond), std::back_inserter(conditions));
+    }
+    if (is("ilogb")) {
+        conditions.emplace_back("isnan(x)"); // Only a device's own macro says what is right there.
+    }
+    if (conditions.empty()) {
+        return std::nullopt;
+    }
+    std::vector<std::string> inputs(m_calculation.inputTypes.size());
+    std::ranges::generate(inputs, [i = 0]() mutable { return fmt::format("input{}", i++); });
+    std::string text = "T M = 0;";
+    for (std::size_t a = 0; a < m_arguments.size(); ++a) {
+        const Node& argument = m_arguments[a];
+        const std::string value =
+            argument.kind == Node::Kind::Input ? inputs[argument.input] : hexFloatText(argument.literal);
+        text += fmt::format("T {0} = {1}; M = isnan({0}) || fabs({0}) > M ? fabs({0}) : M;",
+                            m_builtin->parameters[a].name, value);
+    }
+    return lower(parseDefinition(fmt::format("T inf = INFINITY, nan = NAN; {} ({})", text, join(conditions, ") || (")),
+                                 inputs, m_type),
+                 Width(1));
 }
 
 RuleContext Judge::contextOf(Sample inputs, Wide exact) const
@@ -163,7 +207,7 @@ std::optional<Ruling> Judge::quickRuling(Sample inputs, Scalar result, std::size
         return ruling;
     }
     if (!(estimate.smallUlp > 0) || std::isinf(estimate.largeUlp) ||
-        (m_builtin && std::ranges::any_of(inputs, isSpecialArgument))) {
+        (m_builtin && (m_hasSpecialConstant || std::ranges::any_of(inputs, isSpecialArgument)))) {
         return std::nullopt;
     }
     const Wide most = std::max(high - value, value - low);
@@ -176,7 +220,7 @@ std::optional<Ruling> Judge::quickRuling(Sample inputs, Scalar result, std::size
                    : low <= 0 && high >= 0) {
         return std::nullopt; // It may be a flush, or a zero that is prescribed.
     }
-    if (mostUlps - leastUlps > std::max(acceptedDoubtInUlp, acceptedRelativeDoubt * leastUlps)) {
+    if (mostUlps - leastUlps > std::max<Wide>(acceptedDoubtInUlp, acceptedRelativeDoubt * leastUlps)) {
         return std::nullopt;
     }
 
@@ -225,13 +269,13 @@ Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exa
 
     const bool isBinding = isBound(context, inputs, output);
     const Standing passing = isBinding && limit.kind != Limit::Kind::None ? Standing::Passes : Standing::Unjudged;
-    const bool flushedResult =
-        !isRounded && (m_rules.mayFlush() || fault != Fault::None) && isFlushedResult(inputs, result, output, exact);
-    const bool needsExcuse = fault != Fault::None && (m_rules.mayFlush() || fault != Fault::SignOfZero);
-    if (flushedResult || (needsExcuse && hasFlushedInputs(inputs, result, output))) {
-        const bool breaksRule = limit.kind != Limit::Kind::None || fault != Fault::TooFar;
+    // A flush that nothing permits is named only where it breaks a limit. Elsewhere it is an error like any other.
+    const bool breaksLimit = fault != Fault::None && fault != Fault::SignOfZero && limit.kind != Limit::Kind::None &&
+                             isFloating(type) && (ruling.error > ruling.ulp || fault != Fault::TooFar);
+    if ((m_rules.mayFlush() || breaksLimit) && ((!isRounded && isFlushedResult(inputs, result, output, exact)) ||
+                                                (fault != Fault::None && hasFlushedInputs(inputs, result, output)))) {
         ruling.outcome = Outcome::Flushed;
-        ruling.standing = !m_rules.mayFlush() && isBinding && breaksRule ? Standing::Violates : passing;
+        ruling.standing = !m_rules.mayFlush() && isBinding ? Standing::Violates : passing;
         return ruling;
     }
 
@@ -245,7 +289,10 @@ Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exa
         return ruling;
     case Fault::SignOfZero:
         ruling.outcome = Outcome::WrongSpecial;
-        isBroken = isBroken && m_rules.bindsSignOfZero() && !(m_rules.allowsPlusZero() && !result.signBit());
+        // Nothing shows whether an operand was flushed, which would free the sign.
+        isBroken = isBroken && m_rules.bindsSignOfZero() &&
+                   !(m_rules.mayFlush() && std::ranges::any_of(inputs, &Scalar::isSubnormal)) &&
+                   !(m_rules.allowsPlusZero() && !result.signBit());
         break;
     case Fault::PrescribedValue: ruling.outcome = Outcome::WrongSpecial; break;
     case Fault::Nan:

@@ -7,6 +7,13 @@
 
 namespace ulpscope {
 
+/// Where no limit applies, a result this close to a value counts as that value, in telling flushes and overflows apart.
+inline constexpr Limit nominalLimit{Limit::Kind::Ulp, 16};
+
+/// An estimated error is good enough to chart and rank if it is known this well.
+inline constexpr double acceptedDoubtInUlp = 0.04;
+inline constexpr double acceptedRelativeDoubt = 0.01;
+
 /// What became of one result. Only a Measured one has an error that counts towards the maxima.
 enum class Outcome : std::uint8_t {
     Undefined, ///< The specification gives this input no result.
@@ -61,6 +68,17 @@ public:
     const Calculation& calculation() const { return m_calculation; }
     bool isSoleBuiltin() const { return m_builtin != nullptr; }
 
+    /// How results stand whose inputs and exact values are ordinary numbers, if one limit covers them all.
+    struct OrdinaryRule {
+        double belowUlps; ///< It holds for errors below this.
+        Standing standing;
+    };
+    std::optional<OrdinaryRule> ordinaryRule() const;
+    /// Whether no rule singles the value out, as they do zero, one, subnormals, infinities and NaN.
+    static bool isOrdinary(Scalar value);
+    /// Evaluates to nonzero at the inputs for which a sweep must pass over the output. Nothing, if there are none.
+    std::optional<Calculation> undefinedInputs(std::size_t output) const;
+
     /// The ruling if the estimate leaves no doubt about it. It never finds a violation.
     std::optional<Ruling> quickRuling(Sample inputs, Scalar result, std::size_t output, const Estimate& estimate) const;
     Ruling ruling(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const;
@@ -96,6 +114,7 @@ private:
     Rules m_rules;
     Limit m_constantLimit;
     bool m_isUnlimited;
+    bool m_hasSpecialConstant = false; ///< As the 0 of pow(x, 0), which prescribes the result at every input.
 };
 
 } // namespace ulpscope

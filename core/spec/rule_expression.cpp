@@ -6,13 +6,12 @@
 
 namespace ulpscope {
 
-RuleExpression::RuleExpression(std::string_view text, const Builtin& builtin)
+RuleExpression::RuleExpression(std::string_view text, const Builtin& builtin) : m_text(text.empty() ? "1" : text)
 {
     // An argument called n, as in pown, comes last and so hides the number of components.
     std::vector<std::string> names{"n", "M", "m", "r", "flush", "largest", "smallest", "epsilon"};
     std::ranges::transform(builtin.parameters, std::back_inserter(names), &Slot::name);
-    m_calculation =
-        lower(parseDefinition(text.empty() ? "1" : text, names, ScalarType::Double), Width(1), Definitions::Keep);
+    m_calculation = lower(parseDefinition(m_text, names, ScalarType::Double), Width(1), Definitions::Keep);
 
     bool usesInputs = m_calculation[m_calculation.outputs.front()].operation == operations::input;
     for (const Step& step : m_calculation.steps) {

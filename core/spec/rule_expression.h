@@ -26,10 +26,12 @@ public:
     Wide operator()(const RuleContext& context) const { return m_constant ? *m_constant : evaluate(context); }
     bool holds(const RuleContext& context) const { return (*this)(context) != 0; }
     bool isConstant() const { return m_constant.has_value(); }
+    const std::string& text() const { return m_text; }
 
 private:
     Wide evaluate(const RuleContext& context) const;
 
+    std::string m_text;
     Calculation m_calculation;
     std::vector<BlockFunction<Wide>> m_functions;
     std::optional<Wide> m_constant;

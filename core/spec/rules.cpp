@@ -175,6 +175,17 @@ Limit Rules::limitAt(const RuleContext& context) const
     return clause == m_clauses.end() ? Limit{} : Limit{clause->kind, clause->bound(context), clause->allowsDerivedForm};
 }
 
+std::vector<std::string> Rules::conditionTexts(Condition condition) const
+{
+    std::vector<std::string> texts;
+    for (const auto& [kind, when] : m_conditions) {
+        if (kind == condition) {
+            texts.push_back(when.text());
+        }
+    }
+    return texts;
+}
+
 bool Rules::holds(Condition condition, const RuleContext& context) const
 {
     return std::ranges::any_of(m_conditions,

@@ -44,6 +44,7 @@ public:
     bool hasLimit() const;
     Limit limitAt(const RuleContext& context) const;
     bool holds(Condition condition, const RuleContext& context) const;
+    std::vector<std::string> conditionTexts(Condition condition) const;
 
     bool mayFlush() const { return m_mayFlush; }
     Rounding rounding() const { return m_rounding; }
