@@ -44,6 +44,14 @@ void addMeasuringFlags(CLI::App& command, Arguments& arguments)
         ->check(CLI::NonNegativeNumber.description(""));
     command.add_option("--spacing", arguments.spacing, "How to spread them.")
         ->check(CLI::IsMember({"even", "bits", "mixed"}));
+    CLI::Option* exhaustive = command.add_flag("--exhaustive", arguments.exhaustive,
+                                               "Try every input: of one float or half, or of two halves.");
+    command.add_option("--screen", arguments.screen, "Where an exhaustive sweep is screened.")
+        ->check(CLI::IsMember({"auto", "host", "device"}));
+    command.add_option("--search", arguments.searchSeconds, "Hunt for the worst case this long in each cell.")
+        ->type_name("SECONDS")
+        ->check(seconds)
+        ->excludes(exhaustive);
     command
         .add_option("--timeout", arguments.timeoutSeconds, "How long a driver may go without progress; default: 60.")
         ->type_name("SECONDS")

@@ -5,8 +5,10 @@
 #include "core/driver/device.h"
 #include "core/driver/device_failure.h"
 #include "core/formula/formula.h"
+#include "core/probe/sweep_domain.h"
 #include "core/spec/option_set.h"
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 
@@ -23,9 +25,26 @@ struct Execution {
     std::optional<Seconds> timePerValue;
 };
 
+/// The results of consecutive inputs of a sweep: a packed array for each output.
+struct Chunk {
+    IndexRange indices;
+    std::vector<const std::byte*> outputs;
+};
+
+/// Outputs are filled with one of these bytes before a launch. A kernel wrote nothing only if both are left standing.
+/// In every floating type they make a finite number other than zero.
+enum class Sentinel : std::uint8_t { First = 0xd5, Second = 0xb3 };
+
+inline Scalar sentinelValue(Sentinel sentinel, ScalarType type)
+{
+    return {type, Bits(static_cast<std::uint64_t>(sentinel) * (~std::uint64_t{0} / 0xff))};
+}
+
+class OpenClPrograms;
+
 struct DeviceTime {
     Seconds building{0};
-    Seconds running{0};
+    Seconds running{0}; ///< Waiting for launches.
 };
 
 /// Runs formulas on one device, from one thread at a time. Calls throw DeviceFailure or Cancelled; after a failure the
@@ -40,14 +59,13 @@ public:
     virtual void expect(std::span<const Kernel> kernels) = 0;
     virtual Execution run(const Kernel& kernel, const Table& inputs) = 0;
     virtual std::optional<IlogbMacros> readIlogbMacros() = 0;
+    /// Runs each range of a sweep in turn. The next one runs while `consume` works on the last.
+    virtual void stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges,
+                        Sentinel sentinel, const std::function<void(const Chunk&)>& consume) = 0;
+    /// For running kernels of our own beside the probe; null if the device takes no OpenCL.
+    virtual OpenClPrograms* openClPrograms() { return nullptr; }
 
-    const DeviceTime& timeSpent() const { return m_time; }
-
-protected:
-    DeviceTime& time() { return m_time; }
-
-private:
-    DeviceTime m_time;
+    virtual DeviceTime timeSpent() const = 0;
 };
 
 /// `timeout` is how long the driver may go without progress.

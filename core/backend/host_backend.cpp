@@ -3,6 +3,8 @@
 #include "core/base/parallel.h"
 #include "core/reference/library_evaluator.h"
 
+#include <algorithm>
+
 namespace ulpscope {
 
 std::optional<std::string> HostBackend::whyUnsupported(const Formula& formula, Width width) const
@@ -23,8 +25,20 @@ Execution HostBackend::run(const Kernel& kernel, const Table& inputs)
         rowCount(inputs), blockSize,
         [&](std::size_t begin, std::size_t end) { evaluateWithCLibrary(calculation, inputs, results, begin, end); },
         m_stop);
-    time().running += clock.elapsed();
+    m_time.running += clock.elapsed();
     return {{std::move(results)}};
+}
+
+void HostBackend::stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges, Sentinel,
+                         const std::function<void(const Chunk&)>& consume)
+{
+    for (const IndexRange& range : ranges) {
+        const Table results = run(kernel, domain.inputsIn(range)).results.values;
+        Chunk chunk{range};
+        std::ranges::transform(results, std::back_inserter(chunk.outputs),
+                               [](const Column& column) { return column.bytes().data(); });
+        consume(chunk);
+    }
 }
 
 } // namespace ulpscope

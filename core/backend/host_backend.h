@@ -14,9 +14,13 @@ public:
     /// Gives no time per value: it would be that of our interpreter.
     Execution run(const Kernel& kernel, const Table& inputs) override;
     std::optional<IlogbMacros> readIlogbMacros() override { return std::nullopt; }
+    void stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges, Sentinel sentinel,
+                const std::function<void(const Chunk&)>& consume) override;
+    DeviceTime timeSpent() const override { return m_time; }
 
 private:
     std::stop_token m_stop;
+    DeviceTime m_time;
 };
 
 } // namespace ulpscope

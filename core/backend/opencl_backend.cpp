@@ -1,6 +1,7 @@
 #include "core/backend/opencl_backend.h"
 
 #include "core/backend/opencl_source.h"
+#include "core/backend/sweep_feed.h"
 #include "core/base/resources.h"
 #include "core/probe/lane_layout.h"
 #include "core/spec/rules.h"
@@ -66,9 +67,9 @@ public:
         }
     }
 
-    void fillOutputs(std::uint8_t sentinel, std::byte* memory) const
+    void fillOutputs(Sentinel sentinel, std::byte* memory) const
     {
-        std::memset(memory + m_outputs.front().offset, sentinel, m_size - m_outputs.front().offset);
+        std::memset(memory + m_outputs.front().offset, static_cast<int>(sentinel), m_size - m_outputs.front().offset);
     }
 
     Table read(const std::byte* memory) const
@@ -102,17 +103,13 @@ private:
     std::size_t m_size = 0;
 };
 
-bool isSentinel(Scalar value, std::uint8_t sentinel)
-{
-    return value == Scalar(value.type(), Bits(sentinel * (~std::uint64_t{0} / 0xff)));
-}
-
 std::vector<std::size_t> unwrittenSamples(const Table& first, const Table& second)
 {
     std::vector<std::size_t> unwritten;
     for (std::size_t i = 0; i < rowCount(first); ++i) {
         for (std::size_t column = 0; column < first.size(); ++column) {
-            if (isSentinel(first[column][i], sentinelBytes[0]) && isSentinel(second[column][i], sentinelBytes[1])) {
+            if (first[column][i] == sentinelValue(Sentinel::First, first[column].type()) &&
+                second[column][i] == sentinelValue(Sentinel::Second, first[column].type())) {
                 unwritten.push_back(i);
                 break;
             }
@@ -135,53 +132,70 @@ std::optional<std::string> OpenClBackend::whyUnsupported(const Formula& formula,
 
 Execution OpenClBackend::run(const Kernel& kernel, const Table& inputs)
 {
-    const Stopwatch total;
     protocol::Launch launch = m_programs.launchOf(kernel);
-    const Seconds building = total.elapsed();
-
-    WorkerProcess& worker = m_programs.worker();
     const Buffers buffers(kernel, rowCount(inputs));
-    std::byte* memory = worker.memory().reserve(buffers.size());
+    std::byte* memory = m_programs.worker().memory().reserve(buffers.size());
     buffers.describe(launch);
     buffers.write(inputs, memory);
 
-    std::array<Table, 2> results;
-    std::array<Seconds, 2> waited{};
+    std::vector<Table> results;
+    std::vector<Seconds> waited;
     double fastest = INFINITY;
-    for (std::size_t pass = 0; pass < sentinelBytes.size(); ++pass) {
-        buffers.fillOutputs(sentinelBytes[pass], memory);
+    for (const Sentinel sentinel : {Sentinel::First, Sentinel::Second}) {
+        buffers.fillOutputs(sentinel, memory);
         const Stopwatch clock;
-        fastest = std::min(fastest, worker.ask(protocol::Run{worker.memory().size(), {launch}}).launchSeconds.front());
-        waited[pass] = clock.elapsed();
-        results[pass] = buffers.read(memory);
+        fastest = std::min(fastest, m_programs.run({launch}).front());
+        waited.push_back(clock.elapsed());
+        results.push_back(buffers.read(memory));
     }
+    m_programs.countAsBuilding(std::max(Seconds(0), waited[0] - waited[1]));
     // A short kernel is timed again, since one launch is easily disturbed.
     constexpr double shortKernel = 0.002;
     if (fastest < shortKernel) {
-        const protocol::Reply more = worker.ask(protocol::Run{worker.memory().size(), {launch, launch, launch}});
-        fastest = std::min(fastest, std::ranges::min(more.launchSeconds));
+        fastest = std::min(fastest, std::ranges::min(m_programs.run({launch, launch})));
     }
-
-    // Many drivers finish compiling at a kernel's first launch.
-    const Seconds allBuilding = building + std::max(Seconds(0), waited[0] - waited[1]);
-    time().building += allBuilding;
-    time().running += total.elapsed() - allBuilding;
     std::vector<std::size_t> unwritten = unwrittenSamples(results[0], results[1]);
     return {{std::move(results[1]), std::move(unwritten)}, Seconds(fastest / static_cast<double>(buffers.slots()))};
 }
 
 std::optional<IlogbMacros> OpenClBackend::readIlogbMacros()
 {
-    protocol::Launch launch =
-        m_programs.helperLaunch(std::string(resourceText("kernels/ilogb_macros.cl")), "ilogb_macros");
+    protocol::Launch launch = m_programs.helperLaunch(
+        OpenClPrograms::Purpose::Helper, std::string(resourceText("kernels/ilogb_macros.cl")), "ilogb_macros");
     launch.workItems = launch.groupSize = 1;
     launch.arguments = {{Argument::Kind::SharedOutput, 0, sizeof(IlogbMacros)}};
-    WorkerProcess& worker = m_programs.worker();
-    const std::byte* memory = worker.memory().reserve(sizeof(IlogbMacros));
-    worker.ask(protocol::Run{worker.memory().size(), {launch}});
+    const std::byte* memory = m_programs.worker().memory().reserve(sizeof(IlogbMacros));
+    m_programs.run({launch});
     IlogbMacros macros;
     std::memcpy(&macros, memory, sizeof macros);
     return macros;
+}
+
+void OpenClBackend::stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges,
+                           Sentinel sentinel, const std::function<void(const Chunk&)>& consume)
+{
+    if (ranges.empty()) {
+        return;
+    }
+    const SweepFeed feed(m_programs, kernel, domain, std::ranges::max(ranges, {}, &IndexRange::count).count);
+    const std::byte* memory = m_programs.worker().memory().reserve(2 * feed.outputBytes());
+    const auto outputsOf = [&](std::size_t turn) { return feed.sharedOutputs(turn % 2 * feed.outputBytes()); };
+    m_programs.start(feed.launches(ranges[0], sentinel, outputsOf(0)));
+    for (std::size_t turn = 0; turn < ranges.size(); ++turn) {
+        m_programs.finish();
+        if (turn + 1 < ranges.size()) {
+            m_programs.start(feed.launches(ranges[turn + 1], sentinel, outputsOf(turn + 1)));
+        }
+        Chunk chunk{ranges[turn]};
+        std::ranges::transform(outputsOf(turn), std::back_inserter(chunk.outputs),
+                               [&](const Argument& output) { return memory + output.value; });
+        try {
+            consume(chunk);
+        } catch (...) {
+            m_programs.worker().kill(); // Its answer to the launch under way would be taken for that of the next.
+            throw;
+        }
+    }
 }
 
 } // namespace ulpscope

@@ -4,10 +4,6 @@
 
 namespace ulpscope {
 
-/// Outputs are filled with one of these before a launch. A kernel wrote nothing only if both are left standing.
-/// In every floating type they are finite and not zero.
-inline constexpr std::array<std::uint8_t, 2> sentinelBytes{0xd5, 0xb3};
-
 class OpenClBackend : public Backend {
 public:
     OpenClBackend(const Device& device, Seconds timeout, const std::stop_token& stop)
@@ -19,6 +15,10 @@ public:
     void expect(std::span<const Kernel> kernels) override { m_programs.expect(kernels); }
     Execution run(const Kernel& kernel, const Table& inputs) override;
     std::optional<IlogbMacros> readIlogbMacros() override;
+    void stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges, Sentinel sentinel,
+                const std::function<void(const Chunk&)>& consume) override;
+    OpenClPrograms* openClPrograms() override { return &m_programs; }
+    DeviceTime timeSpent() const override { return m_programs.timeSpent(); }
 
 private:
     OpenClPrograms m_programs;

@@ -57,9 +57,34 @@ protocol::Launch OpenClPrograms::launchOf(const Kernel& kernel)
                  kernelName(0));
 }
 
-protocol::Launch OpenClPrograms::helperLaunch(const std::string& source, const std::string& name)
+protocol::Launch OpenClPrograms::helperLaunch(Purpose purpose, const std::string& source, const std::string& name)
 {
-    return build(Purpose::Helper, source, OptionSet::parse(OptionSet::contractionOff), name);
+    return build(purpose, source, OptionSet::parse(OptionSet::contractionOff), name);
+}
+
+void OpenClPrograms::start(std::vector<protocol::Launch> launches)
+{
+    m_worker->start(protocol::Run{m_worker->memory().size(), std::move(launches)});
+}
+
+std::vector<double> OpenClPrograms::finish()
+{
+    const Stopwatch clock;
+    protocol::Reply reply = m_worker->finish();
+    m_time.running += clock.elapsed();
+    return std::move(reply.launchSeconds);
+}
+
+std::vector<double> OpenClPrograms::run(std::vector<protocol::Launch> launches)
+{
+    start(std::move(launches));
+    return finish();
+}
+
+void OpenClPrograms::countAsBuilding(Seconds partOfRunning)
+{
+    m_time.running -= partOfRunning;
+    m_time.building += partOfRunning;
 }
 
 protocol::Launch OpenClPrograms::build(Purpose purpose, const std::string& kernels, const OptionSet& options,
@@ -70,8 +95,10 @@ protocol::Launch OpenClPrograms::build(Purpose purpose, const std::string& kerne
     const std::pair program{kernels, options};
     if (m_built[purpose] != program) {
         m_built.erase(purpose);
+        const Stopwatch clock;
         process.ask(protocol::Build{m_device.index, slot, openClPreamble(m_device.claims, options) + kernels,
                                     options.compilerArguments()});
+        m_time.building += clock.elapsed();
         m_built[purpose] = program;
     }
     return {.slot = slot, .kernel = name, .groupSize = LaneLayout::groupSize};

@@ -11,7 +11,7 @@ namespace ulpscope {
 class OpenClPrograms {
 public:
     /// The worker holds one program for each purpose.
-    enum class Purpose : std::uint8_t { Batch, Single, Helper };
+    enum class Purpose : std::uint8_t { Batch, Single, Feeder, Helper };
 
     OpenClPrograms(Device device, Seconds timeout, std::stop_token stop);
 
@@ -23,7 +23,16 @@ public:
     /// A launch of the kernel, still without size and arguments. Builds whatever it needs.
     protocol::Launch launchOf(const Kernel& kernel);
     /// The same for a kernel of ours, which is never built with the options under test.
-    protocol::Launch helperLaunch(const std::string& source, const std::string& name);
+    protocol::Launch helperLaunch(Purpose purpose, const std::string& source, const std::string& name);
+
+    /// Launches run in order. `finish` waits for them, and gives each one's time on the device.
+    void start(std::vector<protocol::Launch> launches);
+    std::vector<double> finish();
+    std::vector<double> run(std::vector<protocol::Launch> launches);
+
+    const DeviceTime& timeSpent() const { return m_time; }
+    /// Many drivers finish compiling at a kernel's first launch.
+    void countAsBuilding(Seconds partOfRunning);
 
 private:
     protocol::Launch build(Purpose purpose, const std::string& kernels, const OptionSet& options,
@@ -35,6 +44,7 @@ private:
     std::unique_ptr<WorkerProcess> m_worker;
     std::map<Purpose, std::pair<std::string, OptionSet>> m_built;
     std::vector<Kernel> m_batch;
+    DeviceTime m_time;
 };
 
 } // namespace ulpscope

@@ -30,6 +30,8 @@ public:
     protocol::Reply ask(const protocol::Request& request);
     void start(const protocol::Request& request);
     protocol::Reply finish();
+    /// Returns the wait status.
+    int kill();
 
 private:
     class File {
@@ -45,8 +47,6 @@ private:
         int m_descriptor;
     };
 
-    /// Returns the wait status.
-    int kill();
     [[noreturn]] void reportDeath();
     std::string lastOutput() const;
 

@@ -10,9 +10,9 @@ namespace ulpscope {
 LaneLayout::LaneLayout(const Formula& formula, Width width, std::size_t samples)
     : m_samples(samples), m_samplesPerItem(formula.crossesLanes() ? 1 : width.value)
 {
-    constexpr std::size_t leastGroups = 16;
+
     const std::size_t samplesPerGroup = groupSize * m_samplesPerItem;
-    m_workItems = groupSize * std::max(leastGroups, (samples + samplesPerGroup - 1) / samplesPerGroup);
+    m_workItems = std::max(leastWorkItems, (samples + samplesPerGroup - 1) / samplesPerGroup * groupSize);
     if (m_samplesPerItem > 1) {
         m_shuffle.resize(samples);
         std::iota(m_shuffle.begin(), m_shuffle.end(), 0);

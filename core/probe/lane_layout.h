@@ -10,6 +10,7 @@ namespace ulpscope {
 class LaneLayout {
 public:
     static constexpr std::size_t groupSize = 256;
+    static constexpr std::size_t leastWorkItems = 16 * groupSize;
 
     LaneLayout(const Formula& formula, Width width, std::size_t samples);
 

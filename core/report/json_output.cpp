@@ -140,7 +140,8 @@ Json cellJson(const Plan& plan, const Cell& cell)
             {"reason", figures.reason},
             {"proof", witness(figures.proof)},
             {"hash", cell.figures ? Json(fmt::format("0x{:016x}", figures.fingerprint.value)) : Json()},
-            {"kernel_ns_per_value", figures.timePerValue ? Json(figures.timePerValue->count() * 1e9) : Json()}};
+            {"kernel_ns_per_value", figures.timePerValue ? Json(figures.timePerValue->count() * 1e9) : Json()},
+            {"sweep_seconds", cell.sweepTime ? Json(cell.sweepTime->count()) : Json()}};
 }
 
 } // namespace

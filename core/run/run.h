@@ -76,6 +76,7 @@ struct Cell {
     PackedResults extraResults;
     /// For an exhaustive sweep, a hash of the results in each finished bin of consecutive inputs.
     std::optional<PackedColumn> binHashes;
+    std::optional<Seconds> sweepTime; ///< Of an exhaustive sweep or a search, without building.
 };
 
 /// A plan and as many of its cells as have been measured. Copies are cheap: they share the cells.

@@ -127,7 +127,8 @@ std::string cellText(const Cell& cell)
                    {"results", jsonOf(cell.results)},
                    {"extraInputs", cell.extraInputs},
                    {"extraResults", jsonOf(cell.extraResults)},
-                   {"binHashes", cell.binHashes}});
+                   {"binHashes", cell.binHashes},
+                   {"sweepTime", cell.sweepTime}});
 }
 
 std::vector<PackedColumn> columnsOf(const Cell& cell)
@@ -165,10 +166,15 @@ Cell readCell(const std::string& text, const Plan& plan, const std::map<ContentH
     };
 
     const Json json = Json::parse(text);
-    Cell cell{json.at("key").get<CellKey>(),         json.at("status").get<Status>(),
-              json.at("message").get<std::string>(), json.at("figures").get<std::optional<Figures>>(),
-              results(json.at("results")),           table(json.at("extraInputs")),
-              results(json.at("extraResults")),      column(json.at("binHashes"))};
+    Cell cell{json.at("key").get<CellKey>(),
+              json.at("status").get<Status>(),
+              json.at("message").get<std::string>(),
+              json.at("figures").get<std::optional<Figures>>(),
+              results(json.at("results")),
+              table(json.at("extraInputs")),
+              results(json.at("extraResults")),
+              column(json.at("binHashes")),
+              json.value("sweepTime", Json()).get<std::optional<Seconds>>()};
     if (cell.key.probe.value >= plan.probes.size() ||
         std::ranges::count(plan.devices, cell.key.device, &Device::id) == 0) {
         throw std::runtime_error("a cell belongs to no probe or device of the run");

@@ -10,12 +10,10 @@ Cell sampleCell(const CellJob& job)
     Execution execution = job.backend.run(job.kernel(), reference.inputs());
     Cell cell{.key = job.key, .status = Status::Ok, .results = PackedResults::of(execution.results)};
 
-    const bool triedAll =
-        static_cast<Wide>(reference.size()) == populationOf(job.probe().inputs, job.probe().formula, job.key.width);
     const Assessment assessment(job.shared.reference, job.judge(), std::move(execution.results), job.shared.scale,
                                 job.stop);
     cell.figures = summarise(assessment,
-                             {.coverage = triedAll ? Coverage::Exhaustive : Coverage::Sampled,
+                             {.coverage = job.samplesEveryInput() ? Coverage::Exhaustive : Coverage::Sampled,
                               .count = reference.size(),
                               .isGraded = job.shared.isGraded,
                               .lanesOf = lanesIn(reference.inputs(), job.kernel())},

@@ -20,6 +20,10 @@ struct CellJob {
     const Probe& probe() const { return plan[key.probe]; }
     Kernel kernel() const { return {&probe().formula, key.width, key.options}; }
     Judge judge() const { return {probe().formula, key.width, device.claims, key.options}; }
+    bool samplesEveryInput() const
+    {
+        return static_cast<Wide>(shared.reference->size()) == populationOf(probe().inputs, probe().formula, key.width);
+    }
 };
 
 /// Runs the probe's generated inputs, and judges every result.

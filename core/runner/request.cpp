@@ -42,6 +42,23 @@ void checkRangeNames(const Plan& plan, const InputChoices& choices)
 
 } // namespace
 
+void makeExhaustive(Plan& plan)
+{
+    constexpr std::size_t fourPerBin = 4 * SweepDomain::mostBins;
+    const auto reason = whyNotExhaustive(plan.probes.front(), plan.widths.front());
+    std::erase_if(plan.probes, [&](const Probe& probe) {
+        return whyNotExhaustive(probe, std::ranges::min(plan.widths)).has_value();
+    });
+    if (plan.probes.empty()) {
+        throw InputError(*reason);
+    }
+    plan.effort = Effort::Exhaustive;
+    for (Probe& probe : plan.probes) {
+        probe.inputs.count = fourPerBin;
+        probe.inputs.spacing = Spacing::Patterns;
+    }
+}
+
 Plan planFor(const Request& request)
 {
     if (request.entries.empty() || request.devices.empty()) {
@@ -66,6 +83,9 @@ Plan planFor(const Request& request)
         }
     }
     checkRangeNames(plan, request.inputs);
+    if (plan.effort == Effort::Exhaustive) {
+        makeExhaustive(plan);
+    }
     return plan;
 }
 

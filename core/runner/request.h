@@ -16,6 +16,11 @@ struct Request {
     Effort effort = Effort::Sample;
 };
 
+/// Turns a plan into one that tries every input. Its probes' generated samples become a small, even spread: that is
+/// what audits a device's doubles, and what a saved run estimates differences from. Probes with too many inputs are
+/// dropped; throws InputError if none is left.
+void makeExhaustive(Plan& plan);
+
 /// Throws InputError.
 Plan planFor(const Request& request);
 

@@ -3,7 +3,10 @@
 #include "core/base/parallel.h"
 #include "core/measure/behaviour.h"
 #include "core/runner/cell_job.h"
+#include "core/runner/exhaustive.h"
 #include "core/runner/progress_meter.h"
+#include "core/runner/search.h"
+#include "core/runner/siblings.h"
 
 #include <fmt/core.h>
 
@@ -45,8 +48,8 @@ public:
                 m_stations.emplace_back(Station{device, openBackend(device, plan.timeout, m_stop.get_token())});
             std::size_t supported = 0;
             for (const Probe& probe : plan.probes) {
-                supported += std::ranges::count_if(
-                    plan.widths, [&](Width width) { return !station.backend->whyUnsupported(probe.formula, width); });
+                supported += std::ranges::count_if(plan.widths,
+                                                   [&](Width width) { return !whyUnsupported(station, probe, width); });
             }
             m_meter.expectWork(device.id, supported * plan.optionSetsFor(device).size());
         }
@@ -57,6 +60,8 @@ public:
         for (const std::vector<ProbeId>& group : groupsOf(m_plan)) {
             SharedReferences references(m_plan, m_stop.get_token());
             onEveryDevice([&](Station& station) { measureGroup(station, group, references); });
+            onEveryDevice([&](Station& station) { addSiblingsWorstInputs(station); });
+            m_swept.clear();
         }
         if (m_plan.observesBehaviour) {
             onEveryDevice([&](Station& station) {
@@ -67,7 +72,7 @@ public:
         }
         RunTime time;
         for (const Station& station : m_stations) {
-            const DeviceTime& spent = station.backend->timeSpent();
+            const DeviceTime spent = station.backend->timeSpent();
             time.building += spent.building;
             time.running += spent.running;
             time.references += station.busy - spent.building - spent.running;
@@ -81,6 +86,26 @@ private:
         std::unique_ptr<Backend> backend;
         Seconds busy{0};
     };
+
+    std::optional<std::string> whyUnsupported(const Station& station, const Probe& probe, Width width) const
+    {
+        auto reason = station.backend->whyUnsupported(probe.formula, width);
+        return reason || m_plan.effort != Effort::Exhaustive ? reason : whyNotExhaustive(probe, width);
+    }
+
+    void addSiblingsWorstInputs(Station& station)
+    {
+        for (const Cell& cell : m_swept) {
+            try {
+                if (const auto extended = cell.key.device == station.device.id
+                                              ? withSiblingsWorstInputs(m_plan, cell, m_swept, *station.backend)
+                                              : std::nullopt) {
+                    notify(m_observer.cellFinished, *extended);
+                }
+            } catch (const DeviceFailure&) { // NOLINT(bugprone-empty-catch): the cell stands without them.
+            }
+        }
+    }
 
     void onEveryDevice(const std::function<void(Station&)>& work)
     {
@@ -105,7 +130,7 @@ private:
                 std::vector<Kernel> kernels;
                 for (const ProbeId probe : group) {
                     const CellKey key{probe, width, station.device.id, options};
-                    if (const auto reason = station.backend->whyUnsupported(m_plan[probe].formula, width)) {
+                    if (const auto reason = whyUnsupported(station, m_plan[probe], width)) {
                         deliver({key, Status::Unsupported, *reason}, std::nullopt);
                     } else {
                         keys.push_back(key);
@@ -133,6 +158,9 @@ private:
             m_meter.advanceCell(key.device, fraction, clock.elapsed());
             report(activity);
         };
+        const std::function<void(const Cell&)> previewed = [this](const Cell& cell) {
+            notify(m_observer.cellPreviewed, cell);
+        };
         try {
             const auto sole = soleBuiltin(m_plan[key.probe].formula);
             if (sole && sole->builtin->name == "ilogb" && !station.device.claims.ilogb) {
@@ -146,8 +174,10 @@ private:
                               references.of(key.probe, key.width),
                               m_stop.get_token(),
                               progressed,
-                              [this](const Cell& cell) { notify(m_observer.cellPreviewed, cell); }};
-            return sampleCell(job);
+                              m_observer.cellPreviewed ? previewed : nullptr};
+            return m_plan.effort == Effort::Sample   ? sampleCell(job)
+                   : m_plan.effort == Effort::Search ? searchCell(job)
+                                                     : sweepCell(job);
         } catch (const DeviceFailure& failure) {
             return {key, failure.status(), failure.what()};
         }
@@ -167,6 +197,9 @@ private:
         notify(m_observer.cellFinished, cell);
         const std::scoped_lock lock(m_mutex);
         m_meter.finishCell(cell.key.device, work);
+        if (cell.sweepTime) {
+            m_swept.push_back(cell);
+        }
     }
 
     void announce(const std::string& activity)
@@ -189,6 +222,7 @@ private:
     std::vector<Station> m_stations;
     std::mutex m_mutex;
     ProgressMeter m_meter;
+    std::vector<Cell> m_swept; ///< The current group's exhaustive or searched cells.
 };
 
 } // namespace

@@ -1,0 +1,126 @@
+#include "core/backend/sweep_feed.h"
+
+#include "core/base/resources.h"
+#include "core/base/text.h"
+#include "core/probe/lane_layout.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+namespace {
+
+using protocol::Argument;
+
+/// A GPU starts work-items more slowly than it stores values.
+constexpr std::uint64_t valuesPerFeedItem = 4;
+
+std::string inputExpression(const SweepDomain& domain, std::size_t input)
+{
+    if (input >= domain.ranges().size()) {
+        return "0";
+    }
+    const Scalar low = domain.ranges()[input].low;
+    const bool isFast = input == domain.fastInput();
+    const std::string steps = domain.rowLength() == domain.size()
+                                  ? (isFast ? "index" : "0")
+                                  : fmt::format("index {} {}u", isFast ? '%' : '/', domain.rowLength());
+    const std::uint64_t all = Scalar::allBits(low.type());
+    return fmt::format("pattern_at({}u + {}, {}u, {}u)", low.ordinal().value, steps,
+                       isUnsigned(low.type()) ? 0 : all / 2 + 1, isFloating(low.type()) ? all : 0);
+}
+
+std::string feedSource(const Formula& formula, const SweepDomain& domain)
+{
+    std::string parameters;
+    std::string stores;
+    std::size_t buffers = 0;
+    const auto add = [&](const Port& port, std::string_view value) {
+        parameters += fmt::format(", global {}* buffer{}", nameOf(unsignedOfSameSize(port.type)), buffers);
+        stores += fmt::format("        buffer{}[i] = {};\n", buffers++, value);
+    };
+    for (const Port& input : formula.inputs) {
+        add(input, buffers == 0 ? "first_input(index)" : "second_input(index)");
+    }
+    for (const Port& output : formula.outputs) {
+        add(output, "sentinel");
+    }
+    return sweepInputsSource(domain) +
+           fillTemplate(resourceText("kernels/sweep_feed.cl"), {{"PARAMETERS", parameters},
+                                                                {"VALUES_PER_ITEM", std::to_string(valuesPerFeedItem)},
+                                                                {"STORES", stores}});
+}
+
+} // namespace
+
+std::string sweepInputsSource(const SweepDomain& domain)
+{
+    return fillTemplate(resourceText("kernels/sweep_inputs.cl"),
+                        {{"FIRST_INPUT", inputExpression(domain, 0)}, {"SECOND_INPUT", inputExpression(domain, 1)}});
+}
+
+Argument uintArgument(std::uint64_t value)
+{
+    return {Argument::Kind::Value, value, sizeof(std::uint32_t)};
+}
+
+SweepFeed::SweepFeed(OpenClPrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity)
+    : m_formula(*kernel.formula),
+      m_width(kernel.width),
+      m_capacity(padded(capacity)),
+      m_probe(programs.launchOf(kernel)),
+      m_feed(programs.helperLaunch(OpenClPrograms::Purpose::Feeder, feedSource(m_formula, domain), "feed"))
+{
+}
+
+std::uint64_t SweepFeed::padded(std::uint64_t count) const
+{
+    const std::uint64_t unit = LaneLayout::leastWorkItems * m_width.value;
+    return (count + unit - 1) / unit * unit;
+}
+
+std::size_t SweepFeed::outputBytes() const
+{
+    const Argument last = sharedOutputs(0).back();
+    return last.value + last.size;
+}
+
+std::vector<Argument> SweepFeed::sharedOutputs(std::size_t offset) const
+{
+    std::vector<Argument> outputs;
+    for (const Port& output : m_formula.outputs) {
+        offset +=
+            outputs.emplace_back(Argument{Argument::Kind::SharedOutput, offset, m_capacity * byteSize(output.type)})
+                .size;
+    }
+    return outputs;
+}
+
+std::vector<Argument> SweepFeed::residentOutputs() const
+{
+    std::vector<Argument> outputs = sharedOutputs(0);
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        outputs[i] = {Argument::Kind::Resident, m_formula.inputs.size() + i, outputs[i].size};
+    }
+    return outputs;
+}
+
+std::vector<protocol::Launch> SweepFeed::launches(IndexRange indices, Sentinel sentinel,
+                                                  const std::vector<Argument>& outputs) const
+{
+    protocol::Launch probe = m_probe;
+    probe.workItems = padded(indices.count) / m_width.value;
+    for (const Port& input : m_formula.inputs) {
+        probe.arguments.push_back(
+            {Argument::Kind::Resident, probe.arguments.size(), m_capacity * byteSize(input.type)});
+    }
+    probe.arguments.insert(probe.arguments.end(), outputs.begin(), outputs.end());
+
+    protocol::Launch feed = m_feed;
+    feed.workItems = padded(indices.count) / valuesPerFeedItem;
+    feed.arguments = {uintArgument(indices.first), uintArgument(indices.end() - 1),
+                      uintArgument(sentinelValue(sentinel, ScalarType::UInt).bits().value)};
+    feed.arguments.insert(feed.arguments.end(), probe.arguments.begin(), probe.arguments.end());
+    return {feed, probe};
+}
+
+} // namespace ulpscope
