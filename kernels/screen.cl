@@ -32,6 +32,24 @@ struct Screened screen_output(int output, uint index, uint bits, double result, 
     return screened;
 }
 
+struct Leader {
+    double size; // Negative until there is one
+    uint index;
+};
+
+void compete(struct Leader* leader, double size, uint index)
+{
+    if (size > leader->size) {
+        leader->size = size;
+        leader->index = index;
+    }
+}
+
+ulong key_of_leader(struct Leader leader, uint placeMask)
+{
+    return leader.size < 0 ? 0 : key_of(leader.size, leader.index & placeMask);
+}
+
 // Each work-group sums up one part of a bin.
 __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong floorBits, OUTPUT_BUFFERS, global ulong* parts)
@@ -40,15 +58,19 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
     const struct ScreenRules secondRules = SECOND_RULES;
     const double scaleFloor = as_double(floorBits);
     ulong words[WORDS] = {0};
-    ulong hash = 0, worstUlps = 0, worstError = 0, worstScaled = 0, largest = 0;
-    double scaledSoFar = 0;
+    ulong hash = 0;
+    struct Leader ulps = {-1, 0}, error = {-1, 0}, scaled = {-1, 0}, largest = {-1, 0};
 
     const uint begin = get_group_id(0) * PART_SIZE + get_local_id(0);
     const uint end = min(count, (uint)(get_group_id(0) + 1) * PART_SIZE);
+    uint nextBits = firstOutput[min(begin, count - 1)];
     for (uint i = begin; i < end; i += GROUP_SIZE) {
+        // Loading one ahead hides the memory's latency behind the arithmetic.
+        const uint bits = nextBits;
+        nextBits = firstOutput[min(i + GROUP_SIZE, count - 1)];
         const uint index = first + i;
-        const uint x = first_input(index);
-        const uint y = second_input(index);
+        const uint x = FIRST_INPUT(index);
+        const uint y = SECOND_INPUT(index);
         const int hasOddInput = FIRST_IS_ODD(x) || SECOND_IS_ODD(y);
         struct ScreenInputs inputs = {FIRST_INPUT_VALUE(x), SECOND_INPUT_VALUE(y), 0, 0, 0, 0};
         if (hasOddInput) {
@@ -58,38 +80,39 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
             inputs.has_signalling_nan = FIRST_IS_SIGNALLING(x) || SECOND_IS_SIGNALLING(y);
         }
 
-        const uint bits = firstOutput[i];
+        
         struct Screened screened = screen_output(0, index, bits, FIRST_OUTPUT_VALUE(bits), FIRST_OUTPUT_NAN,
                                                  bits == (FIRST_OUTPUT_WORD)sentinel, inputs, hasOddInput, firstRules, &hash);
-        double unit = fmax(screened.size, scaleFloor);
+        double unit = screened.size;
         if (OUTPUTS == 2) {
             const uint more = secondOutput[i];
             const struct Screened second = screen_output(1, index, more, SECOND_OUTPUT_VALUE(more), SECOND_OUTPUT_NAN,
                                                          more == (SECOND_OUTPUT_WORD)sentinel, inputs, hasOddInput, secondRules, &hash);
-            unit = second.error > screened.error ? fmax(second.size, scaleFloor) : unit;
+            unit = second.error > screened.error ? second.size : unit;
             screened = worse_of(screened, second);
         }
 
-        const uint place = i & placeMask;
         if (screened.kind == KIND_MEASURED) {
-            worstUlps = max(worstUlps, key_of(screened.ulps, place));
-            worstError = max(worstError, key_of(screened.error, place));
-            largest = max(largest, key_of(screened.size < firstRules.overflows_at ? screened.size : 0, place));
-            if (screened.error > scaledSoFar * unit && unit > 0) { // Spares most divisions.
-                scaledSoFar = screened.error / unit;
-                worstScaled = max(worstScaled, key_of(scaledSoFar, place));
+            compete(&ulps, screened.ulps, i);
+            compete(&error, screened.error, i);
+            if (IS_GRADED) {
+                compete(&largest, screened.size < firstRules.overflows_at ? screened.size : 0, i);
+                unit = fmax(unit, scaleFloor);
+            }
+            if (screened.error > scaled.size * unit && unit > 0) { // Spares most divisions.
+                compete(&scaled, screened.error / unit, i);
             }
         } else {
             words[COUNT_OF_KIND(screened.kind)] += 1;
             if (screened.kind != KIND_UNDEFINED) {
-                words[KEY_OF_KIND(screened.kind)] = max(words[KEY_OF_KIND(screened.kind)], key_of(1, place));
+                words[KEY_OF_KIND(screened.kind)] = max(words[KEY_OF_KIND(screened.kind)], key_of(1, i & placeMask));
             }
         }
     }
-    words[KEY_ULP] = worstUlps;
-    words[KEY_ABSOLUTE] = worstError;
-    words[KEY_SCALED] = worstScaled;
-    words[KEY_EXACT] = largest;
+    words[KEY_ULP] = key_of_leader(ulps, placeMask);
+    words[KEY_ABSOLUTE] = key_of_leader(error, placeMask);
+    words[KEY_SCALED] = key_of_leader(scaled, placeMask);
+    words[KEY_EXACT] = key_of_leader(largest, placeMask);
     words[WORD_HASH] = hash;
 
     local ulong shared[WORDS][GROUP_SIZE + 1];
@@ -100,6 +123,7 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
     const uint word = get_local_id(0);
     if (word < WORDS) {
         ulong merged = 0;
+#pragma unroll 4
         for (int item = 0; item < GROUP_SIZE; ++item) {
             merged = word < KEYS ? max(merged, shared[word][item]) : merged + shared[word][item];
         }
@@ -108,7 +132,7 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
 }
 
 // Merges one word of one bin. After a bin's words come the results at each of its keys.
-kernel void merge(uint count, uint binSize, OUTPUT_BUFFERS, global const ulong* parts, global ulong* bins)
+kernel void merge(uint count, uint binSize, uint firstBin, OUTPUT_BUFFERS, global const ulong* parts, global ulong* bins)
 {
     const uint bin = get_global_id(0) / GROUP_SIZE;
     const uint word = get_global_id(0) % GROUP_SIZE;
@@ -117,10 +141,11 @@ kernel void merge(uint count, uint binSize, OUTPUT_BUFFERS, global const ulong* 
     }
     const uint endPart = (min(count, (bin + 1) * binSize) + PART_SIZE - 1) / PART_SIZE;
     ulong merged = 0;
+#pragma unroll 4
     for (uint part = bin * (binSize / PART_SIZE); part < endPart; ++part) {
         merged = word < KEYS ? max(merged, parts[part * WORDS + word]) : merged + parts[part * WORDS + word];
     }
-    global ulong* summary = bins + bin * (WORDS + KEYS);
+    global ulong* summary = bins + (firstBin + bin) * (WORDS + KEYS);
     summary[word] = merged;
     if (word < KEYS) {
         const uint i = merged == 0 ? 0 : bin * binSize + (uint)(PLACE_MASK - (merged & PLACE_MASK));
@@ -133,6 +158,6 @@ kernel void audit(global const uint* inputs, global double* bounds)
 {
     const size_t i = get_global_id(0);
     for (int output = 0; output < OUTPUTS; ++output) {
-        vstore2(estimate(output, FIRST_INPUT_VALUE(inputs[2 * i]), SECOND_INPUT_VALUE(inputs[2 * i + 1])), i * OUTPUTS + output, bounds);
+        vstore2(estimate_by_call(output, FIRST_INPUT_VALUE(inputs[2 * i]), SECOND_INPUT_VALUE(inputs[2 * i + 1])), i * OUTPUTS + output, bounds);
     }
 }

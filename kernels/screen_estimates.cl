@@ -5,6 +5,12 @@ double2 estimate(int output, double first, double second)
     return output == 0 ? estimate0(first, second) : estimate@LAST_OUTPUT@(first, second);
 }
 
+// For all but the main loop: every inlined copy lengthens the build.
+__attribute__((noinline)) double2 estimate_by_call(int output, double first, double second)
+{
+    return estimate(output, first, second);
+}
+
 int is_undefined(int output, double first, double second)
 {
     return output == 0 ? @FIRST_UNDEFINED@ : @SECOND_UNDEFINED@;
@@ -12,7 +18,7 @@ int is_undefined(int output, double first, double second)
 
 void bounds_at(int output, double first, double second, double* low, double* high)
 {
-    const double2 bounds = estimate(output, first, second);
+    const double2 bounds = estimate_by_call(output, first, second);
     *low = bounds.x;
     *high = bounds.y;
 }

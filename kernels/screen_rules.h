@@ -122,7 +122,9 @@ SCREEN_FUNCTION int kind_near_zero(double result, double low, double high, doubl
 
 SCREEN_FUNCTION struct Screened screen_result(double result, uint bits, double low, double high, struct ScreenRules rules)
 {
-    const double error = fmax(high - result, result - low);
+    const double above = high - result;
+    const double below = result - low;
+    const double error = above > below ? above : below;
     const double spread = high - low;
     if (!(error + spread < INFINITY)) {
         return screen_non_finite(result, low, high, rules);

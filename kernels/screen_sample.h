@@ -27,8 +27,8 @@ SCREEN_FUNCTION int reviewed_kind(struct Screened screened, double result, uint 
         return KIND_UNDEFINED;
     }
     if ((inputs.first_is_subnormal || inputs.second_is_subnormal) && screened.kind != KIND_UNSURE && may_be_flushed_input(screened, rules)) {
-        for (int way = 1; way < 9; ++way) {
-            if ((way % 3 == 0 || inputs.first_is_subnormal) && (way / 3 == 0 || inputs.second_is_subnormal)) {
+        for (int way = 1; way < (inputs.second_is_subnormal ? 9 : 3); ++way) {
+            if (way % 3 == 0 || inputs.first_is_subnormal) {
                 double low = 0;
                 double high = 0;
                 BOUNDS_AT(output, flushed(inputs.first, inputs.first_is_subnormal, way % 3),

@@ -2,8 +2,7 @@
 // Fills the probe's input buffers, and marks its outputs as not yet written. Past the last index it repeats that one.
 kernel void feed(uint first, uint last, uint sentinel@PARAMETERS@)
 {
-    for (uint part = 0; part < @VALUES_PER_ITEM@; ++part) {
-        const uint i = part * get_global_size(0) + get_global_id(0);
-        const uint index = first + min(i, last - first);
-@STORES@    }
-}
+    const uint i = get_global_id(0);
+    const uint16 lanes = (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const uint@WIDTH@ index = first + min(i * @WIDTH@ + lanes@FIRST_LANES@, last - first);
+@STORES@}

@@ -1,18 +1,8 @@
-// A sweep's inputs by their index, as core/probe/sweep_domain.cpp numbers them.
+// A sweep's inputs by their index, as core/probe/sweep_domain.cpp numbers them. Macros, so that they take vectors too.
 
 // The bit pattern at a place in the type's order. `flip` is the sign bit of a signed type, and `mirror` is all ones for
 // a floating one, whose negative values run backwards.
-uint pattern_at(uint ordinal, uint flip, uint mirror)
-{
-    return (ordinal & flip) != 0 ? ordinal ^ flip : ordinal ^ (flip | mirror);
-}
+#define PATTERN_AT(ordinal, flip, mirror) (((ordinal) & flip) != 0 ? (ordinal) ^ flip : (ordinal) ^ (flip | mirror))
 
-uint first_input(uint index)
-{
-    return @FIRST_INPUT@;
-}
-
-uint second_input(uint index)
-{
-    return @SECOND_INPUT@;
-}
+#define FIRST_INPUT(index) @FIRST_INPUT@
+#define SECOND_INPUT(index) @SECOND_INPUT@

@@ -59,7 +59,7 @@ public:
         for (const Buffer& buffer : m_inputs) {
             for (std::size_t lane = 0; lane < buffer.columns; ++lane) {
                 const Column& column = inputs[buffer.firstColumn + lane];
-                for (std::size_t slot = 0; slot < slots(); ++slot) {
+                for (std::size_t slot = copyIfPlain(buffer, column.bytes().data(), memory + buffer.offset); slot < slots(); ++slot) {
                     Column::store(column[m_layout.sampleAt(slot)], memory + buffer.offset,
                                   slot * buffer.columns + lane);
                 }
@@ -78,7 +78,7 @@ public:
         for (const Buffer& buffer : m_outputs) {
             for (std::size_t lane = 0; lane < buffer.columns; ++lane) {
                 Column& column = results.emplace_back(buffer.type, m_samples);
-                for (std::size_t slot = 0; slot < m_samples; ++slot) {
+                for (std::size_t slot = copyIfPlain(buffer, memory + buffer.offset, column.bytes().data()); slot < m_samples; ++slot) {
                     column.set(m_layout.sampleAt(slot),
                                Column::load(buffer.type, memory + buffer.offset, slot * buffer.columns + lane));
                 }
@@ -88,6 +88,14 @@ public:
     }
 
 private:
+    /// Copies a whole column at once if it lies in the buffer as it is. Returns how many samples that took care of.
+    std::size_t copyIfPlain(const Buffer& buffer, const std::byte* from, std::byte* to) const
+    {
+        const std::size_t count = buffer.columns == 1 && !m_layout.isShuffled() ? m_samples : 0;
+        std::memcpy(to, from, count * byteSize(buffer.type));
+        return count;
+    }
+
     void add(std::vector<Buffer>& buffers, ScalarType type, std::size_t columns)
     {
         constexpr std::size_t page = 4096;

@@ -4,6 +4,14 @@
 
 namespace ulpscope {
 
+Results sliceOf(const Results& results, std::size_t begin, std::size_t end)
+{
+    Results slice{sliceOf(results.values, begin, end)};
+    std::transform(std::ranges::lower_bound(results.unwritten, begin), std::ranges::lower_bound(results.unwritten, end),
+                   std::back_inserter(slice.unwritten), [begin](std::size_t sample) { return sample - begin; });
+    return slice;
+}
+
 Results mergeResults(Results first, const Results& second, std::span<const std::size_t> order)
 {
     for (const std::size_t sample : second.unwritten) {

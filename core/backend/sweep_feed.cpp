@@ -11,42 +11,40 @@ namespace {
 
 using protocol::Argument;
 
-/// A GPU starts work-items more slowly than it stores values.
-constexpr std::uint64_t valuesPerFeedItem = 4;
-
 std::string inputExpression(const SweepDomain& domain, std::size_t input)
 {
     if (input >= domain.ranges().size()) {
-        return "0";
+        return "0u";
     }
     const Scalar low = domain.ranges()[input].low;
     const bool isFast = input == domain.fastInput();
     const std::string steps = domain.rowLength() == domain.size()
-                                  ? (isFast ? "index" : "0")
-                                  : fmt::format("index {} {}u", isFast ? '%' : '/', domain.rowLength());
+                                  ? (isFast ? "(index)" : "(index) * 0")
+                                  : fmt::format("(index) {} {}u", isFast ? '%' : '/', domain.rowLength());
     const std::uint64_t all = Scalar::allBits(low.type());
-    return fmt::format("pattern_at({}u + {}, {}u, {}u)", low.ordinal().value, steps,
+    return fmt::format("PATTERN_AT({}u + {}, {}u, {}u)", low.ordinal().value, steps,
                        isUnsigned(low.type()) ? 0 : all / 2 + 1, isFloating(low.type()) ? all : 0);
 }
 
-std::string feedSource(const Formula& formula, const SweepDomain& domain)
+std::string feedSource(const Formula& formula, const SweepDomain& domain, Width width)
 {
     std::string parameters;
     std::string stores;
     std::size_t buffers = 0;
     const auto add = [&](const Port& port, std::string_view value) {
-        parameters += fmt::format(", global {}* buffer{}", nameOf(unsignedOfSameSize(port.type)), buffers);
-        stores += fmt::format("        buffer{}[i] = {};\n", buffers++, value);
+        const std::string vector = fmt::format("{}{}", nameOf(unsignedOfSameSize(port.type)), width.value);
+        parameters += fmt::format(", global {}* buffer{}", vector, buffers);
+        stores += fmt::format("    buffer{}[i] = convert_{}((uint{})({}));\n", buffers++, vector, width.value, value);
     };
     for (const Port& input : formula.inputs) {
-        add(input, buffers == 0 ? "first_input(index)" : "second_input(index)");
+        add(input, buffers == 0 ? "FIRST_INPUT(index)" : "SECOND_INPUT(index)");
     }
     for (const Port& output : formula.outputs) {
         add(output, "sentinel");
     }
     return sweepInputsSource(domain) +
            fillTemplate(resourceText("kernels/sweep_feed.cl"), {{"PARAMETERS", parameters},
-                                                                {"VALUES_PER_ITEM", std::to_string(valuesPerFeedItem)},
+                                                                {"WIDTH", std::to_string(width.value)}, {"FIRST_LANES", width.value == 4 ? ".s0123" : ""},
                                                                 {"STORES", stores}});
 }
 
@@ -65,10 +63,10 @@ Argument uintArgument(std::uint64_t value)
 
 SweepFeed::SweepFeed(OpenClPrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity)
     : m_formula(*kernel.formula),
-      m_width(kernel.width),
+      m_width(kernel.width), m_feedWidth(programs.device().kind == DeviceKind::Cpu ? 16 : 4),
       m_capacity(padded(capacity)),
       m_probe(programs.launchOf(kernel)),
-      m_feed(programs.helperLaunch(OpenClPrograms::Purpose::Feeder, feedSource(m_formula, domain), "feed"))
+      m_feed(programs.helperLaunch(OpenClPrograms::Purpose::Feeder, feedSource(m_formula, domain, m_feedWidth), "feed"))
 {
 }
 
@@ -116,7 +114,7 @@ std::vector<protocol::Launch> SweepFeed::launches(IndexRange indices, Sentinel s
     probe.arguments.insert(probe.arguments.end(), outputs.begin(), outputs.end());
 
     protocol::Launch feed = m_feed;
-    feed.workItems = padded(indices.count) / valuesPerFeedItem;
+    feed.workItems = padded(indices.count) / m_feedWidth.value;
     feed.arguments = {uintArgument(indices.first), uintArgument(indices.end() - 1),
                       uintArgument(sentinelValue(sentinel, ScalarType::UInt).bits().value)};
     feed.arguments.insert(feed.arguments.end(), probe.arguments.begin(), probe.arguments.end());

@@ -31,6 +31,7 @@ private:
 
     const Formula& m_formula;
     Width m_width;
+    Width m_feedWidth; ///< The widest store that the device makes at once.
     std::uint64_t m_capacity;
     protocol::Launch m_probe;
     protocol::Launch m_feed;

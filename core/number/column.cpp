@@ -63,6 +63,16 @@ Table selectRows(const Table& table, std::span<const std::size_t> indices)
     return selection;
 }
 
+Table sliceOf(const Table& table, std::size_t begin, std::size_t end)
+{
+    Table slice;
+    for (const Column& column : table) {
+        const std::span<std::byte> bytes = slice.emplace_back(column.type(), end - begin).bytes();
+        std::ranges::copy(column.bytes().subspan(begin * byteSize(column.type()), bytes.size()), bytes.begin());
+    }
+    return slice;
+}
+
 void appendRows(Table& table, const Table& more)
 {
     for (std::size_t column = 0; column < more.size(); ++column) {

@@ -73,6 +73,7 @@ Row rowOf(const Table& table, std::size_t index);
 void appendRow(Table& table, std::span<const Scalar> row);
 Table emptyTable(std::span<const ScalarType> types, std::size_t rows = 0);
 Table selectRows(const Table& table, std::span<const std::size_t> indices);
+Table sliceOf(const Table& table, std::size_t begin, std::size_t end);
 void appendRows(Table& table, const Table& more);
 
 /// Orders rows by their first value, then their second, and so on.

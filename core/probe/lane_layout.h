@@ -15,6 +15,7 @@ public:
     LaneLayout(const Formula& formula, Width width, std::size_t samples);
 
     std::size_t workItems() const { return m_workItems; }
+    bool isShuffled() const { return !m_shuffle.empty(); }
     std::size_t slots() const { return m_workItems * m_samplesPerItem; }
     std::size_t sampleAt(std::size_t slot) const
     {

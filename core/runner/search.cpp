@@ -1,62 +1,15 @@
 #include "core/runner/search.h"
 
 #include "core/base/parallel.h"
-#include "core/probe/random.h"
+#include "core/runner/search_leads.h"
 #include "core/runner/telling_samples.h"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 namespace ulpscope {
 namespace {
-
-struct Lead {
-    Row inputs;
-    Row results;
-    double error = 0;
-};
-
-/// The worst samples so far. Only a few come from any one region, so that the search does not stake all on the first
-/// good one.
-class Leads {
-public:
-    const std::vector<Lead>& all() const { return m_leads; }
-    /// What a sample must exceed to be worth offering.
-    double threshold() const { return m_leads.size() < mostLeads ? 0 : m_leads.back().error; }
-
-    void offer(std::vector<Lead> more)
-    {
-        std::ranges::move(m_leads, std::back_inserter(more));
-        std::ranges::stable_sort(more, std::greater(), &Lead::error);
-        m_leads.clear();
-        std::map<std::vector<std::uint64_t>, std::size_t> perRegion;
-        std::set<std::vector<std::uint64_t>> neighbourhoods;
-        for (Lead& lead : more) {
-            if (m_leads.size() < mostLeads && neighbourhoods.insert(placeOf(lead, 10)).second &&
-                ++perRegion[placeOf(lead, 1)] <= mostPerRegion) {
-                m_leads.push_back(std::move(lead));
-            }
-        }
-    }
-
-private:
-    static constexpr std::size_t mostLeads = 384;
-    static constexpr std::size_t mostPerRegion = 24;
-
-    /// Each input's sign, exponent and first few bits.
-    static std::vector<std::uint64_t> placeOf(const Lead& lead, int fractionBits)
-    {
-        std::vector<std::uint64_t> place;
-        for (const Scalar input : lead.inputs) {
-            place.push_back(
-                input.bits().value >>
-                (isFloating(input.type()) ? std::max(0, formatOf(input.type()).precision - 1 - fractionBits) : 0));
-        }
-        return place;
-    }
-
-    std::vector<Lead> m_leads;
-};
 
 /// Moves a value by a random distance of up to 2^scale steps, and keeps it in range.
 Scalar nudged(Scalar value, const Range& range, int scale, Random& random)
@@ -76,7 +29,7 @@ public:
         : m_job(job),
           m_samples(job),
           m_judge(job.judge()),
-          m_metric(job.shared.isGraded && !m_judge.isSoleBuiltin() ? Metric::Scaled : Metric::Ulp)
+          m_metric(job.shared.isGraded && !m_judge.isSoleBuiltin() ? Metric::Scaled : Metric::Ulp), m_leads(m_judge.calculation().inputTypes.size())
     {
         const Formula& formula = job.probe().formula;
         for (const Port& input : formula.inputs) {
@@ -90,16 +43,13 @@ public:
         constexpr Seconds roundTime{0.05};
         constexpr Seconds previewInterval{1};
         constexpr std::size_t largestRound = 1 << 20;
-        learnFrom(m_samples.assess(m_job.stop));
+        tryInputs(m_job.shared.reference->inputs());
         const Stopwatch clock;
         Stopwatch sincePreview;
         try {
             for (std::size_t size = 1 << 14; clock.elapsed() < m_job.plan.searchTime;) {
                 const Stopwatch round;
-                const auto reference = std::make_shared<const Reference>(m_job.probe().formula, m_job.key.width,
-                                                                         nextInputs(size), m_job.stop);
-                learnFrom({reference, m_judge, m_job.backend.run(m_job.kernel(), reference->inputs()).results,
-                           m_job.shared.scale, m_job.stop});
+                tryInputs(nextInputs(size));
                 size = round.elapsed() < roundTime ? std::min(2 * size, largestRound) : size;
                 m_job.progressed(std::min(1.0, clock.elapsed() / m_job.plan.searchTime));
                 if (m_job.previewed && sincePreview.elapsed() > previewInterval) {
@@ -117,17 +67,17 @@ private:
     {
         constexpr std::size_t sliceSize = 4096;
         const Table& generated = m_job.shared.reference->inputs();
-        const std::vector<Lead>& leads = m_leads.all();
+        
         Table inputs = emptyTable(m_judge.calculation().inputTypes, count);
         parallelFor(count, sliceSize, [&](std::size_t begin, std::size_t end) {
             Random random(m_count + begin);
             for (std::size_t i = begin; i < end; ++i) {
-                // One in five explores, from the generated samples. The others favour the worst leads.
-                const bool explores = leads.empty() || random.oneIn(5);
-                const std::size_t from =
-                    explores ? random.upTo(rowCount(generated) - 1) : random.upTo(random.upTo(leads.size() - 1));
+                // Some explore, from the generated samples.
+                const Lead* lead = random.oneIn(8) ? nullptr : m_leads.pick(random);
+                const bool explores = lead == nullptr;
+                const std::size_t from = random.upTo(rowCount(generated) - 1);
                 for (std::size_t column = 0; column < inputs.size(); ++column) {
-                    const Scalar start = explores ? generated[column][from] : leads[from].inputs[column];
+                    const Scalar start = explores ? generated[column][from] : lead->inputs[column];
                     const int binade = isFloating(start.type()) ? formatOf(start.type()).precision - 1 : 6;
                     const int longest =
                         std::min(binade + 2, static_cast<int>(std::bit_width(m_ranges[column].steps())));
@@ -144,45 +94,45 @@ private:
         return inputs;
     }
 
-    void learnFrom(const Assessment& round)
+    /// Results are judged in slices that stay in one core's cache.
+    void tryInputs(const Table& inputs)
     {
-        constexpr std::size_t mostOffered = 4096;
-        const Table& inputs = round.reference().inputs();
+        constexpr std::size_t sliceSize = 2048;
+        const Results results = m_job.backend.run(m_job.kernel(), inputs).results;
+        const auto leadAt = [&](std::size_t sample, double error) { return Lead{rowOf(inputs, sample), rowOf(results.values, sample), error}; };
         const auto lanesOf = lanesIn(inputs, m_job.kernel());
         const auto keep = [&](std::size_t sample) {
-            m_kept.push_back({{rowOf(inputs, sample), rowOf(round.results().values, sample)},
-                              round.errors()[sample].outcome == Outcome::Unwritten});
+            m_kept.emplace_back(leadAt(sample, 0), std::ranges::binary_search(results.unwritten, sample));
             if (lanesOf) {
                 m_samples.setLanes(rowOf(inputs, sample), lanesOf(sample));
             }
         };
-        std::vector<std::size_t> promising;
-        const double threshold = m_leads.threshold();
-        for (std::size_t sample = 0; sample < round.errors().size(); ++sample) {
-            const SampleError& error = round.errors()[sample];
-            if (error.outcome == Outcome::Measured && error.in(m_metric) > threshold) {
-                promising.push_back(sample);
-            }
-            if (error.outcome != Outcome::Measured || error.standing > Standing::Passes) {
-                countOutcome(m_counts, error.outcome);
-                if (m_kindsKept.emplace(error.outcome, error.standing, error.lostNumber).second) {
-                    keep(sample);
+
+        std::mutex mutex;
+        std::vector<Lead> leads;
+        std::pair<double, std::size_t> record{m_leads.worstError(), 0};
+        parallelFor(rowCount(inputs), sliceSize, [&](std::size_t begin, std::size_t end) {
+            const Assessment slice(std::make_shared<const Reference>(m_job.probe().formula, m_job.key.width, sliceOf(inputs, begin, end)), m_judge,
+                                   sliceOf(results, begin, end), m_job.shared.scale);
+            for (std::size_t sample = begin; sample < end; ++sample) {
+                const SampleError& error = slice.errors()[sample - begin];
+                if (error.outcome != Outcome::Measured || error.standing > Standing::Passes) {
+                    const std::scoped_lock lock(mutex);
+                    countOutcome(m_counts, error.outcome);
+                    if (m_kindsKept.emplace(error.outcome, error.standing, error.lostNumber).second) {
+                        keep(sample);
+                    }
+                }
+                if (error.outcome == Outcome::Measured && m_leads.wants(inputs, results.values[0][sample], sample, error.in(m_metric))) {
+                    const std::scoped_lock lock(mutex);
+                    leads.push_back(leadAt(sample, error.in(m_metric)));
+                    record = std::max(record, {error.in(m_metric), sample});
                 }
             }
-        }
-        m_count += round.errors().size();
-
-        const auto errorOf = [&](std::size_t sample) { return round.errors()[sample].in(m_metric); };
-        const auto offered = static_cast<std::ptrdiff_t>(std::min(mostOffered, promising.size()));
-        std::ranges::partial_sort(promising, promising.begin() + offered, std::greater(), errorOf);
-        promising.resize(offered);
-        if (!promising.empty() && (m_leads.all().empty() || errorOf(promising.front()) > m_leads.all().front().error)) {
-            keep(promising.front());
-        }
-        std::vector<Lead> leads;
-        leads.reserve(promising.size());
-        for (const std::size_t sample : promising) {
-            leads.push_back({rowOf(inputs, sample), rowOf(round.results().values, sample), errorOf(sample)});
+            m_count += end - begin;
+        }, m_job.stop);
+        if (record.first > m_leads.worstError()) {
+            keep(record.second);
         }
         m_leads.offer(std::move(leads));
     }
@@ -206,11 +156,11 @@ private:
     Judge m_judge;
     Metric m_metric;
     std::vector<Range> m_ranges;
-    Leads m_leads;
+    SearchLeads m_leads;
     std::vector<std::pair<Lead, bool>>
         m_kept; ///< Record holders and the first of each odd kind, and if it is unwritten.
     std::set<std::tuple<Outcome, Standing, bool>> m_kindsKept;
-    std::uint64_t m_count = 0;
+    std::atomic<std::uint64_t> m_count = 0;
     Counts m_counts;
 };
 

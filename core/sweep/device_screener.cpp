@@ -13,12 +13,14 @@ namespace {
 
 using protocol::Argument;
 
-/// Launches start small and grow while they stay far inside the seconds that a desktop's watchdog allows.
-constexpr std::uint64_t firstChunk = 1 << 22;
-constexpr std::uint64_t largestChunk = 1 << 26;
-constexpr Seconds quickChunk{0.02};
+/// Rounds start small, and grow while they stay far inside the seconds that a desktop's watchdog allows. A large
+/// round is several launches, to keep buffers small; they go in one request, which costs as much as a launch.
+constexpr std::uint64_t firstRound = 1 << 22;
+constexpr std::uint64_t largestLaunch = 1 << 26;
+constexpr std::uint64_t largestRound = 1 << 30;
+constexpr Seconds quickRound{0.02};
 
-std::uint64_t roundedUp(std::uint64_t count, std::uint64_t unit)
+std::uint64_t unitsFor(std::uint64_t count, std::uint64_t unit)
 {
     return (count + unit - 1) / unit;
 }
@@ -56,7 +58,7 @@ std::optional<std::string> DeviceScreener::audit(const Reference& reference)
     const Table& inputs = reference.inputs();
     const std::size_t outputs = m_task.outputTypes.size();
     constexpr std::uint64_t samplesPerPage = 512;
-    const std::uint64_t slots = roundedUp(reference.size(), samplesPerPage) * samplesPerPage;
+    const std::uint64_t slots = unitsFor(reference.size(), samplesPerPage) * samplesPerPage;
     const std::size_t inputBytes = slots * 2 * sizeof(std::uint32_t);
     const std::size_t boundsBytes = slots * outputs * sizeof(Bounds<double>);
     const protocol::Launch launch = launchOf(
@@ -87,38 +89,46 @@ std::optional<std::string> DeviceScreener::audit(const Reference& reference)
 void DeviceScreener::screen(std::size_t first, std::size_t count, const Deliver& deliver)
 {
     const SweepDomain& domain = m_task.domain;
-    const std::uint64_t capacity = std::min(largestChunk, domain.size());
+    const std::uint64_t capacity = std::min(largestLaunch, domain.size());
     const SweepFeed feed(m_programs, m_task.kernel, domain, capacity);
     const std::vector<Argument> outputs = feed.residentOutputs();
     const Argument parts{Argument::Kind::Resident, SweepFeed::firstFreeBuffer,
-                         roundedUp(capacity, screenPartSize) * WORDS * sizeof(std::uint64_t)};
+                         unitsFor(capacity, screenPartSize) * WORDS * sizeof(std::uint64_t)};
     const Argument sentinel = uintArgument(sentinelValue(m_task.sentinel, ScalarType::UInt).bits().value);
     const Argument floorBits{Argument::Kind::Value, std::bit_cast<std::uint64_t>(m_task.scaleFloor), sizeof(double)};
 
-    std::uint64_t chunkSize = firstChunk;
+    const std::size_t binsPerLaunch = largestLaunch / domain.binSize();
+    std::uint64_t roundSize = firstRound;
     for (std::size_t bin = first; bin < first + count;) {
-        std::vector<BinSummary> bins(std::min<std::size_t>(chunkSize / domain.binSize(), first + count - bin));
-        const IndexRange indices = domain.bins(bin, bins.size());
+        std::vector<BinSummary> bins(std::min<std::size_t>(roundSize / domain.binSize(), first + count - bin));
         const Argument summaries{Argument::Kind::SharedOutput, 0, bins.size() * sizeof(BinSummary)};
-        std::vector<protocol::Launch> launches = feed.launches(indices, m_task.sentinel, outputs);
-        launches.push_back(
-            launchOf("screen", roundedUp(indices.count, screenPartSize) * screenGroupSize,
-                     {uintArgument(indices.first), uintArgument(indices.count), uintArgument(domain.binSize() - 1),
-                      sentinel, floorBits, outputs.front(), outputs.back(), parts}));
-        launches.push_back(launchOf("merge", bins.size() * screenGroupSize,
-                                    {uintArgument(indices.count), uintArgument(domain.binSize()), outputs.front(),
-                                     outputs.back(), parts, summaries}));
+        std::vector<protocol::Launch> launches;
+        for (std::size_t done = 0; done < bins.size(); done += binsPerLaunch) {
+            const std::size_t binCount = std::min(binsPerLaunch, bins.size() - done);
+            const IndexRange indices = domain.bins(bin + done, binCount);
+            std::ranges::move(feed.launches(indices, m_task.sentinel, outputs), std::back_inserter(launches));
+            launches.push_back(
+                launchOf("screen", unitsFor(indices.count, screenPartSize) * screenGroupSize,
+                         {uintArgument(indices.first), uintArgument(indices.count), uintArgument(domain.binSize() - 1),
+                          sentinel, floorBits, outputs.front(), outputs.back(), parts}));
+            launches.push_back(launchOf("merge", binCount * screenGroupSize,
+                                        {uintArgument(indices.count), uintArgument(domain.binSize()),
+                                         uintArgument(done), outputs.front(), outputs.back(), parts, summaries}));
+        }
         const std::byte* memory = m_programs.worker().memory().reserve(summaries.size);
-        const std::vector<double> seconds = m_programs.run(std::move(launches));
+        const std::vector<double> seconds = m_programs.run(launches);
         std::memcpy(static_cast<void*>(bins.data()), memory, summaries.size);
 
-        m_probeTime += Seconds(seconds[1]);
-        m_screened += indices.count;
-        const Seconds longest(std::ranges::max(seconds));
-        chunkSize = std::clamp(longest < quickChunk       ? 4 * chunkSize
-                               : longest > 8 * quickChunk ? chunkSize / 4
-                                                          : chunkSize,
-                               firstChunk, largestChunk);
+        Seconds roundTime{0};
+        for (std::size_t i = 0; i < launches.size(); ++i) {
+            roundTime += Seconds(seconds[i]);
+            m_probeTime += Seconds(launches[i].kernel == launches[1].kernel ? seconds[i] : 0);
+        }
+        m_screened += domain.bins(bin, bins.size()).count;
+        roundSize = std::clamp(roundTime < quickRound        ? 8 * roundSize
+                               : roundTime > 16 * quickRound ? roundSize / 4
+                                                             : roundSize,
+                               firstRound, largestRound);
         deliver(bin, bins);
         bin += bins.size();
     }

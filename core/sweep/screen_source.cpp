@@ -185,9 +185,9 @@ std::string screenSource(const ScreenTask& task)
     const std::vector<ScalarType>& inputs = task.calculation.inputTypes;
     const std::string settings = fmt::format(
         "#define SCREEN_FUNCTION\n#define ACCEPTED_DOUBT {}\n#define ACCEPTED_RELATIVE_DOUBT {}\n#define TOLERANCE {}\n"
-        "#define GROUP_SIZE {}\n#define PART_SIZE {}\n#define INPUTS {}\n#define OUTPUTS {}\n",
+        "#define GROUP_SIZE {}\n#define PART_SIZE {}\n#define INPUTS {}\n#define OUTPUTS {}\n#define IS_GRADED {:d}\n",
         literal(acceptedDoubtInUlp), literal(acceptedRelativeDoubt), literal(libraryTolerance<double>), screenGroupSize,
-        screenPartSize, inputs.size(), task.outputTypes.size());
+        screenPartSize, inputs.size(), task.outputTypes.size(), task.scaleFloor > 0);
     const auto file = [](const char* name) { return std::string(resourceText(fmt::format("kernels/{}", name))); };
     return settings + inputMacros("FIRST", inputs.front()) +
            inputMacros("SECOND", inputs.size() > 1 ? std::optional(inputs.back()) : std::nullopt) +

@@ -89,16 +89,15 @@ protocol::DeviceRecord recordOf(const cl::Device& device)
             .halfConfig = has("cl_khr_fp16") ? device.getInfo<CL_DEVICE_HALF_FP_CONFIG>() : 0};
 }
 
-/// Falls back on the clock for a driver that keeps no profile, as Rusticl 22 does not.
-double secondsOf(const cl::Event& event, Seconds byClock)
+/// Nothing, from a driver that keeps no profile, as Rusticl 22 does not.
+std::optional<double> profiledSeconds(const cl::Event& event)
 {
     cl_ulong start = 0;
     cl_ulong end = 0;
-    const bool isProfiled =
-        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) == CL_SUCCESS &&
-        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) == CL_SUCCESS;
+    const bool isProfiled = clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) == CL_SUCCESS &&
+                            clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) == CL_SUCCESS;
     constexpr cl_ulong implausiblyShort = 100;
-    return isProfiled && end > start + implausiblyShort ? static_cast<double>(end - start) * 1e-9 : byClock.count();
+    return isProfiled && end > start + implausiblyShort ? std::optional(static_cast<double>(end - start) * 1e-9) : std::nullopt;
 }
 
 } // namespace
@@ -138,9 +137,28 @@ public:
     protocol::Reply operator()(const protocol::Run& request)
     {
         m_shared.reserve(request.sharedSize);
-        protocol::Reply reply;
+        const Stopwatch clock;
+        std::map<std::uint64_t, cl::Buffer> shared;
+        std::vector<cl::Event> events;
+        std::map<std::uint64_t, std::uint64_t> outputSizes;
         for (const protocol::Launch& launch : request.launches) {
-            reply.launchSeconds.push_back(run(launch));
+            events.push_back(enqueue(launch, shared));
+            for (const Argument& argument : launch.arguments) {
+                if (argument.kind == Argument::Kind::SharedOutput) {
+                    outputSizes[argument.value] = argument.size;
+                }
+            }
+        }
+        for (const auto& [offset, size] : outputSizes) {
+            // Mapping is what makes the host's copy current. On a CPU it copies nothing.
+            m_queue.enqueueUnmapMemObject(shared[offset], m_queue.enqueueMapBuffer(shared[offset], CL_TRUE, CL_MAP_READ, 0, size));
+        }
+        m_queue.finish();
+
+        const double shareOfClock = clock.elapsed().count() / static_cast<double>(events.size());
+        protocol::Reply reply;
+        for (const cl::Event& event : events) {
+            reply.launchSeconds.push_back(profiledSeconds(event).value_or(shareOfClock));
         }
         return reply;
     }
@@ -160,12 +178,12 @@ private:
         }
     }
 
-    cl::Buffer bufferFor(const Argument& argument)
+    /// Launches of one request get the same buffer for the same shared memory.
+    cl::Buffer bufferFor(const Argument& argument, std::map<std::uint64_t, cl::Buffer>& shared)
     {
         if (argument.kind != Argument::Kind::Resident) {
-            const cl_mem_flags access =
-                argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-            return {m_context, access | CL_MEM_USE_HOST_PTR, argument.size, m_shared.data() + argument.value};
+            const cl_mem_flags access = argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+            return shared.try_emplace(argument.value, m_context, access | CL_MEM_USE_HOST_PTR, argument.size, m_shared.data() + argument.value).first->second;
         }
         cl::Buffer& buffer = m_resident[argument.value];
         if (!buffer() || buffer.getInfo<CL_MEM_SIZE>() < argument.size) {
@@ -174,20 +192,20 @@ private:
         return buffer;
     }
 
-    double run(const protocol::Launch& launch)
+    cl::Event enqueue(const protocol::Launch& launch, std::map<std::uint64_t, cl::Buffer>& shared)
     {
         Program& program = m_programs.at(launch.slot);
         cl::Kernel& kernel = program.kernels[launch.kernel];
         if (!kernel()) {
             kernel = cl::Kernel(program.program, launch.kernel.c_str());
         }
-        std::vector<cl::Buffer> buffers(launch.arguments.size());
-        for (cl_uint i = 0; i < buffers.size(); ++i) {
-            const Argument& argument = launch.arguments[i];
+        
+        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+ const Argument& argument = launch.arguments[i];
             if (argument.kind == Argument::Kind::Value) {
                 kernel.setArg(i, argument.size, &argument.value);
             } else {
-                kernel.setArg(i, buffers[i] = bufferFor(argument));
+                kernel.setArg(i, bufferFor(argument, shared));
             }
         }
         std::size_t groupSize = launch.groupSize;
@@ -196,20 +214,8 @@ private:
         }
 
         cl::Event event;
-        const Stopwatch clock;
         m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, launch.workItems, groupSize, nullptr, &event);
-        m_queue.finish();
-        const double seconds = secondsOf(event, clock.elapsed());
-
-        for (std::size_t i = 0; i < buffers.size(); ++i) {
-            if (launch.arguments[i].kind == Argument::Kind::SharedOutput) {
-                // Mapping is what makes the host's copy current. On a CPU it copies nothing.
-                m_queue.enqueueUnmapMemObject(buffers[i], m_queue.enqueueMapBuffer(buffers[i], CL_TRUE, CL_MAP_READ, 0,
-                                                                                   launch.arguments[i].size));
-            }
-        }
-        m_queue.finish();
-        return seconds;
+        return event;
     }
 
     std::string m_library;
