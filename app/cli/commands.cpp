@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/terminal.h"
+#include "core/base/text.h"
 #include "core/report/json_output.h"
 #include "core/report/text_output.h"
 #include "core/run/run_file.h"
@@ -54,7 +55,14 @@ Plan planOf(std::vector<CatalogueEntry> entries, const Arguments& arguments)
                      : arguments.searchSeconds ? Effort::Search
                                                : Effort::Sample;
 
-    planFor(request); // Bad input is refused at once, before any driver is started.
+    // Bad input is refused at once, before any driver is started.
+    const std::vector<Probe> probes = planFor(request).probes;
+    const auto isLeftOut = [&](const CatalogueEntry& entry) {
+        return std::ranges::count(probes, entry.name, &Probe::name) == 0;
+    };
+    if (const auto leftOut = std::ranges::count_if(request.entries, isLeftOut)) {
+        fmt::print(stderr, "note: leaving out {} with too many inputs to try them all.\n", counted(leftOut, "probe"));
+    }
     request.devices = findDevices(arguments);
     Plan plan = planFor(request);
     plan.screen = *fromName<Screen>(arguments.screen);

@@ -18,6 +18,8 @@ struct Kernel {
     const Formula* formula = nullptr;
     Width width{1};
     OptionSet options;
+
+    bool operator==(const Kernel&) const = default;
 };
 
 struct Execution {
@@ -57,6 +59,8 @@ public:
     virtual std::optional<std::string> whyUnsupported(const Formula& formula, Width width) const = 0;
     /// Announces the kernels to be run next, which share their options, so that they can be built as one program.
     virtual void expect(std::span<const Kernel> kernels) = 0;
+    /// Optional: `run` builds what it needs. Doing it sooner lets other work go on meanwhile.
+    virtual void build(const Kernel& kernel) = 0;
     virtual Execution run(const Kernel& kernel, const Table& inputs) = 0;
     virtual std::optional<IlogbMacros> readIlogbMacros() = 0;
     /// Runs each range of a sweep in turn. The next one runs while `consume` works on the last.

@@ -11,6 +11,7 @@ public:
 
     std::optional<std::string> whyUnsupported(const Formula& formula, Width width) const override;
     void expect(std::span<const Kernel>) override {}
+    void build(const Kernel&) override {}
     /// Gives no time per value: it would be that of our interpreter.
     Execution run(const Kernel& kernel, const Table& inputs) override;
     std::optional<IlogbMacros> readIlogbMacros() override { return std::nullopt; }

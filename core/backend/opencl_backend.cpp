@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -41,7 +43,7 @@ public:
     }
 
     std::size_t size() const { return m_size; }
-    std::size_t slots() const { return m_layout.slots(); }
+    std::size_t slotCount() const { return m_layout.slotCount(); }
 
     void describe(protocol::Launch& launch) const
     {
@@ -59,7 +61,8 @@ public:
         for (const Buffer& buffer : m_inputs) {
             for (std::size_t lane = 0; lane < buffer.columns; ++lane) {
                 const Column& column = inputs[buffer.firstColumn + lane];
-                for (std::size_t slot = copyIfPlain(buffer, column.bytes().data(), memory + buffer.offset); slot < slots(); ++slot) {
+                for (std::size_t slot = copyIfPlain(buffer, column.bytes().data(), memory + buffer.offset);
+                     slot < slotCount(); ++slot) {
                     Column::store(column[m_layout.sampleAt(slot)], memory + buffer.offset,
                                   slot * buffer.columns + lane);
                 }
@@ -78,7 +81,8 @@ public:
         for (const Buffer& buffer : m_outputs) {
             for (std::size_t lane = 0; lane < buffer.columns; ++lane) {
                 Column& column = results.emplace_back(buffer.type, m_samples);
-                for (std::size_t slot = copyIfPlain(buffer, memory + buffer.offset, column.bytes().data()); slot < m_samples; ++slot) {
+                for (std::size_t slot = copyIfPlain(buffer, memory + buffer.offset, column.bytes().data());
+                     slot < m_samples; ++slot) {
                     column.set(m_layout.sampleAt(slot),
                                Column::load(buffer.type, memory + buffer.offset, slot * buffer.columns + lane));
                 }
@@ -100,7 +104,7 @@ private:
     {
         constexpr std::size_t page = 4096;
         const std::size_t first = buffers.empty() ? 0 : buffers.back().firstColumn + buffers.back().columns;
-        buffers.push_back({type, first, columns, m_size, slots() * columns * byteSize(type)});
+        buffers.push_back({type, first, columns, m_size, slotCount() * columns * byteSize(type)});
         m_size += (buffers.back().size + page - 1) / page * page;
     }
 
@@ -111,19 +115,19 @@ private:
     std::size_t m_size = 0;
 };
 
-std::vector<std::size_t> unwrittenSamples(const Table& first, const Table& second)
+/// The samples in which some output is still the sentinel.
+std::vector<std::size_t> samplesLeftAt(Sentinel sentinel, const Table& results)
 {
-    std::vector<std::size_t> unwritten;
-    for (std::size_t i = 0; i < rowCount(first); ++i) {
-        for (std::size_t column = 0; column < first.size(); ++column) {
-            if (first[column][i] == sentinelValue(Sentinel::First, first[column].type()) &&
-                second[column][i] == sentinelValue(Sentinel::Second, first[column].type())) {
-                unwritten.push_back(i);
-                break;
+    std::set<std::size_t> samples;
+    for (const Column& column : results) {
+        const Scalar left = sentinelValue(sentinel, column.type());
+        for (std::size_t i = 0; i < column.size(); ++i) {
+            if (column[i] == left) {
+                samples.insert(samples.end(), i);
             }
         }
     }
-    return unwritten;
+    return {samples.begin(), samples.end()};
 }
 
 } // namespace
@@ -140,30 +144,35 @@ std::optional<std::string> OpenClBackend::whyUnsupported(const Formula& formula,
 
 Execution OpenClBackend::run(const Kernel& kernel, const Table& inputs)
 {
+    const bool isFirstLaunch = std::exchange(m_lastKernel, kernel) != kernel;
     protocol::Launch launch = m_programs.launchOf(kernel);
     const Buffers buffers(kernel, rowCount(inputs));
     std::byte* memory = m_programs.worker().memory().reserve(buffers.size());
     buffers.describe(launch);
     buffers.write(inputs, memory);
 
-    std::vector<Table> results;
-    std::vector<Seconds> waited;
-    double fastest = INFINITY;
-    for (const Sentinel sentinel : {Sentinel::First, Sentinel::Second}) {
-        buffers.fillOutputs(sentinel, memory);
-        const Stopwatch clock;
-        fastest = std::min(fastest, m_programs.run({launch}).front());
-        waited.push_back(clock.elapsed());
-        results.push_back(buffers.read(memory));
-    }
-    m_programs.countAsBuilding(std::max(Seconds(0), waited[0] - waited[1]));
-    // A short kernel is timed again, since one launch is easily disturbed.
+    buffers.fillOutputs(Sentinel::First, memory);
+    const Stopwatch clock;
+    const protocol::Reply first = m_programs.run({launch});
+    const Seconds waited = clock.elapsed();
+    double fastest = first.launchSeconds.front();
+    Results results{buffers.read(memory)};
+
+    // Run again to confirm the sentinel, and to time a kernel that is short or was timed along with its compiling.
     constexpr double shortKernel = 0.002;
-    if (fastest < shortKernel) {
-        fastest = std::min(fastest, std::ranges::min(m_programs.run({launch, launch})));
+    const std::vector<std::size_t> suspects = samplesLeftAt(Sentinel::First, results.values);
+    if (!suspects.empty() || fastest < shortKernel || !first.isProfiled) {
+        buffers.fillOutputs(Sentinel::Second, memory);
+        fastest = std::min(fastest, std::ranges::min(m_programs.run({launch, launch}).launchSeconds));
     }
-    std::vector<std::size_t> unwritten = unwrittenSamples(results[0], results[1]);
-    return {{std::move(results[1]), std::move(unwritten)}, Seconds(fastest / static_cast<double>(buffers.slots()))};
+    if (!suspects.empty()) {
+        std::ranges::set_intersection(suspects, samplesLeftAt(Sentinel::Second, buffers.read(memory)),
+                                      std::back_inserter(results.unwritten));
+    }
+    if (isFirstLaunch) {
+        m_programs.countAsBuilding(waited - Seconds(fastest));
+    }
+    return {std::move(results), Seconds(fastest / static_cast<double>(buffers.slotCount()))};
 }
 
 std::optional<IlogbMacros> OpenClBackend::readIlogbMacros()

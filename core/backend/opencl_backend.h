@@ -13,6 +13,7 @@ public:
 
     std::optional<std::string> whyUnsupported(const Formula& formula, Width width) const override;
     void expect(std::span<const Kernel> kernels) override { m_programs.expect(kernels); }
+    void build(const Kernel& kernel) override { m_programs.launchOf(kernel); }
     Execution run(const Kernel& kernel, const Table& inputs) override;
     std::optional<IlogbMacros> readIlogbMacros() override;
     void stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges, Sentinel sentinel,
@@ -22,6 +23,7 @@ public:
 
 private:
     OpenClPrograms m_programs;
+    Kernel m_lastKernel;
 };
 
 } // namespace ulpscope

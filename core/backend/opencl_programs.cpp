@@ -38,10 +38,7 @@ void OpenClPrograms::expect(std::span<const Kernel> kernels)
 
 protocol::Launch OpenClPrograms::launchOf(const Kernel& kernel)
 {
-    const auto inBatch = std::ranges::find_if(m_batch, [&](const Kernel& expected) {
-        return expected.formula == kernel.formula && expected.width == kernel.width &&
-               expected.options == kernel.options;
-    });
+    const auto inBatch = std::ranges::find(m_batch, kernel);
     if (inBatch != m_batch.end() && m_batch.size() > 1) {
         std::string source;
         for (std::size_t i = 0; i < m_batch.size(); ++i) {
@@ -67,15 +64,15 @@ void OpenClPrograms::start(std::vector<protocol::Launch> launches)
     m_worker->start(protocol::Run{m_worker->memory().size(), std::move(launches)});
 }
 
-std::vector<double> OpenClPrograms::finish()
+protocol::Reply OpenClPrograms::finish()
 {
     const Stopwatch clock;
     protocol::Reply reply = m_worker->finish();
     m_time.running += clock.elapsed();
-    return std::move(reply.launchSeconds);
+    return reply;
 }
 
-std::vector<double> OpenClPrograms::run(std::vector<protocol::Launch> launches)
+protocol::Reply OpenClPrograms::run(std::vector<protocol::Launch> launches)
 {
     start(std::move(launches));
     return finish();

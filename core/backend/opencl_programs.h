@@ -27,8 +27,8 @@ public:
 
     /// Launches run in order. `finish` waits for them, and gives each one's time on the device.
     void start(std::vector<protocol::Launch> launches);
-    std::vector<double> finish();
-    std::vector<double> run(std::vector<protocol::Launch> launches);
+    protocol::Reply finish();
+    protocol::Reply run(std::vector<protocol::Launch> launches);
 
     const DeviceTime& timeSpent() const { return m_time; }
     /// Many drivers finish compiling at a kernel's first launch.

@@ -17,11 +17,11 @@ std::string_view resourceText(std::string_view path)
     return files.at(path);
 }
 
-std::vector<ResourceRow> catalogueTable(std::string_view name)
+std::vector<ResourceRow> parseTable(std::string_view text)
 {
     std::vector<std::string> headings;
     std::vector<ResourceRow> rows;
-    for (const std::string& line : split(resourceText("resources/catalogue/" + std::string(name)), '\n')) {
+    for (const std::string& line : split(text, '\n')) {
         if (line.empty() || line.starts_with('#')) {
             continue;
         }
@@ -37,6 +37,11 @@ std::vector<ResourceRow> catalogueTable(std::string_view name)
         }
     }
     return rows;
+}
+
+std::vector<ResourceRow> catalogueTable(std::string_view name)
+{
+    return parseTable(resourceText("resources/catalogue/" + std::string(name)));
 }
 
 } // namespace ulpscope

@@ -15,7 +15,9 @@ std::string_view resourceText(std::string_view path);
 /// A row of a table, by column heading.
 using ResourceRow = std::map<std::string, std::string>;
 
-/// A tab-separated file of `resources/catalogue`. Lines that start with # are comments.
+/// Tab-separated text under a row of headings. Lines that start with # are comments.
+std::vector<ResourceRow> parseTable(std::string_view text);
+/// A table of `resources/catalogue`.
 std::vector<ResourceRow> catalogueTable(std::string_view name);
 
 } // namespace ulpscope

@@ -7,6 +7,18 @@
 namespace ulpscope {
 namespace {
 
+constexpr std::size_t sliceSize = 2048;
+
+/// Bounds on the error by which a sample is ranked; negative if it is not.
+Bounds<double> rankOf(const SampleError& error, Metric metric)
+{
+    if (metric == Metric::Ulp ? error.outcome != Outcome::Measured : !error.hasError()) {
+        return {-1, -1};
+    }
+    const double doubt = metric == Metric::Ulp ? error.ulpDoubt : error.scaledDoubt;
+    return {error.in(metric)-doubt, error.in(metric) + doubt};
+}
+
 double ratio(Wide error, Wide unit)
 {
     constexpr Wide largest = std::numeric_limits<double>::max();
@@ -21,23 +33,55 @@ float doubtOf(double doubt)
 
 } // namespace
 
+void Tally::add(const SampleError& error)
+{
+    ++outcomes[static_cast<std::size_t>(error.outcome)];
+    somePass |= error.standing == Standing::Passes;
+    someUnjudged |= error.standing == Standing::Unjudged && error.outcome != Outcome::Undefined;
+    someExcused |= error.standing == Standing::Excused;
+    someViolate |= error.standing == Standing::Violates;
+    someLostNumber |= error.lostNumber;
+}
+
+void Tally::add(const Tally& more)
+{
+    std::ranges::transform(outcomes, more.outcomes, outcomes.begin(), std::plus());
+    somePass |= more.somePass;
+    someUnjudged |= more.someUnjudged;
+    someExcused |= more.someExcused;
+    someViolate |= more.someViolate;
+    someLostNumber |= more.someLostNumber;
+}
+
 Assessment::Assessment(std::shared_ptr<const Reference> reference, Judge judge, Results results, double scale,
                        const std::stop_token& stop)
     : m_reference(std::move(reference)),
       m_judge(std::move(judge)),
       m_results(std::move(results)),
       m_scale(scale),
-      m_errors(m_reference->size())
+      m_errors(m_reference->size()),
+      m_peaks((m_errors.size() + sliceSize - 1) / sliceSize)
 {
-    constexpr std::size_t sliceSize = 2048;
+    std::mutex mutex;
     const auto rule = m_results.unwritten.empty() ? m_judge.ordinaryRule() : std::nullopt;
     const auto assessSlice = [&](std::size_t begin, std::size_t end) {
         Row inputs(m_reference->inputs().size());
+        Tally tally;
+        Peaks peaks{{{-1, -1}, {-1, -1}}};
         for (std::size_t sample = begin; sample < end; ++sample) {
             if (!rule || !assessOrdinary(sample, *rule)) {
                 m_errors[sample] = assess(sample, inputs, false);
             }
+            tally.add(m_errors[sample]);
+            for (const Metric metric : {Metric::Scaled, Metric::Ulp}) {
+                Bounds<double>& peak = peaks[static_cast<std::size_t>(metric)];
+                const Bounds<double> rank = rankOf(m_errors[sample], metric);
+                peak = {std::max(peak.low, rank.low), std::max(peak.high, rank.high)};
+            }
         }
+        m_peaks[begin / sliceSize] = peaks;
+        const std::scoped_lock lock(mutex);
+        m_tally.add(tally);
     };
     parallelFor(m_errors.size(), sliceSize, assessSlice, stop);
 }
@@ -123,19 +167,16 @@ SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) co
 
 std::optional<std::size_t> Assessment::worst(Metric metric, const std::stop_token& stop) const
 {
-    const auto counts = [&](const SampleError& error) {
-        return metric == Metric::Ulp ? error.outcome == Outcome::Measured : error.hasError();
-    };
-    const auto doubt = [&](const SampleError& error) {
-        return metric == Metric::Ulp ? error.ulpDoubt : error.scaledDoubt;
-    };
+    const auto peakOf = [&](const Peaks& peaks) { return peaks.at(static_cast<std::size_t>(metric)); };
     double reached = 0;
-    for (const SampleError& error : m_errors) {
-        reached = counts(error) ? std::max(reached, error.in(metric)-doubt(error)) : reached;
+    for (const Peaks& peaks : m_peaks) {
+        reached = std::max(reached, peakOf(peaks).low);
     }
     std::vector<std::size_t> candidates;
     for (std::size_t sample = 0; sample < m_errors.size(); ++sample) {
-        if (counts(m_errors[sample]) && m_errors[sample].in(metric) + doubt(m_errors[sample]) >= reached) {
+        if (peakOf(m_peaks[sample / sliceSize]).high < reached) {
+            sample += sliceSize - 1;
+        } else if (rankOf(m_errors[sample], metric).high >= reached) {
             candidates.push_back(sample);
         }
     }
@@ -146,12 +187,18 @@ std::optional<std::size_t> Assessment::worst(Metric metric, const std::stop_toke
     const auto settle = [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const SampleError& error = m_errors[candidates[i]];
-            settled[i] = (doubt(error) > 0 ? certified(candidates[i]) : error).in(metric);
+            settled[i] = (error.ulpDoubt > 0 ? certified(candidates[i]) : error).in(metric);
         }
     };
-    constexpr std::size_t sliceSize = 256;
-    parallelFor(candidates.size(), sliceSize, settle, stop);
-    return candidates[std::ranges::max_element(settled) - settled.begin()];
+    parallelFor(candidates.size(), sliceSize / 8, settle, stop);
+    const auto largest = std::ranges::max_element(settled);
+    if (*largest == 0) {
+        // With no error anywhere, a number makes a better example than the NaN that comes first.
+        const auto plain = std::ranges::find_if(
+            candidates, [&](std::size_t sample) { return m_reference->inputs()[0][sample].isFinite(); });
+        return plain == candidates.end() ? candidates.front() : *plain;
+    }
+    return candidates[largest - settled.begin()];
 }
 
 } // namespace ulpscope

@@ -35,6 +35,19 @@ struct SampleError {
     }
 };
 
+/// What is true of a stretch of samples as a whole.
+struct Tally {
+    std::array<std::uint64_t, enumNames(Outcome{}).size()> outcomes{};
+    bool somePass = false;
+    bool someUnjudged = false; ///< Apart from undefined ones.
+    bool someExcused = false;
+    bool someViolate = false;
+    bool someLostNumber = false;
+
+    void add(const SampleError& error);
+    void add(const Tally& more);
+};
+
 /// Every result of one cell, judged. Outcomes and standings are final; errors may be estimates, good to 0.04 ULP or 1%.
 /// Safe to read from several threads.
 class Assessment {
@@ -53,6 +66,7 @@ public:
     const Results& results() const { return m_results; }
     double scale() const { return m_scale; }
     const std::vector<SampleError>& errors() const { return m_errors; }
+    const Tally& tally() const { return m_tally; }
 
     /// The sample's errors from MPFR. Show no other for a single input.
     SampleError certified(std::size_t sample) const;
@@ -61,6 +75,9 @@ public:
     std::optional<std::size_t> worst(Metric metric, const std::stop_token& stop = {}) const;
 
 private:
+    /// For the scaled and the ULP error, what a slice's largest is at least and at most.
+    using Peaks = std::array<Bounds<double>, 2>;
+
     /// The short way, which most samples take. False if this one cannot.
     bool assessOrdinary(std::size_t sample, const Judge::OrdinaryRule& rule);
     SampleError assess(std::size_t sample, Row& inputs, bool certify) const;
@@ -70,6 +87,8 @@ private:
     Results m_results;
     double m_scale;
     std::vector<SampleError> m_errors;
+    std::vector<Peaks> m_peaks;
+    Tally m_tally;
 };
 
 } // namespace ulpscope

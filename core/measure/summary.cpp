@@ -98,32 +98,24 @@ std::string conformingReason(const Assessment& assessment, const Figures& figure
 
 void judgeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance)
 {
-    if (const auto sample = bestProof(assessment)) {
+    const Tally& tally = assessment.tally();
+    if (const auto sample = tally.someViolate ? bestProof(assessment) : std::nullopt) {
         figures.verdict = Verdict::Violates;
         figures.proof = witnessOf(assessment, *sample, provenance);
         figures.reason = violationReason(assessment, *sample, *figures.proof);
         return;
     }
     const Judge& judge = assessment.judge();
-    bool somePass = false;
-    bool someUnjudged = false;
-    bool exceedsWithDerivedForm = false;
-    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
-        const SampleError& error = assessment.errors()[sample];
-        somePass = somePass || error.standing == Standing::Passes;
-        someUnjudged = someUnjudged || (error.standing == Standing::Unjudged && error.outcome != Outcome::Undefined);
-        exceedsWithDerivedForm = exceedsWithDerivedForm || error.standing == Standing::Excused;
-    }
     if (!judge.rules().waiver().empty()) {
         figures.reason = judge.rules().waiver();
-    } else if (exceedsWithDerivedForm) {
+    } else if (tally.someExcused) {
         figures.reason =
             "Some errors exceed the relaxed limit, but the device may use a derived formula that has none.";
-    } else if (!somePass || !judge.rules().hasLimit()) {
+    } else if (!tally.somePass || !judge.rules().hasLimit()) {
         figures.reason = "The specification sets no limit here.";
     } else {
         figures.verdict = Verdict::Conforms;
-        figures.reason = conformingReason(assessment, figures, someUnjudged);
+        figures.reason = conformingReason(assessment, figures, tally.someUnjudged);
     }
 }
 
@@ -138,8 +130,8 @@ void gradeCell(Figures& figures, const Assessment& assessment, const Provenance&
                         : figures.scaledError > degradedAbove ? Grade::Degraded
                                                               : Grade::Ok;
     }
-    const auto lost = std::ranges::find_if(assessment.errors(), &SampleError::lostNumber);
-    if (lost != assessment.errors().end()) {
+    if (assessment.tally().someLostNumber) {
+        const auto lost = std::ranges::find_if(assessment.errors(), &SampleError::lostNumber);
         figures.lostNumber = witnessOf(assessment, lost - assessment.errors().begin(), provenance);
         figures.grade = Grade::Broken;
     }
@@ -150,7 +142,9 @@ Fingerprint fingerprintOf(const Table& results)
     XXH64_hash_t hash = 0;
     for (Column column : results) {
         for (std::size_t i = 0; i < column.size(); ++i) {
-            column.set(i, column[i].canonical());
+            if (column[i].isNan()) {
+                column.set(i, column[i].canonical());
+            }
         }
         hash = XXH3_64bits_withSeed(column.bytes().data(), column.bytes().size(), hash);
     }
@@ -164,8 +158,8 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
     Figures figures{.coverage = provenance.coverage,
                     .count = provenance.count,
                     .fingerprint = fingerprintOf(assessment.results().values)};
-    for (const SampleError& error : assessment.errors()) {
-        countOutcome(figures.apart, error.outcome);
+    for (std::size_t outcome = 0; outcome < assessment.tally().outcomes.size(); ++outcome) {
+        countOutcome(figures.apart, static_cast<Outcome>(outcome), assessment.tally().outcomes[outcome]);
     }
     figures.apart = provenance.apart.value_or(figures.apart);
     if (const auto sample = assessment.worst(Metric::Ulp, stop)) {
@@ -185,15 +179,15 @@ std::optional<double> largestScaledError(const Assessment& assessment, const std
     return worst ? std::optional(assessment.certified(*worst).in(Metric::Scaled)) : std::nullopt;
 }
 
-void countOutcome(Counts& counts, Outcome outcome)
+void countOutcome(Counts& counts, Outcome outcome, std::uint64_t samples)
 {
     switch (outcome) {
     case Outcome::Measured: break;
-    case Outcome::Undefined: ++counts.undefined; break;
-    case Outcome::Undecided: ++counts.undecided; break;
-    case Outcome::Flushed: ++counts.flushed; break;
-    case Outcome::Unwritten: ++counts.unwritten; break;
-    default: ++counts.specialMismatches;
+    case Outcome::Undefined: counts.undefined += samples; break;
+    case Outcome::Undecided: counts.undecided += samples; break;
+    case Outcome::Flushed: counts.flushed += samples; break;
+    case Outcome::Unwritten: counts.unwritten += samples; break;
+    default: counts.specialMismatches += samples;
     }
 }
 

@@ -22,7 +22,7 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
 
 std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop = {});
 
-void countOutcome(Counts& counts, Outcome outcome);
+void countOutcome(Counts& counts, Outcome outcome, std::uint64_t samples = 1);
 
 /// As in "x = 0.5, y = 2".
 std::string inputsText(const std::vector<std::string>& names, std::span<const Scalar> inputs);

@@ -1,7 +1,6 @@
 #include "core/number/column.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace ulpscope {
 
@@ -96,15 +95,25 @@ std::strong_ordering compareRows(const Table& first, std::size_t i, const Table&
 
 std::vector<std::size_t> distinctRowsInOrder(const Table& table)
 {
-    const auto compare = [&](std::size_t i, std::size_t j) { return compareRows(table, i, table, j); };
-    std::vector<std::size_t> order(rowCount(table));
-    std::iota(order.begin(), order.end(), 0);
-    const auto precedes = [&](auto i, auto j) { return std::is_lt(compare(i, j)); };
-    if (!std::ranges::is_sorted(order, precedes)) {
-        std::ranges::stable_sort(order, precedes);
+    // The first column nearly always decides, so its ordinals are kept at hand.
+    using Entry = std::pair<Ordinal, std::size_t>;
+    std::vector<Entry> entries(rowCount(table));
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        entries[i] = {table.front()[i].ordinal(), i};
     }
-    order.erase(std::unique(order.begin(), order.end(), [&](auto i, auto j) { return std::is_eq(compare(i, j)); }),
-                order.end());
+    const auto compare = [&](const Entry& a, const Entry& b) {
+        return a.first != b.first ? a.first <=> b.first : compareRows(table, a.second, table, b.second);
+    };
+    const auto precedes = [&](const Entry& a, const Entry& b) { return std::is_lt(compare(a, b)); };
+    if (!std::ranges::is_sorted(entries, precedes)) {
+        std::ranges::stable_sort(entries, precedes);
+    }
+    std::vector<std::size_t> order;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (i == 0 || precedes(entries[i - 1], entries[i])) {
+            order.push_back(entries[i].second);
+        }
+    }
     return order;
 }
 

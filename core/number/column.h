@@ -21,7 +21,7 @@ public:
     std::span<std::byte> bytes() { return m_bytes; }
     std::span<const std::byte> bytes() const { return m_bytes; }
 
-    Scalar operator[](std::size_t index) const { return load(m_type, m_bytes.data(), index); }
+    [[gnu::always_inline]] Scalar operator[](std::size_t index) const { return load(m_type, m_bytes.data(), index); }
     void set(std::size_t index, Scalar value) { store(value, m_bytes.data(), index); }
     void append(Scalar value);
     void append(const Column& more);

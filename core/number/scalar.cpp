@@ -38,14 +38,6 @@ Scalar Scalar::atOrdinal(ScalarType type, Ordinal ordinal)
     return {type, Bits(negativeFloat ? ~ordinal.value : ordinal.value ^ signMask(type))};
 }
 
-Ordinal Scalar::ordinal() const
-{
-    if (isUnsigned(m_type)) {
-        return Ordinal(m_bits.value);
-    }
-    return Ordinal(isFloating(m_type) && signBit() ? ~m_bits.value & allBits(m_type) : m_bits.value ^ signMask(m_type));
-}
-
 Scalar Scalar::neighbour(std::int64_t steps) const
 {
     return atOrdinal(m_type, Ordinal(ordinal().value + static_cast<std::uint64_t>(steps)));

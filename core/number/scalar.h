@@ -67,6 +67,14 @@ inline Wide Scalar::value() const
     return signBit() ? -static_cast<Wide>(allBits(m_type) - m_bits.value) - 1 : static_cast<Wide>(m_bits.value);
 }
 
+inline Ordinal Scalar::ordinal() const
+{
+    if (isUnsigned(m_type)) {
+        return Ordinal(m_bits.value);
+    }
+    return Ordinal(isFloating(m_type) && signBit() ? ~m_bits.value & allBits(m_type) : m_bits.value ^ signMask(m_type));
+}
+
 /// Whether two results are the same: equal bits, or both NaN.
 inline bool sameResult(Scalar first, Scalar second)
 {

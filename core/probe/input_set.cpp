@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 
 namespace ulpscope {
 namespace {
@@ -105,6 +106,25 @@ Table acrossInputs(const std::vector<Range>& ranges, const InputSet& set)
     return table;
 }
 
+/// Most probes of a suite take the very same inputs.
+Table rememberedMixedInputs(const std::vector<ScalarType>& types, std::size_t count)
+{
+    constexpr std::size_t largestRemembered = 1 << 17;
+    constexpr std::size_t mostRemembered = 16;
+    static std::mutex mutex;
+    static std::map<std::pair<std::vector<ScalarType>, std::size_t>, Table> remembered;
+    Random random(inputSeed);
+    if (count > largestRemembered) {
+        return mixedInputs(types, count, random);
+    }
+    const std::scoped_lock lock(mutex);
+    if (remembered.size() > mostRemembered) {
+        remembered.clear();
+    }
+    Table& table = remembered[{types, count}];
+    return table.empty() ? table = mixedInputs(types, count, random) : table;
+}
+
 } // namespace
 
 Range Range::whole(ScalarType type)
@@ -147,8 +167,7 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width)
     if (set.spacing == Spacing::Mixed && set.ranges.empty()) {
         std::vector<ScalarType> types(ranges.size());
         std::ranges::transform(ranges, types.begin(), [](const Range& range) { return range.low.type(); });
-        Random random(inputSeed);
-        return mixedInputs(types, set.count, random);
+        return rememberedMixedInputs(types, set.count);
     }
     const bool oneVaries = std::ranges::count_if(ranges, [](const Range& range) { return range.steps() > 0; }) == 1;
     const Table table = oneVaries ? alongOneInput(ranges, set) : acrossInputs(ranges, set);

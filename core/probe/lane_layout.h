@@ -16,7 +16,7 @@ public:
 
     std::size_t workItems() const { return m_workItems; }
     bool isShuffled() const { return !m_shuffle.empty(); }
-    std::size_t slots() const { return m_workItems * m_samplesPerItem; }
+    std::size_t slotCount() const { return m_workItems * m_samplesPerItem; }
     std::size_t sampleAt(std::size_t slot) const
     {
         const std::size_t first = slot < m_samples ? slot : slot % m_samples;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <unordered_set>
 
 namespace ulpscope {
 namespace {
@@ -113,6 +114,7 @@ public:
         const FloatFormat format = formatOf(m_types.front());
         const auto shared = static_cast<int>(m_random.between(format.minExponent - 2, format.maxExponent - 1));
         Row row;
+        row.reserve(m_types.size());
         for (std::size_t i = 0; i < m_types.size(); ++i) {
             const auto own = kind == Kind::Assorted ? static_cast<Kind>(m_random.upTo(5)) : kind;
             row.push_back(kind == Kind::Hard && !m_random.oneIn(3) ? m_random.among(m_hard[i])
@@ -176,17 +178,26 @@ Table mixedInputs(std::span<const ScalarType> types, std::size_t count, Random& 
         appendCrossProduct(table, hard);
     }
 
+    std::unordered_set<std::uint64_t> seen;
+    const auto isNew = [&](const Row& row) {
+        std::uint64_t hash = 0;
+        for (const Scalar value : row) {
+            hash = (std::rotl(hash, 29) ^ value.bits().value) * 0x9e3779b97f4a7c15;
+        }
+        return seen.insert(hash).second;
+    };
+    for (std::size_t i = 0; i < rowCount(table); ++i) {
+        isNew(rowOf(table, i));
+    }
     const std::size_t wanted = std::max(count, rowCount(table) + count / 2);
     Draws draws(types, hard, random);
-    // Duplicates are drawn again; a type as small as half may run out of values first.
-    constexpr int mostRounds = 40;
-    for (int round = 0; round == 0 || (round < mostRounds && rowCount(table) < wanted); ++round) {
-        while (rowCount(table) < wanted) {
-            appendRow(table, draws.next());
+    // A type as small as half may run out of values first.
+    for (std::size_t attempts = 20 * wanted; attempts > 0 && rowCount(table) < wanted; --attempts) {
+        if (const Row row = draws.next(); isNew(row)) {
+            appendRow(table, row);
         }
-        table = selectRows(table, distinctRowsInOrder(table));
     }
-    return table;
+    return selectRows(table, distinctRowsInOrder(table));
 }
 
 } // namespace ulpscope

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 namespace ulpscope {
 namespace {
@@ -57,9 +58,14 @@ public:
 
     RunTime run()
     {
+        RunTime time;
         for (const std::vector<ProbeId>& group : groupsOf(m_plan)) {
             SharedReferences references(m_plan, m_stop.get_token());
+            // References are worked out while the drivers build.
+            auto preparing = std::async(std::launch::async, [&] { prepare(group, references); });
             onEveryDevice([&](Station& station) { measureGroup(station, group, references); });
+            preparing.get();
+            time.references += references.timeSpent();
             onEveryDevice([&](Station& station) { addSiblingsWorstInputs(station); });
             m_swept.clear();
         }
@@ -70,7 +76,6 @@ public:
                 notify(m_observer.deviceObserved, station.device);
             });
         }
-        RunTime time;
         for (const Station& station : m_stations) {
             const DeviceTime spent = station.backend->timeSpent();
             time.building += spent.building;
@@ -91,6 +96,22 @@ private:
     {
         auto reason = station.backend->whyUnsupported(probe.formula, width);
         return reason || m_plan.effort != Effort::Exhaustive ? reason : whyNotExhaustive(probe, width);
+    }
+
+    void prepare(const std::vector<ProbeId>& group, SharedReferences& references) const
+    {
+        try {
+            for (const Width width : m_plan.widths) {
+                for (const ProbeId probe : group) {
+                    if (std::ranges::any_of(m_stations, [&](const Station& station) {
+                            return !whyUnsupported(station, m_plan[probe], width);
+                        })) {
+                        references.of(probe, width);
+                    }
+                }
+            }
+        } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the devices' threads are ending too.
+        }
     }
 
     void addSiblingsWorstInputs(Station& station)
@@ -167,14 +188,14 @@ private:
                 station.device.claims.ilogb = station.backend->readIlogbMacros();
                 notify(m_observer.deviceObserved, station.device);
             }
-            const CellJob job{m_plan,
-                              key,
-                              station.device,
-                              *station.backend,
-                              references.of(key.probe, key.width),
-                              m_stop.get_token(),
-                              progressed,
-                              m_observer.cellPreviewed ? previewed : nullptr};
+            station.backend->build({&m_plan[key.probe].formula, key.width, key.options});
+            const Stopwatch waiting;
+            const ProbeReference& shared = references.of(key.probe, key.width);
+            station.busy -= waiting.elapsed();
+            const CellJob job{m_plan,         key,
+                              station.device, *station.backend,
+                              shared,         m_stop.get_token(),
+                              progressed,     m_observer.cellPreviewed ? previewed : nullptr};
             return m_plan.effort == Effort::Sample   ? sampleCell(job)
                    : m_plan.effort == Effort::Search ? searchCell(job)
                                                      : sweepCell(job);

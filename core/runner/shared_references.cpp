@@ -14,6 +14,7 @@ const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
 
     const std::scoped_lock computing(entry.mutex);
     if (!entry.value.reference) {
+        const Stopwatch clock;
         ProbeReference value{
             std::make_shared<const Reference>(formula, width, generateInputs(inputs, formula, width), m_stop),
             isGraded(inputs, formula)};
@@ -23,8 +24,18 @@ const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
                 largestScaledError(Assessment::ofIeee(value.reference, formula, width, value.scale, m_stop), m_stop);
         }
         entry.value = std::move(value);
+        entry.timeSpent = clock.elapsed();
     }
     return entry.value;
+}
+
+Seconds SharedReferences::timeSpent() const
+{
+    Seconds total{0};
+    for (const auto& [key, entry] : m_entries) {
+        total += entry.timeSpent;
+    }
+    return total;
 }
 
 } // namespace ulpscope

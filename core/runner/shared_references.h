@@ -19,11 +19,14 @@ public:
     SharedReferences(const Plan& plan, std::stop_token stop) : m_plan(plan), m_stop(std::move(stop)) {}
 
     const ProbeReference& of(ProbeId probe, Width width);
+    /// Call it once no thread is asking any more.
+    Seconds timeSpent() const;
 
 private:
     struct Entry {
         std::mutex mutex;
         ProbeReference value;
+        Seconds timeSpent{0};
     };
 
     const Plan& m_plan;

@@ -72,11 +72,14 @@ Judge::Judge(const Formula& formula, Width width, const Claims& claims, const Op
 std::optional<Judge::OrdinaryRule> Judge::ordinaryRule() const
 {
     const Limit::Kind kind = m_constantLimit.kind;
+    if (!m_rules.waiver().empty() && !m_hasSpecialConstant && m_rules.conditionTexts(Condition::Undefined).empty()) {
+        return OrdinaryRule{INFINITY, Standing::Unjudged};
+    }
     if (m_rules.varies() || m_hasSpecialConstant || kind == Limit::Kind::Absolute || kind >= Limit::Kind::FusedOrNot ||
         m_rules.rounding() != Rounding::NearestEven) {
         return std::nullopt;
     }
-    if (kind == Limit::Kind::None || m_isUnlimited || !m_rules.waiver().empty()) {
+    if (kind == Limit::Kind::None || m_isUnlimited) {
         return OrdinaryRule{INFINITY, Standing::Unjudged};
     }
     return OrdinaryRule{std::max(0.5, static_cast<double>(m_constantLimit.bound)), Standing::Passes};
@@ -260,9 +263,10 @@ Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exa
     const Limit limit = limitIn(context, output);
     const bool isRounded = result == Scalar::rounded(type, exact.value, m_rules.rounding());
     Ruling ruling;
+    const bool isRightOverflow =
+        isRounded && (!result.isFinite() || std::fabs(exact.value) >= formatOf(type).infinityStandIn);
     const bool isOtherRightAnswer = fault == Fault::None && m_builtin && !isFloating(type);
-    if (std::isfinite(exact.value) && !result.isNan() && !isOtherRightAnswer &&
-        !(isRounded && std::fabs(exact.value) > highestOf(type))) {
+    if (std::isfinite(exact.value) && !result.isNan() && !isOtherRightAnswer && !isRightOverflow) {
         ruling.error = std::fabs(exact.errorOf(measurable(result)));
         ruling.ulp = ulpSize(type, exact.value);
     }

@@ -116,7 +116,7 @@ void DeviceScreener::screen(std::size_t first, std::size_t count, const Deliver&
                                          uintArgument(done), outputs.front(), outputs.back(), parts, summaries}));
         }
         const std::byte* memory = m_programs.worker().memory().reserve(summaries.size);
-        const std::vector<double> seconds = m_programs.run(launches);
+        const std::vector<double> seconds = m_programs.run(launches).launchSeconds;
         std::memcpy(static_cast<void*>(bins.data()), memory, summaries.size);
 
         Seconds roundTime{0};

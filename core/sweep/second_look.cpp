@@ -21,8 +21,8 @@ public:
     SecondLook look() &&
     {
         settleUnsure();
-        const auto violates = [](const SampleError& error) { return error.standing >= Standing::Excused; };
-        if (m_witnesses.judge().rules().waiver().empty() && std::ranges::none_of(m_witnesses.errors(), violates)) {
+        if (m_witnesses.judge().rules().waiver().empty() && !m_witnesses.tally().someViolate &&
+            !m_witnesses.tally().someExcused) {
             settleLimits();
         }
         settleMaximum(Metric::Ulp, KEY_ULP, &Shortlist::fromUlps);

@@ -94,10 +94,12 @@ std::optional<double> profiledSeconds(const cl::Event& event)
 {
     cl_ulong start = 0;
     cl_ulong end = 0;
-    const bool isProfiled = clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) == CL_SUCCESS &&
-                            clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) == CL_SUCCESS;
+    const bool isProfiled =
+        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) == CL_SUCCESS &&
+        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) == CL_SUCCESS;
     constexpr cl_ulong implausiblyShort = 100;
-    return isProfiled && end > start + implausiblyShort ? std::optional(static_cast<double>(end - start) * 1e-9) : std::nullopt;
+    return isProfiled && end > start + implausiblyShort ? std::optional(static_cast<double>(end - start) * 1e-9)
+                                                        : std::nullopt;
 }
 
 } // namespace
@@ -151,14 +153,17 @@ public:
         }
         for (const auto& [offset, size] : outputSizes) {
             // Mapping is what makes the host's copy current. On a CPU it copies nothing.
-            m_queue.enqueueUnmapMemObject(shared[offset], m_queue.enqueueMapBuffer(shared[offset], CL_TRUE, CL_MAP_READ, 0, size));
+            m_queue.enqueueUnmapMemObject(shared[offset],
+                                          m_queue.enqueueMapBuffer(shared[offset], CL_TRUE, CL_MAP_READ, 0, size));
         }
         m_queue.finish();
 
         const double shareOfClock = clock.elapsed().count() / static_cast<double>(events.size());
         protocol::Reply reply;
         for (const cl::Event& event : events) {
-            reply.launchSeconds.push_back(profiledSeconds(event).value_or(shareOfClock));
+            const std::optional<double> seconds = profiledSeconds(event);
+            reply.launchSeconds.push_back(seconds.value_or(shareOfClock));
+            reply.isProfiled = reply.isProfiled && seconds;
         }
         return reply;
     }
@@ -182,8 +187,12 @@ private:
     cl::Buffer bufferFor(const Argument& argument, std::map<std::uint64_t, cl::Buffer>& shared)
     {
         if (argument.kind != Argument::Kind::Resident) {
-            const cl_mem_flags access = argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-            return shared.try_emplace(argument.value, m_context, access | CL_MEM_USE_HOST_PTR, argument.size, m_shared.data() + argument.value).first->second;
+            const cl_mem_flags access =
+                argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+            return shared
+                .try_emplace(argument.value, m_context, access | CL_MEM_USE_HOST_PTR, argument.size,
+                             m_shared.data() + argument.value)
+                .first->second;
         }
         cl::Buffer& buffer = m_resident[argument.value];
         if (!buffer() || buffer.getInfo<CL_MEM_SIZE>() < argument.size) {
@@ -199,9 +208,9 @@ private:
         if (!kernel()) {
             kernel = cl::Kernel(program.program, launch.kernel.c_str());
         }
-        
+
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
- const Argument& argument = launch.arguments[i];
+            const Argument& argument = launch.arguments[i];
             if (argument.kind == Argument::Kind::Value) {
                 kernel.setArg(i, argument.size, &argument.value);
             } else {

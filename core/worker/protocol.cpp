@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, a
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, sharedSize, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, platform, driverVersion, version, languageVersion, profile, type,
                                    vendorId, floatConfig, doubleConfig, halfConfig)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds, isProfiled)
 
 namespace {
 

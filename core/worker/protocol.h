@@ -67,6 +67,7 @@ struct Reply {
     std::string libraryPath;
     std::vector<DeviceRecord> devices;
     std::vector<double> launchSeconds;
+    bool isProfiled = true; ///< Otherwise those are shares of the time that the whole request took.
 };
 
 std::string encode(const Request& request);
