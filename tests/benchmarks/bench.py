@@ -1,0 +1,146 @@
+#!/usr/bin/env python3
+"""Times ulpscope beside plain programs that do the same job. docs/performance.md holds the figures."""
+import argparse
+import contextlib
+import json
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+# Gladman, Innocente, Mather and Zimmermann, "Accuracy of Mathematical Functions": NVIDIA's doubles, in ULP.
+PUBLISHED_MAXIMA = {"exp": 0.928, "log": 0.564, "sin": 1.52, "erf": 1.50, "pow": 1.84}
+
+
+@dataclass
+class Timed:
+    seconds: float
+    output: str
+
+    @property
+    def json(self):
+        return json.loads(self.output)
+
+
+def timed(*command):
+    start = time.perf_counter()
+    done = subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    if done.returncode != 0:
+        raise SystemExit(f"{command} ended with status {done.returncode}")
+    return Timed(time.perf_counter() - start, done.stdout)
+
+
+@contextlib.contextmanager
+def empty_kernel_cache():
+    with tempfile.TemporaryDirectory() as folder:
+        before = dict(os.environ)
+        os.environ.update(XDG_CACHE_HOME=folder, CUDA_CACHE_PATH=folder)
+        yield
+        os.environ.clear()
+        os.environ.update(before)
+
+
+class Benchmarks:
+    def __init__(self, arguments):
+        self.arguments = arguments
+        self.cli = arguments.bin / "ulpscope-cli"
+        self.device = timed(self.cli, "devices", "--device", arguments.device, "--json").json["devices"][0]
+        print(f"{self.device['name']}, driver {self.device['driver_version']}, {os.cpu_count()} host cores")
+
+    def ours(self, *words):
+        return timed(self.cli, *words, "--device", self.device["id"], "--json")
+
+    def plain(self, *words):
+        return timed(self.arguments.bin / "ulpscope-plain-loops", self.device["name"], *words)
+
+    def quick(self):
+        for name, run in ("ulpscope", lambda: self.ours("run", "quick")), ("plain loop", lambda: self.plain("quick")):
+            with empty_kernel_cache():
+                cold = run().seconds
+                warm = statistics.median(run().seconds for _ in range(5))
+            print(f"quick suite, {name}: {cold:.1f} s with an empty kernel cache, {warm:.2f} s with a full one")
+
+    def builtins(self):
+        with empty_kernel_cache():
+            run = self.ours("run", "builtins", "--type", "float", "--width", 1)
+        parts = ", ".join(f"{part} {seconds:.1f} s" for part, seconds in run.json["seconds"].items())
+        print(f"float catalogue at width 1, empty kernel cache: {run.seconds:.1f} s ({parts})")
+
+    def sweep(self, name, *words):
+        command = "sweep", f"{name}(x)", *words
+        self.ours(*command, "--range", "x=1:1.01", "--exhaustive")
+        return self.ours(*command, "--exhaustive")
+
+    def every_float(self):
+        for name in ("exp", "log", "sin", "erf") if self.device["kind"] == "gpu" else ("exp",):
+            runs = [self.sweep(name) for _ in range(3)]
+            cell = runs[0].json["results"][0]
+            sweep = statistics.median(run.json["results"][0]["sweep_seconds"] for run in runs)
+            whole = statistics.median(run.seconds for run in runs)
+            print(f"every float of {name}: {cell['max_ulp']:.4f} ULP at {cell['worst']['inputs']['x']}, "
+                  f"{sweep:.3f} s once built, {whole:.2f} s for the whole command")
+            if name == "exp":
+                plain = self.plain("every-exp")
+                kernel = plain.json["kernel_seconds"]
+                print(f"  plain loop: {plain.seconds:.1f} s, {plain.seconds / whole:.1f} times the whole command; "
+                      f"its kernel alone: {kernel:.2f} s, and the sweep {sweep / kernel:.1f} times that")
+            if self.arguments.conformance:
+                suite = timed(self.arguments.conformance, "-d", "-r", "-1", name).seconds
+                print(f"  conformance suite: {suite:.1f} s, {suite / sweep:.1f} times the sweep")
+
+    def all_floats(self):
+        with empty_kernel_cache():
+            run = self.ours("run", "builtins", "--type", "float", "--exhaustive")
+        print(f"every float of {len(run.json['results'])} built-ins, empty kernel cache: {run.seconds:.1f} s "
+              f"(building {run.json['seconds']['building']:.1f} s)")
+
+    def scaling(self):
+        # In each of these ranges exp takes the same work for every input.
+        for bounds in "1:2", "1:16", "0x1p-10:64":
+            cell = self.ours("sweep", "exp(x)", "--range", f"x={bounds}", "--exhaustive").json["results"][0]
+            print(f"{cell['count']:,} inputs: {cell['sweep_seconds']:.3f} s")
+        command = self.cli, "sweep", "exp(x)", "--exhaustive", "--device", self.device["id"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            peak = 0
+            while process.poll() is None:
+                if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                    peak = int(found[1])
+                time.sleep(0.005)
+        print(f"peak memory for 2^32 inputs, without the driver's process: {peak / 1024:.0f} MB")
+
+    def search(self):
+        seconds = self.arguments.search_seconds
+        for name, published in PUBLISHED_MAXIMA.items():
+            cell = self.ours("run", "builtins", "--probe", name, "--type", "double", "--search", seconds).json["results"][0]
+            random = self.plain("random", name, seconds).json
+            print(f"search of double {name}, {seconds:g} s: {cell['max_ulp']:.3f} ULP in {cell['count']:,} inputs "
+                  f"({cell['max_ulp'] / published:.0%} of NVIDIA's published maximum); "
+                  f"random sampling: {random['max_ulp']:.3f} in {random['count']:,}")
+
+    def window(self):
+        with empty_kernel_cache():
+            print(timed(self.arguments.bin / "ulpscope-window-bench").output, end="")
+
+
+def main():
+    names = ["quick", "window", "builtins", "every-float", "scaling", "all-floats", "search"]
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; default: all but the last two")
+    parser.add_argument("--device", default="pocl", help="an id or part of one; default: pocl")
+    parser.add_argument("--conformance", metavar="PATH", help="the conformance suite's test_bruteforce, to time as well")
+    parser.add_argument("--search-seconds", type=float, default=30)
+    parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[2] / "build/release/bin")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(names):
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    benchmarks = Benchmarks(arguments)
+    for name in arguments.names or names[:-2]:
+        getattr(benchmarks, name.replace("-", "_"))()
+
+
+if __name__ == "__main__":
+    main()
