@@ -22,6 +22,8 @@ include(cmake/Embed.cmake)
 # What must exist before clang-tidy can read the code.
 add_custom_target(generated_sources)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+# Qt 6.4's moc cannot parse GCC's <concepts>, so it is told that it has already seen it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
 add_subdirectory(core)
 if(ULPSCOPE_WINDOW)

@@ -12,11 +12,24 @@ function(ulpscope_test path)
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
 endfunction()
 
-add_library(ulpscope_test_support STATIC support/drivers.cpp)
+add_library(ulpscope_fault_driver MODULE fault_driver/fault_driver.cpp)
+
+add_library(ulpscope_test_support STATIC support/drivers.cpp support/samples.cpp)
+target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_FAULT_DRIVER="$<TARGET_FILE:ulpscope_fault_driver>")
 target_link_libraries(ulpscope_test_support PUBLIC ulpscope_report Qt6::Test rapidcheck)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <fmt/core.h>)
-add_dependencies(ulpscope_test_support ulpscope-worker)
+add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)
+
+foreach(test number/scalar formula/parser reference/reference spec/judge probe/input_set driver/discovery backend/opencl
+             runner/faults runner/known_answers runner/exhaustive run/run_file app/cli)
+    ulpscope_test(${test})
+endforeach()
+add_dependencies(test_app_cli ulpscope-cli)
+
+add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
+target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
+add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)
 
 if(ULPSCOPE_WINDOW)
     add_subdirectory(ui)

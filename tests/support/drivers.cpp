@@ -1,5 +1,7 @@
 #include "tests/support/drivers.h"
 
+#include <sys/wait.h>
+
 namespace ulpscope::testing {
 
 std::optional<Device> installedDevice(std::string_view platform)
@@ -11,6 +13,41 @@ std::optional<Device> installedDevice(std::string_view platform)
         }
     }
     return std::nullopt;
+}
+
+Environment::Environment(const std::map<std::string, std::string>& variables)
+{
+    for (const auto& [name, value] : variables) {
+        const char* before = std::getenv(name.c_str());
+        m_before[name] = before ? std::optional<std::string>(before) : std::nullopt;
+        setenv(name.c_str(), value.c_str(), 1);
+    }
+}
+
+Environment::~Environment()
+{
+    for (const auto& [name, value] : m_before) {
+        value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+    }
+}
+
+std::string faultDriverPath()
+{
+    return ULPSCOPE_FAULT_DRIVER;
+}
+
+Device faultyDevice()
+{
+    Device device = installedDevice("pocl").value();
+    device.id = DeviceId("faulty");
+    device.label = "Faulty CPU";
+    device.library = faultDriverPath();
+    return device;
+}
+
+bool hasChildProcess()
+{
+    return waitpid(-1, nullptr, WNOHANG) != -1;
 }
 
 } // namespace ulpscope::testing

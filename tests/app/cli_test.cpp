@@ -1,0 +1,218 @@
+#include "tests/support/drivers.h"
+#include "tests/support/samples.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
+#include <csignal>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+namespace {
+
+struct Ended {
+    int status = 0;
+    QByteArray output;
+    std::string errors;
+
+    QJsonArray list(const char* name) const { return QJsonDocument::fromJson(output)[name].toArray(); }
+    QJsonObject firstResult() const { return list("results").first().toObject(); }
+};
+
+void start(QProcess& process, const QStringList& arguments)
+{
+    process.start(QCoreApplication::applicationDirPath() + "/ulpscope-cli", arguments);
+}
+
+Ended finish(QProcess& process)
+{
+    process.waitForFinished(-1);
+    return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError().toStdString()};
+}
+
+Ended cli(const QStringList& arguments)
+{
+    QProcess process;
+    start(process, arguments);
+    return finish(process);
+}
+
+/// Whether a live process was started with this variable.
+bool anyProcessHas(const QByteArray& variable)
+{
+    return std::ranges::any_of(QDir("/proc").entryList({"[0-9]*"}), [&](const QString& process) {
+        QFile environment("/proc/" + process + "/environ");
+        return environment.open(QIODevice::ReadOnly) && environment.readAll().contains(variable);
+    });
+}
+
+std::map<std::string, std::string> faultInTanh(const std::string& fault)
+{
+    return {{"OCL_ICD_VENDORS", faultDriverPath()},
+            {"OCL_ICD_FILENAMES", ""},
+            {"FAULT", fault},
+            {"FAULT_STAGE", "run"},
+            {"FAULT_TEXT", "tanh("}};
+}
+
+const QStringList expThenTanh{"run",  "quick",    "--probe", "exp",       "--probe", "tanh",  "--options",
+                              "none", "--device", "pocl",    "--samples", "1000",    "--json"};
+
+} // namespace
+
+class CliTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void listsDevicesInTheAgreedShape()
+    {
+        const QJsonObject pocl = cli({"devices", "--json", "--device", "pocl"}).list("devices").first().toObject();
+        QCOMPARE(pocl["platform"], "Portable Computing Language");
+        QCOMPARE(pocl["api"], "opencl");
+        QCOMPARE(pocl["kind"], "cpu");
+        QCOMPARE(pocl["types"].toArray().at(1), "double");
+        QVERIFY(!pocl["driver_version"].toString().isEmpty());
+    }
+
+    void listsEveryRowOfTheSpecificationsTable()
+    {
+        const QJsonArray probes = cli({"probes", "--json"}).list("probes");
+        const auto inSuite = [&](const char* suite) {
+            return std::count_if(probes.begin(), probes.end(),
+                                 [&](const QJsonValue& probe) { return probe["suite"] == suite; });
+        };
+        QCOMPARE(inSuite("quick"), 8);
+        QCOMPARE(inSuite("builtins"), 118);
+    }
+
+    void aRunHasTheAgreedFieldsAndShowRepeatsThem()
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("a.ulprun");
+        const Ended run = cli({"run", "quick", "--probe", "sqrt", "--device", "pocl", "--samples", "2000", "--range",
+                               "x=1:4", "--json", "--check", "--save", file});
+        QCOMPARE(run.status, 0);
+        QCOMPARE(run.list("results").size(), 9);
+        const QJsonObject cell = run.firstResult();
+        for (const char* field : {"probe",
+                                  "formula",
+                                  "type",
+                                  "width",
+                                  "device",
+                                  "options",
+                                  "status",
+                                  "message",
+                                  "coverage",
+                                  "count",
+                                  "max_ulp",
+                                  "worst",
+                                  "scaled_error",
+                                  "ieee_scaled_error",
+                                  "grade",
+                                  "flushed",
+                                  "special_mismatches",
+                                  "unwritten",
+                                  "undecided",
+                                  "verdict",
+                                  "reason",
+                                  "kernel_ns_per_value"}) {
+            QVERIFY2(cell.contains(field), field);
+        }
+        QCOMPARE(cell["options"], "none");
+        QCOMPARE(cell["count"], 2000);
+        const auto floatOf = [](const QJsonValue& bits) {
+            return std::bit_cast<float>(bits.toString().toUInt(nullptr, 16));
+        };
+        const double error =
+            std::fabs(floatOf(cell["worst"]["bits"]) - std::sqrt(double{floatOf(cell["worst"]["inputs"]["x"])})) *
+            0x1p23;
+        QVERIFY(std::fabs(cell["max_ulp"].toDouble() - error) < 1e-8);
+        QCOMPARE(cli({"show", file, "--json"}).list("results"), run.list("results"));
+    }
+
+    void aWholeTypeHasNoGrade()
+    {
+        const QJsonObject cell =
+            cli({"sweep", "exp(x)", "--device", "host", "--samples", "100", "--json"}).firstResult();
+        QVERIFY(cell["grade"].isNull() && cell["scaled_error"].isNull() && cell["max_ulp"].isDouble());
+    }
+
+    void refusesBadInput_data()
+    {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("words");
+        QTest::newRow("command") << QStringList{"fly"} << 2 << "no command 'fly'";
+        QTest::newRow("suite") << QStringList{"run", "slow"} << 2 << "no suite 'slow'";
+        QTest::newRow("probe") << QStringList{"run", "quick", "--probe", "gleu"} << 2 << "Did you mean 'gelu'?";
+        QTest::newRow("options") << QStringList{"run", "quick", "--options=fast"} << 2 << "not a build option";
+        QTest::newRow("width") << QStringList{"run", "quick", "--width", "5"} << 2 << "--width";
+        QTest::newRow("samples") << QStringList{"run", "quick", "--samples", "-3"} << 2 << "samples";
+        QTest::newRow("formula") << QStringList{"sweep", "exp(x"} << 2 << "character 6";
+        QTest::newRow("file") << QStringList{"show", "/no/such.ulprun"} << 2 << "No such file";
+        QTest::newRow("device") << QStringList{"run", "quick", "--device", "abacus"} << 3
+                                << "No device matches 'abacus'";
+    }
+
+    void refusesBadInput()
+    {
+        QFETCH(QStringList, arguments);
+        QFETCH(QString, words);
+        const Ended ended = cli(arguments);
+        QTEST(ended.status, "status");
+        VERIFY_CONTAINS(ended.errors, words.toStdString());
+        QVERIFY(ended.output.isEmpty());
+    }
+
+    void checkFailsOnABrokenCell()
+    {
+        const QStringList cancelling{"sweep", "(x + 1e8f) - 1e8f", "--range", "x=0:1", "--samples",
+                                     "100",   "--device",          "host"};
+        QCOMPARE(cli(cancelling).status, 0);
+        QCOMPARE(cli(cancelling + QStringList{"--check"}).status, 1);
+    }
+
+    void aCrashEndsInStatusThreeWithTheOtherResults()
+    {
+        const Environment planted(faultInTanh("crash"));
+        const Ended ended = cli(expThenTanh);
+        QCOMPARE(ended.status, 3);
+        QCOMPARE(ended.firstResult()["status"], "ok");
+        QCOMPARE(ended.list("results").at(1)["status"], "crashed");
+    }
+
+    void beingStoppedLosesNoCellAndLeavesNoWorker_data()
+    {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("interrupted") << SIGINT;
+        QTest::newRow("killed") << SIGKILL;
+    }
+
+    void beingStoppedLosesNoCellAndLeavesNoWorker()
+    {
+        QFETCH(int, signal);
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("a.ulprun");
+        QProcess process;
+        {
+            auto variables = faultInTanh("hang");
+            variables["STARTED_FOR"] = file.toStdString();
+            const Environment planted(variables);
+            start(process, expThenTanh + QStringList{"--save", file, "--timeout", "1000"});
+        }
+        QTRY_COMPARE_WITH_TIMEOUT(cli({"show", file, "--json"}).list("results").at(0)["status"], "ok", 120000);
+        QVERIFY(anyProcessHas(file.toUtf8()));
+        kill(static_cast<pid_t>(process.processId()), signal);
+        QCOMPARE(finish(process).list("results").size(), signal == SIGINT ? 2 : 0);
+        QTRY_VERIFY_WITH_TIMEOUT(!anyProcessHas(file.toUtf8()), 60000);
+        QCOMPARE(cli({"show", file, "--json"}).list("results").at(1)["status"], "cancelled");
+    }
+};
+
+QTEST_GUILESS_MAIN(CliTest)
+#include "cli_test.moc"

@@ -1,0 +1,145 @@
+#include "core/report/json_output.h"
+#include "core/run/inspector.h"
+#include "core/run/run_file.h"
+#include "tests/support/samples.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+#include <fstream>
+#include <rapidcheck.h>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+Run smallRun()
+{
+    return measure(
+        planFor({.entries = suiteNamed("quick").entries, .devices = {hostDevice()}, .inputs = {.samples = 3000}}));
+}
+
+void overwrite(const fs::path& file, std::streamoff offset, const std::string& bytes)
+{
+    std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(offset) << bytes;
+}
+
+} // namespace
+
+class RunFileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        m_folder.emplace();
+        m_file = m_folder->filePath("run ü.ulprun").toStdString();
+    }
+
+    void anyColumnSurvivesPacking()
+    {
+        QVERIFY(rc::check([](const std::vector<std::uint64_t>& patterns) {
+            Column column(*rc::gen::element(ScalarType::Half, ScalarType::Float, ScalarType::Double, ScalarType::Int,
+                                            ScalarType::ULong));
+            for (const std::uint64_t bits : patterns) {
+                column.append({column.type(), Bits(bits)});
+            }
+            RC_ASSERT(PackedColumn(column).unpack() == column);
+        }));
+    }
+
+    void aSavedRunOpensWhole()
+    {
+        const Run run = smallRun();
+        saveRun(run, m_file);
+        const Run opened = loadRun(m_file);
+        QCOMPARE(runJson(opened), runJson(run));
+        for (const auto& [key, cell] : run.cells) {
+            QVERIFY(opened.find(key)->results.unpack().values == cell->results.unpack().values);
+        }
+    }
+
+    void eachCellIsOnDiskOnceRecorded()
+    {
+        const Run run = smallRun();
+        RunRecorder recorder(Run::of(run.plan), m_file);
+        std::size_t recorded = 0;
+        for (const auto& [key, cell] : run.cells) {
+            recorder.record(*cell);
+            QCOMPARE(loadRun(m_file).cells.size(), ++recorded);
+        }
+    }
+
+    /// Run files hold a recipe for their inputs, so this fails if a recipe ever changes.
+    void formatOneFilesStillGiveTheirFigures()
+    {
+        for (const char* name : {"tests/data/format-1.ulprun", "tests/data/format-1-ranges.ulprun",
+                                 "resources/examples/cpu-vs-gpu.ulprun", "resources/examples/every-float.ulprun"}) {
+            const Run run = loadRun(fs::path(ULPSCOPE_SOURCE_DIR) / name);
+            Inspector inspector;
+            std::size_t checked = 0;
+            for (const auto& [key, cell] : run.cells) {
+                if (cell->figures && key.options.flags().empty() && checked++ < 24) {
+                    const auto assessment = inspector.assess(run.plan, *cell);
+                    QCOMPARE(assessment->certified(assessment->worst(Metric::Ulp).value()).in(Metric::Ulp),
+                             cell->figures->maxUlp->value);
+                }
+            }
+            QVERIFY2(checked > 1, name);
+        }
+    }
+
+    void savingDestroysNoOtherFile()
+    {
+        std::ofstream(m_file) << "my thesis";
+        VERIFY_CONTAINS(refusalOf([&] { RunRecorder(smallRun(), m_file); }), "left alone");
+        QCOMPARE(fs::file_size(m_file), 9U);
+
+        saveRun(smallRun(), m_file);
+        const RunRecorder recorder(Run::of(smallRun().plan), m_file);
+        QCOMPARE(loadRun(m_file.string() + "~").cells.size(), 8U);
+        VERIFY_CONTAINS(refusalOf([&] { saveRun(smallRun(), m_file / "below"); }), "Cannot save");
+    }
+
+    void refusesOtherFilesWithTheCause()
+    {
+        const auto refusal = [&] { return refusalOf([&] { loadRun(m_file); }); };
+        VERIFY_CONTAINS(refusal(), "No such file");
+        std::ofstream(m_file) << "x,y\n1,2\n";
+        VERIFY_CONTAINS(refusal(), "not a ulpscope run");
+
+        constexpr std::streamoff lowByteOfUserVersion = 63;
+        saveRun(smallRun(), m_file);
+        overwrite(m_file, lowByteOfUserVersion, "\x07");
+        VERIFY_CONTAINS(refusal(), "in format 7, and this version reads up to format 1");
+
+        saveRun(smallRun(), m_file);
+        fs::resize_file(m_file, fs::file_size(m_file) / 2);
+        VERIFY_CONTAINS(refusal(), "damaged");
+    }
+
+    void damageIsRefusedOrHarmless()
+    {
+        const Run run = smallRun();
+        const std::string sound = runJson(run);
+        QVERIFY(rc::check([&] {
+            saveRun(run, m_file);
+            overwrite(m_file,
+                      *rc::gen::resize(
+                          100, rc::gen::inRange<std::streamoff>(0, static_cast<std::streamoff>(fs::file_size(m_file)))),
+                      "\x5a\xa5");
+            std::string opened = sound;
+            refusalOf([&] { opened = runJson(loadRun(m_file)); });
+            RC_ASSERT(opened == sound);
+        }));
+    }
+
+private:
+    std::optional<QTemporaryDir> m_folder;
+    fs::path m_file;
+};
+
+QTEST_GUILESS_MAIN(RunFileTest)
+#include "run_file_test.moc"

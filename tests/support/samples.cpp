@@ -1,0 +1,67 @@
+#include "tests/support/samples.h"
+
+#include "core/base/text.h"
+#include "core/formula/parser.h"
+#include "core/number/scalar_text.h"
+
+#include <fstream>
+#include <sstream>
+
+namespace ulpscope::testing {
+
+std::vector<ResourceRow> dataTable(const std::string& name)
+{
+    std::ostringstream text;
+    text << std::ifstream(ULPSCOPE_SOURCE_DIR "/tests/data/" + name).rdbuf();
+    return parseTable(text.str());
+}
+
+Row rowFrom(const std::string& text, const std::vector<ScalarType>& types)
+{
+    Row row;
+    for (const std::string& word : words(text)) {
+        row.push_back(parseScalar(word, types.at(row.size())));
+    }
+    return row;
+}
+
+Table reportInputs(const ResourceRow& report)
+{
+    std::map<std::string, std::string> lanes;
+    for (const std::string& input : words(report.at("inputs"))) {
+        lanes[split(input, '=').front()] = split(input, '=').back();
+    }
+    Table table;
+    const Formula formula = parseFormula(report.at("formula"), fromName<ScalarType>(report.at("type")).value());
+    for (const Port& input : formula.inputs) {
+        Column& column = table.emplace_back(input.type);
+        for (const std::string& value : split(lanes.at(input.name), ',')) {
+            column.append(parseScalar(value, input.type));
+        }
+    }
+    return table;
+}
+
+Plan sweepPlan(const std::string& formula, const Device& device, Request request)
+{
+    request.entries = {{.name = formula, .formula = formula}};
+    request.devices = {device};
+    return planFor(request);
+}
+
+Cell onlyCell(const Plan& plan)
+{
+    return *measure(plan).cells.at(plan.cells().front());
+}
+
+std::string refusalOf(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "";
+}
+
+} // namespace ulpscope::testing
