@@ -3,21 +3,21 @@
 
 #define OUTPUT_BUFFERS global const FIRST_OUTPUT_WORD *firstOutput, global const SECOND_OUTPUT_WORD *secondOutput
 
-double of_float(uint bits)
+static double of_float(uint bits)
 {
     // By integer arithmetic for subnormals, which a device that flushes floats would lose in a conversion.
     const uint size = bits & 0x7fffffff;
     return size >= 0x00800000 ? (double)as_float(bits) : (bits == size ? 0x1p-149 : -0x1p-149) * size;
 }
 
-double of_half(uint bits)
+static double of_half(uint bits)
 {
     const uint size = bits & 0x7fff;
     const double value = size < 0x0400 ? 0x1p-24 * size : size < 0x7c00 ? (double)as_float((size << 13) + 0x38000000) : size == 0x7c00 ? INFINITY : NAN;
     return copysign(value, bits == size ? 1.0 : -1.0);
 }
 
-struct Screened screen_output(int output, uint index, uint bits, double result, uint canonicalNan, int isSentinel, struct ScreenInputs inputs,
+static struct Screened screen_output(int output, uint index, uint bits, double result, uint canonicalNan, int isSentinel, struct ScreenInputs inputs,
                               int hasOddInput, struct ScreenRules rules, ulong* hash)
 {
     *hash += hash_of(index, output, isnan(result) ? canonicalNan : bits);
@@ -37,7 +37,7 @@ struct Leader {
     uint index;
 };
 
-void compete(struct Leader* leader, double size, uint index)
+static void compete(struct Leader* leader, double size, uint index)
 {
     if (size > leader->size) {
         leader->size = size;
@@ -45,7 +45,7 @@ void compete(struct Leader* leader, double size, uint index)
     }
 }
 
-ulong key_of_leader(struct Leader leader, uint placeMask)
+static ulong key_of_leader(struct Leader leader, uint placeMask)
 {
     return leader.size < 0 ? 0 : key_of(leader.size, leader.index & placeMask);
 }

@@ -1,6 +1,7 @@
 
 // Interval arithmetic in the device's doubles, by the rules of core/reference/estimator.cpp.
 // A double2 is (low, high). Both are NaN if the value is; (-inf, +inf) means that nothing is known.
+// Functions are static, or NVIDIA compiles each one whether it is used or not, which doubles the build time.
 
 #define UNKNOWN ((double2)(-INFINITY, INFINITY))
 #define UNDERFLOW_AT (4 * DBL_MIN)
@@ -12,7 +13,7 @@
 #define SHAPE_SAWTOOTH 3
 #define SHAPE_IRREGULAR 4
 
-double2 widened(double value, double tolerance, int zeroIsExact)
+static double2 widened(double value, double tolerance, int zeroIsExact)
 {
     const double size = fabs(value);
     if (size >= UNDERFLOW_AT && size <= OVERFLOW_AT) {
@@ -23,68 +24,68 @@ double2 widened(double value, double tolerance, int zeroIsExact)
     return signbit(value) ? (double2)(-outer, -inner) : (double2)(inner, outer);
 }
 
-double2 rounded_unless(int isExact, double value)
+static double2 rounded_unless(int isExact, double value)
 {
     return isExact ? (double2)(value) : widened(value, DBL_EPSILON, 0);
 }
 
-double2 bounded_sum(double x, double y)
+static double2 bounded_sum(double x, double y)
 {
     const double sum = x + y;
     const double second = sum - x;
     return rounded_unless((x - (sum - second)) + (y - second) == 0, sum);
 }
 
-double2 bounded_product(double x, double y)
+static double2 bounded_product(double x, double y)
 {
     const double product = x * y;
     return rounded_unless(x == 0 || y == 0 || (fabs(product) > 0x1p-900 && fma(x, y, -product) == 0), product);
 }
 
 // Near its zeros on the negative axis a device's lgamma is accurate only in absolute terms.
-double2 bounded_lgamma(double x)
+static double2 bounded_lgamma(double x)
 {
     const double2 value = widened(lgamma(x), 4 * TOLERANCE, 0);
     return x < -2 && isfinite(x) ? value + (double2)(-TOLERANCE, TOLERANCE) : value;
 }
 
 // Drivers often get the sign of these zeros wrong, in double as in float.
-double sin_pi(double x)
+static double sin_pi(double x)
 {
     const double whole = rint(x);
     const double size = sinpi(x - whole);
     return size == 0 ? copysign(0.0, x) : rint(whole / 2) * 2 == whole ? size : -size;
 }
 
-double cos_pi(double x)
+static double cos_pi(double x)
 {
     const double whole = rint(x);
     const double size = sinpi(0.5 - fabs(x - whole));
     return size == 0 ? 0 : rint(whole / 2) * 2 == whole ? size : -size;
 }
 
-int is_unknown(double2 value)
+static int is_unknown(double2 value)
 {
     return value.x == -INFINITY && value.y == INFINITY;
 }
 
-int precedes(double first, double second)
+static int precedes(double first, double second)
 {
     return first < second || (first == second && signbit(first) && !signbit(second));
 }
 
 // An argument is tried at its ends and, where it has them inside, at both zeros.
-int corners_of(double2 value)
+static int corners_of(double2 value)
 {
     return !precedes(value.x, value.y) ? 1 : value.x < 0 && value.y > 0 ? 4 : 2;
 }
 
-double corner(double2 value, int number)
+static double corner(double2 value, int number)
 {
     return number == 0 ? value.x : number == 1 ? value.y : number == 2 ? -0.0 : 0.0;
 }
 
-double2 hull(double2 sofar, double2 more, int mustRise)
+static double2 hull(double2 sofar, double2 more, int mustRise)
 {
     if (isnan(sofar.x) != isnan(more.x) || (mustRise && more.y < sofar.x)) {
         return UNKNOWN;
@@ -92,7 +93,7 @@ double2 hull(double2 sofar, double2 more, int mustRise)
     return (double2)(precedes(more.x, sofar.x) ? more.x : sofar.x, precedes(sofar.y, more.y) ? more.y : sofar.y);
 }
 
-double2 shaped(double2 value, double2 first, double2 second, int shape, int isEquality)
+static double2 shaped(double2 value, double2 first, double2 second, int shape, int isEquality)
 {
     const double width = first.x < first.y ? first.y - first.x : 0;
     const int secondVaries = second.x < second.y;
@@ -106,12 +107,12 @@ double2 shaped(double2 value, double2 first, double2 second, int shape, int isEq
     return shape == SHAPE_WAVE && width > 0 ? value + (double2)(-stray, stray) : value;
 }
 
-double2 chosen(double2 condition, double2 whenTrue, double2 whenFalse)
+static double2 chosen(double2 condition, double2 whenTrue, double2 whenFalse)
 {
     return condition.x == 0 && condition.y == 0 ? whenFalse : condition.x <= 0 && condition.y >= 0 ? UNKNOWN : whenTrue;
 }
 
-double2 as_whole(double2 value, double lowest, double highest)
+static double2 as_whole(double2 value, double lowest, double highest)
 {
     const double2 whole = trunc(value) + 0.0;
     return whole.x == whole.y && whole.x >= lowest && whole.y <= highest ? whole : UNKNOWN;

@@ -1,22 +1,22 @@
 
 // The generated estimates, by output, in the forms that screen_sample.h and screen.cl ask for.
-double2 estimate(int output, double first, double second)
+static double2 estimate(int output, double first, double second)
 {
     return output == 0 ? estimate0(first, second) : estimate@LAST_OUTPUT@(first, second);
 }
 
 // For all but the main loop: every inlined copy lengthens the build.
-__attribute__((noinline)) double2 estimate_by_call(int output, double first, double second)
+static __attribute__((noinline)) double2 estimate_by_call(int output, double first, double second)
 {
     return estimate(output, first, second);
 }
 
-int is_undefined(int output, double first, double second)
+static int is_undefined(int output, double first, double second)
 {
     return output == 0 ? @FIRST_UNDEFINED@ : @SECOND_UNDEFINED@;
 }
 
-void bounds_at(int output, double first, double second, double* low, double* high)
+static void bounds_at(int output, double first, double second, double* low, double* high)
 {
     const double2 bounds = estimate_by_call(output, first, second);
     *low = bounds.x;

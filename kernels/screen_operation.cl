@@ -1,10 +1,10 @@
 
-double2 @NAME@_at(double x, double y, double z)
+static double2 @NAME@_at(double x, double y, double z)
 {
     return @BOUNDS@;
 }
 
-double2 @NAME@_over(double2 x, double2 y, double2 z)
+static double2 @NAME@_over(double2 x, double2 y, double2 z)
 {
     if (is_unknown(x) || is_unknown(y) || is_unknown(z)) {
         return UNKNOWN;

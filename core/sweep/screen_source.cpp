@@ -77,7 +77,7 @@ public:
             isPoint.push_back(library ? argumentsArePoints && library->accuracy == Accuracy::Exact && !needsFitting
                                       : value != "UNKNOWN");
         }
-        return fmt::format("\ndouble2 {}(double first, double second)\n{{\n{}    return v{};\n}}\n", name, body,
+        return fmt::format("\nstatic double2 {}(double first, double second)\n{{\n{}    return v{};\n}}\n", name, body,
                            calculation.outputs[output].value);
     }
 
@@ -184,7 +184,8 @@ std::string screenSource(const ScreenTask& task)
 {
     const std::vector<ScalarType>& inputs = task.calculation.inputTypes;
     const std::string settings = fmt::format(
-        "#define SCREEN_FUNCTION\n#define ACCEPTED_DOUBT {}\n#define ACCEPTED_RELATIVE_DOUBT {}\n#define TOLERANCE {}\n"
+        "#define SCREEN_FUNCTION static\n#define ACCEPTED_DOUBT {}\n#define ACCEPTED_RELATIVE_DOUBT {}\n#define "
+        "TOLERANCE {}\n"
         "#define GROUP_SIZE {}\n#define PART_SIZE {}\n#define INPUTS {}\n#define OUTPUTS {}\n#define IS_GRADED {:d}\n",
         literal(acceptedDoubtInUlp), literal(acceptedRelativeDoubt), literal(libraryTolerance<double>), screenGroupSize,
         screenPartSize, inputs.size(), task.outputTypes.size(), task.scaleFloor > 0);
