@@ -24,6 +24,7 @@ ulpscope_library(run PUBLIC ulpscope_measure PRIVATE SQLiteCpp nlohmann_json::nl
 ulpscope_library(sweep PUBLIC ulpscope_measure)
 ulpscope_library(runner PUBLIC ulpscope_run ulpscope_sweep)
 ulpscope_library(report PUBLIC ulpscope_runner PRIVATE nlohmann_json::nlohmann_json)
+ulpscope_library(analysis PUBLIC ulpscope_report)
 
 file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/* ${PROJECT_SOURCE_DIR}/kernels/*)
 ulpscope_embed(ulpscope_base ${embedded})

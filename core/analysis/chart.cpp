@@ -1,0 +1,295 @@
+#include "core/analysis/chart.h"
+
+#include "core/analysis/chart_words.h"
+#include "core/analysis/limit_lines.h"
+#include "core/analysis/selections.h"
+#include "core/base/parallel.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+using Role = Series::Role;
+
+// Sizes in pixels.
+constexpr std::size_t axisRoom = 60;
+constexpr std::size_t letterWidth = 7;
+constexpr std::size_t tickSpacing = 32;
+constexpr std::size_t tileSize = 4;
+constexpr std::size_t markSpacing = 9;
+
+/// Panels are best about twice as wide as high.
+std::size_t columnsFor(std::size_t panels, const ChartChoices& choices)
+{
+    std::size_t best = 1;
+    double least = INFINITY;
+    for (std::size_t columns = 1; columns <= panels; ++columns) {
+        const std::size_t rows = (panels + columns - 1) / columns;
+        const double aspect = static_cast<double>(choices.width * rows) / static_cast<double>(choices.height * columns);
+        const double misfit = std::fabs(std::log(aspect / 2)) + static_cast<double>(rows * columns - panels) / 2;
+        if (misfit < least) {
+            least = misfit;
+            best = columns;
+        }
+    }
+    return best;
+}
+
+class ChartMaker {
+public:
+    ChartMaker(std::shared_ptr<const Study> study, const ChartChoices& choices, std::stop_token stop)
+        : m_chart{std::move(study)}, m_study(*m_chart.study), m_choices(choices), m_stop(std::move(stop))
+    {
+        const bool wantsScaled = std::ranges::any_of(
+            m_study.traces, [&](const Trace& trace) { return naturalMetric(probeOf(trace)) == Metric::Scaled; });
+        m_chart.metric = choices.metric.value_or(wantsScaled ? Metric::Scaled : Metric::Ulp);
+        const std::size_t inputs = inputsInCommon(m_study);
+        m_chart.form = choices.form.value_or(inputs == 2 ? Form::HeatMap : Form::Curve);
+        if (m_chart.form == Form::HeatMap && inputs < 2) {
+            m_chart.form = Form::Curve;
+        }
+        m_choices.input = choices.input < inputs ? choices.input : 0;
+    }
+
+    Chart make() &&
+    {
+        m_chart.title = chartTitle(m_study);
+        m_chart.caption = chartCaption(m_study);
+        m_chart.footnote = chartFootnote(m_study);
+        arrangePanels();
+        for (Panel& panel : m_chart.panels) {
+            reduce(panel);
+        }
+        shareErrorAxis(false);
+        shareErrorAxis(true);
+        if (m_chart.form == Form::Histogram) {
+            makeHistograms();
+        }
+        for (Panel& panel : m_chart.panels) {
+            addRulers(panel);
+        }
+        return std::move(m_chart);
+    }
+
+private:
+    const Probe& probeOf(const Trace& trace) const { return m_study.plan()[trace.key().probe]; }
+    static bool showsDistance(const Panel& panel) { return panel.series.front().role == Role::Distance; }
+
+    InputAxis axisOf(const Trace& trace, std::size_t input) const
+    {
+        return {probeOf(trace), trace.key().width, input, m_study.zoom};
+    }
+
+    Panel& panelFor(const Trace& trace)
+    {
+        const bool isHeatMap = m_chart.form == Form::HeatMap;
+        const bool isByDevice = m_study.selection.arrangement == Selection::Arrangement::ByDevice;
+        Panel wanted{.title = isByDevice ? m_study.plan()[trace.key().device].label : "",
+                     .across = axisOf(trace, isHeatMap ? 0 : m_choices.input),
+                     .errorTitle = metricTitle(m_chart.metric)};
+        if (isHeatMap) {
+            wanted.title += (isByDevice ? ": " : "") + m_study.nameOf(trace);
+            wanted.up = axisOf(trace, 1);
+        }
+        const auto shared = std::ranges::find_if(m_chart.panels, [&](const Panel& panel) {
+            return !isHeatMap && panel.title == wanted.title && panel.across == wanted.across;
+        });
+        return shared != m_chart.panels.end() ? *shared : m_chart.panels.emplace_back(std::move(wanted));
+    }
+
+    void arrangePanels()
+    {
+        constexpr std::size_t mostPanels = 8;
+        for (std::size_t index = 0; index < m_study.traces.size(); ++index) {
+            const Trace& trace = m_study.traces[index];
+            Panel& panel = panelFor(trace);
+            const bool isByDevice = m_study.selection.arrangement == Selection::Arrangement::ByDevice;
+            panel.series.push_back(
+                {Role::Cells, m_study.nameOf(trace), index, isByDevice ? panel.traces.size() : index});
+            panel.traces.push_back(index);
+        }
+        if (m_study.isComparison()) {
+            Panel distance = m_chart.panels.front();
+            distance.title = m_chart.form == Form::HeatMap ? "Distance between the results" : "";
+            distance.series = {{Role::Distance, "distance between the two results"}};
+            distance.errorTitle =
+                m_chart.metric == Metric::Ulp ? "ULP apart" : fmt::format("{} distance", nameOf(m_chart.metric));
+            m_chart.panels.push_back(std::move(distance));
+            for (Panel& panel : m_chart.panels) {
+                panel.traces = {0, 1};
+            }
+        }
+        if (m_chart.panels.size() > mostPanels) {
+            m_chart.caption +=
+                fmt::format(" Only the first {} of {} panels are drawn.", mostPanels, m_chart.panels.size());
+            m_chart.panels.erase(m_chart.panels.begin() + mostPanels, m_chart.panels.end());
+        }
+        m_chart.columns = columnsFor(m_chart.panels.size(), m_choices);
+        const std::size_t rows = (m_chart.panels.size() + m_chart.columns - 1) / m_chart.columns;
+        m_plotWidth = std::max(m_choices.width / m_chart.columns, 2 * axisRoom) - axisRoom;
+        m_plotHeight = std::max(m_choices.height / rows, 3 * axisRoom) - 2 * axisRoom + tickSpacing;
+    }
+
+    std::vector<Amount> amountsOf(const Series& series) const
+    {
+        throwIfStopped(m_stop);
+        const Trace& trace = m_study.traces[series.trace];
+        return series.role == Role::Distance
+                   ? distanceAmounts(trace, m_study.traces[1], m_chart.metric)
+                   : errorAmounts(series.role == Role::Ieee ? *trace.ieee : *trace.assessment, m_chart.metric);
+    }
+
+    void reduce(Panel& panel)
+    {
+        const std::size_t first = panel.series.front().trace;
+        const Trace& trace = m_study.traces[first];
+        if (m_chart.form == Form::HeatMap) {
+            panel.tiles = tilesOver(*panel.across, *panel.up, m_plotWidth / tileSize, m_plotHeight / tileSize,
+                                    trace.inputs(), amountsOf(panel.series.front()));
+            return;
+        }
+        const bool showsOneProbe = std::ranges::all_of(panel.traces, [&](std::size_t other) {
+            return areComparable(m_study.plan(), trace.key(), m_study.traces[other].key());
+        });
+        const bool isCompound = !trace.assessment->judge().isSoleBuiltin();
+        if (!showsDistance(panel) && showsOneProbe && (isCompound || m_chart.metric == Metric::Scaled)) {
+            panel.series.push_back({Role::Ieee, "strict IEEE", first});
+        }
+        for (Series& series : panel.series) {
+            addCurve(series, *panel.across);
+        }
+        if (showsDistance(panel) || m_chart.form != Form::Curve) {
+            return;
+        }
+        std::ranges::move(limitLines(m_study, panel.series, m_chart.metric, m_plotWidth),
+                          std::back_inserter(panel.series));
+        if (m_chart.metric == Metric::Scaled && trace.assessment->scale() > 0) {
+            for (const auto& [name, level] : {std::pair{"degraded", degradedAbove}, {"broken", brokenAbove}}) {
+                panel.series.push_back(
+                    {.role = Role::Threshold, .name = name, .points = {{0, 0, level}, {1, 0, level}}});
+            }
+        }
+    }
+
+    void addCurve(Series& series, const InputAxis& axis) const
+    {
+        constexpr std::size_t shortestGap = 4;
+        const Table& inputs = m_study.traces[series.trace].inputs();
+        const auto positionOf = [&](std::size_t sample) { return axis.positionOf(inputs[axis.column()][sample]); };
+        std::size_t valueless = 0;
+        std::map<Oddity, std::size_t> nextMark;
+        const std::vector<Bucket> buckets = bucketsAlong(axis, m_plotWidth, inputs, amountsOf(series));
+        for (std::size_t pixel = 0; pixel < buckets.size(); ++pixel) {
+            const Bucket& bucket = buckets[pixel];
+            if (bucket.worst) {
+                series.points.push_back({positionOf(bucket.worstSample), 0, *bucket.worst, bucket.worstSample,
+                                         std::exchange(valueless, 0) >= shortestGap});
+            } else if (!bucket.isEmpty) {
+                ++valueless;
+            }
+            if (bucket.oddity != Oddity::None && pixel >= nextMark[bucket.oddity]) {
+                series.marks.push_back({positionOf(bucket.oddSample), bucket.oddity, bucket.oddSample});
+                nextMark[bucket.oddity] = pixel + markSpacing;
+            }
+        }
+    }
+
+    /// All panels of errors share one axis. A distance has its own.
+    void shareErrorAxis(bool ofDistance)
+    {
+        constexpr double mostLinearUlps = 20;
+        std::vector<Panel*> panels;
+        std::vector<double> values{0};
+        for (Panel& panel : m_chart.panels) {
+            if (showsDistance(panel) != ofDistance) {
+                continue;
+            }
+            panels.push_back(&panel);
+            for (const Series& series : panel.series) {
+                std::ranges::transform(series.points, std::back_inserter(values), &Point::value);
+            }
+            for (const Bucket& bucket : panel.tiles.buckets) {
+                values.push_back(bucket.worst.value_or(0));
+            }
+        }
+        const double largest = std::ranges::max(values);
+        const ErrorAxis axis = m_chart.metric != Metric::Ulp ? ErrorAxis::logarithmic(values)
+                               : largest <= mostLinearUlps
+                                   ? ErrorAxis::linear(largest, ofDistance)
+                                   : ErrorAxis::decades(-1, static_cast<int>(std::ceil(std::log10(largest))));
+        for (Panel* panel : panels) {
+            panel->errors = axis;
+            for (Series& series : panel->series) {
+                for (Point& point : series.points) {
+                    point.y = axis.positionOf(point.value);
+                }
+            }
+        }
+    }
+
+    /// Replaces each curve by the outline of its histogram. Counts are logarithmic, so that a single input shows.
+    void makeHistograms()
+    {
+        constexpr std::size_t binCount = 50;
+        const std::size_t most = std::ranges::max(m_study.traces, {}, &Trace::size).size();
+        const ErrorAxis counts = ErrorAxis::decades(-1, static_cast<int>(std::log10(most + 1)) + 1);
+        for (Panel& panel : m_chart.panels) {
+            panel.across.reset();
+            panel.vertical = {"inputs", counts.ticks(m_plotHeight / tickSpacing)};
+            panel.vertical.ticks.front().label = "0";
+            for (Series& series : panel.series) {
+                const std::vector<std::uint64_t> bins = histogramOf(amountsOf(series), panel.errors, binCount);
+                series.marks.clear();
+                series.points.clear();
+                for (std::size_t bin = 0; bin < binCount; ++bin) {
+                    const auto count = static_cast<double>(bins[bin]);
+                    for (const std::size_t edge : {bin, bin + 1}) {
+                        series.points.push_back(
+                            {static_cast<double>(edge) / binCount, counts.positionOf(count), count});
+                    }
+                }
+            }
+        }
+    }
+
+    void addRulers(Panel& panel) const
+    {
+        if (!panel.across) {
+            panel.horizontal = {panel.errorTitle, panel.errors.ticks(m_plotWidth / axisRoom)};
+            return;
+        }
+        const std::size_t room = panel.up ? m_plotWidth - std::min(m_plotWidth / 2, axisRoom) : m_plotWidth;
+        panel.horizontal = {panel.across->title(), panel.across->ticks(room / letterWidth)};
+        panel.vertical = panel.up ? Ruler{panel.up->inputName(), panel.up->ticks(m_plotHeight / 3)}
+                                  : Ruler{panel.errorTitle, panel.errors.ticks(m_plotHeight / (tickSpacing * 3 / 4))};
+    }
+
+    Chart m_chart;
+    const Study& m_study;
+    ChartChoices m_choices;
+    std::stop_token m_stop;
+    std::size_t m_plotWidth = 0;
+    std::size_t m_plotHeight = 0;
+};
+
+} // namespace
+
+Chart chartOf(std::shared_ptr<const Study> study, const ChartChoices& choices, const std::stop_token& stop)
+{
+    return ChartMaker(std::move(study), choices, stop).make();
+}
+
+std::size_t inputsInCommon(const Study& study)
+{
+    std::size_t fewest = std::numeric_limits<std::size_t>::max();
+    for (const Trace& trace : study.traces) {
+        fewest = std::min(fewest, study.plan()[trace.key().probe].formula.inputs.size());
+    }
+    return fewest;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,219 @@
+#include "core/analysis/chart_table.h"
+
+#include "core/base/text.h"
+#include "core/measure/summary.h"
+#include "core/number/scalar_text.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iomanip>
+#include <set>
+#include <sstream>
+
+namespace ulpscope {
+namespace {
+
+using Role = Series::Role;
+
+constexpr std::string_view readingHeadings = "input,input_bits,exact,result,result_bits,outcome,violates,"
+                                             "scaled_error,ulp_error,relative_error,absolute_error,ulp_apart\n";
+
+std::string csvText(std::string_view text)
+{
+    std::ostringstream field;
+    field << std::quoted(inertText(text), '"', '"');
+    return field.str();
+}
+
+/// One number stays a number; several are one text.
+std::string csvNumbers(const std::string& numbers)
+{
+    return numbers.find(',') == std::string::npos ? numbers : csvText(numbers);
+}
+
+std::string readingFields(const Row& inputs, const std::vector<std::string>& exact, const Reading& reading,
+                          const std::optional<Gap>& gap)
+{
+    const Row results = reading.isWritten() ? reading.results : Row();
+    std::vector<std::string> fields{rowText(inputs, decimalText), rowText(inputs, bitsText), join(exact, ", "),
+                                    rowText(results, decimalText), rowText(results, bitsText)};
+    std::ranges::transform(fields, fields.begin(), csvNumbers);
+    fields.emplace_back(nameOf(reading.error.outcome));
+    fields.emplace_back(reading.error.standing == Standing::Violates ? "yes" : "no");
+    for (const double error : reading.error.errors) {
+        fields.push_back(reading.error.hasError() ? fmt::format("{:.9g}", error) : "");
+    }
+    fields.push_back(gap && gap->steps ? std::to_string(*gap->steps) : "");
+    return join(fields, ",") + "\n";
+}
+
+std::string cellFields(const Plan& plan, const CellKey& key)
+{
+    const Probe& probe = plan[key.probe];
+    return fmt::format("{},{},{},{},", csvText(probe.name), typeTitle(probe.formula.type, key.width),
+                       csvText(plan[key.device].id.value), csvText(key.options.text()));
+}
+
+/// In a comparison, how the trace's result relates to that of the other.
+std::optional<Gap> gapAt(const Study& study, std::size_t trace, std::size_t sample)
+{
+    if (!study.isComparison()) {
+        return std::nullopt;
+    }
+    const Trace& own = study.traces[trace];
+    const Trace& other = study.traces[1 - trace];
+    const auto counterpart = findRow(other.inputs(), rowOf(own.inputs(), sample));
+    return counterpart ? std::optional(gapBetween(*own.assessment, sample, *other.assessment, *counterpart))
+                       : std::nullopt;
+}
+
+std::set<std::size_t> samplesOf(const Panel& panel, const Series& series)
+{
+    std::set<std::size_t> samples;
+    std::ranges::transform(series.points, std::inserter(samples, samples.end()), &Point::sample);
+    std::ranges::transform(series.marks, std::inserter(samples, samples.end()), &Mark::sample);
+    for (const Bucket& tile : panel.tiles.buckets) {
+        if (tile.worst) {
+            samples.insert(tile.worstSample);
+        }
+        if (tile.oddity != Oddity::None) {
+            samples.insert(tile.oddSample);
+        }
+    }
+    return samples;
+}
+
+/// For each trace. Both sides of a comparison get the inputs at which their distance is drawn.
+std::vector<std::set<std::size_t>> plottedSamples(const Chart& chart)
+{
+    const std::vector<Trace>& traces = chart.study->traces;
+    std::vector<std::set<std::size_t>> plotted(traces.size());
+    for (const Panel& panel : chart.panels) {
+        for (const Series& series : panel.series) {
+            for (const std::size_t sample :
+                 series.role <= Role::Distance ? samplesOf(panel, series) : std::set<std::size_t>()) {
+                plotted[series.trace].insert(sample);
+                if (series.role == Role::Distance) {
+                    plotted[1].insert(*findRow(traces[1].inputs(), rowOf(traces[0].inputs(), sample)));
+                }
+            }
+        }
+    }
+    return plotted;
+}
+
+struct Bin {
+    double from;
+    double to;
+    std::uint64_t count;
+};
+
+/// A histogram's outline has two points for each bin.
+Bin binOf(const Panel& histogram, const Series& series, std::size_t bin)
+{
+    const Point& left = series.points[2 * bin];
+    return {bin == 0 ? 0 : histogram.errors.valueAt(left.x), histogram.errors.valueAt(series.points[2 * bin + 1].x),
+            static_cast<std::uint64_t>(left.value)};
+}
+
+std::string histogramCsv(const Chart& chart)
+{
+    std::string csv = "panel,series,measure,from,to,inputs\n";
+    for (const Panel& panel : chart.panels) {
+        for (const Series& series : panel.series) {
+            for (std::size_t index = 0; index < series.points.size() / 2; ++index) {
+                const Bin bin = binOf(panel, series, index);
+                csv += fmt::format("{},{},{},{:.6g},{:.6g},{}\n", csvText(panel.title), csvText(series.name),
+                                   panel.errorTitle, bin.from, bin.to, bin.count);
+            }
+        }
+    }
+    return csv;
+}
+
+} // namespace
+
+std::string describeSample(const Chart& chart, const Series& series, std::size_t sample)
+{
+    const Study& study = *chart.study;
+    const Trace& trace = study.traces[series.trace];
+    const Row inputs = rowOf(trace.inputs(), sample);
+    std::vector<std::string> lines{inputsText(trace.assessment->reference().calculation().inputNames, inputs),
+                                   "exact: " + join(exactTexts(*trace.assessment, sample), ", ")};
+    const auto addReading = [&](const std::string& name, const Assessment& assessment) {
+        if (const auto own = findRow(assessment.reference().inputs(), inputs)) {
+            const Reading reading = Reading::of(assessment, *own);
+            const bool needsUnit = chart.metric != Metric::Ulp && reading.error.hasError();
+            lines.push_back(fmt::format(
+                "{}: {} ({}{})", name, reading.isWritten() ? rowText(reading.results, decimalText) : "no result",
+                needsUnit ? metricTitle(chart.metric) + " " : "", reading.errorWords(chart.metric)));
+        }
+    };
+    if (series.role == Role::Ieee || !study.isComparison()) {
+        addReading(series.name, series.role == Role::Ieee ? *trace.ieee : *trace.assessment);
+        return join(lines, "\n");
+    }
+    for (const Trace& side : study.traces) {
+        addReading(study.nameOf(side), *side.assessment);
+    }
+    if (const auto gap = gapAt(study, series.trace, sample); gap && gap->steps) {
+        lines.push_back(gap->differs ? withThousands(*gap->steps) + " ULP apart" : "the same bits");
+    }
+    return join(lines, "\n");
+}
+
+std::string describeBin(const Panel& histogram, const Series& series, std::size_t bin)
+{
+    const auto [from, to, count] = binOf(histogram, series, bin);
+    return fmt::format("{}\n{} from {} to {}: {}", series.name, histogram.errorTitle, errorText(from), errorText(to),
+                       counted(count, "input"));
+}
+
+std::string chartCsv(const Chart& chart)
+{
+    if (chart.form == Form::Histogram) {
+        return histogramCsv(chart);
+    }
+    const Study& study = *chart.study;
+    const auto plotted = plottedSamples(chart);
+    std::string csv = fmt::format("probe,type,device,options,{}", readingHeadings);
+    for (std::size_t index = 0; index < study.traces.size(); ++index) {
+        const Trace& trace = study.traces[index];
+        std::vector<std::string> lines;
+        for (const std::size_t sample : plotted[index]) {
+            lines.push_back(readingFields(rowOf(trace.inputs(), sample), exactTexts(*trace.assessment, sample),
+                                          Reading::of(*trace.assessment, sample), gapAt(study, index, sample)));
+        }
+        for (const CellKey& key : trace.cells) {
+            const std::string cell = cellFields(study.plan(), key);
+            for (const std::string& line : lines) {
+                csv += cell + line;
+            }
+        }
+    }
+    return csv;
+}
+
+std::string drillDownCsv(const DrillDown& list)
+{
+    std::string csv = fmt::format("series,{}", readingHeadings);
+    for (const InputRow& row : list.rows) {
+        for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
+            if (row.readings[trace]) {
+                csv += csvText(list.traceNames[trace]) + "," +
+                       readingFields(row.inputs, row.exact, *row.readings[trace], row.gap);
+            }
+        }
+        csv += "strict IEEE," + readingFields(row.inputs, row.exact, row.ieee, std::nullopt);
+    }
+    return csv;
+}
+
+std::string inertText(std::string_view text)
+{
+    return (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
+}
+
+} // namespace ulpscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/analysis/chart.h"
+#include "core/analysis/drill_down.h"
+
+namespace ulpscope {
+
+/// A few lines on one plotted sample: its input, results and certified error.
+std::string describeSample(const Chart& chart, const Series& series, std::size_t sample);
+std::string describeBin(const Panel& histogram, const Series& series, std::size_t bin);
+
+/// The chart's table: a row for each plotted input of each cell, with certified errors; for a histogram, for each bin.
+std::string chartCsv(const Chart& chart);
+
+std::string drillDownCsv(const DrillDown& list);
+
+/// With an apostrophe before it, if a spreadsheet would run it as a formula.
+std::string inertText(std::string_view text);
+
+} // namespace ulpscope

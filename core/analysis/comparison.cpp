@@ -1,0 +1,143 @@
+#include "core/analysis/comparison.h"
+
+#include "core/base/text.h"
+#include "core/measure/summary.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace ulpscope {
+namespace {
+
+bool isPicked(const Trace& trace, std::size_t sample)
+{
+    return !trace.isPicked.empty() && trace.isPicked[sample];
+}
+
+std::string distanceSentence(const Trace& first, const Comparison& comparison)
+{
+    std::string sentence;
+    if (comparison.farthest) {
+        sentence = fmt::format(" The widest gap seen is {} ULP, at {}.", withThousands(comparison.mostSteps),
+                               inputsText(first.assessment->reference().calculation().inputNames,
+                                          rowOf(first.inputs(), *comparison.farthest)));
+    } else if (comparison.differing > comparison.withoutDistance) {
+        sentence = " Their numbers differ only in the sign of zero.";
+    }
+    if (comparison.withoutDistance > 0) {
+        sentence += fmt::format(" On {}, only one gives a number.", counted(comparison.withoutDistance, "input"));
+    }
+    return sentence;
+}
+
+} // namespace
+
+std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, const Table& second)
+{
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
+    for (std::size_t i = 0, j = 0; i < rowCount(first) && j < rowCount(second);) {
+        const auto order = compareRows(first, i, second, j);
+        if (std::is_eq(order)) {
+            pairs.emplace_back(i, j);
+        }
+        i += std::is_lteq(order) ? 1 : 0;
+        j += std::is_gteq(order) ? 1 : 0;
+    }
+    return pairs;
+}
+
+std::size_t lowerBound(const Table& table, const Row& inputs)
+{
+    Table wanted;
+    appendRow(wanted, inputs);
+    const auto rows = std::views::iota(std::size_t{0}, rowCount(table) + 1);
+    return *std::ranges::partition_point(
+        rows, [&](std::size_t row) { return row < rowCount(table) && std::is_lt(compareRows(table, row, wanted, 0)); });
+}
+
+std::optional<std::size_t> findRow(const Table& table, const Row& inputs)
+{
+    const std::size_t row = lowerBound(table, inputs);
+    return row < rowCount(table) && rowOf(table, row) == inputs ? std::optional(row) : std::nullopt;
+}
+
+Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second, std::size_t j)
+{
+    const bool firstIsUnwritten = first.errors()[i].outcome == Outcome::Unwritten;
+    const bool secondIsUnwritten = second.errors()[j].outcome == Outcome::Unwritten;
+    if (firstIsUnwritten || secondIsUnwritten) {
+        return firstIsUnwritten == secondIsUnwritten ? Gap() : Gap{true, std::nullopt};
+    }
+    Gap gap;
+    for (std::size_t output = 0; output < first.results().values.size(); ++output) {
+        const Scalar a = first.results().values[output][i];
+        const Scalar b = second.results().values[output][j];
+        if (sameResult(a, b)) {
+            continue;
+        }
+        if (a.isNan() || b.isNan()) {
+            return {true, std::nullopt, 0, output};
+        }
+        if (const std::uint64_t steps = stepsBetween(a, b); steps >= gap.steps) {
+            gap = {true, steps, std::fabs(a.value() - b.value()), output};
+        }
+    }
+    return gap;
+}
+
+Comparison compare(const Trace& first, const Trace& second)
+{
+    Comparison comparison;
+    for (const auto& [i, j] : commonRows(first.inputs(), second.inputs())) {
+        const Gap gap = gapBetween(*first.assessment, i, *second.assessment, j);
+        if (!isPicked(first, i) && !isPicked(second, j)) {
+            ++comparison.compared;
+            comparison.differing += gap.differs ? 1 : 0;
+            comparison.withoutDistance += gap.steps ? 0 : 1;
+        }
+        if (gap.steps > comparison.mostSteps) {
+            comparison.mostSteps = *gap.steps;
+            comparison.farthest = i;
+        }
+    }
+    return comparison;
+}
+
+std::string comparisonSentence(const Study& study)
+{
+    const Trace& first = study.traces[0];
+    const Trace& second = study.traces[1];
+    const Figures& a = *study.run->find(first.key())->figures;
+    const Figures& b = *study.run->find(second.key())->figures;
+    const std::string names = fmt::format("{} and {}", study.nameOf(first), study.nameOf(second));
+    const bool triedAll = a.coverage == Coverage::Exhaustive && b.coverage == Coverage::Exhaustive;
+    if (triedAll && a.fingerprint == b.fingerprint) {
+        return fmt::format("{} give the same bits on all {}.", names, counted(a.count, "input"));
+    }
+
+    const Comparison comparison = compare(first, second);
+    const Probe& probe = study.plan()[first.key().probe];
+    const bool holdsAll = static_cast<Wide>(comparison.compared) ==
+                          populationOf(zoomedInputs(probe, study.zoom), probe.formula, first.key().width);
+    const std::string inputs = counted(comparison.compared, holdsAll ? "input" : "sampled input");
+    std::string sentence;
+    if (comparison.compared == 0) {
+        sentence = fmt::format("{} have no sampled input in common here.", names);
+    } else if (comparison.differing == 0 && triedAll && study.zoom.empty() && !holdsAll) {
+        sentence = fmt::format("{} differ somewhere, but on none of {}.", names, inputs);
+    } else if (comparison.differing == 0) {
+        sentence = fmt::format("{} give the same bits on all {}.", names, inputs);
+    } else if (!holdsAll && (a.coverage != Coverage::Sampled || b.coverage != Coverage::Sampled)) {
+        sentence = fmt::format("{} differ on {} of {}, an estimate of {}.", names, withThousands(comparison.differing),
+                               inputs, percentText(comparison.share()));
+    } else {
+        sentence = fmt::format("{} differ on {} of {} ({}).", names, withThousands(comparison.differing), inputs,
+                               percentText(comparison.share()));
+    }
+    return sentence + distanceSentence(first, comparison);
+}
+
+} // namespace ulpscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/study.h"
+
+namespace ulpscope {
+
+/// The indices of the rows that two ascending tables have in common.
+std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, const Table& second);
+
+/// Where an ascending table holds these inputs, or would.
+std::size_t lowerBound(const Table& table, const Row& inputs);
+std::optional<std::size_t> findRow(const Table& table, const Row& inputs);
+
+/// How two devices' results for one input relate.
+struct Gap {
+    bool differs = false; ///< In any bit, with all NaNs counting as one.
+    /// How many steps of the type lie between the results; the most, of several outputs. There is no such number if
+    /// only one is NaN or unwritten.
+    std::optional<std::uint64_t> steps = 0;
+    Wide size = 0; ///< |first - second| of that output.
+    std::size_t output = 0;
+};
+
+Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second, std::size_t j);
+
+/// How two cells differ on the inputs that both hold.
+struct Comparison {
+    std::uint64_t compared = 0; ///< Leaves out the inputs that were picked for being bad.
+    std::uint64_t differing = 0;
+    std::uint64_t withoutDistance = 0; ///< Inputs on which only one gives a number.
+    std::uint64_t mostSteps = 0;
+    std::optional<std::size_t> farthest; ///< A sample of the first trace.
+
+    double share() const { return compared == 0 ? 0 : static_cast<double>(differing) / static_cast<double>(compared); }
+};
+
+Comparison compare(const Trace& first, const Trace& second);
+
+/// Says how the two traces of a study differ, and whether that is a count or an estimate.
+std::string comparisonSentence(const Study& study);
+
+} // namespace ulpscope

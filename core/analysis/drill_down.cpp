@@ -1,0 +1,305 @@
+#include "core/analysis/drill_down.h"
+
+#include "core/analysis/reduction.h"
+#include "core/analysis/selections.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+constexpr std::size_t mostRows = 200;
+
+/// A violation comes before a lost number, and that before any error.
+using Badness = std::tuple<bool, bool, double>;
+
+Badness badnessOf(const SampleError& error, Metric metric)
+{
+    const Amount amount = amountOf(error, metric);
+    return {error.standing == Standing::Violates, amount.oddity >= Oddity::Infinite, amount.value.value_or(0)};
+}
+
+/// An input, by the first trace that holds it.
+struct Candidate {
+    const Trace* trace = nullptr;
+    std::size_t sample = 0;
+    Badness badness;
+
+    Row inputs() const { return rowOf(trace->inputs(), sample); }
+};
+
+class Driller {
+public:
+    Driller(const Study& study, const Region& region, Metric metric, std::stop_token stop)
+        : m_study(study),
+          m_region(region),
+          m_metric(metric),
+          m_stop(std::move(stop)),
+          m_key(study.traces[region.traces.front()].key()),
+          m_probe(study.plan()[m_key.probe])
+    {
+        for (const std::size_t index : region.traces) {
+            if (areComparable(study.plan(), m_key, study.traces[index].key())) {
+                m_traces.push_back(&study.traces[index]);
+            }
+        }
+        Zoom ranges = region.ranges;
+        ranges.insert(study.zoom.begin(), study.zoom.end());
+        for (std::size_t input = 0; input < m_probe.formula.inputs.size(); ++input) {
+            m_axes.emplace_back(m_probe, m_key.width, input, ranges);
+        }
+    }
+
+    DrillDown list()
+    {
+        const Calculation& calculation = m_traces.front()->assessment->reference().calculation();
+        DrillDown result{calculation.inputNames, calculation.outputNames, {}, m_metric};
+        for (const Trace* trace : m_traces) {
+            result.traceNames.push_back(m_study.nameOf(*trace));
+        }
+        gather();
+        const std::size_t found = m_candidates.size();
+        for (const Row& inputs : m_region.around.empty() ? worstInputs() : nearestInputs()) {
+            throwIfStopped(m_stop);
+            result.rows.push_back(rowAt(inputs));
+        }
+        if (m_region.around.empty()) {
+            std::ranges::stable_sort(result.rows, std::greater(), [&](const InputRow& row) {
+                Badness worst;
+                for (const std::optional<Reading>& reading : row.readings) {
+                    worst = reading ? std::max(worst, badnessOf(reading->error, m_metric)) : worst;
+                }
+                return worst;
+            });
+            result.rows.resize(std::min(result.rows.size(), mostRows));
+        }
+        result.sentence = m_region.around.empty() ? countSentence(found) : nearnessSentence(result);
+        return result;
+    }
+
+private:
+    /// Walks all traces' samples together, in ascending order.
+    void gather()
+    {
+        std::vector<std::size_t> next(m_traces.size());
+        std::vector<std::size_t> holders;
+        for (;;) {
+            holders.clear();
+            for (std::size_t t = 0; t < m_traces.size(); ++t) {
+                if (next[t] == m_traces[t]->size()) {
+                    continue;
+                }
+                const auto order = holders.empty() ? std::strong_ordering::less
+                                                   : compareRows(m_traces[t]->inputs(), next[t],
+                                                                 m_traces[holders[0]]->inputs(), next[holders[0]]);
+                if (std::is_lt(order)) {
+                    holders.clear();
+                }
+                if (std::is_lteq(order)) {
+                    holders.push_back(t);
+                }
+            }
+            if (holders.empty()) {
+                return;
+            }
+            consider(holders, next);
+            for (const std::size_t t : holders) {
+                ++next[t];
+            }
+        }
+    }
+
+    void consider(const std::vector<std::size_t>& holders, const std::vector<std::size_t>& samples)
+    {
+        Candidate candidate{m_traces[holders[0]], samples[holders[0]]};
+        const Trace& first = *candidate.trace;
+        if (!std::ranges::all_of(m_axes, [&](const InputAxis& axis) {
+                return axis.range().contains(first.inputs()[axis.column()][candidate.sample]);
+            })) {
+            return;
+        }
+        bool disagrees = false;
+        for (const std::size_t t : holders) {
+            const Assessment& own = *m_traces[t]->assessment;
+            const Assessment& other = holders.size() == 1 ? *first.ieee : *first.assessment;
+            const SampleError& error = own.errors()[samples[t]];
+            // Where nothing is defined, IEEE arithmetic has no answer to disagree with.
+            const bool hasRival = holders.size() > 1 || error.outcome != Outcome::Undefined;
+            disagrees = disagrees || (hasRival && gapBetween(own, samples[t], other, candidate.sample).differs);
+            candidate.badness = std::max(candidate.badness, badnessOf(error, m_metric));
+        }
+        ++m_inRegion;
+        m_disagreeing += disagrees ? 1 : 0;
+        m_someAreLone = m_someAreLone || holders.size() < m_traces.size();
+        if (disagrees || m_region.includesAgreeing || !m_region.around.empty()) {
+            m_candidates.push_back(candidate);
+        }
+    }
+
+    std::vector<Row> firstOfCandidates(auto isBefore)
+    {
+        const std::size_t count = std::min(mostRows, m_candidates.size());
+        std::ranges::partial_sort(m_candidates, m_candidates.begin() + static_cast<std::ptrdiff_t>(count), isBefore);
+        std::vector<Row> rows(count);
+        std::ranges::transform(std::span(m_candidates).first(count), rows.begin(), &Candidate::inputs);
+        return rows;
+    }
+
+    std::vector<Row> worstInputs()
+    {
+        std::vector<Row> rows = firstOfCandidates([](const Candidate& a, const Candidate& b) {
+            return std::tie(b.badness, a.sample) < std::tie(a.badness, b.sample);
+        });
+        // Estimates may rank a cell's certified worst input a little too low.
+        for (const Trace* trace : m_traces) {
+            for (const Witness* witness : witnessesOf(*trace)) {
+                const auto sample = findRow(trace->inputs(), witness->inputs);
+                const auto isWitness = [&](const Candidate& candidate) {
+                    return std::is_eq(
+                        compareRows(candidate.trace->inputs(), candidate.sample, trace->inputs(), *sample));
+                };
+                if (sample && std::ranges::count(rows, witness->inputs) == 0 &&
+                    std::ranges::any_of(m_candidates, isWitness)) {
+                    rows.push_back(witness->inputs);
+                }
+            }
+        }
+        return rows;
+    }
+
+    std::vector<Row> nearestInputs()
+    {
+        const auto distanceOf = [&](const Candidate& candidate) {
+            Wide steps = 0;
+            for (std::size_t input = 0; input < m_region.around.size(); ++input) {
+                const Scalar value = candidate.trace->inputs()[m_axes[input].column()][candidate.sample];
+                steps += std::fabs(static_cast<Wide>(value.ordinal().value) - m_region.around[input].ordinal().value);
+            }
+            return steps;
+        };
+        return firstOfCandidates([&](const Candidate& a, const Candidate& b) { return distanceOf(a) < distanceOf(b); });
+    }
+
+    std::vector<const Witness*> witnessesOf(const Trace& trace) const
+    {
+        const Figures& figures = *m_study.run->find(trace.key())->figures;
+        std::vector<const Witness*> witnesses;
+        for (const auto* witness : {&figures.proof, &figures.worst, &figures.worstScaled, &figures.lostNumber}) {
+            if (*witness) {
+                witnesses.push_back(&**witness);
+            }
+        }
+        return witnesses;
+    }
+
+    InputRow rowAt(const Row& inputs) const
+    {
+        InputRow row{inputs};
+        std::vector<std::size_t> samples;
+        for (const Trace* trace : m_traces) {
+            std::optional<Reading>& reading = row.readings.emplace_back();
+            const auto sample = findRow(trace->inputs(), inputs);
+            if (!sample) {
+                continue;
+            }
+            reading = Reading::of(*trace->assessment, *sample);
+            for (const Witness* witness : witnessesOf(*trace)) {
+                if (witness->inputs == inputs) {
+                    reading->lanes = witness->lanes;
+                }
+            }
+            if (samples.empty()) {
+                row.exact = exactTexts(*trace->assessment, *sample);
+                row.ieee = Reading::of(*trace->ieee, *sample);
+            }
+            samples.push_back(*sample);
+        }
+        if (m_traces.size() == 2 && samples.size() == 2) {
+            row.gap = gapBetween(*m_traces[0]->assessment, samples[0], *m_traces[1]->assessment, samples[1]);
+        }
+        return row;
+    }
+
+    std::string placeWords() const
+    {
+        std::vector<std::string> parts;
+        for (const InputAxis& axis : m_axes) {
+            if (m_region.ranges.contains(axis.inputName())) {
+                parts.push_back(fmt::format("{} from {} to {}", axis.inputName(), decimalText(axis.range().low),
+                                            decimalText(axis.range().high)));
+            }
+        }
+        return parts.empty() ? "in view" : "with " + listInWords(parts);
+    }
+
+    std::string countSentence(std::size_t found) const
+    {
+        if (m_inRegion == 0) {
+            return fmt::format("There is no measured input {}.", placeWords());
+        }
+        const bool isByDevice = m_study.selection.arrangement == Selection::Arrangement::ByDevice;
+        const std::string rivals =
+            fmt::format("{}{}",
+                        m_traces.size() == 1 ? "with IEEE"
+                        : m_someAreLone      ? "between the cells, or with IEEE where one alone kept it"
+                                             : "between the cells",
+                        isByDevice ? " on " + m_study.plan()[m_key.device].label : "");
+        const std::string inputs = fmt::format("the {} {}", counted(m_inRegion, "input"), placeWords());
+        const std::string cut = found > mostRows ? fmt::format(" The worst {} are listed.", mostRows) : "";
+        return fmt::format("{} of {} {} {}.{}", m_disagreeing == 0 ? "None" : withThousands(m_disagreeing), inputs,
+                           m_disagreeing > 1 ? "disagree" : "disagrees", rivals, cut);
+    }
+
+    std::string nearnessSentence(const DrillDown& result) const
+    {
+        std::vector<std::string> parts;
+        bool isHeld = !result.rows.empty();
+        for (std::size_t input = 0; input < m_region.around.size(); ++input) {
+            parts.push_back(m_axes[input].inputName() + " = " + decimalText(m_region.around[input]));
+            isHeld = isHeld && result.rows.front().inputs[m_axes[input].column()] == m_region.around[input];
+        }
+        return join(parts, ", ") +
+               (isHeld ? ", then its nearest neighbours." : " was not measured. The nearest inputs come first.");
+    }
+
+    const Study& m_study;
+    const Region& m_region;
+    Metric m_metric;
+    std::stop_token m_stop;
+    const CellKey& m_key;
+    const Probe& m_probe;
+    std::vector<const Trace*> m_traces;
+    std::vector<InputAxis> m_axes;
+    std::vector<Candidate> m_candidates;
+    std::uint64_t m_inRegion = 0;
+    std::uint64_t m_disagreeing = 0;
+    bool m_someAreLone = false;
+};
+
+} // namespace
+
+DrillDown drillDown(const Study& study, const Region& region, Metric metric, const std::stop_token& stop)
+{
+    return Driller(study, region, metric, stop).list();
+}
+
+Row parseInputs(std::string_view text, const Formula& formula)
+{
+    const std::vector<std::string> values = split(text, ',');
+    if (values.size() > formula.inputs.size()) {
+        throw InputError(fmt::format("The probe has only {}. A decimal is written with a point, as in 1.5.",
+                                     counted(formula.inputs.size(), "input")));
+    }
+    Row row;
+    for (const std::string& value : values) {
+        row.push_back(parseScalar(value, formula.inputs[row.size()].type));
+    }
+    return row;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/comparison.h"
+#include "core/analysis/reading.h"
+
+namespace ulpscope {
+
+struct InputRow {
+    Row inputs;
+    std::vector<std::string> exact; ///< For each output.
+    /// For each trace. A sweep keeps only some of its results, so one may be missing.
+    std::vector<std::optional<Reading>> readings;
+    Reading ieee;
+    std::optional<Gap> gap; ///< Between two traces, if there are just two.
+};
+
+/// The inputs to list.
+struct Region {
+    /// The first decides the probe; traces of other probes are left out.
+    std::vector<std::size_t> traces;
+    Zoom ranges;
+    bool includesAgreeing = false;
+    /// In place of all that, list the samples nearest to these values of the first inputs.
+    Row around;
+};
+
+struct DrillDown {
+    std::vector<std::string> inputNames;
+    std::vector<std::string> outputNames;
+    std::vector<std::string> traceNames;
+    Metric metric = Metric::Ulp;
+    std::vector<InputRow> rows; ///< Worst first, or nearest first.
+    std::string sentence;
+};
+
+/// The worst inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.
+DrillDown drillDown(const Study& study, const Region& region, Metric metric, const std::stop_token& stop = {});
+
+/// Reads values for a formula's first inputs, separated by commas. Throws InputError.
+Row parseInputs(std::string_view text, const Formula& formula);
+
+} // namespace ulpscope

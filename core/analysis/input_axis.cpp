@@ -1,0 +1,182 @@
+#include "core/analysis/input_axis.h"
+
+#include "core/number/scalar_text.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// Up to this many steps, a range is drawn value by value.
+constexpr std::uint64_t fewSteps = 4096;
+
+Scalar converted(Scalar value, ScalarType type)
+{
+    if (value.type() == type) {
+        return value;
+    }
+    const Range whole = Range::whole(type);
+    return !value.isNan() ? Scalar::rounded(type, value.value()) : value.signBit() ? whole.low : whole.high;
+}
+
+/// The value of a range that takes the fewest digits to write; of several, the one nearest to `middle`.
+Scalar roundestIn(const Range& range, Scalar middle)
+{
+    const ScalarType type = middle.type();
+    for (const Wide landmark : std::array<Wide, 5>{0, 1, -1, INFINITY, -INFINITY}) {
+        if (const Scalar value = Scalar::rounded(type, landmark); range.contains(value)) {
+            return value;
+        }
+    }
+    if (!middle.isFinite() || middle.value() == 0) {
+        return middle;
+    }
+    const Wide exponent = std::log10(std::fabs(middle.value()));
+    Scalar candidate = Scalar::rounded(type, std::copysign(std::pow(10.0L, std::round(exponent)), middle.value()));
+    for (int digit = 0; !range.contains(candidate); ++digit) {
+        const Wide unit = std::pow(10.0L, std::floor(exponent) - digit);
+        candidate = digit < std::numeric_limits<Wide>::digits10
+                        ? Scalar::rounded(type, std::round(middle.value() / unit) * unit)
+                        : middle;
+    }
+    return candidate;
+}
+
+} // namespace
+
+InputSet zoomedInputs(const Probe& probe, const Zoom& zoom)
+{
+    InputSet set = probe.inputs;
+    for (const Port& input : probe.formula.inputs) {
+        if (const auto given = zoom.find(input.name); given != zoom.end()) {
+            set.ranges[input.name] = {converted(given->second.low, input.type),
+                                      converted(given->second.high, input.type)};
+        }
+    }
+    return set;
+}
+
+std::size_t columnOfInput(const Formula& formula, Width width, std::size_t input)
+{
+    return input * (formula.crossesLanes() ? width.value : 1);
+}
+
+std::size_t partAt(double position, std::size_t count)
+{
+    return std::min(static_cast<std::size_t>(std::max(position, 0.0) * static_cast<double>(count)), count - 1);
+}
+
+Wide roundStep(Wide least)
+{
+    const Wide power = std::pow(10.0L, std::floor(std::log10(least)));
+    const Wide factor = least / power;
+    return power * (factor <= 1 ? 1 : factor <= 2 ? 2 : factor <= 5 ? 5 : 10);
+}
+
+InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Zoom& zoom)
+    : m_name(probe.formula.inputs[input].name),
+      m_column(columnOfInput(probe.formula, width, input)),
+      m_range(zoomedInputs(probe, zoom).rangeOf(probe.formula.inputs[input]))
+{
+    if (m_range.steps() <= fewSteps) {
+        m_mapping = Mapping::Patterns;
+    } else if (probe.inputs.spacing != Spacing::Even || !m_range.isFinite()) {
+        m_mapping = isFloating(m_range.low.type()) ? Mapping::Patterns : Mapping::SymmetricLog;
+    }
+    m_start = coordinateOf(m_range.low);
+    m_span = coordinateOf(m_range.high) - m_start;
+    if (m_mapping == Mapping::Patterns) {
+        // Each value stands in the middle of its own part.
+        m_start -= 0.5L;
+        m_span += 1;
+    }
+}
+
+std::string InputAxis::title() const
+{
+    if (m_range.steps() <= fewSteps) {
+        return m_name + " (neighbouring values)";
+    }
+    return m_mapping == Mapping::Linear ? m_name
+                                        : m_name + (m_mapping == Mapping::Patterns ? " (by bit pattern)" : " (log)");
+}
+
+Wide InputAxis::coordinateOf(Scalar value) const
+{
+    switch (m_mapping) {
+    case Mapping::Patterns: return static_cast<Wide>(value.ordinal().value) - m_range.low.ordinal().value;
+    case Mapping::SymmetricLog: return std::asinh(value.value());
+    default: return value.value();
+    }
+}
+
+double InputAxis::positionOf(Scalar value) const
+{
+    return static_cast<double>((coordinateOf(value) - m_start) / m_span);
+}
+
+Scalar InputAxis::valueAt(double position) const
+{
+    if (position <= 0 || position >= 1) {
+        return position <= 0 ? m_range.low : m_range.high;
+    }
+    const Wide coordinate = m_start + position * m_span;
+    const ScalarType type = m_range.low.type();
+    const Ordinal ordinal =
+        m_mapping == Mapping::Patterns
+            ? Ordinal(m_range.low.ordinal().value + static_cast<std::uint64_t>(position * m_span))
+            : Scalar::rounded(type, m_mapping == Mapping::Linear ? coordinate : std::round(std::sinh(coordinate)))
+                  .ordinal();
+    return Scalar::atOrdinal(type, std::clamp(ordinal, m_range.low.ordinal(), m_range.high.ordinal()));
+}
+
+Range InputAxis::between(double from, double to) const
+{
+    return {valueAt(std::min(from, to)), valueAt(std::max(from, to))};
+}
+
+std::size_t InputAxis::partsUpTo(std::size_t wanted) const
+{
+    return m_range.steps() < wanted ? m_range.steps() + 1 : std::max<std::size_t>(wanted, 1);
+}
+
+std::vector<Scalar> InputAxis::tickValues(std::size_t intervals) const
+{
+    std::vector<Scalar> values;
+    if (m_mapping == Mapping::Linear) {
+        const Wide step = roundStep(m_span / intervals);
+        const Wide first = std::floor(m_start / step);
+        for (std::size_t i = 0; i <= intervals + 1; ++i) {
+            values.push_back(Scalar::rounded(m_range.low.type(), (first + i) * step));
+        }
+    } else {
+        const double step = 1.0 / static_cast<double>(intervals);
+        for (std::size_t i = 0; i <= intervals; ++i) {
+            const double position = static_cast<double>(i) * step;
+            values.push_back(roundestIn(between(position - step / 8, position + step / 8), valueAt(position)));
+        }
+    }
+    std::erase_if(values, [&](Scalar value) { return !m_range.contains(value) || value.isNan(); });
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    return values;
+}
+
+std::vector<Tick> InputAxis::ticks(std::size_t letters) const
+{
+    constexpr std::size_t gap = 4;
+    std::vector<Tick> ticks;
+    for (const std::size_t intervals : {12, 8, 4, 2}) {
+        ticks.clear();
+        std::size_t longest = 0;
+        for (const Scalar value : tickValues(intervals)) {
+            ticks.push_back({positionOf(value), decimalText(value)});
+            longest = std::max(longest, ticks.back().label.size());
+        }
+        if (ticks.size() * (longest + gap) <= letters) {
+            break;
+        }
+    }
+    return ticks;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,56 @@
+#include "core/analysis/reading.h"
+
+#include "core/base/text.h"
+#include "core/report/wording.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+Reading Reading::of(const Assessment& assessment, std::size_t sample)
+{
+    return {rowOf(assessment.results().values, sample), assessment.certified(sample)};
+}
+
+std::string Reading::errorWords(Metric metric) const
+{
+    const std::string amount = errorText(error.in(metric)) + (metric == Metric::Ulp ? " ULP" : "");
+    std::string text;
+    switch (error.outcome) {
+    case Outcome::Measured: text = amount; break;
+    case Outcome::Flushed: text = metric == Metric::Ulp ? "flushed" : amount + ", flushed"; break;
+    case Outcome::WrongSpecial: text = "wrong special value"; break;
+    case Outcome::WrongInfinite:
+        text = results[error.output].isFinite() ? "should be infinite" : "wrong infinity";
+        break;
+    case Outcome::WrongNan: text = results[error.output].isNan() ? "should not be NaN" : "should be NaN"; break;
+    default: text = nameOf(error.outcome);
+    }
+    return error.standing == Standing::Violates ? text + ", violates" : text;
+}
+
+std::vector<std::string> exactTexts(const Assessment& assessment, std::size_t sample)
+{
+    const Reference& reference = assessment.reference();
+    const Row inputs = rowOf(reference.inputs(), sample);
+    std::vector<std::string> texts(reference.calculation().outputs.size());
+    for (std::size_t output = 0; output < texts.size(); ++output) {
+        const Exact exact = reference.exact(sample, output);
+        const char* otherwise = exact.kind == Exact::Kind::Undecided   ? "undecided"
+                                : exact.kind == Exact::Kind::Undefined ? "undefined"
+                                : std::isnan(exact.value)              ? "nan"
+                                : exact.value < 0                      ? "-inf"
+                                                                       : "inf";
+        texts[output] = exactText(reference.calculation(), inputs, output).value_or(otherwise);
+    }
+    return texts;
+}
+
+std::string rowText(const Row& row, std::string (*write)(Scalar))
+{
+    std::vector<std::string> texts(row.size());
+    std::ranges::transform(row, texts.begin(), write);
+    return join(texts, ", ");
+}
+
+} // namespace ulpscope

@@ -1,0 +1,112 @@
+#include "core/analysis/study.h"
+
+#include "core/analysis/comparison.h"
+#include "core/analysis/selections.h"
+#include "core/base/text.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+Trace traceOf(const Study& study, const Cell& cell, Inspector& inspector, const std::stop_token& stop)
+{
+    const Probe& probe = study.plan()[cell.key.probe];
+    Trace trace{{cell.key}, inspector.assess(study.plan(), cell, stop)};
+    const auto& reference = trace.assessment->sharedReference();
+    const auto sibling = std::ranges::find_if(study.traces, [&](const Trace& other) {
+        return other.assessment->sharedReference() == reference &&
+               other.assessment->scale() == trace.assessment->scale();
+    });
+    trace.ieee = sibling != study.traces.end()
+                     ? sibling->ieee
+                     : std::make_shared<const Assessment>(Assessment::ofIeee(reference, probe.formula, cell.key.width,
+                                                                             trace.assessment->scale(), stop));
+    if (!cell.extraInputs.empty()) {
+        trace.isPicked.assign(trace.size(), true);
+        for (const auto& pair :
+             commonRows(trace.inputs(), generateInputs(probe.inputs, probe.formula, cell.key.width))) {
+            trace.isPicked[pair.first] = false;
+        }
+    }
+    return trace;
+}
+
+} // namespace
+
+std::string Study::nameOf(const Trace& trace) const
+{
+    const bool probesVary = std::ranges::any_of(selection.cells, [&](const CellKey& key) {
+        return key.probe != trace.key().probe || key.width != trace.key().width;
+    });
+    std::vector<std::pair<std::string, std::vector<std::string>>> owners;
+    for (const CellKey& key : trace.cells) {
+        std::string owner = plan()[key.device].label;
+        if (probesVary) {
+            owner = fmt::format("{} on {}", probeTitle(plan()[key.probe], key.width), owner);
+        }
+        if (owners.empty() || owners.back().first != owner) {
+            owners.emplace_back(owner, std::vector<std::string>());
+        }
+        owners.back().second.push_back(key.options.label());
+    }
+    if (selection.arrangement == Selection::Arrangement::ByDevice && !probesVary) {
+        return join(owners.front().second, ", ");
+    }
+    const bool isPlain =
+        std::ranges::all_of(selection.cells, [](const CellKey& key) { return key.options.flags().empty(); });
+    std::vector<std::string> names;
+    names.reserve(owners.size());
+    for (const auto& [owner, labels] : owners) {
+        names.push_back(isPlain ? owner : fmt::format("{} ({})", owner, join(labels, ", ")));
+    }
+    return join(names, " = ");
+}
+
+Study studyOf(std::shared_ptr<const Run> run, Selection selection, Inspector& inspector, const std::stop_token& stop)
+{
+    using enum Selection::Arrangement;
+    Study study{std::move(run), std::move(selection)};
+    const Selection::Arrangement arrangement = study.selection.arrangement;
+    for (const CellKey& key : study.selection.cells) {
+        const Cell* cell = study.run->find(key);
+        if (!cell || !cell->figures) {
+            continue;
+        }
+        const auto twin = std::ranges::find_if(study.traces, [&](const Trace& trace) {
+            return (arrangement == Overlay || (arrangement == ByDevice && trace.key().device == key.device)) &&
+                   areComparable(study.plan(), trace.key(), key) && areAlike(*study.run->find(trace.key()), *cell);
+        });
+        if (twin != study.traces.end()) {
+            twin->cells.push_back(key);
+        } else {
+            study.traces.push_back(traceOf(study, *cell, inspector, stop));
+        }
+    }
+    return study;
+}
+
+bool areAlike(const Cell& first, const Cell& second)
+{
+    const Figures& a = *first.figures;
+    const Figures& b = *second.figures;
+    // The same bits may break a rule under one option set and not under another.
+    const bool oneViolates = a.verdict == Verdict::Violates || b.verdict == Verdict::Violates;
+    return a.fingerprint == b.fingerprint && a.apart == b.apart && first.extraInputs == second.extraInputs &&
+           first.results.unwritten == second.results.unwritten && (!oneViolates || a.reason == b.reason);
+}
+
+Metric naturalMetric(const Probe& probe)
+{
+    return !soleBuiltin(probe.formula) && isGraded(probe.inputs, probe.formula) ? Metric::Scaled : Metric::Ulp;
+}
+
+std::string metricTitle(Metric metric)
+{
+    return metric == Metric::Ulp ? "error in ULP" : fmt::format("{} error", nameOf(metric));
+}
+
+} // namespace ulpscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/analysis/input_axis.h"
+#include "core/run/inspector.h"
+
+namespace ulpscope {
+
+/// The cells to chart, and how.
+struct Selection {
+    enum class Arrangement : std::uint8_t {
+        Overlay,
+        ByDevice,
+        Compare, ///< Two comparable cells, and the distance between them.
+    };
+
+    std::vector<CellKey> cells;
+    Arrangement arrangement = Arrangement::Overlay;
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// One curve: the judged samples of a cell, or of several that gave the same bits.
+struct Trace {
+    std::vector<CellKey> cells;
+    std::shared_ptr<const Assessment> assessment;
+    std::shared_ptr<const Assessment> ieee; ///< A strict device on the same inputs.
+    /// The samples that a sweep or a search kept for being bad, which would bias a share. Empty if there are none.
+    std::vector<bool> isPicked;
+
+    const CellKey& key() const { return cells.front(); }
+    const Table& inputs() const { return assessment->reference().inputs(); }
+    std::size_t size() const { return assessment->errors().size(); }
+};
+
+/// Everything that charts and drill-down need to know about a selection.
+struct Study {
+    std::shared_ptr<const Run> run;
+    Selection selection;
+    Zoom zoom;
+    std::vector<Trace> traces; ///< Cells that have no figures have none.
+    std::string remark;        ///< Where a zoom's samples come from.
+
+    const Plan& plan() const { return run->plan; }
+    bool isComparison() const { return selection.arrangement == Selection::Arrangement::Compare && traces.size() == 2; }
+    /// Names every cell of the trace by what sets it apart, as in "PoCL CPU (none, mad)".
+    std::string nameOf(const Trace& trace) const;
+};
+
+/// Judges the stored samples of the selected cells. Throws Cancelled, and InputError for a damaged run.
+Study studyOf(std::shared_ptr<const Run> run, Selection selection, Inspector& inspector,
+              const std::stop_token& stop = {});
+
+/// Whether two measured cells gave the same bits and are judged alike, so that one curve can stand for both.
+bool areAlike(const Cell& first, const Cell& second);
+
+/// The measure that tells the truth: ULP for a single built-in, and scaled error for a formula that has a scale.
+Metric naturalMetric(const Probe& probe);
+
+/// As in "error in ULP" or "scaled error".
+std::string metricTitle(Metric metric);
+
+} // namespace ulpscope

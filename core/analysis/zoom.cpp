@@ -1,0 +1,142 @@
+#include "core/analysis/zoom.h"
+
+#include "core/analysis/selections.h"
+#include "core/base/parallel.h"
+#include "core/runner/runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// A zoom takes as many samples as the run did, within these bounds.
+constexpr std::size_t fewestFinerSamples = 20'000;
+constexpr std::size_t mostFinerSamples = 200'000;
+
+/// The cells of the run's plan as they were measured within the zoom.
+struct FinerCells {
+    std::map<ProbeId, InputSet> inputs;
+    std::map<CellKey, Cell> cells;
+};
+
+/// The samples of a zoomed trace, which all traces with the same parent samples share.
+struct ZoomedSamples {
+    std::vector<std::size_t> order; ///< Among the parent's samples followed by the finer ones.
+    std::shared_ptr<const Assessment> ieee;
+};
+
+FinerCells measureFiner(const Study& whole, const Zoom& zoom, const std::vector<Device>& installed,
+                        const std::stop_token& stop)
+{
+    std::map<ProbeId, std::vector<CellKey>> wanted;
+    for (const Trace& trace : whole.traces) {
+        std::ranges::copy(trace.cells, std::back_inserter(wanted[trace.key().probe]));
+    }
+    FinerCells finer;
+    for (const auto& [probe, keys] : wanted) {
+        Plan plan = planToRepeat(whole.plan(), keys, zoom, installed);
+        InputSet& inputs = plan.probes.front().inputs;
+        inputs.count = std::clamp(inputs.count, fewestFinerSamples, mostFinerSamples);
+        finer.inputs[probe] = inputs;
+        const auto keep = [&finer, id = probe](const Cell& cell) {
+            finer.cells[{id, cell.key.width, cell.key.device, cell.key.options}] = cell;
+        };
+        measure(plan, {.cellFinished = keep}, stop);
+        throwIfStopped(stop);
+        for (const CellKey& key : keys) {
+            if (const Cell& cell = finer.cells[key]; !cell.figures) {
+                throw InputError(
+                    fmt::format("{} could not measure again ({}).", plan[key.device].label, nameOf(cell.status)));
+            }
+        }
+    }
+    return finer;
+}
+
+ZoomedSamples samplesOf(const Study& study, const Trace& parent, const FinerCells& finer, const std::stop_token& stop)
+{
+    const Probe& probe = study.plan()[parent.key().probe];
+    const Width width = parent.key().width;
+    Table inputs = parent.inputs();
+    if (!finer.cells.empty()) {
+        appendRows(inputs, generateInputs(finer.inputs.at(parent.key().probe), probe.formula, width));
+    }
+    std::vector<std::size_t> order = distinctRowsInOrder(inputs);
+    for (std::size_t input = 0; input < probe.formula.inputs.size(); ++input) {
+        const InputAxis axis(probe, width, input, study.zoom);
+        std::erase_if(order, [&](std::size_t row) { return !axis.range().contains(inputs[axis.column()][row]); });
+    }
+    const auto reference = std::make_shared<const Reference>(probe.formula, width, selectRows(inputs, order), stop);
+    return {std::move(order), std::make_shared<const Assessment>(Assessment::ofIeee(reference, probe.formula, width,
+                                                                                    parent.assessment->scale(), stop))};
+}
+
+/// Cells that agreed on the stored samples may part on finer ones.
+std::vector<std::vector<CellKey>> stillAlike(const Trace& parent, const FinerCells& finer)
+{
+    std::vector<std::vector<CellKey>> groups;
+    for (const CellKey& key : parent.cells) {
+        const auto twins = std::ranges::find_if(groups, [&](const std::vector<CellKey>& group) {
+            return finer.cells.empty() || areAlike(finer.cells.at(group.front()), finer.cells.at(key));
+        });
+        (twins != groups.end() ? *twins : groups.emplace_back()).push_back(key);
+    }
+    return groups;
+}
+
+Study zoomed(const Study& whole, const Zoom& zoom, const FinerCells& finer, const std::stop_token& stop)
+{
+    Study study{whole.run, whole.selection, zoom};
+    std::map<const Assessment*, ZoomedSamples> shared;
+    for (const Trace& parent : whole.traces) {
+        ZoomedSamples& samples = shared[parent.ieee.get()];
+        if (!samples.ieee) {
+            samples = samplesOf(study, parent, finer, stop);
+        }
+        for (const std::vector<CellKey>& cells : stillAlike(parent, finer)) {
+            const CellKey& key = cells.front();
+            const Results more = finer.cells.empty() ? Results() : finer.cells.at(key).results.unpack();
+            const Judge judge(study.plan()[key.probe].formula, key.width, study.plan()[key.device].claims, key.options);
+            Trace trace{
+                cells,
+                std::make_shared<const Assessment>(samples.ieee->sharedReference(), judge,
+                                                   mergeResults(parent.assessment->results(), more, samples.order),
+                                                   parent.assessment->scale(), stop),
+                samples.ieee};
+            if (!parent.isPicked.empty()) {
+                for (const std::size_t row : samples.order) {
+                    trace.isPicked.push_back(row < parent.size() && parent.isPicked[row]);
+                }
+            }
+            study.traces.push_back(std::move(trace));
+        }
+    }
+    return study;
+}
+
+} // namespace
+
+Study zoomIntoStored(const Study& whole, const Zoom& zoom, const std::stop_token& stop)
+{
+    Study study = zoomed(whole, zoom, {}, stop);
+    study.remark = "Zoomed into the stored samples.";
+    return study;
+}
+
+Study zoomByMeasuring(const Study& whole, const Zoom& zoom, const std::vector<Device>& installed,
+                      const std::stop_token& stop)
+{
+    try {
+        Study study = zoomed(whole, zoom, measureFiner(whole, zoom, installed, stop), stop);
+        study.remark = "Zoomed in and measured again.";
+        return study;
+    } catch (const InputError& error) {
+        Study study = zoomIntoStored(whole, zoom, stop);
+        study.remark = fmt::format("Zoomed into the stored samples only: {}", error.what());
+        return study;
+    }
+}
+
+} // namespace ulpscope
