@@ -9,3 +9,13 @@ add_dependencies(ulpscope-cli ulpscope-worker)
 install(TARGETS ulpscope-cli ulpscope-worker)
 
 add_custom_target(programs DEPENDS ulpscope-cli)
+
+if(ULPSCOPE_WINDOW)
+    add_executable(ulpscope window_main.cpp export_command.cpp)
+    target_link_libraries(ulpscope PRIVATE ulpscope_ui)
+    add_dependencies(ulpscope ulpscope-worker)
+    add_dependencies(programs ulpscope)
+    install(TARGETS ulpscope)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/ulpscope
+        FILES_MATCHING PATTERN "*.ulprun")
+endif()

@@ -1,0 +1,173 @@
+#include "app/export_command.h"
+
+#include "core/analysis/chart_words.h"
+#include "core/analysis/selections.h"
+#include "core/analysis/zoom.h"
+#include "core/base/text.h"
+#include "core/driver/discovery.h"
+#include "core/run/run_file.h"
+#include "core/runner/request.h"
+#include "ui/chart/chart_export.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace ulpscope {
+namespace {
+
+std::vector<std::string> valuesOf(const QCommandLineParser& arguments, const QString& option)
+{
+    std::vector<std::string> values;
+    std::ranges::transform(arguments.values(option), std::back_inserter(values), &QString::toStdString);
+    return values;
+}
+
+template <NamedEnum Enum>
+std::optional<Enum> choiceOf(const QCommandLineParser& arguments, const QString& option)
+{
+    const std::string text = arguments.value(option).toStdString();
+    const std::optional<Enum> choice = fromName<Enum>(text);
+    if (arguments.isSet(option) && !choice) {
+        const auto names = enumNames(Enum{});
+        throw InputError(fmt::format("--{} cannot be '{}'. The choices are {}.", option.toStdString(), text,
+                                     listInWords({names.begin(), names.end()})));
+    }
+    return choice;
+}
+
+/// Keeps the cells that `nameOf` gives one of the wanted names, if any are wanted.
+template <typename NameOf>
+void narrow(std::vector<CellKey>& cells, const std::vector<std::string>& wanted, const char* noun, NameOf nameOf)
+{
+    std::set<std::string> names;
+    std::ranges::transform(cells, std::inserter(names, names.end()), nameOf);
+    for (const std::string& name : wanted) {
+        if (!names.contains(name)) {
+            throw InputError(fmt::format("The run has no {} '{}' to chart. It has {}.", noun, name,
+                                         join({names.begin(), names.end()}, ", ")));
+        }
+    }
+    std::erase_if(cells,
+                  [&](const CellKey& key) { return !wanted.empty() && std::ranges::count(wanted, nameOf(key)) == 0; });
+}
+
+std::vector<CellKey> cellsAskedFor(const Plan& plan, const QCommandLineParser& arguments)
+{
+    std::vector<std::string> devices = valuesOf(arguments, "device");
+    for (std::string& device : devices) {
+        device = deviceMatching(plan.devices, device).id.value;
+    }
+    std::vector<std::string> sets = valuesOf(arguments, "options");
+    for (std::string& set : sets) {
+        set = OptionSet::parse(set).text();
+    }
+    std::vector<CellKey> cells = plan.cells();
+    narrow(cells, valuesOf(arguments, "probe"), "probe", [&](const CellKey& key) { return plan[key.probe].name; });
+    narrow(cells, valuesOf(arguments, "type"), "type",
+           [&](const CellKey& key) { return std::string(nameOf(plan[key.probe].formula.type)); });
+    narrow(cells, valuesOf(arguments, "width"), "width",
+           [](const CellKey& key) { return std::to_string(key.width.value); });
+    narrow(cells, devices, "device", [](const CellKey& key) { return key.device.value; });
+    narrow(cells, sets, "option set", [](const CellKey& key) { return key.options.text(); });
+    return cells;
+}
+
+Selection selectionAskedFor(const Run& run, const QCommandLineParser& arguments)
+{
+    std::vector<CellKey> cells = cellsAskedFor(run.plan, arguments);
+    const bool isNarrowed = std::ranges::any_of(std::array{"probe", "type", "width", "device", "options"},
+                                                [&](const char* option) { return arguments.isSet(option); });
+    if (const Finding main = findingsOf(run).front();
+        !isNarrowed && !main.cells.empty() && run.find(main.cells.front())->figures) {
+        return findingSelection(run, main);
+    }
+    // Of several types, widths or unnamed probes, the one with the worst cell is charted.
+    const auto rowName = [&](const CellKey& key) { return arguments.isSet("probe") ? run.plan[key.probe].name : ""; };
+    const auto concern = [&](const CellKey& key) {
+        const Cell* cell = run.find(key);
+        return std::pair(cell && cell->figures, concernOf(cell));
+    };
+    std::map<std::string, CellKey> worst;
+    for (const CellKey& key : cells) {
+        CellKey& kept = worst.try_emplace(rowName(key), key).first->second;
+        kept = concern(key) > concern(kept) ? key : kept;
+    }
+    std::erase_if(cells, [&](const CellKey& key) {
+        const CellKey& kept = worst.at(rowName(key));
+        return key.probe != kept.probe || key.width != kept.width;
+    });
+    return selectionOf(run.plan, std::move(cells));
+}
+
+Zoom zoomAskedFor(const Study& study, const QCommandLineParser& arguments)
+{
+    const Probe& probe = study.plan()[study.traces.front().key().probe];
+    const std::vector<std::string> ranges = valuesOf(arguments, "range");
+    // Planned as a formula of its own, so that only the given ranges are set, and are checked as a run's are.
+    const Request request{.entries = {{.name = probe.name, .formula = probe.formula.text}},
+                          .devices = {hostDevice()},
+                          .types = {probe.formula.type},
+                          .inputs = {ranges}};
+    return planFor(request).probes.front().inputs.ranges;
+}
+
+} // namespace
+
+QList<QCommandLineOption> exportOptions()
+{
+    return {{"out", "The file to write: a chart as .png or .svg, or its table as .csv.", "FILE"},
+            {"probe", "Chart this probe. Repeatable. Default: the run's main finding.", "NAME"},
+            {"device", "Only this device: an id or an unambiguous part of one. Repeatable.", "ID"},
+            {"options", "Only this option set, as --options=\"-cl-mad-enable\". Repeatable.", "SET"},
+            {"type", "float, double or half. Default: the one with the worst cell.", "TYPE"},
+            {"width", "The vector width. Default: the one with the worst cell.", "N"},
+            {"range", "Only the stored inputs in this range. Repeatable.", "NAME=LO:HI"},
+            {"metric", "scaled, ulp, relative or absolute. Default: ulp for a built-in, else scaled.", "METRIC"},
+            {"form", "curve, heat-map or histogram. Default: a heat map for two inputs, else a curve.", "FORM"}};
+}
+
+std::string exportUsage()
+{
+    std::string text = "Writes a chart of a saved run. It needs no display and no device.\n"
+                       "Exactly two cells of one probe are compared with each other.\n\n"
+                       "Usage: ulpscope export RUN --out FILE [OPTION...]\n\n";
+    for (const QCommandLineOption& option : exportOptions()) {
+        text += fmt::format("  --{:18} {}\n", (option.names().front() + " " + option.valueName()).toStdString(),
+                            option.description().toStdString());
+    }
+    return text;
+}
+
+void exportChart(const QCommandLineParser& arguments)
+{
+    if (arguments.positionalArguments().isEmpty() || !arguments.isSet("out")) {
+        throw InputError("Name a run and the file to write, as in: ulpscope export RUN --out chart.png");
+    }
+    const QString path = arguments.value("out");
+    const ui::ExportFormat format = ui::exportFormatOf(path);
+    const ChartChoices choices{choiceOf<Metric>(arguments, "metric"), choiceOf<Form>(arguments, "form")};
+    const auto run = std::make_shared<const Run>(loadRun(arguments.positionalArguments().front().toStdString()));
+
+    Inspector inspector;
+    Study study = studyOf(run, selectionAskedFor(*run, arguments), inspector);
+    if (study.traces.empty()) {
+        const Cell* cell = study.selection.cells.empty() ? nullptr : run->find(study.selection.cells.front());
+        throw InputError(cell ? fmt::format("There is nothing to chart for {}. {}", cellTitle(run->plan, cell->key),
+                                            cellSummary(run->plan, *cell))
+                              : "There is nothing to chart: those cells were not measured.");
+    }
+    if (choices.form == Form::HeatMap && inputsInCommon(study) < 2) {
+        throw InputError("A heat map needs a probe with two inputs.");
+    }
+    if (arguments.isSet("range")) {
+        study = zoomIntoStored(study, zoomAskedFor(study, arguments));
+        if (std::ranges::all_of(study.traces, [](const Trace& trace) { return trace.size() == 0; })) {
+            throw InputError("The run holds no input in that range.");
+        }
+    }
+    const auto chart = std::make_shared<const Chart>(chartOf(std::make_shared<const Study>(std::move(study)), choices));
+    ui::writeFile(path, ui::prepareExport(chart, format)());
+}
+
+} // namespace ulpscope

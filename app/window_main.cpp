@@ -1,0 +1,90 @@
+#include "app/export_command.h"
+#include "core/base/error.h"
+#include "core/base/resources.h"
+#include "core/driver/discovery.h"
+#include "ui/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <clocale>
+#include <iostream>
+
+namespace {
+
+using namespace ulpscope;
+
+enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, DeviceTrouble = 3 };
+
+constexpr const char* usage = R"(Shows where a CPU and a GPU disagree about floating point, and by how much.
+
+Usage: ulpscope [RUN]
+       ulpscope export RUN --out FILE [OPTION...]
+
+Opens the window, on a saved run if one is named.
+
+  -h, --help     Print this help. `ulpscope export --help` describes exporting.
+  -v, --version  Print the version.
+)";
+
+bool hasDisplay()
+{
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               std::not_fn(qEnvironmentVariableIsEmpty));
+}
+
+int start(int argc, char** argv)
+{
+    QStringList arguments;
+    std::ranges::transform(std::span(argv, argc), std::back_inserter(arguments),
+                           [](const char* argument) { return QString::fromUtf8(argument); });
+    const bool exports = arguments.value(1) == "export";
+    QCommandLineParser parser;
+    parser.addOptions({{{"h", "help"}, ""}, {{"v", "version"}, ""}});
+    if (exports) {
+        parser.addOptions(exportOptions());
+        arguments.removeAt(1);
+    }
+    if (!parser.parse(arguments)) {
+        throw InputError(parser.errorText().toStdString() + " Run with --help for a list.");
+    }
+    if (parser.isSet("help") || parser.isSet("version")) {
+        std::cout << (!parser.isSet("help") ? "ulpscope " + std::string(programVersion()) + "\n"
+                      : exports             ? exportUsage()
+                                            : usage);
+        return Done;
+    }
+    if (parser.positionalArguments().size() > 1) {
+        throw InputError("Name one run, not several. Run with --help for the usage.");
+    }
+    if (exports) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    } else if (!hasDisplay()) {
+        throw InputError("There is no display to open the window on. `ulpscope-cli` and `ulpscope export` need none.");
+    }
+
+    int programNameOnly = 1;
+    const QApplication application(programNameOnly, argv);
+    // Qt has just set the user's locale, in which MPFR would write decimal commas.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationDisplayName("ulpscope");
+    if (exports) {
+        exportChart(parser);
+        return Done;
+    }
+    ui::MainWindow window(parser.positionalArguments().value(0));
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        return start(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "ulpscope: " << error.what() << '\n';
+        return dynamic_cast<const NoSuchDevice*>(&error) ? DeviceTrouble : BadInput;
+    }
+}

@@ -1,0 +1,173 @@
+#include "ui/chart/chart_pane.h"
+
+#include "ui/chart/chart_view.h"
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QStandardItemModel>
+#include <QToolButton>
+
+namespace ulpscope::ui {
+
+ChartPane::ChartPane(Session& session, Explorer& explorer)
+    : m_session(session),
+      m_explorer(explorer),
+      m_metric(new QComboBox),
+      m_form(new QComboBox),
+      m_input(new QComboBox),
+      m_compare(new QPushButton),
+      m_everyFloat(new QToolButton),
+      m_search(new QToolButton),
+      m_resetZoom(new QToolButton),
+      m_hint(noteLabel()),
+      m_pages(new QStackedWidget),
+      m_view(new ChartView(explorer)),
+      m_message(new QPlainTextEdit)
+{
+    addChoosers();
+    addButtons();
+    m_hint->setWordWrap(false);
+    m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_message->setObjectName("chartMessage");
+    m_message->setReadOnly(true);
+    m_message->setFrameShape(QFrame::NoFrame);
+    m_message->document()->setDocumentMargin(14);
+    m_pages->setFrameShape(QFrame::StyledPanel);
+    m_pages->addWidget(m_view);
+    m_pages->addWidget(m_message);
+
+    QBoxLayout* controls =
+        sideBySide({m_compare, m_metric, m_form, m_input, m_resetZoom, m_hint, m_everyFloat, m_search});
+    controls->setStretchFactor(m_hint, 1);
+    stack(*this, controls, m_pages);
+
+    connect(&explorer, &Explorer::chartChanged, this, &ChartPane::showChart);
+    connect(&explorer, &Explorer::busyChanged, this, &ChartPane::updateButtons);
+    for (const auto signal : {&Session::inventoryChanged, &Session::measuringChanged, &Session::runGrew}) {
+        connect(&session, signal, this, &ChartPane::updateButtons);
+    }
+    showChart();
+    updateButtons();
+}
+
+void ChartPane::addChoosers()
+{
+    m_metric->setObjectName("metric");
+    m_metric->setAccessibleName(tr("Measure of error"));
+    for (const auto& [name, meaning] : {
+             std::pair{tr("Best measure"), tr("ULP for a single built-in, and scaled error for a formula.")},
+             {tr("Scaled error"), tr("Relative error, but absolute where the exact value is under a thousandth of its "
+                                     "largest. It stays honest where a formula cancels.")},
+             {tr("Error in ULP"), tr("Units in the last place: the gap between neighbouring floats at the exact value. "
+                                     "Correct rounding is within 0.5.")},
+             {tr("Relative error"), tr("|result − exact| / |exact|")},
+             {tr("Absolute error"), tr("|result − exact|")},
+         }) {
+        m_metric->addItem(name);
+        m_metric->setItemData(m_metric->count() - 1, plainToolTip(meaning.toStdString()), Qt::ToolTipRole);
+    }
+    m_form->setObjectName("form");
+    m_form->setAccessibleName(tr("Kind of chart"));
+    m_form->addItems({tr("Curve"), tr("Heat map"), tr("Histogram")});
+    m_input->setAccessibleName(tr("Input along the chart"));
+    m_input->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+
+    const auto onPick = [this](QComboBox* box, auto change) {
+        connect(box, &QComboBox::activated, this, [this, change](int index) {
+            ChartChoices choices = m_explorer.choices();
+            change(choices, index);
+            m_explorer.setChoices(choices);
+        });
+    };
+    onPick(m_metric, [](ChartChoices& choices, int index) {
+        choices.metric = index == 0 ? std::nullopt : std::optional(static_cast<Metric>(index - 1));
+    });
+    onPick(m_form, [](ChartChoices& choices, int index) { choices.form = static_cast<Form>(index); });
+    onPick(m_input, [](ChartChoices& choices, int index) { choices.input = static_cast<std::size_t>(index); });
+}
+
+void ChartPane::addButtons()
+{
+    m_compare->setObjectName("compare");
+    m_compare->setFont(bold(font()));
+    connect(m_compare, &QPushButton::clicked, this, [this] { m_explorer.select(*m_explorer.counterpart()); });
+
+    m_resetZoom->setObjectName("resetZoom");
+    m_resetZoom->setText(tr("Reset zoom"));
+    connect(m_resetZoom, &QToolButton::clicked, &m_explorer, &Explorer::resetZoom);
+
+    m_everyFloat->setObjectName("everyFloat");
+    m_everyFloat->setText(tr("Every float"));
+    m_everyFloat->setPopupMode(QToolButton::MenuButtonPopup);
+    const auto sweepView = [this] { Q_EMIT closerLookRequested(Effort::Exhaustive, false); };
+    connect(m_everyFloat, &QToolButton::clicked, this, sweepView);
+    m_everyFloat->setMenu(new QMenu(this));
+    m_everyFloat->menu()->addAction(tr("In the range on show"), this, sweepView);
+    m_everyFloat->menu()->addAction(tr("Of the whole type"), this,
+                                    [this] { Q_EMIT closerLookRequested(Effort::Exhaustive, true); });
+
+    m_search->setObjectName("search");
+    m_search->setText(tr("Search for worse"));
+    connect(m_search, &QToolButton::clicked, this, [this] { Q_EMIT closerLookRequested(Effort::Search, false); });
+}
+
+void ChartPane::showChart()
+{
+    const std::shared_ptr<const Chart>& chart = m_explorer.chart();
+    m_pages->setCurrentWidget(chart ? static_cast<QWidget*>(m_view) : m_message);
+    m_form->setEnabled(chart != nullptr);
+    const std::size_t inputs = chart ? inputsInCommon(*chart->study) : 0;
+    m_input->setVisible(inputs > 1 && chart->form == Form::Curve);
+    if (!chart) {
+        if (m_message->toPlainText() != m_explorer.message()) {
+            m_message->setPlainText(m_explorer.message());
+        }
+        return;
+    }
+    qobject_cast<QStandardItemModel*>(m_form->model())->item(static_cast<int>(Form::HeatMap))->setEnabled(inputs > 1);
+    m_form->setCurrentIndex(static_cast<int>(chart->form));
+    m_input->clear();
+    const Formula& formula = chart->study->plan()[chart->study->traces.front().key().probe].formula;
+    for (const Port& input : std::span(formula.inputs).first(inputs)) {
+        m_input->addItem(tr("along %1").arg(qt(input.name)));
+    }
+    m_input->setCurrentIndex(m_explorer.choices().input < inputs ? static_cast<int>(m_explorer.choices().input) : 0);
+}
+
+void ChartPane::updateButtons()
+{
+    const std::vector<Device>& devices = m_session.run()->plan.devices;
+    const bool hasGpu = std::ranges::count(devices, DeviceKind::Gpu, &Device::kind) > 0;
+    const bool hasOneDriver = std::ranges::count(devices, Api::OpenCl, &Device::api) == 1;
+    m_compare->setText(hasGpu         ? tr("CPU against GPU")
+                       : hasOneDriver ? tr("Against the control")
+                                      : tr("Compare devices"));
+    m_compare->setEnabled(m_explorer.counterpart().has_value());
+    m_compare->setToolTip(m_compare->isEnabled() ? tr("Sets the charted cell beside the same one on another device.\n"
+                                                      "To compare any two cells, click one and Ctrl-click the other.")
+                                                 : tr("This needs a probe that two devices have measured."));
+
+    for (const auto& [button, effort, purpose] : {
+             std::tuple{m_everyFloat, Effort::Exhaustive, tr("Tries every value in the range on show.")},
+             {m_search, Effort::Search, tr("Narrows in on the inputs with the largest errors.")},
+         }) {
+        const QString obstacle = m_explorer.whyNoCloserLook(effort);
+        button->setEnabled(obstacle.isEmpty());
+        button->setToolTip(plainToolTip((obstacle.isEmpty() ? purpose : obstacle).toStdString()));
+    }
+    m_resetZoom->setEnabled(m_explorer.isZoomed());
+    const std::shared_ptr<const Chart>& chart = m_explorer.chart();
+    m_hint->setText(m_explorer.isBusy()                        ? tr("Working…")
+                    : !chart || chart->form == Form::Histogram ? QString()
+                    : m_explorer.isZoomed()                    ? tr("Right-click to zoom out.")
+                                                               : tr("Drag to zoom. Click to list the inputs."));
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,289 @@
+#include "ui/chart/chart_view.h"
+
+#include "core/analysis/chart_table.h"
+#include "ui/chart/chart_painter.h"
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace ulpscope::ui {
+
+using namespace std::chrono_literals;
+
+bool ChartView::Drag::hasMoved() const
+{
+    return (to - from).manhattanLength() >= QApplication::startDragDistance();
+}
+
+ChartView::ChartView(Explorer& explorer)
+    : m_explorer(explorer), m_describing([this](const QString& message) { m_hoverText = message; })
+{
+    setAccessibleName(tr("Chart"));
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setMinimumHeight(170);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    m_resizeTimer.setSingleShot(true);
+    m_resizeTimer.setInterval(80ms);
+    connect(&m_resizeTimer, &QTimer::timeout, this, &ChartView::reportSize);
+    connect(&explorer, &Explorer::chartChanged, this, &ChartView::takeChart);
+    connect(&explorer, &Explorer::drillDownChanged, this, qOverload<>(&QWidget::update));
+}
+
+void ChartView::takeChart()
+{
+    hover(std::nullopt);
+    m_chart = m_explorer.chart();
+    m_picture = {};
+    m_frames.clear();
+    if (!m_chart || (m_drag && m_drag->panel >= m_chart->panels.size())) {
+        m_drag.reset();
+    }
+    setAccessibleDescription(m_chart ? qt(m_chart->title + ". " + m_chart->caption) : QString());
+    update();
+}
+
+void ChartView::reportSize()
+{
+    ChartChoices choices = m_explorer.choices();
+    choices.width = static_cast<std::size_t>(width());
+    choices.height = static_cast<std::size_t>(height());
+    m_explorer.setChoices(choices);
+}
+
+void ChartView::resizeEvent(QResizeEvent*)
+{
+    hover(std::nullopt);
+    m_picture = {};
+    m_resizeTimer.start();
+}
+
+void ChartView::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+        m_picture = {};
+    }
+    QWidget::changeEvent(event);
+}
+
+void ChartView::paintPicture()
+{
+    m_picture = QPixmap(size() * devicePixelRatioF());
+    m_picture.setDevicePixelRatio(devicePixelRatioF());
+    m_picture.fill(palette().base().color());
+    if (m_chart) {
+        QPainter painter(&m_picture);
+        m_frames = paintChart(painter, *m_chart, size(), ChartTheme::onScreen(palette(), font()), Setting::InWindow);
+    }
+}
+
+void ChartView::paintEvent(QPaintEvent*)
+{
+    if (m_picture.isNull()) {
+        paintPicture();
+    }
+    QPainter painter(this);
+    painter.drawPixmap(0, 0, m_picture);
+    for (std::size_t panel = 0; panel < m_frames.size(); ++panel) {
+        const Focus& focus = m_explorer.focus();
+        if (m_drag && m_drag->hasMoved()) {
+            paintBand(painter, panel, rangesIn(m_drag->panel, m_drag->from, m_drag->to));
+        } else if (focus.panel.value_or(panel) == panel || m_chart->study->isComparison()) {
+            paintBand(painter, panel, focus.ranges);
+        }
+    }
+    if (m_hovered) {
+        paintHover(painter);
+    }
+}
+
+void ChartView::paintBand(QPainter& painter, std::size_t index, const Zoom& ranges) const
+{
+    const Panel& panel = m_chart->panels[index];
+    const auto spanOf = [&](const std::optional<InputAxis>& axis) -> std::optional<std::pair<double, double>> {
+        const auto range = axis ? ranges.find(axis->inputName()) : ranges.end();
+        if (range == ranges.end() || range->second.low.type() != axis->range().low.type()) {
+            return std::nullopt;
+        }
+        return std::pair(axis->positionOf(range->second.low), axis->positionOf(range->second.high));
+    };
+    if (const auto across = spanOf(panel.across)) {
+        const PlotFrame& frame = m_frames[index];
+        const auto up = spanOf(panel.up).value_or(std::pair(-1, 2));
+        const QRectF band(frame.pointAt(across->first, up.second), frame.pointAt(across->second, up.first));
+        QColor colour = palette().highlight().color();
+        painter.setPen(colour);
+        colour.setAlpha(45);
+        painter.setBrush(colour);
+        painter.drawRect(band.adjusted(-1, -1, 1, 1) & frame.whole);
+    }
+}
+
+void ChartView::paintHover(QPainter& painter) const
+{
+    const ChartTheme theme = ChartTheme::onScreen(palette(), font());
+    const QPointF point = m_hovered->point;
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme.ink, 1.5));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(point, 5, 5);
+    if (m_hoverText.isEmpty()) {
+        return;
+    }
+    constexpr double gap = 18;
+    constexpr QMarginsF padding(7, 4, 7, 4);
+    QRectF text = painter.boundingRect(QRectF(0, 0, width() / 2.0 - 2 * gap, 0), Qt::TextWordWrap, m_hoverText);
+    text.moveLeft(point.x() < width() / 2.0 ? point.x() + gap : point.x() - gap - text.width());
+    text.moveTop(std::max(gap / 2, std::min(point.y() + gap / 2, height() - text.height() - gap / 2)));
+    painter.setPen(theme.quietInk());
+    painter.setBrush(blend(theme.ground, theme.ink, 0.03));
+    painter.drawRoundedRect(text + padding, 4, 4);
+    painter.setPen(theme.ink);
+    painter.drawText(text, Qt::TextWordWrap | Qt::TextDontClip, m_hoverText);
+}
+
+std::optional<std::size_t> ChartView::panelAt(QPointF point) const
+{
+    constexpr QMarginsF slack(6, 4, 6, 4);
+    const auto frame = std::ranges::find_if(
+        m_frames, [&](const PlotFrame& each) { return !each.data.isEmpty() && (each.whole + slack).contains(point); });
+    return frame == m_frames.end() ? std::nullopt : std::optional<std::size_t>(frame - m_frames.begin());
+}
+
+std::optional<ChartView::Target> ChartView::targetAt(QPointF point) const
+{
+    const auto index = panelAt(point);
+    if (!index) {
+        return std::nullopt;
+    }
+    const Panel& panel = m_chart->panels[*index];
+    const PlotFrame& frame = m_frames[*index];
+    if (panel.up) {
+        const QPointF position = frame.positionAt(point);
+        const Bucket& tile = panel.tiles.at(position.x(), position.y());
+        const std::size_t sample = tile.oddity != Oddity::None ? tile.oddSample : tile.worstSample;
+        return tile.worst || tile.oddity != Oddity::None
+                   ? std::optional(Target{*index, &panel.series.front(), sample, point})
+                   : std::nullopt;
+    }
+    std::optional<Target> nearest;
+    double least = INFINITY;
+    const auto consider = [&](const Series& series, std::size_t sample, QPointF at) {
+        // The pointer chooses mostly by input, yet snaps to a spike that it is close to.
+        const double distance = std::hypot(4 * (at.x() - point.x()), at.y() - point.y());
+        if (distance < least) {
+            least = distance;
+            nearest = Target{*index, &series, sample, at};
+        }
+    };
+    for (const Series& series : panel.series) {
+        for (std::size_t i = 0; series.showsSamples() && i < series.points.size(); ++i) {
+            const Point& plotted = series.points[i];
+            const double x = panel.across ? plotted.x : std::midpoint(plotted.x, series.points[i ^ 1].x);
+            consider(series, panel.across ? plotted.sample : i / 2, frame.pointAt(x, plotted.y));
+        }
+        for (const Mark& mark : series.marks) {
+            consider(series, mark.sample, frame.pointOf(mark, series));
+        }
+    }
+    return nearest;
+}
+
+void ChartView::hover(const std::optional<Target>& target)
+{
+    if (target == m_hovered) {
+        return;
+    }
+    m_hovered = target;
+    update();
+    if (!target) {
+        m_describing.drop();
+        m_hoverText.clear();
+        return;
+    }
+    m_describing.start(
+        [chart = m_chart, at = *target](const LatestJob::Context&) {
+            return qt(chart->form == Form::Histogram ? describeBin(chart->panels[at.panel], *at.series, at.sample)
+                                                     : describeSample(*chart, *at.series, at.sample));
+        },
+        [this](const QString& text) {
+            m_hoverText = text;
+            update();
+        });
+}
+
+Zoom ChartView::rangesIn(std::size_t index, QPointF corner, QPointF opposite) const
+{
+    const Panel& panel = m_chart->panels[index];
+    const QPointF from = m_frames[index].positionAt(corner);
+    const QPointF to = m_frames[index].positionAt(opposite);
+    Zoom ranges;
+    if (panel.across) {
+        ranges[panel.across->inputName()] = panel.across->between(from.x(), to.x());
+    }
+    if (panel.up) {
+        ranges[panel.up->inputName()] = panel.up->between(from.y(), to.y());
+    }
+    return ranges;
+}
+
+void ChartView::drillAt(std::size_t index, QPointF point)
+{
+    const Panel& panel = m_chart->panels[index];
+    const auto target = targetAt(point);
+    QPointF reach(4, 4);
+    if (panel.up) {
+        const QSizeF size = m_frames[index].data.size();
+        reach = {std::max(reach.x(), size.width() / static_cast<double>(panel.tiles.columns)),
+                 std::max(reach.y(), size.height() / static_cast<double>(panel.tiles.rows))};
+    }
+    const QPointF centre = target ? target->point : point;
+    m_explorer.drill({index, target ? std::optional(target->series->trace) : std::nullopt,
+                      rangesIn(index, centre - reach, centre + reach)});
+}
+
+void ChartView::mousePressEvent(QMouseEvent* event)
+{
+    const auto panel = panelAt(event->position());
+    if (event->button() == Qt::LeftButton && panel) {
+        m_drag = Drag{*panel, event->position(), event->position()};
+    } else if (event->button() == Qt::RightButton || event->button() == Qt::BackButton) {
+        m_drag.reset();
+        m_explorer.zoomOut();
+    }
+}
+
+void ChartView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_drag) {
+        m_drag->to = event->position();
+        update();
+    }
+    setCursor(panelAt(event->position()) ? Qt::CrossCursor : Qt::ArrowCursor);
+    hover(m_drag ? std::nullopt : targetAt(event->position()));
+}
+
+void ChartView::mouseReleaseEvent(QMouseEvent* event)
+{
+    auto drag = std::exchange(m_drag, std::nullopt);
+    update();
+    if (!drag || m_frames.empty()) {
+        return;
+    }
+    drag->to = event->position();
+    if (!drag->hasMoved()) {
+        drillAt(drag->panel, drag->from);
+    } else if (const Zoom ranges = rangesIn(drag->panel, drag->from, drag->to); !ranges.empty()) {
+        m_explorer.zoomTo(ranges);
+    }
+}
+
+void ChartView::leaveEvent(QEvent*)
+{
+    hover(std::nullopt);
+}
+
+} // namespace ulpscope::ui

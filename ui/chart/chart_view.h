@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/chart/plot.h"
+#include "ui/state/explorer.h"
+
+#include <QWidget>
+
+namespace ulpscope::ui {
+
+/// Shows the explorer's chart. Hovering describes an input, a click drills down, and a drag zooms.
+class ChartView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ChartView(Explorer& explorer);
+
+    /// Where the panels were last painted.
+    const std::vector<PlotFrame>& frames() const { return m_frames; }
+    const QString& hoverText() const { return m_hoverText; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    /// A plotted sample, or a histogram's bin.
+    struct Target {
+        std::size_t panel = 0;
+        const Series* series = nullptr;
+        std::size_t sample = 0;
+        QPointF point;
+
+        bool operator==(const Target&) const = default;
+    };
+    struct Drag {
+        std::size_t panel = 0;
+        QPointF from;
+        QPointF to;
+
+        bool hasMoved() const;
+    };
+
+    void takeChart();
+    void reportSize();
+    void paintPicture();
+    std::optional<std::size_t> panelAt(QPointF point) const;
+    std::optional<Target> targetAt(QPointF point) const;
+    void hover(const std::optional<Target>& target);
+    void drillAt(std::size_t panel, QPointF point);
+    Zoom rangesIn(std::size_t panel, QPointF corner, QPointF opposite) const;
+    void paintBand(QPainter& painter, std::size_t panel, const Zoom& ranges) const;
+    void paintHover(QPainter& painter) const;
+
+    Explorer& m_explorer;
+    std::shared_ptr<const Chart> m_chart;
+    QPixmap m_picture; ///< Null when it must be painted again.
+    std::vector<PlotFrame> m_frames;
+    std::optional<Target> m_hovered;
+    QString m_hoverText;
+    std::optional<Drag> m_drag;
+    QTimer m_resizeTimer;
+    LatestJob m_describing;
+};
+
+} // namespace ulpscope::ui

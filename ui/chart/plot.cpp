@@ -1,0 +1,218 @@
+#include "ui/chart/plot.h"
+
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QCategoryAxis>
+#include <QChart>
+#include <QGraphicsLayout>
+#include <QGraphicsScene>
+#include <QLegend>
+#include <QLineSeries>
+#include <QPainter>
+
+#include <ranges>
+
+namespace ulpscope::ui {
+namespace {
+
+constexpr double markLaneHeight = 8;
+constexpr std::size_t markLanes = 2;
+
+QCategoryAxis* axisOf(const Ruler& ruler, double low, double high, const ChartTheme& theme)
+{
+    auto* axis = new QCategoryAxis;
+    axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+    axis->setStartValue(-1);
+    for (const Tick& tick : ruler.ticks) {
+        axis->append(escaped(tick.label), tick.position);
+    }
+    axis->setRange(low, high);
+    axis->setTruncateLabels(false);
+    axis->setLabelsFont(theme.font);
+    axis->setLabelsColor(theme.quietInk());
+    axis->setGridLineColor(theme.grid());
+    axis->setLinePenColor(blend(theme.ground, theme.ink, 0.3));
+    return axis;
+}
+
+std::vector<QList<QPointF>> unbrokenPieces(const Series& series)
+{
+    std::vector<QList<QPointF>> pieces;
+    for (const Point& point : series.points) {
+        (pieces.empty() || point.followsGap ? pieces.emplace_back() : pieces.back()).emplaceBack(point.x, point.y);
+    }
+    return pieces;
+}
+
+bool isSparse(const Series& series, const Panel& panel, double width)
+{
+    constexpr double dotSpacing = 5;
+    return panel.across && series.showsSamples() && dotSpacing * static_cast<double>(series.points.size()) < width;
+}
+
+void addLines(QChart& chart, const Panel& panel, const ChartTheme& theme)
+{
+    std::vector<const Series*> order;
+    for (const Series& series : panel.series) {
+        order.insert(series.role == Series::Role::Ieee ? order.begin() : order.end(), &series);
+    }
+    for (const Series* series : order) {
+        QPen pen = theme.penOf(*series);
+        if (isSparse(*series, panel, chart.size().width())) {
+            pen.setColor(blend(theme.ground, pen.color(), 0.35)); // There is nothing between the dots.
+        } else if (!panel.across) {
+            pen.setWidthF(1.6);
+        }
+        for (const QList<QPointF>& piece : unbrokenPieces(*series)) {
+            auto* line = new QLineSeries;
+            line->setPen(pen);
+            chart.addSeries(line);
+            for (QAbstractAxis* axis : chart.axes()) {
+                line->attachAxis(axis);
+            }
+            line->replace(piece);
+        }
+    }
+}
+
+PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF& box, double headroom,
+                            const ChartTheme& theme)
+{
+    const double padding = panel.up ? 0 : 5 / box.height();
+    const double top = 1 + padding + headroom / std::max(box.height() - 2 * headroom, headroom + 1);
+    QGraphicsScene scene;
+    auto* chart = new QChart;
+    scene.addItem(chart);
+    chart->legend()->hide();
+    chart->setBackgroundVisible(false);
+    chart->setMargins({});
+    chart->layout()->setContentsMargins(0, 0, 0, 0);
+    chart->addAxis(axisOf(panel.horizontal, 0, 1, theme), Qt::AlignBottom);
+    chart->addAxis(axisOf(panel.vertical, -padding, top, theme), Qt::AlignLeft);
+    chart->setGeometry({{}, box.size()});
+    chart->layout()->activate();
+    addLines(*chart, panel, theme);
+    chart->layout()->activate();
+    scene.render(&painter, box, chart->geometry());
+
+    const QRectF area = chart->plotArea().translated(box.topLeft());
+    const double unit = area.height() / (top + padding);
+    return {area.adjusted(0, (top - 1) * unit, 0, -padding * unit), area};
+}
+
+void paintTitles(QPainter& painter, const Panel& panel, const QRectF& box, const PlotFrame& frame)
+{
+    const double line = painter.fontMetrics().height();
+    painter.drawText(QRectF(frame.whole.left(), box.bottom() - line, frame.whole.width(), line), Qt::AlignCenter,
+                     qt(panel.horizontal.title));
+    painter.save();
+    painter.translate(box.left(), frame.whole.center().y());
+    painter.rotate(-90);
+    painter.drawText(QRectF(-box.height(), 0, 2 * box.height(), line), Qt::AlignCenter, qt(panel.vertical.title));
+    painter.restore();
+}
+
+void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& frame, const ChartTheme& theme)
+{
+    for (const Series& series : panel.series | std::views::reverse) {
+        const QColor colour = theme.penOf(series).color();
+        if (series.role == Series::Role::Threshold) {
+            painter.setPen(colour);
+            painter.drawText(frame.pointAt(0, series.points.front().y) + QPointF(4, painter.fontMetrics().ascent()),
+                             qt(series.name));
+        }
+        const bool isDotted = isSparse(series, panel, frame.data.width());
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
+        for (const QList<QPointF>& piece : unbrokenPieces(series)) {
+            // Dots of later series are larger and lie beneath, so that equal ones all show.
+            const double radius = 2 + 0.9 * static_cast<double>(std::min<std::size_t>(series.colour, 2));
+            for (const QPointF point : isDotted || piece.size() == 1 ? piece : QList<QPointF>()) {
+                painter.drawEllipse(frame.pointAt(point.x(), point.y()), radius, radius);
+            }
+        }
+        for (const Mark& mark : series.marks) {
+            theme.paintMark(painter, mark.oddity, frame.pointOf(mark, series), colour);
+        }
+    }
+}
+
+void paintTiles(QPainter& painter, const Panel& panel, const PlotFrame& frame, const ChartTheme& theme)
+{
+    const auto columns = static_cast<int>(panel.tiles.columns);
+    const auto rows = static_cast<int>(panel.tiles.rows);
+    QImage image(columns, rows, QImage::Format_RGB32);
+    std::map<std::pair<int, int>, std::pair<Oddity, QPointF>> marks; // At most one in each square of a coarse grid.
+    for (int index = 0; const Bucket& tile : panel.tiles.buckets) {
+        const auto [row, column] = std::div(index++, columns);
+        image.setPixelColor(column, rows - 1 - row,
+                            tile.worst ? ChartTheme::shade(panel.errors.positionOf(*tile.worst)) : theme.grid());
+        if (tile.oddity != Oddity::None) {
+            constexpr int spacing = 11;
+            const QPointF centre = frame.pointAt((column + 0.5) / columns, (row + 0.5) / rows);
+            auto& mark = marks[{qRound(centre.x() / spacing), qRound(centre.y() / spacing)}];
+            mark = tile.oddity > mark.first ? std::pair(tile.oddity, centre) : mark;
+        }
+    }
+    // Scaled here, since an SVG viewer would blur the tiles.
+    painter.drawImage(frame.data, image.scaled((frame.data.size() * painter.device()->devicePixelRatioF()).toSize()));
+    for (const auto& [square, mark] : marks) {
+        theme.paintMark(painter, mark.first, mark.second, colours::blue);
+    }
+}
+
+void paintShadeKey(QPainter& painter, const Panel& panel, const PlotFrame& frame)
+{
+    constexpr int stops = 4;
+    const QRectF bar(frame.data.right() + 8, frame.data.top(), 9, frame.data.height());
+    QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());
+    for (int stop = 0; stop <= stops; ++stop) {
+        gradient.setColorAt(1.0 * stop / stops, ChartTheme::shade(1.0 * stop / stops));
+    }
+    painter.fillRect(bar, gradient);
+    for (const Tick& tick : panel.errors.ticks(static_cast<std::size_t>(bar.height() / 24))) {
+        painter.drawText(QPointF(bar.right() + 4, frame.pointAt(0, tick.position).y() + 4), qt(tick.label));
+    }
+}
+
+} // namespace
+
+QPointF PlotFrame::pointAt(double x, double y) const
+{
+    return {data.left() + x * data.width(), data.bottom() - y * data.height()};
+}
+
+QPointF PlotFrame::positionAt(QPointF point) const
+{
+    return {std::clamp((point.x() - data.left()) / data.width(), 0.0, 1.0),
+            std::clamp((data.bottom() - point.y()) / data.height(), 0.0, 1.0)};
+}
+
+QPointF PlotFrame::pointOf(const Mark& mark, const Series& series) const
+{
+    return {pointAt(mark.x, 0).x(),
+            whole.top() + markLaneHeight * (0.6 + static_cast<double>(series.colour % markLanes))};
+}
+
+PlotFrame paintPlot(QPainter& painter, const Panel& panel, QRectF box, bool leavesRoomForMarks, const ChartTheme& theme)
+{
+    const double line = painter.fontMetrics().height();
+    const double keyWidth = panel.up ? painter.fontMetrics().horizontalAdvance("≤1e-10") + 8 : 0;
+    const PlotFrame frame = paintAxesAndLines(painter, panel, box.adjusted(line, 0, -keyWidth, 4 - line),
+                                              leavesRoomForMarks ? markLanes * markLaneHeight : 0, theme);
+    if (frame.data.isEmpty()) {
+        return frame;
+    }
+    painter.setPen(theme.quietInk());
+    paintTitles(painter, panel, box, frame);
+    if (panel.up) {
+        paintShadeKey(painter, panel, frame);
+        paintTiles(painter, panel, frame, theme);
+    } else {
+        paintDotsAndMarks(painter, panel, frame, theme);
+    }
+    return frame;
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,104 @@
+#include "ui/headline.h"
+
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+
+#include <ranges>
+
+namespace ulpscope::ui {
+namespace {
+
+std::pair<QString, QColor> emblemOf(Finding::Severity severity)
+{
+    switch (severity) {
+    case Finding::Severity::Fault: return {"✖", colours::vermilion};
+    case Finding::Severity::Warning: return {"▲", colours::orange};
+    default: return {"✓", colours::green};
+    }
+}
+
+} // namespace
+
+Headline::Headline(Session& session, Explorer& explorer)
+    : m_session(session),
+      m_explorer(explorer),
+      m_symbol(plainLabel()),
+      m_sentence(plainLabel()),
+      m_back(new QPushButton(tr("← Back to the run"))),
+      m_show(new QPushButton(tr("Show"))),
+      m_more(new QPushButton)
+{
+    setAutoFillBackground(true);
+    QFont large = font();
+    large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.15);
+    m_symbol->setFont(bold(large));
+    m_sentence->setObjectName("headline");
+    m_sentence->setFont(large);
+    m_sentence->setWordWrap(true);
+    m_sentence->setMinimumHeight(2 * QFontMetrics(large).height());
+    m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_back->setObjectName("back");
+    m_back->setShortcut(QKeySequence::Back);
+    m_show->setToolTip(tr("Charts the cells that show this."));
+    m_more->setMenu(new QMenu(this));
+    m_more->menu()->setToolTipsVisible(true);
+
+    QBoxLayout* layout = sideBySide({m_back, m_symbol, m_sentence, m_show, m_more});
+    layout->setContentsMargins(8, 3, 6, 3);
+    layout->setStretchFactor(m_sentence, 1);
+    setLayout(layout);
+
+    connect(m_back, &QPushButton::clicked, &explorer, &Explorer::goBack);
+    connect(m_show, &QPushButton::clicked, this, [this] { m_explorer.showFinding(m_session.findings().front()); });
+    connect(m_more->menu(), &QMenu::aboutToShow, this, &Headline::listFindings);
+    for (const auto signal : {&Session::findingsChanged, &Session::runReplaced, &Session::inventoryChanged}) {
+        connect(&session, signal, this, &Headline::refresh);
+    }
+    refresh();
+}
+
+void Headline::refresh()
+{
+    const std::vector<Finding>& findings = m_session.findings();
+    const bool hasNews = !findings.empty() && !m_session.run()->cells.empty();
+    const bool showsCells = hasNews && !findings.front().cells.empty();
+    const auto [symbol, colour] = showsCells ? emblemOf(findings.front().severity) : std::pair(QString(), colours::sky);
+    m_symbol->setText(symbol);
+    m_sentence->setText(hasNews ? qt(findings.front().sentence)
+                        : m_session.isMeasuring()
+                            ? tr("Building the first kernels. Findings appear here as results come in.")
+                        : !m_session.run()->cells.empty() ? tr("Reading the run…")
+                        : m_session.inventory()           ? tr("Nothing has been measured yet.")
+                                                          : tr("Looking for OpenCL devices…"));
+    QPalette tinted = palette();
+    tinted.setColor(QPalette::Window, blend(QApplication::palette().base().color(), colour, 0.16));
+    setPalette(tinted);
+    m_back->setVisible(m_session.canGoBack());
+    m_show->setVisible(showsCells);
+    m_more->setVisible(findings.size() > 1);
+    m_more->setText(tr("%1 more").arg(std::ssize(findings) - 1));
+}
+
+void Headline::listFindings()
+{
+    constexpr std::size_t mostListed = 40;
+    QMenu* menu = m_more->menu();
+    menu->clear();
+    for (const Finding& finding : m_session.findings() | std::views::drop(1) | std::views::take(mostListed)) {
+        QString text = fontMetrics().elidedText(qt(finding.sentence).simplified(), Qt::ElideRight, width() - 100);
+        QAction* action = menu->addAction(emblemOf(finding.severity).first + "  " + text.replace('&', "&&"), this,
+                                          [this, finding] { m_explorer.showFinding(finding); });
+        action->setToolTip(plainToolTip(finding.sentence));
+    }
+    if (m_session.findings().size() > mostListed + 1) {
+        menu->addAction(tr("Tick “Only problems” to see the rest."))->setEnabled(false);
+    }
+}
+
+} // namespace ulpscope::ui

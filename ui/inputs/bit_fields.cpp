@@ -1,0 +1,125 @@
+#include "ui/inputs/bit_fields.h"
+
+#include "core/number/scalar_text.h"
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QFontDatabase>
+#include <QPalette>
+
+namespace ulpscope::ui {
+namespace {
+
+class Sheet {
+public:
+    explicit Sheet(const QPalette& palette) : m_ground(palette.base().color()), m_ink(palette.text().color()) {}
+
+    void addValue(const std::string& name, Scalar value, Bits marked = {})
+    {
+        addLine(name, QString("<td>%1</td><td class='quiet code'>%2</td><td class='code'>%3</td>")
+                          .arg(qt(decimalText(value)), qt(bitsText(value)), bitsOf(value, marked)));
+    }
+
+    void addText(const std::string& name, const std::string& text)
+    {
+        addLine(name, "<td colspan=3>" + escaped(text) + "</td>");
+    }
+
+    QString html() const
+    {
+        return QString("<style>td { padding-right: 6px; white-space: pre } .quiet { color: %1 } "
+                       ".code { font-family: '%2', monospace; font-size: small; vertical-align: middle }</style>"
+                       "<table cellspacing=0 cellpadding=1>")
+                   .arg(blend(m_ground, m_ink, 0.68).name(),
+                        QFontDatabase::systemFont(QFontDatabase::FixedFont).family()) +
+               m_lines + "</table>";
+    }
+
+private:
+    void addLine(const std::string& name, const QString& cells)
+    {
+        constexpr qsizetype longestName = 22;
+        const QString full = qt(name);
+        const QString shown =
+            full.size() <= longestName ? full : full.left(longestName / 2) + "…" + full.right(longestName / 2 - 1);
+        m_lines += "<tr><td class='quiet'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
+    }
+
+    QString bitsOf(Scalar value, Bits marked) const
+    {
+        const int sign = bitSize(value.type()) - 1;
+        const int lowestExponent = isFloating(value.type()) ? formatOf(value.type()).precision - 1 : sign + 1;
+        QString html;
+        for (int bit = sign; bit >= 0; --bit) {
+            const QColor field = bit < lowestExponent ? colours::sky : bit == sign ? colours::purple : colours::green;
+            // Reversed and bold, so that a mark shows without colour.
+            const QString style =
+                (marked.value >> bit & 1) != 0
+                    ? QString("background: %1; color: %2; font-weight: bold").arg(m_ink.name(), m_ground.name())
+                    : "background: " + blend(m_ground, field, 0.25).name();
+            html += QString("<span style='%1'>%2</span>").arg(style).arg(value.bits().value >> bit & 1);
+            html += isFloating(value.type()) && (bit == sign || bit == lowestExponent) ? " " : "";
+        }
+        return html;
+    }
+
+    QColor m_ground;
+    QColor m_ink;
+    QString m_lines;
+};
+
+} // namespace
+
+Bits differingBits(const InputRow& row, std::size_t output)
+{
+    Row results;
+    for (const std::optional<Reading>& reading : row.readings) {
+        if (reading && reading->isWritten()) {
+            results.push_back(reading->results[output]);
+        }
+    }
+    if (results.size() == 1 && row.ieee.error.outcome != Outcome::Undefined) {
+        results.push_back(row.ieee.results[output]);
+    }
+    Bits differing;
+    for (const Scalar result : results) {
+        differing.value |= sameResult(result, results.front()) ? 0 : result.bits().value ^ results.front().bits().value;
+    }
+    return differing;
+}
+
+QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette& palette)
+{
+    Sheet sheet(palette);
+    for (std::size_t input = 0; input < row.inputs.size(); ++input) {
+        sheet.addValue(list.inputNames[input], row.inputs[input]);
+    }
+    for (std::size_t output = 0; output < list.outputNames.size(); ++output) {
+        const Bits marked = differingBits(row, output);
+        sheet.addText(list.outputNames.size() > 1 ? "exact " + list.outputNames[output] : "exact", row.exact[output]);
+        for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
+            const std::optional<Reading>& reading = row.readings[trace];
+            if (reading && reading->isWritten()) {
+                sheet.addValue(list.traceNames[trace], reading->results[output], marked);
+            } else {
+                sheet.addText(list.traceNames[trace], reading ? "The kernel stored no result." : "Not kept.");
+            }
+        }
+        if (row.ieee.error.outcome != Outcome::Undefined) {
+            sheet.addValue("strict IEEE", row.ieee.results[output], marked);
+        }
+    }
+    const auto withLanes = std::ranges::find_if(
+        row.readings, [](const std::optional<Reading>& reading) { return reading && !reading->lanes.empty(); });
+    if (withLanes != row.readings.end()) {
+        sheet.addText("its vector", "One lane can spoil another. These were measured together:");
+        for (std::size_t lane = 0; const Row& inputs : (*withLanes)->lanes) {
+            sheet.addText("lane " + std::to_string(lane++), rowText(inputs, decimalText) + "  (" +
+                                                                rowText(inputs, bitsText) +
+                                                                (inputs == row.inputs ? ")  ← this input" : ")"));
+        }
+    }
+    return sheet.html();
+}
+
+} // namespace ulpscope::ui

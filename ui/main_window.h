@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/state/explorer.h"
+
+#include <QMainWindow>
+
+namespace ulpscope::ui {
+
+class SetupPane;
+
+/// Lays out the panes, and owns the menus and the files that they read and write.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Opens `runPath`; without one, the last run, or else it measures the quick suite.
+    explicit MainWindow(const QString& runPath = {});
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+    Explorer& explorer() { return m_explorer; }
+
+private:
+    void addPanes();
+    void addFileMenu();
+    void addOtherMenus();
+    void askForPath(const QString& title, const QStringList& filters, const std::optional<QString>& nameToSave,
+                    const std::function<void(const QString&)>& use);
+    QString suggestedName() const;
+    void exportChart(const QString& path);
+    void write(const QString& path, std::function<QByteArray()> contents);
+    void showDevice(const Device& device);
+    void showFailure(const QString& message);
+
+    Session m_session;
+    Explorer m_explorer;
+    SetupPane* m_setup;
+    LatestJob m_exporting;
+};
+
+} // namespace ulpscope::ui

@@ -1,0 +1,255 @@
+#include "ui/matrix/matrix_model.h"
+
+#include "core/analysis/chart_words.h"
+#include "core/report/wording.h"
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+namespace ulpscope::ui {
+namespace {
+
+struct Badge {
+    const char* symbol;
+    const char* meaning;
+    QColor tint;
+};
+
+constexpr Badge fine{"✓", "fine", colours::green};
+constexpr Badge unjudged{"○", "no limit", {}};
+constexpr Badge degraded{"▲", "degraded", colours::orange};
+constexpr Badge broken{"✖", "broken", colours::vermilion};
+constexpr Badge violating{"§", "violates", colours::vermilion};
+constexpr Badge failed{"⚠", "failed", colours::purple};
+
+const Badge& badgeOf(const Figures& figures)
+{
+    if (figures.grade == Grade::Broken || figures.verdict == Verdict::Violates) {
+        return figures.grade == Grade::Broken ? broken : violating;
+    }
+    return figures.grade == Grade::Degraded                        ? degraded
+           : figures.grade || figures.verdict == Verdict::Conforms ? fine
+                                                                   : unjudged;
+}
+
+QString nanoseconds(Seconds time)
+{
+    return qt(errorText(std::chrono::duration<double, std::nano>(time).count())) + " ns";
+}
+
+} // namespace
+
+QString MatrixModel::legend()
+{
+    QStringList parts;
+    for (const Badge& badge : {fine, unjudged, degraded, broken, violating, failed}) {
+        parts << qt(badge.symbol) + " " + badge.meaning;
+    }
+    return parts.join("   ");
+}
+
+void MatrixModel::setRun(std::shared_ptr<const Run> run)
+{
+    beginResetModel();
+    m_run = std::move(run);
+    const Plan& plan = m_run->plan;
+    m_columns.clear();
+    for (std::size_t device = 0; device < plan.devices.size(); ++device) {
+        for (const OptionSet& options : plan.optionSetsFor(plan.devices[device])) {
+            m_columns.push_back({device, options});
+        }
+    }
+    m_rows.clear();
+    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
+        for (const Width width : plan.widths) {
+            m_rows.push_back({ProbeId(probe), width, qt(probeTitle(plan.probes[probe], width))});
+        }
+    }
+    findCells();
+    endResetModel();
+}
+
+void MatrixModel::updateRun(std::shared_ptr<const Run> run)
+{
+    const std::shared_ptr<const Run> earlier = std::exchange(m_run, std::move(run)); // Its cells are still compared.
+    if (const auto rows = findCells()) {
+        Q_EMIT dataChanged(index(rows->first, 0), index(rows->second, columnCount() - 1));
+    }
+}
+
+std::optional<std::pair<int, int>> MatrixModel::findCells()
+{
+    std::optional<std::pair<int, int>> changed;
+    std::vector<const Cell*> cells(m_columns.size());
+    for (int row = 0; row < rowCount() && !cells.empty(); ++row) {
+        for (int column = 0; column < columnCount(); ++column) {
+            cells[column] = m_run->find(keyAt(row, column));
+        }
+        if (MatrixRow& entry = m_rows[row]; cells != entry.cells) {
+            entry.cells = cells;
+            entry.concern = concernOf(std::ranges::max(cells, {}, concernOf));
+            entry.hasProblem = std::ranges::any_of(cells, [](const Cell* cell) {
+                return cell && (cell->figures ? cell->figures->isProblem() : hasFailed(*cell));
+            });
+            changed = {changed ? changed->first : row, row};
+        }
+    }
+    return changed;
+}
+
+void MatrixModel::setMetric(std::optional<Metric> metric)
+{
+    if (std::exchange(m_metric, metric) != metric) {
+        redisplay();
+    }
+}
+
+void MatrixModel::setShowsTime(bool shows)
+{
+    m_showsTime = shows;
+    redisplay();
+}
+
+void MatrixModel::redisplay()
+{
+    if (rowCount() > 0 && columnCount() > 0) {
+        Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+        Q_EMIT headerDataChanged(Qt::Vertical, 0, rowCount() - 1);
+    }
+}
+
+CellKey MatrixModel::keyAt(int row, int column) const
+{
+    return {m_rows[row].probe, m_rows[row].width, m_run->plan.devices[m_columns[column].device].id,
+            m_columns[column].options};
+}
+
+QModelIndex MatrixModel::indexOf(const CellKey& key) const
+{
+    const auto row = std::ranges::find_if(
+        m_rows, [&](const MatrixRow& each) { return each.probe == key.probe && each.width == key.width; });
+    const auto column = std::ranges::find_if(m_columns, [&](const MatrixColumn& each) {
+        return m_run->plan.devices[each.device].id == key.device && each.options == key.options;
+    });
+    return index(static_cast<int>(row - m_rows.begin()), static_cast<int>(column - m_columns.begin()));
+}
+
+int MatrixModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int MatrixModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+}
+
+Metric MatrixModel::metricAt(int row) const
+{
+    const Probe& probe = probeAt(row);
+    const bool isKept =
+        m_metric == Metric::Ulp || (m_metric == Metric::Scaled && isGraded(probe.inputs, probe.formula));
+    return isKept ? *m_metric : naturalMetric(probe);
+}
+
+QString MatrixModel::textOf(const Cell* cell, int row) const
+{
+    if (!cell || !cell->figures) {
+        return !cell || cell->status == Status::Cancelled ? "…"
+               : cell->status == Status::Unsupported      ? "n/a"
+               : cell->status == Status::BuildFailed      ? qt(failed.symbol) + " build"
+                                                          : qt(failed.symbol) + " " + qt(nameOf(cell->status));
+    }
+    const Figures& figures = *cell->figures;
+    const Badge& badge = badgeOf(figures);
+    const bool isScaled = metricAt(row) == Metric::Scaled;
+    QString text =
+        qt(badge.symbol) + (&badge == &broken && figures.verdict == Verdict::Violates ? qt(violating.symbol) : "");
+    if (isScaled ? figures.scaledError.has_value() : figures.maxUlp.has_value()) {
+        const bool isLowerBound = figures.coverage == Coverage::Searched || figures.coverage == Coverage::Partial;
+        text += (isLowerBound ? " ≥" : " ") + qt(errorText(isScaled ? *figures.scaledError : figures.maxUlp->value));
+    }
+    return m_showsTime && figures.timePerValue ? text + "\n" + nanoseconds(*figures.timePerValue) : text;
+}
+
+std::string MatrixModel::toolTipOf(const Cell* cell, const CellKey& key) const
+{
+    std::string text = cellTitle(m_run->plan, key) + "\n" + (cell ? cellSummary(m_run->plan, *cell) : "Not measured.");
+    if (cell && cell->figures && cell->figures->timePerValue) {
+        text += "\nThe kernel takes " + nanoseconds(*cell->figures->timePerValue).toStdString() + " a value.";
+    }
+    return text;
+}
+
+QVariant MatrixModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid()) {
+        return {};
+    }
+    const Cell* cell = m_rows[index.row()].cells[index.column()];
+    switch (role) {
+    case Qt::DisplayRole: return textOf(cell, index.row());
+    case Qt::ToolTipRole: return plainToolTip(toolTipOf(cell, keyAt(index.row(), index.column())));
+    case Qt::AccessibleTextRole: return qt(toolTipOf(cell, keyAt(index.row(), index.column())));
+    case TintRole:
+        return !cell              ? QColor()
+               : cell->figures    ? badgeOf(*cell->figures).tint
+               : hasFailed(*cell) ? failed.tint
+                                  : QColor();
+    default: return {};
+    }
+}
+
+QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (section < 0 || section >= (orientation == Qt::Vertical ? rowCount() : columnCount())) {
+        return {};
+    }
+    if (orientation == Qt::Vertical) {
+        switch (role) {
+        case Qt::DisplayRole: return titleAt(section) + (metricAt(section) == Metric::Ulp ? " · ULP" : " · scaled");
+        case Qt::ToolTipRole: return plainToolTip(probeAt(section).formula.text + "\nClick to chart all its cells.");
+        default: return {};
+        }
+    }
+    const MatrixColumn& column = m_columns[section];
+    switch (role) {
+    case Qt::DisplayRole: return qt(column.options.label());
+    case Qt::ToolTipRole: return plainToolTip(optionsExplained(column.options));
+    case DeviceRole: return static_cast<int>(column.device);
+    case DeviceLabelRole: return qt(m_run->plan.devices[column.device].label);
+    default: return {};
+    }
+}
+
+MatrixFilter::MatrixFilter(MatrixModel& matrix) : m_matrix(matrix)
+{
+    setSourceModel(&matrix);
+}
+
+void MatrixFilter::setCriteria(Criteria criteria)
+{
+    m_criteria = std::move(criteria);
+    invalidate(); // One new layout is far quicker than removing hundreds of scattered rows.
+}
+
+void MatrixFilter::setWorstFirst(bool worstFirst)
+{
+    sort(worstFirst ? 0 : -1);
+}
+
+bool MatrixFilter::filterAcceptsRow(int row, const QModelIndex&) const
+{
+    const QString group = qt(m_matrix.probeAt(row).group);
+    return (!m_criteria.onlyProblems || m_matrix.hasProblem(row)) &&
+           (m_criteria.group.isEmpty() || m_criteria.group == group) &&
+           std::ranges::all_of(m_criteria.words, [&](const QString& word) {
+               return m_matrix.titleAt(row).contains(word, Qt::CaseInsensitive);
+           });
+}
+
+bool MatrixFilter::lessThan(const QModelIndex& left, const QModelIndex& right) const
+{
+    return m_matrix.concernAt(left.row()) > m_matrix.concernAt(right.row());
+}
+
+} // namespace ulpscope::ui

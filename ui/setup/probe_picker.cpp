@@ -1,0 +1,144 @@
+#include "ui/setup/probe_picker.h"
+
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+#include <QTreeWidget>
+
+namespace ulpscope::ui {
+namespace {
+
+template <typename Value>
+std::vector<Value> tickedValues(const std::vector<std::pair<QCheckBox*, Value>>& boxes)
+{
+    std::vector<Value> values;
+    for (const auto& [box, value] : boxes) {
+        if (box->isChecked()) {
+            values.push_back(value);
+        }
+    }
+    return values;
+}
+
+} // namespace
+
+ProbePicker::ProbePicker() : m_tree(new QTreeWidget)
+{
+    QLineEdit* search = searchField("probeSearch", tr("Search"));
+    connect(search, &QLineEdit::textChanged, this, &ProbePicker::filter);
+    QBoxLayout* controls = sideBySide({search});
+    for (const bool ticks : {true, false}) {
+        auto* button = new QToolButton;
+        button->setObjectName(ticks ? "allProbes" : "noProbes");
+        button->setText(ticks ? tr("All") : tr("None"));
+        button->setToolTip(ticks ? tr("Ticks every probe that the search shows.") : tr("Unticks every probe."));
+        connect(button, &QToolButton::clicked, this, [this, ticks] { tickShown(ticks); });
+        controls->addWidget(button);
+    }
+    fillTree();
+    stack(*this, controls, m_tree);
+
+    constexpr int columns = 3;
+    auto* grid = new QGridLayout;
+    grid->setSpacing(2);
+    grid->addWidget(plainLabel(tr("Type")), 0, 0);
+    for (int place = 0; const ScalarType type : floatingTypes) {
+        m_types.emplace_back(addBox(qt(nameOf(type)), type == ScalarType::Float), type);
+        grid->addWidget(m_types.back().first, 0, 1 + place++);
+    }
+    grid->addWidget(plainLabel(tr("Width")), 1, 0);
+    for (int place = 0; const Width width : allWidths) {
+        m_widths.emplace_back(addBox(QString::number(width.value), width.value == 1), width);
+        grid->addWidget(m_widths.back().first, 1 + place / columns, 1 + place % columns);
+        ++place;
+    }
+    static_cast<QBoxLayout*>(layout())->addLayout(grid);
+}
+
+QCheckBox* ProbePicker::addBox(const QString& text, bool isTicked)
+{
+    auto* box = new QCheckBox(text);
+    box->setObjectName("probes in " + text);
+    box->setChecked(isTicked);
+    connect(box, &QCheckBox::toggled, this, &ProbePicker::changed);
+    return box;
+}
+
+void ProbePicker::fillTree()
+{
+    m_tree->setObjectName("probes");
+    m_tree->setAccessibleName(tr("Probes"));
+    m_tree->setHeaderHidden(true);
+    m_tree->setIndentation(14);
+    std::map<std::string, QTreeWidgetItem*> groups;
+    for (const Suite& suite : suites()) {
+        const bool isFirst = &suite == &suites().front();
+        for (const CatalogueEntry& entry : suite.entries) {
+            QTreeWidgetItem*& group = groups[entry.group];
+            if (!group) {
+                group = new QTreeWidgetItem(m_tree, {qt(entry.group)});
+                group->setFlags(group->flags() | Qt::ItemIsAutoTristate);
+                group->setExpanded(isFirst);
+            }
+            auto* item = new QTreeWidgetItem(group, {qt(entry.name)});
+            item->setToolTip(0, plainToolTip(entry.formula));
+            item->setCheckState(0, isFirst ? Qt::Checked : Qt::Unchecked);
+            m_entries.emplace_back(item, &entry);
+        }
+    }
+    connect(m_tree, &QTreeWidget::itemChanged, this, &ProbePicker::changed);
+}
+
+void ProbePicker::filter(const QString& text)
+{
+    const QString wanted = text.trimmed();
+    for (int index = 0; index < m_tree->topLevelItemCount(); ++index) {
+        QTreeWidgetItem* group = m_tree->topLevelItem(index);
+        const bool groupMatches = group->text(0).startsWith(wanted, Qt::CaseInsensitive);
+        bool showsAny = false;
+        for (int child = 0; child < group->childCount(); ++child) {
+            const bool matches = groupMatches || group->child(child)->text(0).contains(wanted, Qt::CaseInsensitive);
+            group->child(child)->setHidden(!matches);
+            showsAny = showsAny || matches;
+        }
+        group->setHidden(!showsAny);
+        group->setExpanded(!wanted.isEmpty() || group->checkState(0) != Qt::Unchecked);
+    }
+}
+
+void ProbePicker::tickShown(bool isTicked)
+{
+    for (const auto& [item, entry] : m_entries) {
+        if (!isTicked || !item->isHidden()) {
+            item->setCheckState(0, isTicked ? Qt::Checked : Qt::Unchecked);
+        }
+    }
+}
+
+std::vector<CatalogueEntry> ProbePicker::entries() const
+{
+    std::vector<CatalogueEntry> ticked;
+    for (const auto& [item, entry] : m_entries) {
+        if (item->checkState(0) == Qt::Checked) {
+            ticked.push_back(*entry);
+        }
+    }
+    return ticked;
+}
+
+std::vector<ScalarType> ProbePicker::types() const
+{
+    return tickedValues(m_types);
+}
+
+std::vector<Width> ProbePicker::widths() const
+{
+    return tickedValues(m_widths);
+}
+
+} // namespace ulpscope::ui

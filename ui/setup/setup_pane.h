@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/runner/request.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QSpinBox;
+
+namespace ulpscope::ui {
+
+class DevicePicker;
+class OptionPicker;
+class ProbePicker;
+
+/// Everything that decides the next run, and the button that starts it.
+class SetupPane : public QWidget {
+    Q_OBJECT
+
+public:
+    SetupPane();
+
+    DevicePicker& devices() const { return *m_devices; }
+    Seconds searchTime() const;
+
+Q_SIGNALS:
+    void measureRequested(const ulpscope::Plan& plan);
+
+private:
+    QWidget* inputForm();
+    /// Throws InputError.
+    Plan plan() const;
+    /// Says how large the run would be, or what is wrong with the choices.
+    std::optional<Plan> review();
+
+    DevicePicker* m_devices;
+    ProbePicker* m_probes;
+    OptionPicker* m_options;
+    QLineEdit* m_range;
+    QSpinBox* m_count;
+    QComboBox* m_spacing;
+    QComboBox* m_effort;
+    QSpinBox* m_searchSeconds;
+    QLabel* m_summary;
+    QPushButton* m_measure;
+    QTimer m_reviewTimer;
+};
+
+} // namespace ulpscope::ui

@@ -1,0 +1,374 @@
+#include "ui/state/explorer.h"
+
+#include "core/analysis/chart_words.h"
+#include "core/analysis/selections.h"
+#include "core/analysis/zoom.h"
+#include "core/base/parallel.h"
+#include "ui/support/text.h"
+
+namespace ulpscope::ui {
+namespace {
+
+/// A typed value is measured with this many neighbours on each side.
+constexpr std::uint64_t jumpNeighbours = 16;
+
+std::shared_ptr<const Study> shared(Study study)
+{
+    return std::make_shared<const Study>(std::move(study));
+}
+
+Range neighbourhoodOf(Scalar value)
+{
+    const std::uint64_t ordinal = value.ordinal().value;
+    const std::uint64_t room = Scalar::allBits(value.type()) - ordinal;
+    return {Scalar::atOrdinal(value.type(), Ordinal(ordinal - std::min(ordinal, jumpNeighbours))),
+            Scalar::atOrdinal(value.type(), Ordinal(ordinal + std::min(room, jumpNeighbours)))};
+}
+
+} // namespace
+
+Explorer::Explorer(Session& session)
+    : m_session(session),
+      m_message(whyNoChart()),
+      m_studying(std::bind_front(&Explorer::showMessage, this)),
+      m_charting(std::bind_front(&Explorer::showMessage, this)),
+      m_drilling(std::bind_front(&Explorer::showMessage, this))
+{
+    connect(&session, &Session::runReplaced, this, &Explorer::forgetRun);
+    connect(&session, &Session::runGrew, this, &Explorer::followRun);
+    connect(&session, &Session::findingsChanged, this, &Explorer::followFindings);
+    connect(&session, &Session::measuringChanged, this, &Explorer::followRun);
+}
+
+void Explorer::forgetRun()
+{
+    m_followsFindings = true;
+    m_selection = {};
+    m_zooms.clear();
+    m_whole.reset();
+    m_studying.drop();
+    showMessage(whyNoChart());
+    Q_EMIT selectionChanged();
+}
+
+void Explorer::followFindings()
+{
+    const Finding& finding = m_session.findings().front();
+    // A chart that jumped with every new cell could not be read.
+    const bool isNews = m_selection.cells.empty() || finding.severity > m_followedSeverity || !m_session.isMeasuring();
+    if (m_followsFindings && isNews && !finding.cells.empty()) {
+        m_followedSeverity = finding.severity;
+        setSelection(findingSelection(*m_session.run(), finding));
+    }
+}
+
+void Explorer::followRun()
+{
+    if (!m_chart && !isBusy()) {
+        showMessage(whyNoChart());
+    }
+    const auto hasChanged = [&](const CellKey& key) { return m_whole->run->find(key) != m_session.run()->find(key); };
+    if (m_whole && !isBusy() && !isZoomed() && std::ranges::any_of(m_selection.cells, hasChanged)) {
+        study();
+    }
+}
+
+void Explorer::select(Selection selection)
+{
+    m_followsFindings = false;
+    setSelection(std::move(selection));
+}
+
+void Explorer::showFinding(const Finding& finding)
+{
+    select(findingSelection(*m_session.run(), finding));
+}
+
+void Explorer::setSelection(Selection selection)
+{
+    if (selection == m_selection) {
+        return;
+    }
+    const bool keepsProbe = !selection.cells.empty() && !m_selection.cells.empty() &&
+                            selection.cells.front().probe == m_selection.cells.front().probe;
+    m_focus = {.ranges = keepsProbe ? m_focus.ranges : Zoom()};
+    if (!keepsProbe) {
+        m_zooms.clear();
+    }
+    m_selection = std::move(selection);
+    study();
+    Q_EMIT selectionChanged();
+}
+
+std::vector<CellKey> Explorer::measuredCells() const
+{
+    std::vector<CellKey> keys = m_selection.cells;
+    std::erase_if(keys, [&](const CellKey& key) {
+        const Cell* cell = m_session.run()->find(key);
+        return !cell || !cell->figures;
+    });
+    return keys;
+}
+
+std::optional<Selection> Explorer::counterpart() const
+{
+    const Run& run = *m_session.run();
+    if (m_selection.cells.empty()) {
+        return std::nullopt;
+    }
+    return counterpartSelection(
+        run, std::ranges::max(m_selection.cells, {}, [&](const CellKey& key) { return concernOf(run.find(key)); }));
+}
+
+void Explorer::setChoices(const ChartChoices& choices)
+{
+    if (choices == m_choices) {
+        return;
+    }
+    if (choices.form != m_choices.form || choices.input != m_choices.input) {
+        m_focus = {};
+    }
+    m_choices = choices;
+    Q_EMIT choicesChanged();
+    if (m_study) {
+        redraw();
+    }
+}
+
+void Explorer::zoomTo(const Zoom& ranges)
+{
+    Zoom combined = ranges;
+    combined.merge(zoom());
+    m_zooms.push_back(std::move(combined));
+    m_followsFindings = false;
+    m_focus = {m_focus.panel, m_focus.trace};
+    applyZoom();
+}
+
+void Explorer::zoomOut()
+{
+    if (isZoomed()) {
+        m_zooms.pop_back();
+        m_focus = {};
+        applyZoom();
+    }
+}
+
+void Explorer::resetZoom()
+{
+    m_zooms.resize(std::min<std::size_t>(m_zooms.size(), 1));
+    zoomOut();
+}
+
+void Explorer::study()
+{
+    m_whole.reset();
+    m_study.reset();
+    m_charting.drop();
+    m_drilling.drop();
+    m_studying.start(
+        [this, run = m_session.run(), selection = m_selection](const LatestJob::Context& job) {
+            throwIfStopped(job.stop);
+            return shared(studyOf(run, selection, m_inspector, job.stop));
+        },
+        [this](std::shared_ptr<const Study> whole) {
+            m_whole = std::move(whole);
+            applyZoom();
+        });
+    Q_EMIT busyChanged();
+}
+
+void Explorer::applyZoom()
+{
+    if (!m_whole) {
+        return; // The study that is under way will come here again.
+    }
+    if (!isZoomed() || m_whole->traces.empty()) {
+        m_studying.drop();
+        setStudy(m_whole);
+        return;
+    }
+    m_studying.start(
+        [this, whole = m_whole, ranges = zoom(),
+         devices = m_session.installedDevices()](const LatestJob::Context& job) {
+            Study stored = zoomIntoStored(*whole, ranges, job.stop);
+            stored.remark = "Measuring more finely…";
+            job.post([this, first = shared(std::move(stored))] { setStudy(first); });
+            return shared(zoomByMeasuring(*whole, ranges, devices, job.stop));
+        },
+        [this](std::shared_ptr<const Study> finer) { setStudy(std::move(finer)); });
+    Q_EMIT busyChanged();
+}
+
+void Explorer::setStudy(std::shared_ptr<const Study> study)
+{
+    if (study->traces.empty()) {
+        showMessage(whyNoChart());
+        followRun();
+    } else {
+        m_study = std::move(study);
+        redraw();
+    }
+}
+
+void Explorer::redraw()
+{
+    m_charting.start(
+        [study = m_study, choices = m_choices](const LatestJob::Context& job) {
+            return std::make_shared<const Chart>(chartOf(study, choices, job.stop));
+        },
+        [this](std::shared_ptr<const Chart> chart) {
+            const bool isOnlyResized = m_chart && m_drillDown && m_chart->study == chart->study &&
+                                       m_chart->metric == chart->metric && m_chart->form == chart->form;
+            m_chart = std::move(chart);
+            Q_EMIT chartChanged();
+            if (!isOnlyResized) {
+                listInputs();
+            }
+            Q_EMIT busyChanged();
+        });
+    Q_EMIT busyChanged();
+}
+
+void Explorer::drill(Focus focus)
+{
+    m_followsFindings = false;
+    m_focus = std::move(focus);
+    listInputs();
+}
+
+void Explorer::setIncludesAgreeing(bool includes)
+{
+    m_includesAgreeing = includes;
+    listInputs();
+}
+
+void Explorer::jumpTo(const QString& text)
+{
+    if (!m_chart) {
+        return;
+    }
+    const Study& study = *m_chart->study;
+    const Trace& trace = study.traces[regionOfFocus().traces.front()];
+    const Formula& formula = study.plan()[trace.key().probe].formula;
+    const Row values = parseInputs(text.toStdString(), formula);
+    const bool isHeld = values.size() == trace.inputs().size() && findRow(trace.inputs(), values);
+    if (!isHeld && whyNoCloserLook(Effort::Sample).isEmpty()) {
+        Zoom ranges;
+        for (std::size_t input = 0; input < values.size(); ++input) {
+            ranges[formula.inputs[input].name] = neighbourhoodOf(values[input]);
+        }
+        zoomTo(ranges);
+    } else if (!isHeld) {
+        resetZoom();
+    }
+    drill({m_focus.panel, m_focus.trace, {}, values});
+}
+
+Region Explorer::regionOfFocus() const
+{
+    const Study& study = *m_chart->study;
+    const auto concern = [&](std::size_t trace) { return concernOf(study.run->find(study.traces[trace].key())); };
+    const auto worstIn = [&](const Panel& panel) { return concern(std::ranges::max(panel.traces, {}, concern)); };
+    const Panel& panel = m_focus.panel && *m_focus.panel < m_chart->panels.size()
+                             ? m_chart->panels[*m_focus.panel]
+                             : *std::ranges::max_element(m_chart->panels, {}, worstIn);
+    Region region{panel.traces, m_focus.ranges, m_includesAgreeing, m_focus.around};
+    if (const auto clicked = std::ranges::find(region.traces, m_focus.trace); clicked != region.traces.end()) {
+        const CellKey& key = study.traces[*clicked].key();
+        std::erase_if(region.traces,
+                      [&](std::size_t trace) { return !areComparable(study.plan(), key, study.traces[trace].key()); });
+    }
+    return region;
+}
+
+void Explorer::listInputs()
+{
+    if (!m_chart) {
+        return;
+    }
+    m_drilling.start(
+        [chart = m_chart, region = regionOfFocus()](const LatestJob::Context& job) {
+            throwIfStopped(job.stop);
+            return std::make_shared<const DrillDown>(
+                ulpscope::drillDown(*chart->study, region, chart->metric, job.stop));
+        },
+        [this](std::shared_ptr<const DrillDown> list) {
+            m_drillDown = std::move(list);
+            Q_EMIT drillDownChanged();
+            Q_EMIT busyChanged();
+            followRun();
+        });
+    Q_EMIT busyChanged();
+}
+
+void Explorer::showMessage(const QString& message)
+{
+    m_charting.drop();
+    m_drilling.drop();
+    m_study.reset();
+    m_chart.reset();
+    m_drillDown.reset();
+    m_message = message;
+    Q_EMIT chartChanged();
+    Q_EMIT drillDownChanged();
+    Q_EMIT busyChanged();
+}
+
+QString Explorer::whyNoChart() const
+{
+    const Run& run = *m_session.run();
+    if (m_selection.cells.empty()) {
+        return !run.cells.empty()        ? tr("Click a cell to chart it, or a probe's name to chart all its cells.")
+               : m_session.isMeasuring() ? tr("The first chart appears as soon as a kernel is built and has run.")
+                                         : tr("Press Measure, or open an example from the File menu.");
+    }
+    QStringList reasons;
+    for (const CellKey& key : m_selection.cells) {
+        const Cell* cell = run.find(key);
+        const QString reason = cell                      ? qt(cellSummary(run.plan, *cell))
+                               : m_session.isMeasuring() ? tr("Not measured yet.")
+                                                         : tr("The run ended before it came to this cell.");
+        reasons << qt(cellTitle(run.plan, key)) + "\n" + reason;
+    }
+    return reasons.join("\n\n");
+}
+
+QString Explorer::whyNoCloserLook(Effort effort) const
+{
+    const std::vector<CellKey> cells = measuredCells();
+    if (cells.empty() || (effort != Effort::Sample && m_session.isMeasuring())) {
+        return cells.empty() ? tr("Chart a cell first.") : tr("Wait for the run to finish, or cancel it.");
+    }
+    try {
+        planToRepeat(m_session.run()->plan, cells, zoom(), m_session.installedDevices());
+        return {};
+    } catch (const InputError& error) {
+        return qt(error.what());
+    }
+}
+
+void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
+{
+    Selection selection{measuredCells(), m_selection.arrangement};
+    Plan plan = planToRepeat(m_session.run()->plan, selection.cells, zoom(), m_session.installedDevices());
+    plan.effort = effort;
+    plan.searchTime = searchTime;
+    for (Probe& probe : plan.probes) {
+        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Mixed} : probe.inputs;
+    }
+    selection.cells = inRepeatedPlan(selection.cells);
+    if (!m_session.canGoBack()) {
+        m_selectionBefore = m_selection;
+    }
+    m_session.lookCloser(plan);
+    select(std::move(selection));
+}
+
+void Explorer::goBack()
+{
+    m_session.goBack();
+    select(m_selectionBefore);
+}
+
+} // namespace ulpscope::ui

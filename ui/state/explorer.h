@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/analysis/chart.h"
+#include "core/analysis/drill_down.h"
+#include "ui/state/session.h"
+
+namespace ulpscope::ui {
+
+/// Where in a chart the drill-down looks.
+struct Focus {
+    std::optional<std::size_t> panel; ///< Without one, the panel that shows the worst cell.
+    std::optional<std::size_t> trace; ///< The curve that was clicked, which decides among several probes.
+    Zoom ranges;
+    Row around;
+};
+
+/// What is being looked at in the session's run: selection, then study, then chart, then drill-down. Each step is a
+/// job that the one before it starts, so the views only ask and display.
+class Explorer : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Explorer(Session& session);
+
+    void select(Selection selection);
+    void showFinding(const Finding& finding);
+    /// The worst selected cell beside its counterpart on another device, if there is one.
+    std::optional<Selection> counterpart() const;
+    void setChoices(const ChartChoices& choices);
+
+    void zoomTo(const Zoom& ranges);
+    void zoomOut();
+    void resetZoom();
+
+    void drill(Focus focus);
+    void setIncludesAgreeing(bool includes);
+    /// Lists the inputs at and around typed values, measuring them if need be. Throws InputError.
+    void jumpTo(const QString& text);
+
+    /// Why the selected cells cannot be measured again with that effort; empty if they can.
+    QString whyNoCloserLook(Effort effort) const;
+    /// Sweeps or searches the selected cells, over the range in view or else over their whole type.
+    void lookCloser(Effort effort, Seconds searchTime, bool overWholeType = false);
+    void goBack();
+
+    const Selection& selection() const { return m_selection; }
+    const ChartChoices& choices() const { return m_choices; }
+    const Focus& focus() const { return m_focus; }
+    bool isZoomed() const { return !m_zooms.empty(); }
+    bool isBusy() const { return m_studying.isBusy() || m_charting.isBusy() || m_drilling.isBusy(); }
+    /// Null while there is nothing to draw; message() then says why.
+    const std::shared_ptr<const Chart>& chart() const { return m_chart; }
+    const QString& message() const { return m_message; }
+    const std::shared_ptr<const DrillDown>& drillDown() const { return m_drillDown; }
+
+Q_SIGNALS:
+    void selectionChanged();
+    void choicesChanged();
+    void chartChanged();
+    void drillDownChanged();
+    void busyChanged();
+
+private:
+    void forgetRun();
+    void followFindings();
+    void followRun();
+    void setSelection(Selection selection);
+    void study();
+    void applyZoom();
+    void setStudy(std::shared_ptr<const Study> study);
+    void redraw();
+    Region regionOfFocus() const;
+    void listInputs();
+    void showMessage(const QString& message);
+    QString whyNoChart() const;
+    Zoom zoom() const { return m_zooms.empty() ? Zoom() : m_zooms.back(); }
+    std::vector<CellKey> measuredCells() const;
+
+    Session& m_session;
+    Inspector m_inspector;
+    Selection m_selection;
+    Selection m_selectionBefore; ///< In the run that goBack() returns to.
+    /// Until something is picked, the chart shows the main finding: the one of this severity.
+    bool m_followsFindings = true;
+    Finding::Severity m_followedSeverity = Finding::Severity::Fine;
+    ChartChoices m_choices;
+    std::vector<Zoom> m_zooms;
+    Focus m_focus;
+    bool m_includesAgreeing = false;
+
+    std::shared_ptr<const Study> m_whole;
+    std::shared_ptr<const Study> m_study;
+    std::shared_ptr<const Chart> m_chart;
+    std::shared_ptr<const DrillDown> m_drillDown;
+    QString m_message;
+
+    LatestJob m_studying;
+    LatestJob m_charting;
+    LatestJob m_drilling;
+};
+
+} // namespace ulpscope::ui

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/driver/discovery.h"
+#include "core/report/findings.h"
+#include "core/runner/runner.h"
+#include "ui/support/latest_job.h"
+
+#include <QTimer>
+
+namespace ulpscope::ui {
+
+/// The machine's devices and the run on show. Finding, measuring, opening and saving all happen on other threads.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    Session();
+
+    /// Looks for devices, and opens `path`. Without one it opens the last run, or else measures the quick suite.
+    void begin(const QString& path);
+    void open(const QString& path);
+    void save(const QString& path);
+    void measure(const Plan& plan);
+    /// Measures in a run of its own, and keeps the present one for goBack().
+    void lookCloser(const Plan& plan);
+    void goBack();
+    /// Keeps what has been measured.
+    void cancel();
+
+    /// Empty while the drivers are being asked.
+    const std::optional<Inventory>& inventory() const { return m_inventory; }
+    std::vector<Device> installedDevices() const;
+    /// Never null, and never changed: more cells make a new one.
+    const std::shared_ptr<const Run>& run() const { return m_shown.run; }
+    const QString& runName() const { return m_shown.name; }
+    const std::vector<Finding>& findings() const { return m_findings; }
+    bool isMeasuring() const { return m_isMeasuring; }
+    bool canGoBack() const { return m_earlier.has_value(); }
+
+Q_SIGNALS:
+    void inventoryChanged();
+    void runReplaced();
+    /// The same plan, with more cells or more known about its devices.
+    void runGrew();
+    void findingsChanged();
+    void measuringChanged();
+    void progressed(const ulpscope::Progress& progress);
+    void remarked(const QString& message);
+    void failed(const QString& message);
+
+private:
+    struct NamedRun {
+        std::shared_ptr<const Run> run = std::make_shared<const Run>();
+        QString name;
+    };
+
+    void measureQuickSuiteIfDue();
+    void openLastRun();
+    void show(NamedRun run);
+    void startMeasuring(const Plan& plan, const QString& name, const QString& recordPath);
+    void measureAndRecord(const Run& start, const QString& recordPath, const LatestJob::Context& job);
+    void receive(std::function<void(Run&)> change);
+    void applyChanges();
+    void updateFindings();
+    void setMeasuring(bool isMeasuring);
+
+    std::optional<Inventory> m_inventory;
+    NamedRun m_shown;
+    std::optional<NamedRun> m_earlier;
+    std::vector<Finding> m_findings;
+    std::vector<std::function<void(Run&)>> m_changes;
+    QTimer m_changeTimer;
+    bool m_isMeasuring = false;
+    bool m_isQuickSuiteDue = false;
+
+    LatestJob m_discovery;
+    LatestJob m_opening;
+    LatestJob m_saving;
+    LatestJob m_finding;
+    LatestJob m_measuring;
+};
+
+} // namespace ulpscope::ui

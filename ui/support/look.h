@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+class QBoxLayout;
+class QLabel;
+
+class QLineEdit;
+class QWidget;
+
+namespace ulpscope::ui {
+
+/// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+namespace colours {
+inline constexpr QColor blue(0x00, 0x72, 0xb2);
+inline constexpr QColor orange(0xe6, 0x9f, 0x00);
+inline constexpr QColor green(0x00, 0x9e, 0x73);
+inline constexpr QColor vermilion(0xd5, 0x5e, 0x00);
+inline constexpr QColor purple(0xcc, 0x79, 0xa7);
+inline constexpr QColor sky(0x56, 0xb4, 0xe9);
+} // namespace colours
+
+/// `share` of `colour` over `ground`, so that a tint suits a light or a dark theme.
+QColor blend(const QColor& ground, const QColor& colour, double share);
+
+QFont bold(QFont font);
+
+/// A label that never reads its text as HTML.
+QLabel* plainLabel(const QString& text = {});
+/// The same, wrapped and in a quieter colour.
+QLabel* noteLabel(const QString& text = {});
+QLineEdit* searchField(const QString& name, const QString& placeholder);
+
+/// Widgets side by side, without margins. A null stands for a stretch.
+QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets);
+/// Lays out a pane as a row of controls above its content.
+void stack(QWidget& pane, QBoxLayout* controls, QWidget* content);
+
+} // namespace ulpscope::ui

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QFileInfo>
+
+namespace ulpscope::ui {
+
+/// The runs that ship with the program.
+QFileInfoList exampleRuns();
+
+/// Where the window records the run that it measures, and finds it again at the next start.
+QString lastRunPath();
+/// Where it records a sweep or a search of some of that run's cells.
+QString closerLookPath();
+
+} // namespace ulpscope::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+#include <string_view>
+
+namespace ulpscope::ui {
+
+inline QString qt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline QString escaped(std::string_view text)
+{
+    return qt(text).toHtmlEscaped();
+}
+
+/// Qt would read a tool tip that looks like HTML as HTML, and names come from drivers and files.
+inline QString plainToolTip(std::string_view text)
+{
+    constexpr qsizetype longest = 800;
+    return QStringLiteral("<p style='white-space: pre-wrap'>%1</p>").arg(qt(text).left(longest).toHtmlEscaped());
+}
+
+} // namespace ulpscope::ui
