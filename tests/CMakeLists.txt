@@ -32,5 +32,6 @@ target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threa
 add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)
 
 if(ULPSCOPE_WINDOW)
+    ulpscope_test(analysis/chart ulpscope_analysis)
     add_subdirectory(ui)
 endif()

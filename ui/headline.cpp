@@ -74,8 +74,8 @@ void Headline::refresh()
                         : m_session.isMeasuring()
                             ? tr("Building the first kernels. Findings appear here as results come in.")
                         : !m_session.run()->cells.empty() ? tr("Reading the run…")
-                        : m_session.inventory()           ? tr("Nothing has been measured yet.")
-                                                          : tr("Looking for OpenCL devices…"));
+                        : !m_session.inventory()          ? tr("Looking for OpenCL devices…")
+                                                          : tr("Nothing has been measured yet."));
     QPalette tinted = palette();
     tinted.setColor(QPalette::Window, blend(QApplication::palette().base().color(), colour, 0.16));
     setPalette(tinted);

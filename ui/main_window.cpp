@@ -56,7 +56,7 @@ void MainWindow::addPanes()
     results->addWidget(matrix);
     results->addWidget(chart);
     results->addWidget(new InputPane(m_explorer));
-    results->setSizes({2050, 2900, 1450});
+    results->setSizes({2100, 2880, 1420});
 
     auto* right = new QWidget;
     auto* column = new QVBoxLayout(right);

@@ -24,11 +24,12 @@ std::string distanceSentence(const Trace& first, const Comparison& comparison)
         sentence = fmt::format(" The widest gap seen is {} ULP, at {}.", withThousands(comparison.mostSteps),
                                inputsText(first.assessment->reference().calculation().inputNames,
                                           rowOf(first.inputs(), *comparison.farthest)));
-    } else if (comparison.differing > comparison.withoutDistance) {
-        sentence = " Their numbers differ only in the sign of zero.";
+    } else if (comparison.tally.differing > comparison.withoutDistance) {
+        sentence = " The numbers seen differ only in the sign of zero.";
     }
     if (comparison.withoutDistance > 0) {
-        sentence += fmt::format(" On {}, only one gives a number.", counted(comparison.withoutDistance, "input"));
+        sentence +=
+            fmt::format(" On {}, only one gives a number.", counted(comparison.withoutDistance, "sampled input"));
     }
     return sentence;
 }
@@ -94,8 +95,8 @@ Comparison compare(const Trace& first, const Trace& second)
     for (const auto& [i, j] : commonRows(first.inputs(), second.inputs())) {
         const Gap gap = gapBetween(*first.assessment, i, *second.assessment, j);
         if (!isPicked(first, i) && !isPicked(second, j)) {
-            ++comparison.compared;
-            comparison.differing += gap.differs ? 1 : 0;
+            ++comparison.tally.compared;
+            comparison.tally.differing += gap.differs ? 1 : 0;
             comparison.withoutDistance += gap.steps ? 0 : 1;
         }
         if (gap.steps > comparison.mostSteps) {
@@ -119,25 +120,24 @@ std::string comparisonSentence(const Study& study)
     }
 
     const Comparison comparison = compare(first, second);
+    const Tally tally = study.exactCount.value_or(comparison.tally);
     const Probe& probe = study.plan()[first.key().probe];
-    const bool holdsAll = static_cast<Wide>(comparison.compared) ==
-                          populationOf(zoomedInputs(probe, study.zoom), probe.formula, first.key().width);
-    const std::string inputs = counted(comparison.compared, holdsAll ? "input" : "sampled input");
+    const bool countsAll = static_cast<Wide>(tally.compared) ==
+                           populationOf(zoomedInputs(probe, study.zoom), probe.formula, first.key().width);
+    const std::string inputs = counted(tally.compared, countsAll ? "input" : "sampled input");
+    const bool isEstimate = !countsAll && (a.coverage != Coverage::Sampled || b.coverage != Coverage::Sampled);
     std::string sentence;
-    if (comparison.compared == 0) {
-        sentence = fmt::format("{} have no sampled input in common here.", names);
-    } else if (comparison.differing == 0 && triedAll && study.zoom.empty() && !holdsAll) {
-        sentence = fmt::format("{} differ somewhere, but on none of {}.", names, inputs);
-    } else if (comparison.differing == 0) {
-        sentence = fmt::format("{} give the same bits on all {}.", names, inputs);
-    } else if (!holdsAll && (a.coverage != Coverage::Sampled || b.coverage != Coverage::Sampled)) {
-        sentence = fmt::format("{} differ on {} of {}, an estimate of {}.", names, withThousands(comparison.differing),
-                               inputs, percentText(comparison.share()));
+    if (tally.compared == 0) {
+        sentence = "have no sampled input in common here";
+    } else if (tally.differing > 0) {
+        sentence = fmt::format("differ on {} of {} ({}{})", withThousands(tally.differing), inputs,
+                               percentText(tally.share()), isEstimate ? ", an estimate" : "");
+    } else if (triedAll && study.zoom.empty() && !countsAll) {
+        sentence = "differ somewhere, but on none of " + inputs;
     } else {
-        sentence = fmt::format("{} differ on {} of {} ({}).", names, withThousands(comparison.differing), inputs,
-                               percentText(comparison.share()));
+        sentence = "give the same bits on all " + inputs;
     }
-    return sentence + distanceSentence(first, comparison);
+    return fmt::format("{} {}.{}", names, sentence, distanceSentence(first, comparison));
 }
 
 } // namespace ulpscope

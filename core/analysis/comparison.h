@@ -25,13 +25,10 @@ Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second,
 
 /// How two cells differ on the inputs that both hold.
 struct Comparison {
-    std::uint64_t compared = 0; ///< Leaves out the inputs that were picked for being bad.
-    std::uint64_t differing = 0;
+    Tally tally;                       ///< Leaves out the inputs that were picked for being bad.
     std::uint64_t withoutDistance = 0; ///< Inputs on which only one gives a number.
     std::uint64_t mostSteps = 0;
     std::optional<std::size_t> farthest; ///< A sample of the first trace.
-
-    double share() const { return compared == 0 ? 0 : static_cast<double>(differing) / static_cast<double>(compared); }
 };
 
 Comparison compare(const Trace& first, const Trace& second);

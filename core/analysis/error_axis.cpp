@@ -57,9 +57,9 @@ std::vector<Tick> ErrorAxis::ticks(std::size_t most) const
     std::vector<Tick> ticks;
     for (int i = 0; i * step <= span * (1 + 1e-9); ++i) {
         const double coordinate = m_low + i * step;
-        const std::string label = !m_isLogarithmic                      ? fmt::format("{:g}", coordinate)
-                                  : coordinate >= -2 && coordinate <= 3 ? fmt::format("{:g}", std::pow(10, coordinate))
-                                                                        : fmt::format("1e{:g}", coordinate);
+        const std::string label = !m_isLogarithmic                 ? fmt::format("{:g}", coordinate)
+                                  : m_low >= -2 && coordinate <= 3 ? fmt::format("{:g}", std::pow(10, coordinate))
+                                                                   : fmt::format("1e{:g}", coordinate);
         ticks.push_back({std::min(i * step / span, 1.0), m_isLogarithmic && i == 0 ? "≤" + label : label});
     }
     return ticks;

@@ -32,13 +32,22 @@ struct Trace {
     std::size_t size() const { return assessment->errors().size(); }
 };
 
+/// On how many of some inputs two cells give different bits.
+struct Tally {
+    std::uint64_t compared = 0;
+    std::uint64_t differing = 0;
+
+    double share() const { return compared == 0 ? 0 : static_cast<double>(differing) / static_cast<double>(compared); }
+};
+
 /// Everything that charts and drill-down need to know about a selection.
 struct Study {
     std::shared_ptr<const Run> run;
     Selection selection;
     Zoom zoom;
-    std::vector<Trace> traces; ///< Cells that have no figures have none.
-    std::string remark;        ///< Where a zoom's samples come from.
+    std::vector<Trace> traces;       ///< Cells that have no figures have none.
+    std::string remark;              ///< Where a zoom's samples come from.
+    std::optional<Tally> exactCount; ///< Over every input of two sweeps.
 
     const Plan& plan() const { return run->plan; }
     bool isComparison() const { return selection.arrangement == Selection::Arrangement::Compare && traces.size() == 2; }

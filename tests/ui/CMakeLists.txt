@@ -1,1 +1,21 @@
+add_library(ulpscope_window_support STATIC window_driver.cpp)
+target_link_libraries(ulpscope_window_support PUBLIC ulpscope_ui Qt6::Test)
+target_precompile_headers(ulpscope_window_support PRIVATE <QtWidgets> <QTest>)
+add_dependencies(ulpscope_window_support ulpscope)
 
+function(ulpscope_window_program target source)
+    add_executable(${target} ${source})
+    target_link_libraries(${target} PRIVATE ulpscope_window_support)
+    target_precompile_headers(${target} REUSE_FROM ulpscope_window_support)
+endfunction()
+
+foreach(name IN ITEMS example export measuring)
+    ulpscope_window_program(test_ui_${name} ${name}_test.cpp)
+    set_target_properties(test_ui_${name} PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+    add_dependencies(generated_sources test_ui_${name}_autogen)
+    add_test(NAME ui/${name} COMMAND test_ui_${name})
+    set_tests_properties(ui/${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+        "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen")
+endforeach()
+
+ulpscope_window_program(ulpscope-window-bench window_benchmark.cpp)

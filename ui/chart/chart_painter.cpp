@@ -45,7 +45,9 @@ std::vector<LegendEntry> legendOf(const Panel& panel, double width, const ChartT
         if (panel.up) {
             entries.push_back({qt(panel.errorTitle)});
         } else if (series.role != Series::Role::Threshold) {
-            entries.push_back({qt(series.name), &series});
+            // Beside a title there is room for a short name, and the cells' names may fill whole lines.
+            const bool followsTitle = !panel.title.empty() && series.role == Series::Role::Ieee;
+            entries.insert(followsTitle ? entries.begin() + 1 : entries.end(), {qt(series.name), &series});
         }
     }
     for (const Oddity oddity : odditiesIn(panel)) {

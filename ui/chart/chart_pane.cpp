@@ -1,5 +1,6 @@
 #include "ui/chart/chart_pane.h"
 
+#include "core/analysis/exact_count.h"
 #include "ui/chart/chart_view.h"
 #include "ui/support/look.h"
 #include "ui/support/text.h"
@@ -23,6 +24,7 @@ ChartPane::ChartPane(Session& session, Explorer& explorer)
       m_form(new QComboBox),
       m_input(new QComboBox),
       m_compare(new QPushButton),
+      m_countExactly(new QToolButton),
       m_everyFloat(new QToolButton),
       m_search(new QToolButton),
       m_resetZoom(new QToolButton),
@@ -44,7 +46,7 @@ ChartPane::ChartPane(Session& session, Explorer& explorer)
     m_pages->addWidget(m_message);
 
     QBoxLayout* controls =
-        sideBySide({m_compare, m_metric, m_form, m_input, m_resetZoom, m_hint, m_everyFloat, m_search});
+        sideBySide({m_compare, m_metric, m_form, m_input, m_resetZoom, m_hint, m_countExactly, m_everyFloat, m_search});
     controls->setStretchFactor(m_hint, 1);
     stack(*this, controls, m_pages);
 
@@ -103,6 +105,10 @@ void ChartPane::addButtons()
     m_resetZoom->setText(tr("Reset zoom"));
     connect(m_resetZoom, &QToolButton::clicked, &m_explorer, &Explorer::resetZoom);
 
+    m_countExactly->setObjectName("countExactly");
+    m_countExactly->setText(tr("Count exactly"));
+    connect(m_countExactly, &QToolButton::clicked, &m_explorer, &Explorer::countExactly);
+
     m_everyFloat->setObjectName("everyFloat");
     m_everyFloat->setText(tr("Every float"));
     m_everyFloat->setPopupMode(QToolButton::MenuButtonPopup);
@@ -156,6 +162,7 @@ void ChartPane::updateButtons()
 
     for (const auto& [button, effort, purpose] : {
              std::tuple{m_everyFloat, Effort::Exhaustive, tr("Tries every value in the range on show.")},
+             {m_countExactly, Effort::Sample, tr("Runs the parts in which the two sweeps differ again, and counts.")},
              {m_search, Effort::Search, tr("Narrows in on the inputs with the largest errors.")},
          }) {
         const QString obstacle = m_explorer.whyNoCloserLook(effort);
@@ -164,6 +171,7 @@ void ChartPane::updateButtons()
     }
     m_resetZoom->setEnabled(m_explorer.isZoomed());
     const std::shared_ptr<const Chart>& chart = m_explorer.chart();
+    m_countExactly->setVisible(chart && canCountExactly(*chart->study));
     m_hint->setText(m_explorer.isBusy()                        ? tr("Working…")
                     : !chart || chart->form == Form::Histogram ? QString()
                     : m_explorer.isZoomed()                    ? tr("Right-click to zoom out.")

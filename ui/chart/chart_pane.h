@@ -37,6 +37,7 @@ private:
     QComboBox* m_form;
     QComboBox* m_input;
     QPushButton* m_compare;
+    QToolButton* m_countExactly;
     QToolButton* m_everyFloat;
     QToolButton* m_search;
     QToolButton* m_resetZoom;

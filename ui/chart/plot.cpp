@@ -86,7 +86,7 @@ PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF&
     scene.addItem(chart);
     chart->legend()->hide();
     chart->setBackgroundVisible(false);
-    chart->setMargins({});
+    chart->setMargins({0, 3, 4, 0});
     chart->layout()->setContentsMargins(0, 0, 0, 0);
     chart->addAxis(axisOf(panel.horizontal, 0, 1, theme), Qt::AlignBottom);
     chart->addAxis(axisOf(panel.vertical, -padding, top, theme), Qt::AlignLeft);
@@ -94,7 +94,8 @@ PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF&
     chart->layout()->activate();
     addLines(*chart, panel, theme);
     chart->layout()->activate();
-    scene.render(&painter, box, chart->geometry());
+    constexpr QMarginsF spill(0, 8, 40, 0);
+    scene.render(&painter, box + spill, chart->geometry() + spill);
 
     const QRectF area = chart->plotArea().translated(box.topLeft());
     const double unit = area.height() / (top + padding);
@@ -120,7 +121,7 @@ void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& f
         if (series.role == Series::Role::Threshold) {
             painter.setPen(colour);
             painter.drawText(frame.pointAt(0, series.points.front().y) + QPointF(4, painter.fontMetrics().ascent()),
-                             qt(series.name));
+                             "↑ " + qt(series.name));
         }
         const bool isDotted = isSparse(series, panel, frame.data.width());
         painter.setPen(Qt::NoPen);

@@ -39,9 +39,7 @@ private:
     void addLine(const std::string& name, const QString& cells)
     {
         constexpr qsizetype longestName = 22;
-        const QString full = qt(name);
-        const QString shown =
-            full.size() <= longestName ? full : full.left(longestName / 2) + "…" + full.right(longestName / 2 - 1);
+        const QString shown = shortened(qt(name), longestName);
         m_lines += "<tr><td class='quiet'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
     }
 

@@ -113,8 +113,9 @@ QVariant InputModel::headerData(int section, Qt::Orientation orientation, int ro
     if (orientation == Qt::Vertical || section < 0 || section >= columnCount()) {
         return {};
     }
+    constexpr qsizetype longestHeading = 21;
     const QString& heading = m_columns[section].heading;
-    return role == Qt::DisplayRole   ? heading
+    return role == Qt::DisplayRole   ? shortened(heading, longestHeading)
            : role == Qt::ToolTipRole ? plainToolTip(heading.toStdString())
                                      : QVariant();
 }

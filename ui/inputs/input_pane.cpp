@@ -32,6 +32,7 @@ InputPane::InputPane(Explorer& explorer)
     m_jump->setFixedWidth(140);
     m_jump->setToolTip(tr("A decimal, a hex float or raw bits, then Enter. Separate several inputs by commas."));
     auto* agreeing = new QCheckBox(tr("Agreeing too"));
+    agreeing->setObjectName("agreeing");
     agreeing->setToolTip(tr("Also lists the inputs on which the results have the same bits."));
     auto* notation = new QComboBox;
     notation->setAccessibleName(tr("Notation"));
@@ -44,7 +45,7 @@ InputPane::InputPane(Explorer& explorer)
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(m_details);
-    splitter->setSizes({1000, 1000});
+    splitter->setSizes({1150, 1000});
     QBoxLayout* controls = sideBySide({m_sentence, agreeing, notation, m_jump});
     controls->setStretchFactor(m_sentence, 1);
     stack(*this, controls, splitter);
@@ -75,7 +76,6 @@ void InputPane::setUpTable()
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
     QHeaderView* header = m_table->horizontalHeader();
     header->setHighlightSections(false);
-    header->setTextElideMode(Qt::ElideMiddle);
     header->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     header->setSortIndicatorClearable(true);
     m_table->setSortingEnabled(true);
@@ -103,7 +103,6 @@ void InputPane::takeList()
 /// Measures only each column's longest text: the view's own way lays out every cell.
 void InputPane::fitColumns()
 {
-    const int widestHeading = fontMetrics().averageCharWidth() * 18;
     for (int column = 0; column < m_model.columnCount(); ++column) {
         QString longest;
         for (int row = 0; row < m_model.rowCount(); ++row) {
@@ -112,8 +111,7 @@ void InputPane::fitColumns()
         }
         const int heading =
             fontMetrics().horizontalAdvance(m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
-        m_table->setColumnWidth(
-            column, std::max(fontMetrics().horizontalAdvance(longest), std::min(heading, widestHeading)) + 14);
+        m_table->setColumnWidth(column, std::max(fontMetrics().horizontalAdvance(longest), heading) + 14);
     }
 }
 
@@ -122,7 +120,8 @@ void InputPane::showDetails()
     if (const QModelIndex current = m_table->currentIndex(); current.isValid()) {
         m_details->setHtml(bitFieldsHtml(*m_explorer.drillDown(), m_model.rowAt(current.row()), palette()));
     } else {
-        m_details->setPlainText(tr("A listed input is shown here bit by bit."));
+        m_details->setPlainText(m_explorer.drillDown() ? tr("Nothing is listed. “Agreeing too” lists every input here.")
+                                                       : tr("A listed input is shown here bit by bit."));
     }
 }
 

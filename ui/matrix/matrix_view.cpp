@@ -41,9 +41,11 @@ public:
         painter->drawText(option.rect, Qt::AlignCenter, index.data().toString());
         // A frame, not a fill, so that the tint still shows.
         if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->setPen(QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2, Qt::SolidLine,
-                                 Qt::SquareCap, Qt::MiterJoin));
-            painter->drawRect(option.rect.adjusted(1, 1, -2, -2));
+            const QColor frame = option.palette.color(QPalette::Active, QPalette::Highlight);
+            painter->setPen(frame);
+            painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
+            painter->drawLine(option.rect.topLeft() + QPoint(0, 1), option.rect.topRight() + QPoint(0, 1));
+            painter->drawLine(option.rect.bottomLeft() - QPoint(0, 1), option.rect.bottomRight() - QPoint(0, 1));
         }
         painter->restore();
     }

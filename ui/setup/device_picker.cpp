@@ -25,8 +25,7 @@ DevicePicker::DevicePicker()
     m_advice->setWordWrap(true);
     m_advice->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_advice->hide();
-    stack(*this, sideBySide({heading, nullptr, m_details}), m_list);
-    layout()->addWidget(m_advice);
+    stack(*this, sideBySide({heading, nullptr, m_details}), m_list)->addWidget(m_advice);
 
     connect(m_list, &QListWidget::itemChanged, this, &DevicePicker::changed);
     connect(m_list, &QListWidget::itemDoubleClicked, this, &DevicePicker::requestDetails);

@@ -42,7 +42,17 @@ OptionPicker::OptionPicker() : m_list(new CheckList(tr("Option sets"))), m_remov
     auto* add = new QPushButton(tr("New set…"));
     add->setObjectName("newOptionSet");
     m_remove->setEnabled(false);
-    stack(*this, sideBySide({add, m_remove}), m_list);
+    auto* all = new QPushButton(tr("All"));
+    auto* plain = new QPushButton(tr("Only “none”"));
+    plain->setObjectName("noOptions");
+    stack(*this, sideBySide({all, plain}), m_list)->addLayout(sideBySide({add, m_remove}));
+    for (QPushButton* button : {all, plain}) {
+        connect(button, &QPushButton::clicked, this, [this, ticksAll = button == all] {
+            for (int row = 0; row < m_list->count(); ++row) {
+                m_list->item(row)->setCheckState(ticksAll || m_sets[row].flags().empty() ? Qt::Checked : Qt::Unchecked);
+            }
+        });
+    }
 
     connect(add, &QPushButton::clicked, this, &OptionPicker::askForFlags);
     connect(m_remove, &QPushButton::clicked, this, &OptionPicker::removeOwnSet);

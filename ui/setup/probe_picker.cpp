@@ -41,7 +41,6 @@ ProbePicker::ProbePicker() : m_tree(new QTreeWidget)
         controls->addWidget(button);
     }
     fillTree();
-    stack(*this, controls, m_tree);
 
     constexpr int columns = 3;
     auto* grid = new QGridLayout;
@@ -57,7 +56,7 @@ ProbePicker::ProbePicker() : m_tree(new QTreeWidget)
         grid->addWidget(m_widths.back().first, 1 + place / columns, 1 + place % columns);
         ++place;
     }
-    static_cast<QBoxLayout*>(layout())->addLayout(grid);
+    stack(*this, controls, m_tree)->addLayout(grid);
 }
 
 QCheckBox* ProbePicker::addBox(const QString& text, bool isTicked)

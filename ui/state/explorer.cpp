@@ -1,9 +1,12 @@
 #include "ui/state/explorer.h"
 
 #include "core/analysis/chart_words.h"
+#include "core/analysis/exact_count.h"
 #include "core/analysis/selections.h"
 #include "core/analysis/zoom.h"
 #include "core/base/parallel.h"
+#include "core/probe/sweep_domain.h"
+#include "core/runner/request.h"
 #include "ui/support/text.h"
 
 namespace ulpscope::ui {
@@ -341,7 +344,13 @@ QString Explorer::whyNoCloserLook(Effort effort) const
         return cells.empty() ? tr("Chart a cell first.") : tr("Wait for the run to finish, or cancel it.");
     }
     try {
-        planToRepeat(m_session.run()->plan, cells, zoom(), m_session.installedDevices());
+        const Plan plan = planToRepeat(m_session.run()->plan, cells, zoom(), m_session.installedDevices());
+        for (const CellKey& key : inRepeatedPlan(cells)) {
+            if (const auto reason = whyNotExhaustive(plan[key.probe], key.width);
+                reason && effort == Effort::Exhaustive) {
+                return qt(*reason);
+            }
+        }
         return {};
     } catch (const InputError& error) {
         return qt(error.what());
@@ -350,25 +359,56 @@ QString Explorer::whyNoCloserLook(Effort effort) const
 
 void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
 {
-    Selection selection{measuredCells(), m_selection.arrangement};
-    Plan plan = planToRepeat(m_session.run()->plan, selection.cells, zoom(), m_session.installedDevices());
+    const std::vector<CellKey> cells = measuredCells();
+    Plan plan = planToRepeat(m_session.run()->plan, cells, zoom(), m_session.installedDevices());
     plan.effort = effort;
     plan.searchTime = searchTime;
     for (Probe& probe : plan.probes) {
         probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Mixed} : probe.inputs;
+        if (const auto reason = whyNotExhaustive(probe); reason && effort == Effort::Exhaustive) {
+            Q_EMIT m_session.failed(qt(*reason));
+            return;
+        }
     }
-    selection.cells = inRepeatedPlan(selection.cells);
+    if (effort == Effort::Exhaustive) {
+        makeExhaustive(plan);
+    }
+    const Selection selection{inRepeatedPlan(cells), m_selection.arrangement};
     if (!m_session.canGoBack()) {
         m_selectionBefore = m_selection;
     }
     m_session.lookCloser(plan);
-    select(std::move(selection));
+    select(selection);
 }
 
 void Explorer::goBack()
 {
     m_session.goBack();
     select(m_selectionBefore);
+}
+
+void Explorer::countExactly()
+{
+    if (!m_whole || !canCountExactly(*m_whole)) {
+        return;
+    }
+    m_studying.start(
+        [this, whole = m_whole, devices = m_session.installedDevices()](const LatestJob::Context& job) {
+            const auto progressed = [&](double fraction) {
+                job.post([this, fraction] {
+                    Q_EMIT m_session.remarked(tr("Counting the differences: %1%. Choosing other cells stops it.")
+                                                  .arg(qRound(100 * fraction)));
+                });
+            };
+            progressed(0);
+            return shared(ulpscope::countExactly(*whole, devices, m_inspector, progressed, job.stop));
+        },
+        [this](std::shared_ptr<const Study> counted) {
+            Q_EMIT m_session.remarked(tr("Counted every difference."));
+            m_whole = std::move(counted);
+            applyZoom();
+        });
+    Q_EMIT busyChanged();
 }
 
 } // namespace ulpscope::ui

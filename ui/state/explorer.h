@@ -42,6 +42,8 @@ public:
     /// Sweeps or searches the selected cells, over the range in view or else over their whole type.
     void lookCloser(Effort effort, Seconds searchTime, bool overWholeType = false);
     void goBack();
+    /// Replaces the estimate of how often two sweeps differ by a count.
+    void countExactly();
 
     const Selection& selection() const { return m_selection; }
     const ChartChoices& choices() const { return m_choices; }

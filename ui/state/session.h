@@ -35,6 +35,8 @@ public:
     const QString& runName() const { return m_shown.name; }
     const std::vector<Finding>& findings() const { return m_findings; }
     bool isMeasuring() const { return m_isMeasuring; }
+    /// Whether devices, a run or its findings are still on their way.
+    bool isBusy() const { return m_discovery.isBusy() || m_opening.isBusy() || m_isMeasuring || m_finding.isBusy(); }
     bool canGoBack() const { return m_earlier.has_value(); }
 
 Q_SIGNALS:

@@ -61,13 +61,14 @@ QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets)
     return layout;
 }
 
-void stack(QWidget& pane, QBoxLayout* controls, QWidget* content)
+QBoxLayout* stack(QWidget& pane, QBoxLayout* controls, QWidget* content)
 {
     auto* layout = new QVBoxLayout(&pane);
     layout->setContentsMargins({});
     layout->setSpacing(3);
     layout->addLayout(controls);
     layout->addWidget(content, 1);
+    return layout;
 }
 
 } // namespace ulpscope::ui

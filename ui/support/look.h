@@ -35,6 +35,6 @@ QLineEdit* searchField(const QString& name, const QString& placeholder);
 /// Widgets side by side, without margins. A null stands for a stretch.
 QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets);
 /// Lays out a pane as a row of controls above its content.
-void stack(QWidget& pane, QBoxLayout* controls, QWidget* content);
+QBoxLayout* stack(QWidget& pane, QBoxLayout* controls, QWidget* content);
 
 } // namespace ulpscope::ui

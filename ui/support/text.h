@@ -16,6 +16,12 @@ inline QString escaped(std::string_view text)
     return qt(text).toHtmlEscaped();
 }
 
+/// At most `letters` long, with the middle left out.
+inline QString shortened(const QString& text, qsizetype letters)
+{
+    return text.size() <= letters ? text : text.left(letters / 2) + "…" + text.right(letters - letters / 2 - 1);
+}
+
 /// Qt would read a tool tip that looks like HTML as HTML, and names come from drivers and files.
 inline QString plainToolTip(std::string_view text)
 {

@@ -1,0 +1,127 @@
+#include <QTest>
+
+#include "core/run/run_file.h"
+#include "tests/ui/window_driver.h"
+
+#include <QFile>
+#include <QImage>
+#include <QProcess>
+#include <QXmlStreamReader>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+/// `ulpscope export`, as a program with no display.
+class ExportTest : public QObject {
+    Q_OBJECT
+
+    TemporaryHome m_home;
+    QString m_errors;
+
+    int exportTo(const QString& name, const QStringList& options, const QString& run = examplePath("cpu-vs-gpu.ulprun"))
+    {
+        QProcess process;
+        process.start(QCoreApplication::applicationDirPath() + "/ulpscope",
+                      QStringList{"export", run, "--out", m_home.path(name)} + options);
+        process.waitForFinished(-1);
+        m_errors = process.readAllStandardError();
+        return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
+    }
+
+    QString contentsOf(const QString& name) const
+    {
+        QFile file(m_home.path(name));
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QString();
+    }
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            qunsetenv(variable);
+        }
+    }
+
+    void pngShowsTheCurves()
+    {
+        QCOMPARE(exportTo("chart.png", {}), 0);
+        const QImage image(m_home.path("chart.png"));
+        int coloured = 0;
+        for (int y = 0; y < image.height(); y += 3) {
+            for (int x = 0; x < image.width(); x += 3) {
+                coloured += image.pixelColor(x, y).saturation() > 80 ? 1 : 0;
+            }
+        }
+        QVERIFY(coloured > 300);
+    }
+
+    void svgStandsAloneAndKeepsNamesAsText()
+    {
+        Run run = loadRun(examplePath("cpu-vs-gpu.ulprun").toStdString());
+        run.plan.devices.front().label = "<GPU> & co";
+        saveRun(run, m_home.path("odd.ulprun").toStdString());
+        QCOMPARE(
+            exportTo("chart.svg", {"--probe", "gelu", "--options=-cl-fast-relaxed-math"}, m_home.path("odd.ulprun")),
+            0);
+        QXmlStreamReader reader(contentsOf("chart.svg"));
+        QString text;
+        while (!reader.atEnd()) {
+            text += reader.readNext() == QXmlStreamReader::Characters ? reader.text().toString() : QString();
+        }
+        QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
+        for (const char* wanted :
+             {"gelu", "<GPU> & co", "PoCL CPU", "-cl-fast-relaxed-math", "scaled error", "broken"}) {
+            QVERIFY2(text.contains(wanted), wanted);
+        }
+    }
+
+    void csvHoldsTheRangeAskedFor()
+    {
+        QCOMPARE(
+            exportTo("table.csv", {"--probe", "exp", "--device", "nvidia", "--options=relaxed", "--range", "x=1:2"}),
+            0);
+        QStringList lines = contentsOf("table.csv").split('\n', Qt::SkipEmptyParts);
+        const QStringList headings = lines.takeFirst().split(',');
+        QVERIFY(lines.size() > 1000);
+        for (const QString& line : lines) {
+            const auto field = [&](const char* name) { return line.split(',').at(headings.indexOf(name)); };
+            const double x = field("input").toFloat();
+            QVERIFY(x >= 1 && x <= 2);
+            QCOMPARE(field("options"), "\"'-cl-fast-relaxed-math\"");
+            QVERIFY(std::fabs(field("absolute_error").toDouble() - std::fabs(field("result").toFloat() - std::exp(x))) <
+                    1e-13);
+        }
+    }
+
+    void refuses_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QStringList>("options");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("report") << "a.pdf" << QStringList() << 2 << ".png or .svg";
+        QTest::newRow("folder") << "missing/a.csv" << QStringList() << 2 << "Cannot write";
+        QTest::newRow("probe") << "a.png" << QStringList{"--probe", "sine"} << 2 << "no probe 'sine'";
+        QTest::newRow("metric") << "a.png" << QStringList{"--metric", "big"} << 2
+                                << "scaled, ulp, relative and absolute";
+        QTest::newRow("device") << "a.png" << QStringList{"--device", "abacus"} << 3 << "abacus";
+        QTest::newRow("options") << "a.png" << QStringList{"--options=-cl-opt-disable"} << 2 << "no option set";
+        QTest::newRow("empty range") << "a.png" << QStringList{"--range", "x=20:30"} << 2 << "no input in that range";
+        QTest::newRow("range name") << "a.png" << QStringList{"--range", "t=0:1"} << 2 << "names no input";
+        QTest::newRow("heat map") << "a.png" << QStringList{"--form", "heat-map"} << 2 << "two inputs";
+        QTest::newRow("flag") << "a.png" << QStringList{"--colour"} << 2 << "colour";
+    }
+
+    void refuses()
+    {
+        QFETCH(QString, file);
+        QFETCH(QStringList, options);
+        QFETCH(QString, message);
+        QTEST(exportTo(file, options), "status");
+        QVERIFY2(m_errors.contains(message), qPrintable(m_errors));
+        QVERIFY(!QFile::exists(m_home.path(file)));
+    }
+};
+
+QTEST_GUILESS_MAIN(ExportTest)
+#include "export_test.moc"
