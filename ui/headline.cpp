@@ -65,12 +65,16 @@ Headline::Headline(Session& session, Explorer& explorer)
 
 void Headline::refresh()
 {
+    constexpr qsizetype longestSentence = 330;
     const std::vector<Finding>& findings = m_session.findings();
     const bool hasNews = !findings.empty() && !m_session.run()->cells.empty();
     const bool showsCells = hasNews && !findings.front().cells.empty();
     const auto [symbol, colour] = showsCells ? emblemOf(findings.front().severity) : std::pair(QString(), colours::sky);
     m_symbol->setText(symbol);
-    m_sentence->setText(hasNews ? qt(findings.front().sentence)
+    m_sentence->setToolTip(hasNews && std::ssize(findings.front().sentence) > longestSentence
+                               ? plainToolTip(findings.front().sentence)
+                               : QString());
+    m_sentence->setText(hasNews ? shortened(qt(findings.front().sentence), longestSentence)
                         : m_session.isMeasuring()
                             ? tr("Building the first kernels. Findings appear here as results come in.")
                         : !m_session.run()->cells.empty() ? tr("Reading the run…")

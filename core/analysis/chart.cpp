@@ -201,7 +201,7 @@ private:
     /// All panels of errors share one axis. A distance has its own.
     void shareErrorAxis(bool ofDistance)
     {
-        constexpr double mostLinearUlps = 20;
+        constexpr double mostLinearUlps = 10;
         std::vector<Panel*> panels;
         std::vector<double> values{0};
         for (Panel& panel : m_chart.panels) {
@@ -264,7 +264,7 @@ private:
         }
         const std::size_t room = panel.up ? m_plotWidth - std::min(m_plotWidth / 2, axisRoom) : m_plotWidth;
         panel.horizontal = {panel.across->title(), panel.across->ticks(room / letterWidth)};
-        panel.vertical = panel.up ? Ruler{panel.up->inputName(), panel.up->ticks(m_plotHeight / 3)}
+        panel.vertical = panel.up ? Ruler{panel.up->columnName(), panel.up->ticks(m_plotHeight / 3)}
                                   : Ruler{panel.errorTitle, panel.errors.ticks(m_plotHeight / (tickSpacing * 3 / 4))};
     }
 

@@ -81,7 +81,13 @@ std::string chartCaption(const Study& study)
     if (std::ranges::any_of(charted, [](const Cell* cell) { return cell->figures->coverage == Coverage::Partial; })) {
         sentences.emplace_back("Partial: not every input has been tried.");
     }
-    if (const std::size_t missing = study.selection.cells.size() - charted.size(); missing > 0) {
+    // A whole row was chosen without regard to what each device supports.
+    const bool isWholeRow = study.selection.arrangement == Selection::Arrangement::ByDevice;
+    const std::size_t missing = std::ranges::count_if(study.selection.cells, [&](const CellKey& key) {
+        const Cell* cell = study.run->find(key);
+        return !cell || (!cell->figures && !(isWholeRow && cell->status == Status::Unsupported));
+    });
+    if (missing > 0) {
         sentences.push_back(fmt::format("No results for {}.", counted(missing, "chosen cell")));
     }
     return join(sentences, " ");
@@ -121,8 +127,9 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
     const bool isUlpNatural = naturalMetric(probe) == Metric::Ulp;
     std::vector<std::string> sentences;
     if (figures.maxUlp && isUlpNatural) {
-        sentences.push_back(fmt::format("Largest error {} ULP, at {}.", errorText(figures.maxUlp->value),
-                                        placeOf(*figures.worst, probe, cell.key.width)));
+        const double largest = figures.maxUlp->value;
+        sentences.push_back(fmt::format("Largest error {} ULP{}.", errorText(largest),
+                                        largest > 0 ? ", at " + placeOf(*figures.worst, probe, cell.key.width) : ""));
     }
     if (figures.lostNumber) {
         sentences.push_back(

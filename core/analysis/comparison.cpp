@@ -132,7 +132,7 @@ std::string comparisonSentence(const Study& study)
     } else if (tally.differing > 0) {
         sentence = fmt::format("differ on {} of {} ({}{})", withThousands(tally.differing), inputs,
                                percentText(tally.share()), isEstimate ? ", an estimate" : "");
-    } else if (triedAll && study.zoom.empty() && !countsAll) {
+    } else if (comparison.farthest || (triedAll && study.zoom.empty() && !countsAll)) {
         sentence = "differ somewhere, but on none of " + inputs;
     } else {
         sentence = "give the same bits on all " + inputs;

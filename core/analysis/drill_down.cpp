@@ -1,10 +1,10 @@
 #include "core/analysis/drill_down.h"
 
 #include "core/analysis/reduction.h"
-#include "core/analysis/selections.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/number/scalar_text.h"
+#include "core/runner/cell_job.h"
 
 #include <fmt/core.h>
 
@@ -44,9 +44,10 @@ public:
           m_probe(study.plan()[m_key.probe])
     {
         for (const std::size_t index : region.traces) {
-            if (areComparable(study.plan(), m_key, study.traces[index].key())) {
-                m_traces.push_back(&study.traces[index]);
-            }
+            const Trace& trace = *m_traces.emplace_back(&study.traces[index]);
+            // Only the samples of one launch can be laid out in vectors again.
+            const bool isOneLaunch = study.zoom.empty() && trace.isPicked.empty();
+            m_lanesOf.push_back(isOneLaunch ? lanesIn(trace.inputs(), {&m_probe.formula, trace.key().width}) : nullptr);
         }
         Zoom ranges = region.ranges;
         ranges.insert(study.zoom.begin(), study.zoom.end());
@@ -60,7 +61,8 @@ public:
         const Calculation& calculation = m_traces.front()->assessment->reference().calculation();
         DrillDown result{calculation.inputNames, calculation.outputNames, {}, m_metric};
         for (const Trace* trace : m_traces) {
-            result.traceNames.push_back(m_study.nameOf(*trace));
+            const bool isDevicesOnly = isByDevice() && m_traces.size() == 1;
+            result.traceNames.push_back(isDevicesOnly ? m_study.plan()[m_key.device].label : m_study.nameOf(*trace));
         }
         gather();
         const std::size_t found = m_candidates.size();
@@ -83,6 +85,8 @@ public:
     }
 
 private:
+    bool isByDevice() const { return m_study.selection.arrangement == Selection::Arrangement::ByDevice; }
+
     /// Walks all traces' samples together, in ascending order.
     void gather()
     {
@@ -208,6 +212,9 @@ private:
                 continue;
             }
             reading = Reading::of(*trace->assessment, *sample);
+            if (const auto& lanesOf = m_lanesOf[row.readings.size() - 1]) {
+                reading->lanes = lanesOf(*sample);
+            }
             for (const Witness* witness : witnessesOf(*trace)) {
                 if (witness->inputs == inputs) {
                     reading->lanes = witness->lanes;
@@ -242,14 +249,14 @@ private:
         if (m_inRegion == 0) {
             return fmt::format("There is no measured input {}.", placeWords());
         }
-        const bool isByDevice = m_study.selection.arrangement == Selection::Arrangement::ByDevice;
         const std::string rivals =
             fmt::format("{}{}",
                         m_traces.size() == 1 ? "with IEEE"
                         : m_someAreLone      ? "between the cells, or with IEEE where one alone kept it"
                                              : "between the cells",
-                        isByDevice ? " on " + m_study.plan()[m_key.device].label : "");
-        const std::string inputs = fmt::format("the {} {}", counted(m_inRegion, "input"), placeWords());
+                        isByDevice() ? " on " + m_study.plan()[m_key.device].label : "");
+        const char* noun = m_traces.front()->isPicked.empty() ? "input" : "kept input";
+        const std::string inputs = fmt::format("the {} {}", counted(m_inRegion, noun), placeWords());
         const std::string cut = found > mostRows ? fmt::format(" The worst {} are listed.", mostRows) : "";
         return fmt::format("{} of {} {} {}.{}", m_disagreeing == 0 ? "None" : withThousands(m_disagreeing), inputs,
                            m_disagreeing > 1 ? "disagree" : "disagrees", rivals, cut);
@@ -274,6 +281,7 @@ private:
     const CellKey& m_key;
     const Probe& m_probe;
     std::vector<const Trace*> m_traces;
+    std::vector<std::function<std::vector<Row>(std::size_t)>> m_lanesOf; ///< For each trace; some are empty.
     std::vector<InputAxis> m_axes;
     std::vector<Candidate> m_candidates;
     std::uint64_t m_inRegion = 0;

@@ -16,8 +16,7 @@ struct InputRow {
 
 /// The inputs to list.
 struct Region {
-    /// The first decides the probe; traces of other probes are left out.
-    std::vector<std::size_t> traces;
+    std::vector<std::size_t> traces; ///< They must be comparable.
     Zoom ranges;
     bool includesAgreeing = false;
     /// In place of all that, list the samples nearest to these values of the first inputs.

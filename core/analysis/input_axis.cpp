@@ -1,5 +1,6 @@
 #include "core/analysis/input_axis.h"
 
+#include "core/formula/calculation.h"
 #include "core/number/scalar_text.h"
 
 #include <algorithm>
@@ -56,11 +57,6 @@ InputSet zoomedInputs(const Probe& probe, const Zoom& zoom)
     return set;
 }
 
-std::size_t columnOfInput(const Formula& formula, Width width, std::size_t input)
-{
-    return input * (formula.crossesLanes() ? width.value : 1);
-}
-
 std::size_t partAt(double position, std::size_t count)
 {
     return std::min(static_cast<std::size_t>(std::max(position, 0.0) * static_cast<double>(count)), count - 1);
@@ -75,7 +71,8 @@ Wide roundStep(Wide least)
 
 InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Zoom& zoom)
     : m_name(probe.formula.inputs[input].name),
-      m_column(columnOfInput(probe.formula, width, input)),
+      m_column(input * (probe.formula.crossesLanes() ? width.value : 1)),
+      m_columnName(lower(probe.formula, width).inputNames[m_column]),
       m_range(zoomedInputs(probe, zoom).rangeOf(probe.formula.inputs[input]))
 {
     if (m_range.steps() <= fewSteps) {
@@ -94,11 +91,10 @@ InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Z
 
 std::string InputAxis::title() const
 {
-    if (m_range.steps() <= fewSteps) {
-        return m_name + " (neighbouring values)";
-    }
-    return m_mapping == Mapping::Linear ? m_name
-                                        : m_name + (m_mapping == Mapping::Patterns ? " (by bit pattern)" : " (log)");
+    return m_columnName + (m_range.steps() <= fewSteps          ? " (neighbouring values)"
+                           : m_mapping == Mapping::Patterns     ? " (by bit pattern)"
+                           : m_mapping == Mapping::SymmetricLog ? " (logarithmic)"
+                                                                : "");
 }
 
 Wide InputAxis::coordinateOf(Scalar value) const

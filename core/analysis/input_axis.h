@@ -16,9 +16,6 @@ using Zoom = std::map<std::string, Range>;
 /// The probe's inputs with the zoom's ranges in place of its own, rounded to its types.
 InputSet zoomedInputs(const Probe& probe, const Zoom& zoom);
 
-/// The column of a table of samples that holds an input; for a whole vector, its first lane.
-std::size_t columnOfInput(const Formula& formula, Width width, std::size_t input);
-
 /// Which of `count` equal parts of an axis holds a position.
 std::size_t partAt(double position, std::size_t count);
 
@@ -31,6 +28,8 @@ public:
     InputAxis(const Probe& probe, Width width, std::size_t input, const Zoom& zoom = {});
 
     const std::string& inputName() const { return m_name; }
+    /// The same, or the name of its first lane if the formula takes whole vectors.
+    const std::string& columnName() const { return m_columnName; }
     std::size_t column() const { return m_column; }
     const Range& range() const { return m_range; }
     std::string title() const;
@@ -53,6 +52,7 @@ private:
 
     std::string m_name;
     std::size_t m_column;
+    std::string m_columnName;
     Range m_range;
     Mapping m_mapping = Mapping::Linear;
     Wide m_start = 0;

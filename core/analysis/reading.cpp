@@ -9,7 +9,9 @@ namespace ulpscope {
 
 Reading Reading::of(const Assessment& assessment, std::size_t sample)
 {
-    return {rowOf(assessment.results().values, sample), assessment.certified(sample)};
+    const SampleError error = assessment.certified(sample);
+    const std::vector<std::string>& outputs = assessment.reference().calculation().outputNames;
+    return {rowOf(assessment.results().values, sample), error, outputs.size() > 1 ? outputs[error.output] : ""};
 }
 
 std::string Reading::errorWords(Metric metric) const
@@ -26,7 +28,10 @@ std::string Reading::errorWords(Metric metric) const
     case Outcome::WrongNan: text = results[error.output].isNan() ? "should not be NaN" : "should be NaN"; break;
     default: text = nameOf(error.outcome);
     }
-    return error.standing == Standing::Violates ? text + ", violates" : text;
+    if (error.standing != Standing::Violates) {
+        return text;
+    }
+    return text + (worstOutput.empty() ? ", violates" : "; " + worstOutput + " violates");
 }
 
 std::vector<std::string> exactTexts(const Assessment& assessment, std::size_t sample)

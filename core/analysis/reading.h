@@ -8,7 +8,9 @@ namespace ulpscope {
 struct Reading {
     Row results;
     SampleError error; ///< Certified.
-    /// If the run kept them, the inputs of all lanes of its vector: one lane can spoil another.
+    /// Of several outputs, the one that came out worst. The errors are the largest of any output.
+    std::string worstOutput;
+    /// If they are known, the inputs of all lanes of its vector: one lane can spoil another.
     std::vector<Row> lanes;
 
     static Reading of(const Assessment& assessment, std::size_t sample);

@@ -1,5 +1,8 @@
 #include "core/analysis/selections.h"
 
+#include "core/probe/sweep_domain.h"
+#include "core/runner/request.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -121,6 +124,9 @@ const Device* installedAs(const Device& measured, const std::vector<Device>& ins
 Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoom& zoom,
                   const std::vector<Device>& installed)
 {
+    if (cells.empty()) {
+        throw InputError("Chart a cell first.");
+    }
     Plan repeat{.widths = distinct(cells, &CellKey::width),
                 .optionSets = distinct(cells, &CellKey::options),
                 .timeout = plan.timeout};
@@ -136,6 +142,22 @@ Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoo
         repeat.devices.push_back(*device);
     }
     return repeat;
+}
+
+Plan withEffort(Plan plan, Effort effort, bool overWholeType)
+{
+    plan.effort = effort;
+    for (Probe& probe : plan.probes) {
+        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Mixed} : probe.inputs;
+        const auto obstacle = whyNotExhaustive(probe, std::ranges::max(plan.widths));
+        if (obstacle && effort == Effort::Exhaustive) {
+            throw InputError(*obstacle);
+        }
+    }
+    if (effort == Effort::Exhaustive) {
+        makeExhaustive(plan);
+    }
+    return plan;
 }
 
 std::vector<CellKey> inRepeatedPlan(std::vector<CellKey> cells)

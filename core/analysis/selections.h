@@ -34,7 +34,9 @@ const Device* installedAs(const Device& measured, const std::vector<Device>& ins
 /// Throws InputError if a device is not installed.
 Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoom& zoom,
                   const std::vector<Device>& installed);
-/// The keys that the same cells have in that plan.
+/// The same plan as a sweep or a search, over its own ranges or the whole type. Throws InputError.
+Plan withEffort(Plan plan, Effort effort, bool overWholeType);
+/// The keys that the same cells have in those plans.
 std::vector<CellKey> inRepeatedPlan(std::vector<CellKey> cells);
 
 } // namespace ulpscope

@@ -1,5 +1,6 @@
 #include "core/analysis/zoom.h"
 
+#include "core/analysis/comparison.h"
 #include "core/analysis/selections.h"
 #include "core/base/parallel.h"
 #include "core/runner/runner.h"
@@ -25,6 +26,7 @@ struct FinerCells {
 struct ZoomedSamples {
     std::vector<std::size_t> order; ///< Among the parent's samples followed by the finer ones.
     std::shared_ptr<const Assessment> ieee;
+    std::vector<bool> isPicked;
 };
 
 FinerCells measureFiner(const Study& whole, const Zoom& zoom, const std::vector<Device>& installed,
@@ -59,18 +61,27 @@ ZoomedSamples samplesOf(const Study& study, const Trace& parent, const FinerCell
 {
     const Probe& probe = study.plan()[parent.key().probe];
     const Width width = parent.key().width;
+    const Table more =
+        finer.cells.empty() ? Table() : generateInputs(finer.inputs.at(parent.key().probe), probe.formula, width);
     Table inputs = parent.inputs();
-    if (!finer.cells.empty()) {
-        appendRows(inputs, generateInputs(finer.inputs.at(parent.key().probe), probe.formula, width));
-    }
+    appendRows(inputs, more);
     std::vector<std::size_t> order = distinctRowsInOrder(inputs);
     for (std::size_t input = 0; input < probe.formula.inputs.size(); ++input) {
         const InputAxis axis(probe, width, input, study.zoom);
         std::erase_if(order, [&](std::size_t row) { return !axis.range().contains(inputs[axis.column()][row]); });
     }
     const auto reference = std::make_shared<const Reference>(probe.formula, width, selectRows(inputs, order), stop);
-    return {std::move(order), std::make_shared<const Assessment>(Assessment::ofIeee(reference, probe.formula, width,
-                                                                                    parent.assessment->scale(), stop))};
+    ZoomedSamples samples{std::move(order), std::make_shared<const Assessment>(Assessment::ofIeee(
+                                                reference, probe.formula, width, parent.assessment->scale(), stop))};
+    if (!parent.isPicked.empty()) {
+        for (const std::size_t row : samples.order) {
+            samples.isPicked.push_back(row < parent.size() && parent.isPicked[row]);
+        }
+        for (const auto& common : commonRows(reference->inputs(), more)) {
+            samples.isPicked[common.first] = false;
+        }
+    }
+    return samples;
 }
 
 /// Cells that agreed on the stored samples may part on finer ones.
@@ -99,24 +110,30 @@ Study zoomed(const Study& whole, const Zoom& zoom, const FinerCells& finer, cons
             const CellKey& key = cells.front();
             const Results more = finer.cells.empty() ? Results() : finer.cells.at(key).results.unpack();
             const Judge judge(study.plan()[key.probe].formula, key.width, study.plan()[key.device].claims, key.options);
-            Trace trace{
-                cells,
-                std::make_shared<const Assessment>(samples.ieee->sharedReference(), judge,
-                                                   mergeResults(parent.assessment->results(), more, samples.order),
-                                                   parent.assessment->scale(), stop),
-                samples.ieee};
-            if (!parent.isPicked.empty()) {
-                for (const std::size_t row : samples.order) {
-                    trace.isPicked.push_back(row < parent.size() && parent.isPicked[row]);
-                }
-            }
-            study.traces.push_back(std::move(trace));
+            const auto assessment = std::make_shared<const Assessment>(
+                samples.ieee->sharedReference(), judge, mergeResults(parent.assessment->results(), more, samples.order),
+                parent.assessment->scale(), stop);
+            study.traces.push_back({cells, assessment, samples.ieee, samples.isPicked});
         }
     }
     return study;
 }
 
 } // namespace
+
+Zoom zoomAround(const Formula& formula, const Row& values)
+{
+    constexpr std::uint64_t neighbours = 16;
+    Zoom zoom;
+    for (std::size_t input = 0; input < values.size(); ++input) {
+        const ScalarType type = values[input].type();
+        const std::uint64_t ordinal = values[input].ordinal().value;
+        const std::uint64_t room = Scalar::allBits(type) - ordinal;
+        zoom[formula.inputs[input].name] = {Scalar::atOrdinal(type, Ordinal(ordinal - std::min(ordinal, neighbours))),
+                                            Scalar::atOrdinal(type, Ordinal(ordinal + std::min(room, neighbours)))};
+    }
+    return zoom;
+}
 
 Study zoomIntoStored(const Study& whole, const Zoom& zoom, const std::stop_token& stop)
 {

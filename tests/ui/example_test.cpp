@@ -173,6 +173,11 @@ private Q_SLOTS:
         m_driver->settle();
         QVERIFY(ui::qt(m_driver->chart().caption).contains("is not on this machine"));
         QVERIFY(std::fabs(static_cast<double>(m_driver->chart().study->traces[0].size()) - inputCount / 4.0) < 1000);
+        for (int step = 0; step < 4; ++step) {
+            m_driver->dragChart({0.3, 0.5}, {0.33, 0.5});
+            m_driver->settle();
+        }
+        QCOMPARE(m_driver->label("drillSentence"), "There is no measured input in view.");
         m_driver->click("resetZoom");
         m_driver->settle();
         QCOMPARE(m_driver->chart().study->traces[0].size(), std::size_t{inputCount});
@@ -222,6 +227,18 @@ private Q_SLOTS:
         QCOMPARE(m_driver->find<QLabel>("headline").textFormat(), Qt::PlainText);
         QCOMPARE(m_driver->cell("erf", "GPU").data().toString(), "⚠ build");
         QVERIFY(m_driver->cell("erf", "GPU").data(Qt::ToolTipRole).toString().contains("&lt;i&gt;GPU"));
+    }
+
+    void chartsASweepOfEveryFloat()
+    {
+        m_driver->find<QAction>("every-float.ulprun").trigger();
+        m_driver->settle();
+        m_driver->clickProbe("exp");
+        m_driver->settle();
+        // The known worst case of NVIDIA's exp.
+        const InputRow& worst = m_driver->list().rows.at(0);
+        QCOMPARE(worst.inputs[0].bits().value, std::uint64_t{0xc15e6398});
+        QCOMPARE(worst.readings[0]->errorWords(Metric::Ulp), "1.93 ULP");
     }
 
     void keepsItsRunWhenAFileCannotBeOpened()

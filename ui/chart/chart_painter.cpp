@@ -43,7 +43,7 @@ std::vector<LegendEntry> legendOf(const Panel& panel, double width, const ChartT
     }
     for (const Series& series : panel.series) {
         if (panel.up) {
-            entries.push_back({qt(panel.errorTitle)});
+            entries.push_back({qt(panel.errorTitle) + " (grey: none measured)"});
         } else if (series.role != Series::Role::Threshold) {
             // Beside a title there is room for a short name, and the cells' names may fill whole lines.
             const bool followsTitle = !panel.title.empty() && series.role == Series::Role::Ieee;
@@ -111,13 +111,14 @@ std::vector<PlotFrame> paintChart(QPainter& painter, const Chart& chart, QSizeF 
 
     painter.setPen(theme.ink);
     painter.setFont(bold(theme.font));
-    paintParagraph(painter, room,
-                   setting == Setting::Alone
-                       ? qt(chart.title)
-                       : painter.fontMetrics().elidedText(qt(chart.title), Qt::ElideMiddle, qRound(room.width()) - 1),
-                   Qt::AlignTop);
+    // A sentence that names the inputs of a wide vector would leave no room for the chart.
+    const auto fitted = [&](const std::string& text, double linesInWindow) {
+        const double lines = setting == Setting::Alone ? 8 : linesInWindow;
+        return painter.fontMetrics().elidedText(qt(text), Qt::ElideMiddle, qRound(lines * room.width()));
+    };
+    paintParagraph(painter, room, fitted(chart.title, 0.99), Qt::AlignTop);
     painter.setFont(theme.font);
-    paintParagraph(painter, room, qt(chart.caption), Qt::AlignTop);
+    paintParagraph(painter, room, fitted(chart.caption, 1.85), Qt::AlignTop);
     if (setting == Setting::Alone) {
         painter.setPen(theme.quietInk());
         paintParagraph(painter, room, qt(chart.footnote), Qt::AlignBottom);

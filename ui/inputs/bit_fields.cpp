@@ -10,6 +10,8 @@
 namespace ulpscope::ui {
 namespace {
 
+constexpr const char* tableTag = "<table cellspacing=0 cellpadding=1>";
+
 class Sheet {
 public:
     explicit Sheet(const QPalette& palette) : m_ground(palette.base().color()), m_ink(palette.text().color()) {}
@@ -25,14 +27,15 @@ public:
         addLine(name, "<td colspan=3>" + escaped(text) + "</td>");
     }
 
+    void startTable() { m_lines += QString("</table>") + tableTag; }
+
     QString html() const
     {
         return QString("<style>td { padding-right: 6px; white-space: pre } .quiet { color: %1 } "
-                       ".code { font-family: '%2', monospace; font-size: small; vertical-align: middle }</style>"
-                       "<table cellspacing=0 cellpadding=1>")
+                       ".code { font-family: '%2', monospace; font-size: small; vertical-align: middle }</style>")
                    .arg(blend(m_ground, m_ink, 0.68).name(),
                         QFontDatabase::systemFont(QFontDatabase::FixedFont).family()) +
-               m_lines + "</table>";
+               tableTag + m_lines + "</table>";
     }
 
 private:
@@ -110,7 +113,8 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
     const auto withLanes = std::ranges::find_if(
         row.readings, [](const std::optional<Reading>& reading) { return reading && !reading->lanes.empty(); });
     if (withLanes != row.readings.end()) {
-        sheet.addText("its vector", "One lane can spoil another. These were measured together:");
+        sheet.startTable();
+        sheet.addText("vector", "One lane can spoil another. These ran together:");
         for (std::size_t lane = 0; const Row& inputs : (*withLanes)->lanes) {
             sheet.addText("lane " + std::to_string(lane++), rowText(inputs, decimalText) + "  (" +
                                                                 rowText(inputs, bitsText) +

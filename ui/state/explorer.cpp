@@ -5,27 +5,14 @@
 #include "core/analysis/selections.h"
 #include "core/analysis/zoom.h"
 #include "core/base/parallel.h"
-#include "core/probe/sweep_domain.h"
-#include "core/runner/request.h"
 #include "ui/support/text.h"
 
 namespace ulpscope::ui {
 namespace {
 
-/// A typed value is measured with this many neighbours on each side.
-constexpr std::uint64_t jumpNeighbours = 16;
-
 std::shared_ptr<const Study> shared(Study study)
 {
     return std::make_shared<const Study>(std::move(study));
-}
-
-Range neighbourhoodOf(Scalar value)
-{
-    const std::uint64_t ordinal = value.ordinal().value;
-    const std::uint64_t room = Scalar::allBits(value.type()) - ordinal;
-    return {Scalar::atOrdinal(value.type(), Ordinal(ordinal - std::min(ordinal, jumpNeighbours))),
-            Scalar::atOrdinal(value.type(), Ordinal(ordinal + std::min(room, jumpNeighbours)))};
 }
 
 } // namespace
@@ -57,11 +44,16 @@ void Explorer::forgetRun()
 void Explorer::followFindings()
 {
     const Finding& finding = m_session.findings().front();
+    if (!m_followsFindings || finding.cells.empty()) {
+        return;
+    }
+    Selection selection = findingSelection(*m_session.run(), finding);
     // A chart that jumped with every new cell could not be read.
-    const bool isNews = m_selection.cells.empty() || finding.severity > m_followedSeverity || !m_session.isMeasuring();
-    if (m_followsFindings && isNews && !finding.cells.empty()) {
+    const bool isNews = m_selection.cells.empty() || std::pair(finding.severity, selection.cells.size()) >
+                                                         std::pair(m_followedSeverity, m_selection.cells.size());
+    if (isNews || !m_session.isMeasuring()) {
         m_followedSeverity = finding.severity;
-        setSelection(findingSelection(*m_session.run(), finding));
+        setSelection(std::move(selection));
     }
 }
 
@@ -89,7 +81,7 @@ void Explorer::showFinding(const Finding& finding)
 
 void Explorer::setSelection(Selection selection)
 {
-    if (selection == m_selection) {
+    if (selection == m_selection && (m_chart || isBusy())) {
         return;
     }
     const bool keepsProbe = !selection.cells.empty() && !m_selection.cells.empty() &&
@@ -252,37 +244,16 @@ void Explorer::jumpTo(const QString& text)
         return;
     }
     const Study& study = *m_chart->study;
-    const Trace& trace = study.traces[regionOfFocus().traces.front()];
+    const Trace& trace = study.traces[regionOf(*m_chart, m_focus).traces.front()];
     const Formula& formula = study.plan()[trace.key().probe].formula;
     const Row values = parseInputs(text.toStdString(), formula);
     const bool isHeld = values.size() == trace.inputs().size() && findRow(trace.inputs(), values);
     if (!isHeld && whyNoCloserLook(Effort::Sample).isEmpty()) {
-        Zoom ranges;
-        for (std::size_t input = 0; input < values.size(); ++input) {
-            ranges[formula.inputs[input].name] = neighbourhoodOf(values[input]);
-        }
-        zoomTo(ranges);
+        zoomTo(zoomAround(formula, values));
     } else if (!isHeld) {
         resetZoom();
     }
     drill({m_focus.panel, m_focus.trace, {}, values});
-}
-
-Region Explorer::regionOfFocus() const
-{
-    const Study& study = *m_chart->study;
-    const auto concern = [&](std::size_t trace) { return concernOf(study.run->find(study.traces[trace].key())); };
-    const auto worstIn = [&](const Panel& panel) { return concern(std::ranges::max(panel.traces, {}, concern)); };
-    const Panel& panel = m_focus.panel && *m_focus.panel < m_chart->panels.size()
-                             ? m_chart->panels[*m_focus.panel]
-                             : *std::ranges::max_element(m_chart->panels, {}, worstIn);
-    Region region{panel.traces, m_focus.ranges, m_includesAgreeing, m_focus.around};
-    if (const auto clicked = std::ranges::find(region.traces, m_focus.trace); clicked != region.traces.end()) {
-        const CellKey& key = study.traces[*clicked].key();
-        std::erase_if(region.traces,
-                      [&](std::size_t trace) { return !areComparable(study.plan(), key, study.traces[trace].key()); });
-    }
-    return region;
 }
 
 void Explorer::listInputs()
@@ -290,8 +261,10 @@ void Explorer::listInputs()
     if (!m_chart) {
         return;
     }
+    Region region = regionOf(*m_chart, m_focus);
+    region.includesAgreeing = m_includesAgreeing;
     m_drilling.start(
-        [chart = m_chart, region = regionOfFocus()](const LatestJob::Context& job) {
+        [chart = m_chart, region](const LatestJob::Context& job) {
             throwIfStopped(job.stop);
             return std::make_shared<const DrillDown>(
                 ulpscope::drillDown(*chart->study, region, chart->metric, job.stop));
@@ -337,20 +310,19 @@ QString Explorer::whyNoChart() const
     return reasons.join("\n\n");
 }
 
+Plan Explorer::closerPlan(Effort effort, bool overWholeType) const
+{
+    if (effort != Effort::Sample && m_session.isMeasuring()) {
+        throw InputError("Wait for the run to finish, or cancel it.");
+    }
+    return withEffort(planToRepeat(m_session.run()->plan, measuredCells(), zoom(), m_session.installedDevices()),
+                      effort, overWholeType);
+}
+
 QString Explorer::whyNoCloserLook(Effort effort) const
 {
-    const std::vector<CellKey> cells = measuredCells();
-    if (cells.empty() || (effort != Effort::Sample && m_session.isMeasuring())) {
-        return cells.empty() ? tr("Chart a cell first.") : tr("Wait for the run to finish, or cancel it.");
-    }
     try {
-        const Plan plan = planToRepeat(m_session.run()->plan, cells, zoom(), m_session.installedDevices());
-        for (const CellKey& key : inRepeatedPlan(cells)) {
-            if (const auto reason = whyNotExhaustive(plan[key.probe], key.width);
-                reason && effort == Effort::Exhaustive) {
-                return qt(*reason);
-            }
-        }
+        closerPlan(effort, false);
         return {};
     } catch (const InputError& error) {
         return qt(error.what());
@@ -359,26 +331,18 @@ QString Explorer::whyNoCloserLook(Effort effort) const
 
 void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
 {
-    const std::vector<CellKey> cells = measuredCells();
-    Plan plan = planToRepeat(m_session.run()->plan, cells, zoom(), m_session.installedDevices());
-    plan.effort = effort;
-    plan.searchTime = searchTime;
-    for (Probe& probe : plan.probes) {
-        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Mixed} : probe.inputs;
-        if (const auto reason = whyNotExhaustive(probe); reason && effort == Effort::Exhaustive) {
-            Q_EMIT m_session.failed(qt(*reason));
-            return;
+    try {
+        Plan plan = closerPlan(effort, overWholeType);
+        plan.searchTime = searchTime;
+        const Selection selection{inRepeatedPlan(measuredCells()), m_selection.arrangement};
+        if (!m_session.canGoBack()) {
+            m_selectionBefore = m_selection;
         }
+        m_session.lookCloser(plan);
+        select(selection);
+    } catch (const InputError& error) {
+        Q_EMIT m_session.failed(qt(error.what()));
     }
-    if (effort == Effort::Exhaustive) {
-        makeExhaustive(plan);
-    }
-    const Selection selection{inRepeatedPlan(cells), m_selection.arrangement};
-    if (!m_session.canGoBack()) {
-        m_selectionBefore = m_selection;
-    }
-    m_session.lookCloser(plan);
-    select(selection);
 }
 
 void Explorer::goBack()

@@ -1,18 +1,9 @@
 #pragma once
 
-#include "core/analysis/chart.h"
-#include "core/analysis/drill_down.h"
+#include "core/analysis/focus.h"
 #include "ui/state/session.h"
 
 namespace ulpscope::ui {
-
-/// Where in a chart the drill-down looks.
-struct Focus {
-    std::optional<std::size_t> panel; ///< Without one, the panel that shows the worst cell.
-    std::optional<std::size_t> trace; ///< The curve that was clicked, which decides among several probes.
-    Zoom ranges;
-    Row around;
-};
 
 /// What is being looked at in the session's run: selection, then study, then chart, then drill-down. Each step is a
 /// job that the one before it starts, so the views only ask and display.
@@ -71,10 +62,11 @@ private:
     void applyZoom();
     void setStudy(std::shared_ptr<const Study> study);
     void redraw();
-    Region regionOfFocus() const;
     void listInputs();
     void showMessage(const QString& message);
     QString whyNoChart() const;
+    /// Throws InputError.
+    Plan closerPlan(Effort effort, bool overWholeType) const;
     Zoom zoom() const { return m_zooms.empty() ? Zoom() : m_zooms.back(); }
     std::vector<CellKey> measuredCells() const;
 

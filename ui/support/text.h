@@ -25,7 +25,7 @@ inline QString shortened(const QString& text, qsizetype letters)
 /// Qt would read a tool tip that looks like HTML as HTML, and names come from drivers and files.
 inline QString plainToolTip(std::string_view text)
 {
-    constexpr qsizetype longest = 800;
+    constexpr qsizetype longest = 2000;
     return QStringLiteral("<p style='white-space: pre-wrap'>%1</p>").arg(qt(text).left(longest).toHtmlEscaped());
 }
 

@@ -1,0 +1,26 @@
+#include "core/analysis/focus.h"
+
+#include "core/analysis/selections.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+Region regionOf(const Chart& chart, const Focus& focus)
+{
+    const Study& study = *chart.study;
+    const auto concern = [&](std::size_t trace) { return concernOf(study.run->find(study.traces[trace].key())); };
+    const auto worstOf = [&](const Panel& panel) { return std::ranges::max(panel.traces, {}, concern); };
+    const Panel& panel =
+        focus.panel && *focus.panel < chart.panels.size()
+            ? chart.panels[*focus.panel]
+            : *std::ranges::max_element(chart.panels, {}, [&](const Panel& each) { return concern(worstOf(each)); });
+    const bool isOnPanel = std::ranges::count(panel.traces, focus.trace) > 0;
+    const CellKey& chosen = study.traces[isOnPanel ? *focus.trace : worstOf(panel)].key();
+    Region region{.traces = panel.traces, .ranges = focus.ranges, .around = focus.around};
+    std::erase_if(region.traces,
+                  [&](std::size_t trace) { return !areComparable(study.plan(), chosen, study.traces[trace].key()); });
+    return region;
+}
+
+} // namespace ulpscope
