@@ -71,12 +71,12 @@ public:
             result.rows.push_back(rowAt(inputs));
         }
         if (m_region.around.empty()) {
-            std::ranges::stable_sort(result.rows, std::greater(), [&](const InputRow& row) {
+            std::ranges::sort(result.rows, std::greater(), [&](const InputRow& row) {
                 Badness worst;
                 for (const std::optional<Reading>& reading : row.readings) {
                     worst = reading ? std::max(worst, badnessOf(reading->error, m_metric)) : worst;
                 }
-                return worst;
+                return std::pair(worst, ~row.inputs.front().ordinal().value); // Of equals, the lowest input first.
             });
             result.rows.resize(std::min(result.rows.size(), mostRows));
         }
@@ -271,7 +271,7 @@ private:
             isHeld = isHeld && result.rows.front().inputs[m_axes[input].column()] == m_region.around[input];
         }
         return join(parts, ", ") +
-               (isHeld ? ", then its nearest neighbours." : " was not measured. The nearest inputs come first.");
+               (isHeld ? ", then its nearest neighbours." : " is not among the samples. The nearest come first.");
     }
 
     const Study& m_study;

@@ -24,7 +24,7 @@ Scalar converted(Scalar value, ScalarType type)
 Scalar roundestIn(const Range& range, Scalar middle)
 {
     const ScalarType type = middle.type();
-    for (const Wide landmark : std::array<Wide, 5>{0, 1, -1, INFINITY, -INFINITY}) {
+    for (const Wide landmark : std::array<Wide, 5>{0, 1, -1, HUGE_VALL, -HUGE_VALL}) {
         if (const Scalar value = Scalar::rounded(type, landmark); range.contains(value)) {
             return value;
         }
@@ -172,6 +172,10 @@ std::vector<Tick> InputAxis::ticks(std::size_t letters) const
             break;
         }
     }
+    // A long label at the very end would be cut off.
+    std::erase_if(ticks, [&](const Tick& tick) {
+        return static_cast<double>(tick.label.size()) / 2 > (1 - tick.position) * static_cast<double>(letters) + 3;
+    });
     return ticks;
 }
 

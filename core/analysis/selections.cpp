@@ -87,7 +87,7 @@ std::optional<Selection> counterpartSelection(const Run& run, const CellKey& cel
 
 Selection findingSelection(const Run& run, const Finding& finding)
 {
-    const Selection own = selectionOf(run.plan, finding.cells);
+    Selection own = selectionOf(run.plan, finding.cells);
     const bool isOneHealthyCell = finding.severity == Finding::Severity::Fine && finding.cells.size() == 1;
     const auto pair = isOneHealthyCell ? counterpartSelection(run, finding.cells.front()) : std::nullopt;
     if (!pair && own.arrangement != Selection::Arrangement::Compare) {

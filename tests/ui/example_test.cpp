@@ -8,6 +8,7 @@
 #include "ui/support/text.h"
 
 #include <QAbstractItemModelTester>
+#include <QAbstractProxyModel>
 #include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>

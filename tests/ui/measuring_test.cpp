@@ -160,6 +160,18 @@ private Q_SLOTS:
         QCOMPARE(m_driver->run().cells.begin()->second->figures->coverage, Coverage::Searched);
     }
 
+    void aCancelledSweepKeepsItsChart()
+    {
+        openIdle();
+        measure("Quick", "tanh");
+        m_driver->click("everyFloat");
+        waitUntil([&] { return m_driver->window().explorer().chart() != nullptr; });
+        m_driver->click("cancel");
+        m_driver->settle();
+        QVERIFY2(caption().contains("Partial"), qPrintable(caption()));
+        QCOMPARE(m_driver->run().cells.begin()->second->figures->coverage, Coverage::Partial);
+    }
+
     void keepsOwnOptionSets()
     {
         openIdle();

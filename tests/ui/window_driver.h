@@ -3,6 +3,7 @@
 #include "ui/chart/chart_view.h"
 #include "ui/main_window.h"
 
+#include <QModelIndex>
 #include <QTemporaryDir>
 
 namespace ulpscope::testing {

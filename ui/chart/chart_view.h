@@ -51,9 +51,9 @@ private:
     std::optional<std::size_t> panelAt(QPointF point) const;
     std::optional<Target> targetAt(QPointF point) const;
     void hover(const std::optional<Target>& target);
-    void drillAt(std::size_t panel, QPointF point);
-    Zoom rangesIn(std::size_t panel, QPointF corner, QPointF opposite) const;
-    void paintBand(QPainter& painter, std::size_t panel, const Zoom& ranges) const;
+    void drillAt(std::size_t index, QPointF point);
+    Zoom rangesIn(std::size_t index, QPointF corner, QPointF opposite) const;
+    void paintBand(QPainter& painter, std::size_t index, const Zoom& ranges) const;
     void paintHover(QPainter& painter) const;
 
     Explorer& m_explorer;

@@ -120,8 +120,9 @@ void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& f
         const QColor colour = theme.penOf(series).color();
         if (series.role == Series::Role::Threshold) {
             painter.setPen(colour);
-            painter.drawText(frame.pointAt(0, series.points.front().y) + QPointF(4, painter.fontMetrics().ascent()),
-                             "↑ " + qt(series.name));
+            const double level = series.points.front().y;
+            painter.drawText(QRectF(frame.pointAt(0, level), frame.pointAt(1, 0)), Qt::AlignRight | Qt::TextDontClip,
+                             qt(series.name) + " ↑");
         }
         const bool isDotted = isSparse(series, panel, frame.data.width());
         painter.setPen(Qt::NoPen);

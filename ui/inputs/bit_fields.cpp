@@ -18,8 +18,11 @@ public:
 
     void addValue(const std::string& name, Scalar value, Bits marked = {})
     {
-        addLine(name, QString("<td>%1</td><td class='quiet code'>%2</td><td class='code'>%3</td>")
-                          .arg(qt(decimalText(value)), qt(bitsText(value)), bitsOf(value, marked)));
+        // The last bits matter most, so 64 of them get a line of their own rather than run out of sight.
+        const char* beforeBits =
+            bitSize(value.type()) > 32 ? "<td></td></tr><tr><td></td><td class='code' colspan=3>" : "<td class='code'>";
+        addLine(name, QString("<td>%1</td><td class='quiet code'>%2</td>%3%4</td>")
+                          .arg(qt(decimalText(value)), qt(bitsText(value)), beforeBits, bitsOf(value, marked)));
     }
 
     void addText(const std::string& name, const std::string& text)
@@ -41,7 +44,7 @@ public:
 private:
     void addLine(const std::string& name, const QString& cells)
     {
-        constexpr qsizetype longestName = 22;
+        constexpr qsizetype longestName = 17;
         const QString shown = shortened(qt(name), longestName);
         m_lines += "<tr><td class='quiet'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
     }

@@ -129,7 +129,7 @@ void InputModel::sort(int column, Qt::SortOrder order)
         for (const InputRow& row : m_list->rows) {
             keys.push_back((order == Qt::AscendingOrder ? 1 : -1) * sortKeyOf(row, m_columns[column]));
         }
-        std::ranges::stable_sort(m_order, {}, [&](std::size_t row) { return keys[row]; });
+        std::ranges::sort(m_order, {}, [&](std::size_t row) { return std::pair(keys[row], row); });
     }
     endResetModel();
 }

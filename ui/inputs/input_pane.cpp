@@ -45,7 +45,7 @@ InputPane::InputPane(Explorer& explorer)
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(m_details);
-    splitter->setSizes({1150, 1000});
+    splitter->setSizes({1080, 1000});
     QBoxLayout* controls = sideBySide({m_sentence, agreeing, notation, m_jump});
     controls->setStretchFactor(m_sentence, 1);
     stack(*this, controls, splitter);
@@ -120,8 +120,8 @@ void InputPane::showDetails()
     if (const QModelIndex current = m_table->currentIndex(); current.isValid()) {
         m_details->setHtml(bitFieldsHtml(*m_explorer.drillDown(), m_model.rowAt(current.row()), palette()));
     } else {
-        m_details->setPlainText(m_explorer.drillDown() ? tr("Nothing is listed. “Agreeing too” lists every input here.")
-                                                       : tr("A listed input is shown here bit by bit."));
+        m_details->setPlainText(
+            tr("A listed input is shown here bit by bit.\n“Agreeing too” also lists those with equal results."));
     }
 }
 

@@ -178,6 +178,12 @@ void MatrixView::paintEvent(QPaintEvent* event)
     }
 }
 
+void MatrixView::scrollContentsBy(int dx, int dy)
+{
+    QTableView::scrollContentsBy(dx, dy);
+    horizontalHeader()->viewport()->update(); // The devices' labels do not move with their columns.
+}
+
 void MatrixView::resizeEvent(QResizeEvent* event)
 {
     QTableView::resizeEvent(event);

@@ -188,7 +188,9 @@ void Explorer::applyZoom()
          devices = m_session.installedDevices()](const LatestJob::Context& job) {
             Study stored = zoomIntoStored(*whole, ranges, job.stop);
             stored.remark = "Measuring more finely…";
-            job.post([this, first = shared(std::move(stored))] { setStudy(first); });
+            if (stored.traces.front().size() > 0) {
+                job.post([this, first = shared(std::move(stored))] { setStudy(first); });
+            }
             return shared(zoomByMeasuring(*whole, ranges, devices, job.stop));
         },
         [this](std::shared_ptr<const Study> finer) { setStudy(std::move(finer)); });
