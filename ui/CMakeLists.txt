@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(ulpscope_ui STATIC ${sources})
-# Qt 6.4's moc cannot parse GCC's <concepts>, so it is told that it has already seen it.
-set_target_properties(ulpscope_ui PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+set_target_properties(ulpscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(ulpscope_ui PUBLIC ulpscope_analysis Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 target_compile_definitions(ulpscope_ui PUBLIC QT_NO_KEYWORDS)
 target_precompile_headers(ulpscope_ui PRIVATE <QtWidgets> <filesystem> <ranges> <stop_token>)

@@ -24,7 +24,7 @@ std::string distanceSentence(const Trace& first, const Comparison& comparison)
         sentence = fmt::format(" The widest gap seen is {} ULP, at {}.", withThousands(comparison.mostSteps),
                                inputsText(first.assessment->reference().calculation().inputNames,
                                           rowOf(first.inputs(), *comparison.farthest)));
-    } else if (comparison.tally.differing > comparison.withoutDistance) {
+    } else if (comparison.disagreement.differing > comparison.withoutDistance) {
         sentence = " The numbers seen differ only in the sign of zero.";
     }
     if (comparison.withoutDistance > 0) {
@@ -95,8 +95,8 @@ Comparison compare(const Trace& first, const Trace& second)
     for (const auto& [i, j] : commonRows(first.inputs(), second.inputs())) {
         const Gap gap = gapBetween(*first.assessment, i, *second.assessment, j);
         if (!isPicked(first, i) && !isPicked(second, j)) {
-            ++comparison.tally.compared;
-            comparison.tally.differing += gap.differs ? 1 : 0;
+            ++comparison.disagreement.compared;
+            comparison.disagreement.differing += gap.differs ? 1 : 0;
             comparison.withoutDistance += gap.steps ? 0 : 1;
         }
         if (gap.steps > comparison.mostSteps) {
@@ -120,18 +120,18 @@ std::string comparisonSentence(const Study& study)
     }
 
     const Comparison comparison = compare(first, second);
-    const Tally tally = study.exactCount.value_or(comparison.tally);
+    const Disagreement disagreement = study.exactCount.value_or(comparison.disagreement);
     const Probe& probe = study.plan()[first.key().probe];
-    const bool countsAll = static_cast<Wide>(tally.compared) ==
+    const bool countsAll = static_cast<Wide>(disagreement.compared) ==
                            populationOf(zoomedInputs(probe, study.zoom), probe.formula, first.key().width);
-    const std::string inputs = counted(tally.compared, countsAll ? "input" : "sampled input");
+    const std::string inputs = counted(disagreement.compared, countsAll ? "input" : "sampled input");
     const bool isEstimate = !countsAll && (a.coverage != Coverage::Sampled || b.coverage != Coverage::Sampled);
     std::string sentence;
-    if (tally.compared == 0) {
+    if (disagreement.compared == 0) {
         sentence = "have no sampled input in common here";
-    } else if (tally.differing > 0) {
-        sentence = fmt::format("differ on {} of {} ({}{})", withThousands(tally.differing), inputs,
-                               percentText(tally.share()), isEstimate ? ", an estimate" : "");
+    } else if (disagreement.differing > 0) {
+        sentence = fmt::format("differ on {} of {} ({}{})", withThousands(disagreement.differing), inputs,
+                               percentText(disagreement.share()), isEstimate ? ", an estimate" : "");
     } else if (comparison.farthest || (triedAll && study.zoom.empty() && !countsAll)) {
         sentence = "differ somewhere, but on none of " + inputs;
     } else {

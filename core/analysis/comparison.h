@@ -25,7 +25,7 @@ Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second,
 
 /// How two cells differ on the inputs that both hold.
 struct Comparison {
-    Tally tally;                       ///< Leaves out the inputs that were picked for being bad.
+    Disagreement disagreement;         ///< Leaves out the inputs that were picked for being bad.
     std::uint64_t withoutDistance = 0; ///< Inputs on which only one gives a number.
     std::uint64_t mostSteps = 0;
     std::optional<std::size_t> farthest; ///< A sample of the first trace.

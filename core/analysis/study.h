@@ -33,7 +33,7 @@ struct Trace {
 };
 
 /// On how many of some inputs two cells give different bits.
-struct Tally {
+struct Disagreement {
     std::uint64_t compared = 0;
     std::uint64_t differing = 0;
 
@@ -45,9 +45,9 @@ struct Study {
     std::shared_ptr<const Run> run;
     Selection selection;
     Zoom zoom;
-    std::vector<Trace> traces;       ///< Cells that have no figures have none.
-    std::string remark;              ///< Where a zoom's samples come from.
-    std::optional<Tally> exactCount; ///< Over every input of two sweeps.
+    std::vector<Trace> traces;              ///< Cells that have no figures have none.
+    std::string remark;                     ///< Where a zoom's samples come from.
+    std::optional<Disagreement> exactCount; ///< Over every input of two sweeps.
 
     const Plan& plan() const { return run->plan; }
     bool isComparison() const { return selection.arrangement == Selection::Arrangement::Compare && traces.size() == 2; }

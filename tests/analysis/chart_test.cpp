@@ -192,8 +192,8 @@ private Q_SLOTS:
         const Study study =
             studyOf(std::make_shared<const Run>(run), {run.plan.cells(), Arrangement::Compare}, inspector);
         const Comparison comparison = compare(study.traces[0], study.traces[1]);
-        QCOMPARE(comparison.tally.compared, std::uint64_t{4097});
-        QCOMPARE(comparison.tally.differing, std::uint64_t{0});
+        QCOMPARE(comparison.disagreement.compared, std::uint64_t{4097});
+        QCOMPARE(comparison.disagreement.differing, std::uint64_t{0});
         QCOMPARE(comparison.mostSteps, std::uint64_t{2});
     }
 

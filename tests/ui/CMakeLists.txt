@@ -11,7 +11,7 @@ endfunction()
 
 foreach(name IN ITEMS example export measuring)
     ulpscope_window_program(test_ui_${name} ${name}_test.cpp)
-    set_target_properties(test_ui_${name} PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+    set_target_properties(test_ui_${name} PROPERTIES AUTOMOC ON)
     add_dependencies(generated_sources test_ui_${name}_autogen)
     add_test(NAME ui/${name} COMMAND test_ui_${name})
     set_tests_properties(ui/${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
@@ -19,3 +19,4 @@ foreach(name IN ITEMS example export measuring)
 endforeach()
 
 ulpscope_window_program(ulpscope-window-bench window_benchmark.cpp)
+add_dependencies(benchmarks ulpscope-window-bench)
