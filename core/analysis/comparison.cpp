@@ -50,19 +50,14 @@ std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, 
     return pairs;
 }
 
-std::size_t lowerBound(const Table& table, const Row& inputs)
+std::optional<std::size_t> findRow(const Table& table, const Row& inputs)
 {
     Table wanted;
     appendRow(wanted, inputs);
     const auto rows = std::views::iota(std::size_t{0}, rowCount(table) + 1);
-    return *std::ranges::partition_point(
+    const std::size_t found = *std::ranges::partition_point(
         rows, [&](std::size_t row) { return row < rowCount(table) && std::is_lt(compareRows(table, row, wanted, 0)); });
-}
-
-std::optional<std::size_t> findRow(const Table& table, const Row& inputs)
-{
-    const std::size_t row = lowerBound(table, inputs);
-    return row < rowCount(table) && rowOf(table, row) == inputs ? std::optional(row) : std::nullopt;
+    return found < rowCount(table) && rowOf(table, found) == inputs ? std::optional(found) : std::nullopt;
 }
 
 Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second, std::size_t j)

@@ -7,8 +7,7 @@ namespace ulpscope {
 /// The indices of the rows that two ascending tables have in common.
 std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, const Table& second);
 
-/// Where an ascending table holds these inputs, or would.
-std::size_t lowerBound(const Table& table, const Row& inputs);
+/// Where an ascending table holds these inputs.
 std::optional<std::size_t> findRow(const Table& table, const Row& inputs);
 
 /// How two devices' results for one input relate.
