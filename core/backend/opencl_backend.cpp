@@ -163,7 +163,10 @@ Execution OpenClBackend::run(const Kernel& kernel, const Table& inputs)
     const std::vector<std::size_t> suspects = samplesLeftAt(Sentinel::First, results.values);
     if (!suspects.empty() || fastest < shortKernel || !first.isProfiled) {
         buffers.fillOutputs(Sentinel::Second, memory);
-        fastest = std::min(fastest, std::ranges::min(m_programs.run({launch, launch}).launchSeconds));
+        constexpr int repeats = 3;
+        for (int repeat = 0; repeat < repeats && (repeat == 0 || fastest < 10 * shortKernel); ++repeat) {
+            fastest = std::min(fastest, m_programs.run({launch}).launchSeconds.front());
+        }
     }
     if (!suspects.empty()) {
         std::ranges::set_intersection(suspects, samplesLeftAt(Sentinel::Second, buffers.read(memory)),

@@ -37,7 +37,8 @@ std::optional<std::size_t> bestProof(const Assessment& assessment)
         const bool isPlain = std::ranges::none_of(inputs, &Scalar::isSubnormal);
         const Wide distanceFromOne = std::fabs(inputs[0].value() - 1);
         const std::tuple strength{error.outcome == Outcome::Unwritten, isPlain, error.outcome == Outcome::Measured,
-                                  error.in(Metric::Ulp), std::isnan(distanceFromOne) ? -INFINITY : -distanceFromOne};
+                                  error.in(Metric::Ulp),
+                                  std::isnan(distanceFromOne) ? std::numeric_limits<Wide>::lowest() : -distanceFromOne};
         if (!best || strength > strongest) {
             best = sample;
             strongest = strength;
@@ -78,7 +79,7 @@ std::string coverageText(const Figures& figures)
     switch (figures.coverage) {
     case Coverage::Exhaustive:
         return fmt::format("on all {} inputs but {} left undecided", count, withThousands(figures.apart.undecided));
-    case Coverage::Partial: return fmt::format("on the {} inputs tried before the sweep was cancelled", count);
+    case Coverage::Partial: return fmt::format("on the {} inputs that the unfinished sweep has tried", count);
     case Coverage::Searched: return fmt::format("on the {} inputs that a search sampled; others may be worse", count);
     default: return fmt::format("on {} sampled inputs; others were not tried", count);
     }

@@ -44,6 +44,7 @@ public:
         for (const CellKey& key : m_plan.cells()) {
             if (const Cell* cell = run.find(key)) {
                 m_cells.push_back(cell);
+                m_isComplete = m_isComplete && !(cell->figures && cell->figures->coverage == Coverage::Partial);
             } else {
                 m_isComplete = false;
             }

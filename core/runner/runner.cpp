@@ -62,9 +62,11 @@ public:
         for (const std::vector<ProbeId>& group : groupsOf(m_plan)) {
             SharedReferences references(m_plan, m_stop.get_token());
             // References are worked out while the drivers build.
-            auto preparing = std::async(std::launch::async, [&] { prepare(group, references); });
-            onEveryDevice([&](Station& station) { measureGroup(station, group, references); });
-            preparing.get();
+            const std::shared_future<void> prepared =
+                std::async(std::launch::async, [&] { prepare(group, references); });
+
+            onEveryDevice([&](Station& station) { measureGroup(station, group, references, prepared); });
+            prepared.get();
             time.references += references.timeSpent();
             onEveryDevice([&](Station& station) { addSiblingsWorstInputs(station); });
             m_swept.clear();
@@ -143,7 +145,8 @@ private:
         });
     }
 
-    void measureGroup(Station& station, const std::vector<ProbeId>& group, SharedReferences& references)
+    void measureGroup(Station& station, const std::vector<ProbeId>& group, SharedReferences& references,
+                      const std::shared_future<void>& prepared)
     {
         for (const OptionSet& options : m_plan.optionSetsFor(station.device)) {
             for (const Width width : m_plan.widths) {
@@ -161,14 +164,15 @@ private:
                 station.backend->expect(kernels);
                 for (const CellKey& key : keys) {
                     const Stopwatch clock;
-                    const Cell cell = measureCell(station, key, references);
+                    const Cell cell = measureCell(station, key, references, prepared);
                     deliver(cell, clock.elapsed());
                 }
             }
         }
     }
 
-    Cell measureCell(Station& station, const CellKey& key, SharedReferences& references)
+    Cell measureCell(Station& station, const CellKey& key, SharedReferences& references,
+                     const std::shared_future<void>& prepared)
     {
         throwIfStopped(m_stop.get_token());
         const std::string activity = fmt::format("{} on {}", m_plan[key.probe].name, station.device.label);
@@ -189,7 +193,9 @@ private:
                 notify(m_observer.deviceObserved, station.device);
             }
             station.backend->build({&m_plan[key.probe].formula, key.width, key.options});
+            // A kernel that shared the cores with that work would seem slow, and so flatter the later option sets.
             const Stopwatch waiting;
+            prepared.wait();
             const ProbeReference& shared = references.of(key.probe, key.width);
             station.busy -= waiting.elapsed();
             const CellJob job{m_plan,         key,

@@ -20,7 +20,8 @@ std::size_t sizeOf(Scalar value)
     const std::uint64_t bits = std::bit_cast<std::uint64_t>(static_cast<double>(value.value()));
     const int exponent = static_cast<int>(bits >> 52 & 0x7ff) - 1023;
     const int inner = std::clamp(exponent, -near, near);
-    return 2 * (middle + inner + (exponent - inner) / band) + (bits >> 63);
+    const std::size_t place = middle + inner + (exponent - inner) / band;
+    return 2 * place + (bits >> 63);
 }
 
 /// Each input's sign, exponent and first few bits.
@@ -28,7 +29,9 @@ std::vector<std::uint64_t> placeOf(const Lead& lead, int fractionBits)
 {
     std::vector<std::uint64_t> place;
     for (const Scalar input : lead.inputs) {
-        place.push_back(input.bits().value >> (isFloating(input.type()) ? std::max(0, formatOf(input.type()).precision - 1 - fractionBits) : 0));
+        place.push_back(
+            input.bits().value >>
+            (isFloating(input.type()) ? std::max(0, formatOf(input.type()).precision - 1 - fractionBits) : 0));
     }
     return place;
 }
@@ -43,7 +46,8 @@ bool SearchLeads::wants(const Table& inputs, Scalar result, std::size_t sample, 
         return true;
     }
     for (std::size_t value = 0; value <= inputs.size(); ++value) {
-        if (error > m_niches[value * sizesPerValue + sizeOf(value < inputs.size() ? inputs[value][sample] : result)].error) {
+        if (error >
+            m_niches[value * sizesPerValue + sizeOf(value < inputs.size() ? inputs[value][sample] : result)].error) {
             return true;
         }
     }
@@ -54,7 +58,8 @@ void SearchLeads::offer(std::vector<Lead> leads)
 {
     for (const Lead& lead : leads) {
         for (std::size_t value = 0; value <= lead.inputs.size(); ++value) {
-            const std::size_t niche = value * sizesPerValue + sizeOf(value < lead.inputs.size() ? lead.inputs[value] : lead.results.front());
+            const std::size_t niche =
+                value * sizesPerValue + sizeOf(value < lead.inputs.size() ? lead.inputs[value] : lead.results.front());
             if (lead.error > m_niches[niche].error) {
                 if (m_niches[niche].inputs.empty()) {
                     m_filledNiches.push_back(niche);
@@ -71,7 +76,8 @@ void SearchLeads::offer(std::vector<Lead> leads)
     std::map<std::vector<std::uint64_t>, std::size_t> perRegion;
     std::set<std::vector<std::uint64_t>> neighbourhoods;
     for (Lead& lead : leads) {
-        if (m_worst.size() < mostWorst && neighbourhoods.insert(placeOf(lead, 10)).second && ++perRegion[placeOf(lead, 1)] <= mostPerRegion) {
+        if (m_worst.size() < mostWorst && neighbourhoods.insert(placeOf(lead, 10)).second &&
+            ++perRegion[placeOf(lead, 1)] <= mostPerRegion) {
             m_worst.push_back(std::move(lead));
         }
     }
@@ -82,7 +88,8 @@ const Lead* SearchLeads::pick(Random& random) const
     if (m_worst.empty()) {
         return nullptr;
     }
-    return random.oneIn(3) ? &m_niches[random.among(m_filledNiches)] : &m_worst[random.upTo(random.upTo(m_worst.size() - 1))];
+    return random.oneIn(3) ? &m_niches[random.among(m_filledNiches)]
+                           : &m_worst[random.upTo(random.upTo(m_worst.size() - 1))];
 }
 
 std::vector<Lead> SearchLeads::all() const

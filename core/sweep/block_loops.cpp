@@ -90,7 +90,8 @@ ULPSCOPE_VECTORISED bool maximaOf(const double* results, const double* low, cons
         const double size = std::fabs(low[i] > 0 ? low[i] : high[i]);
         const double perUlp = screening::per_ulp(size, rules);
         const double ulps = error * perUlp;
-        const bool isExactZero = (as_ulong(results[i]) == as_ulong(low[i])) & (as_ulong(low[i]) == as_ulong(high[i]));
+        const bool isExactZero =
+            ((as_ulong(results[i]) ^ as_ulong(low[i])) | (as_ulong(low[i]) ^ as_ulong(high[i]))) == 0;
         const bool isAwayFromZero = ((low[i] > 0) | (high[i] < 0)) & (results[i] != 0);
         const bool isPlain = (isAwayFromZero | isExactZero) & ((high[i] - low[i]) * perUlp <= acceptedDoubtInUlp) &
                              (ulps < tieFrom) & (size < rules.overflows_at) & (results[i] != sentinel);

@@ -30,9 +30,9 @@ std::string refusalOf(const std::function<void()>& action);
 
 /// Lets a failed QCOMPARE show strings.
 template <>
-inline char* QTest::toString(const std::string& value)
+inline char* QTest::toString(const std::string& t)
 {
-    return qstrdup(value.c_str());
+    return qstrdup(t.c_str());
 }
 
 /// As QVERIFY(text contains part), showing the text when it does not.
