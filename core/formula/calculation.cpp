@@ -190,6 +190,7 @@ Calculation lower(const Formula& formula, Width width, Definitions definitions)
     for (const Port& output : formula.outputs) {
         const Lanes& steps = lowered[output.node.value];
         const std::size_t count = formula[output.node].perLane ? lanes : 1;
+        calculation.resultLanes = calculation.outputs.empty() ? count : calculation.resultLanes;
         for (std::size_t lane = 0; lane < count; ++lane) {
             calculation.outputs.push_back(steps[lane % steps.size()]);
             calculation.outputNames.push_back(laneName(output.name, lane, count));

@@ -44,6 +44,7 @@ struct Calculation {
     std::vector<ScalarType> inputTypes;
     std::vector<std::string> outputNames;
     std::vector<StepId> outputs;
+    std::size_t resultLanes = 1; ///< How many of the outputs are the result. Those stored through pointers follow.
 
     const Step& operator[](StepId id) const { return steps[id.value]; }
     std::vector<ScalarType> outputTypes() const;

@@ -145,8 +145,10 @@ private:
 
     NodeId bind(const std::string& name, NodeId value)
     {
-        const ScalarType own = m_formula[value].type;
-        const ScalarType type = declaredType(name).value_or(isFloating(own) ? m_formula.type : own);
+        // In a pasted `a = 1;` the variable is far more likely a float than an integer.
+        const Node& node = m_formula[value];
+        const bool isFloatingName = isFloating(node.type) || node.kind == Node::Kind::Literal;
+        const ScalarType type = declaredType(name).value_or(isFloatingName ? m_formula.type : node.type);
         return m_values[name] = m_tree.variable(value, type);
     }
 

@@ -73,6 +73,7 @@ struct Figures {
     std::optional<Witness> worstScaled;
     std::optional<Grade> grade;
     std::optional<Witness> lostNumber; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
+    bool ieeeLosesNumbersToo = false;  ///< At every input where the device does.
 
     Verdict verdict = Verdict::Unspecified;
     std::string reason;
@@ -83,7 +84,8 @@ struct Figures {
     /// Whether a strict device would be about as wrong, so that the formula is to blame.
     bool isFormulasFault() const
     {
-        return scaledError && ieeeScaledError && !lostNumber && *scaledError <= 4 * *ieeeScaledError;
+        return (lostNumber ? ieeeLosesNumbersToo : scaledError.has_value()) &&
+               scaledError.value_or(0) <= 4 * ieeeScaledError.value_or(0);
     }
     bool isProblem() const { return verdict == Verdict::Violates || grade > Grade::Ok; }
 };

@@ -89,7 +89,8 @@ double Reference::scale(const std::stop_token& stop) const
     const std::vector<ScalarType> types = m_calculation.outputTypes();
     Wide largest = 0;
     const auto consider = [&](Wide value, std::size_t output) {
-        if (std::fabs(value) > largest && Scalar::rounded(types[output], value).isFinite()) {
+        if (output < m_calculation.resultLanes && std::fabs(value) > largest &&
+            Scalar::rounded(types[output], value).isFinite()) {
             largest = std::fabs(value);
         }
     };

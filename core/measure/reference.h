@@ -35,7 +35,7 @@ public:
     Exact exact(std::size_t sample, std::size_t output) const;
     /// What a strict device returns. Computed on first use.
     const Table& ieee(const std::stop_token& stop = {}) const;
-    /// The largest magnitude among the exact values that are finite in their type. Computed on first use.
+    /// The largest magnitude among the result's exact values that are finite in their type. Computed on first use.
     double scale(const std::stop_token& stop = {}) const;
 
 private:

@@ -120,11 +120,36 @@ void judgeCell(Figures& figures, const Assessment& assessment, const Provenance&
     }
 }
 
+/// Nothing if every exact value is zero, which leaves an error nothing to be scaled by.
+std::optional<std::size_t> worstScaled(const Assessment& assessment, const std::stop_token& stop)
+{
+    const auto worst = assessment.worst(Metric::Scaled, stop);
+    return worst && (assessment.scale() > 0 || assessment.certified(*worst).in(Metric::Absolute) == 0) ? worst
+                                                                                                       : std::nullopt;
+}
+
+/// The first sample that lost its number by the device's own doing; failing that, the first that lost it at all.
+std::pair<std::size_t, bool> firstLostNumber(const Assessment& assessment, const std::stop_token& stop)
+{
+    const Table& ieee = assessment.reference().ieee(stop);
+    std::optional<std::size_t> first;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const SampleError& error = assessment.errors()[sample];
+        if (error.lostNumber) {
+            if (error.outcome == Outcome::Unwritten || ieee[error.output][sample].isFinite()) {
+                return {sample, false};
+            }
+            first = first.value_or(sample);
+        }
+    }
+    return {*first, true};
+}
+
 void gradeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance,
                const std::stop_token& stop)
 {
     figures.scale = assessment.scale();
-    if (const auto sample = assessment.worst(Metric::Scaled, stop)) {
+    if (const auto sample = worstScaled(assessment, stop)) {
         figures.scaledError = assessment.certified(*sample).in(Metric::Scaled);
         figures.worstScaled = witnessOf(assessment, *sample, provenance);
         figures.grade = figures.scaledError > brokenAbove     ? Grade::Broken
@@ -132,8 +157,9 @@ void gradeCell(Figures& figures, const Assessment& assessment, const Provenance&
                                                               : Grade::Ok;
     }
     if (assessment.tally().someLostNumber) {
-        const auto lost = std::ranges::find_if(assessment.errors(), &SampleError::lostNumber);
-        figures.lostNumber = witnessOf(assessment, lost - assessment.errors().begin(), provenance);
+        const auto [sample, ieeeLosesItToo] = firstLostNumber(assessment, stop);
+        figures.lostNumber = witnessOf(assessment, sample, provenance);
+        figures.ieeeLosesNumbersToo = ieeeLosesItToo;
         figures.grade = Grade::Broken;
     }
 }
@@ -176,7 +202,7 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
 
 std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop)
 {
-    const auto worst = assessment.worst(Metric::Scaled, stop);
+    const auto worst = worstScaled(assessment, stop);
     return worst ? std::optional(assessment.certified(*worst).in(Metric::Scaled)) : std::nullopt;
 }
 

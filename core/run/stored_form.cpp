@@ -94,9 +94,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, plan, started, programVersion)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellKey, probe, width, device, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Witness, inputs, results, output, lanes, lane)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, flushed, specialMismatches, unwritten, undecided, undefined)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, coverage, count, apart, fingerprint, maxUlp, worst, scale, scaledError,
-                                   ieeeScaledError, worstScaled, grade, lostNumber, verdict, reason, proof,
-                                   timePerValue)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Figures, coverage, count, apart, fingerprint, maxUlp, worst, scale,
+                                                scaledError, ieeeScaledError, worstScaled, grade, lostNumber,
+                                                ieeeLosesNumbersToo, verdict, reason, proof, timePerValue)
 
 namespace stored {
 namespace {

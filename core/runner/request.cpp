@@ -32,6 +32,12 @@ void checkRangeNames(const Plan& plan, const InputChoices& choices)
     }
     for (const std::string& range : choices.ranges) {
         const std::vector<std::string> parts = split(range, '=');
+        if (parts.size() == 1 &&
+            std::ranges::all_of(plan.probes, [](const Probe& probe) { return probe.inputs.ranges.empty(); })) {
+            throw InputError(
+                fmt::format("The range {0} is for floating inputs, and there is none. Name an input, as in {1}={0}.",
+                            range, *names.begin()));
+        }
         if (parts.size() > 1 && !names.contains(trimmed(parts[0]))) {
             throw InputError(fmt::format("The range {} names no input. There {} {}.", range,
                                          names.size() == 1 ? "is only" : "are",

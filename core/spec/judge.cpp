@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <set>
 
 namespace ulpscope {
 namespace {
@@ -16,11 +17,18 @@ namespace {
 const Builtin* judgedBuiltin(const Formula& formula, const OptionSet& options)
 {
     const auto sole = soleBuiltin(formula);
-    const auto isLiteral = [&](NodeId id) { return formula[id].kind == Node::Kind::Literal; };
-    const bool constantsChange = sole && formula.type == ScalarType::Double && sole->builtin->name != "1/x" &&
-                                 options.enables("-cl-single-precision-constant") &&
-                                 std::ranges::any_of(sole->arguments, isLiteral);
-    return sole && !constantsChange ? sole->builtin : nullptr;
+    if (!sole) {
+        return nullptr;
+    }
+    const std::string& name = sole->builtin->name;
+    const bool hasLiteral =
+        std::ranges::any_of(sole->arguments, [&](NodeId id) { return formula[id].kind == Node::Kind::Literal; });
+    const bool constantsChange = hasLiteral && formula.type == ScalarType::Double && name != "1/x" &&
+                                 options.enables("-cl-single-precision-constant");
+    // As x*0.1f + x may become x*1.1f.
+    const bool mayBeRearranged = name == "x*y+z" && options.enables("-cl-unsafe-math-optimizations") &&
+                                 (hasLiteral || std::set(sole->arguments.begin(), sole->arguments.end()).size() < 3);
+    return constantsChange || mayBeRearranged ? nullptr : sole->builtin;
 }
 
 /// Every prescribed result has one of these among its arguments, or is itself zero, infinite or NaN.
@@ -335,6 +343,13 @@ Judge::Fault Judge::faultOf(Sample inputs, Scalar result, std::size_t output, co
     if (limit.kind >= Limit::Kind::FusedOrNot && matchesTwoRoundings(context, result)) {
         return Fault::None;
     }
+    const bool mustBeRoundedTwice =
+        limit.kind == Limit::Kind::NotFused ||
+        (limit.kind == Limit::Kind::FusedOrNot && Scalar::rounded(m_type, exact.value).value() != 0);
+    if (mustBeRoundedTwice && result.value() == 0 &&
+        matchesTwoRoundings(context, Scalar::rounded(m_type, -result.value()))) {
+        return zeroIsFree ? Fault::None : Fault::SignOfZero;
+    }
     if (!exact.hasValue() || limit.kind == Limit::Kind::NotFused) {
         return Fault::TooFar;
     }
@@ -482,6 +497,9 @@ std::string Judge::brokenRule(Sample inputs, Scalar result, std::size_t output, 
     if (is("ilogb") && !exact.hasValue()) {
         return "the specification prescribes the device's own FP_ILOGB0 for zero and FP_ILOGBNAN for NaN";
     }
+    if (found.outcome == Outcome::WrongSpecial && result.value() == 0 && limit.kind >= Limit::Kind::FusedOrNot) {
+        return "the zero has the wrong sign";
+    }
     if (found.outcome == Outcome::WrongSpecial || !std::isfinite(exact.value) || !isFloating(result.type())) {
         const bool isPlusZero = required == "0" && isFloating(result.type());
         return fmt::format("the specification prescribes {}{}", isPlusZero ? "+" : "", required);
@@ -497,7 +515,7 @@ std::string Judge::brokenRule(Sample inputs, Scalar result, std::size_t output, 
     }
     const bool isAbsolute = limit.kind == Limit::Kind::Absolute;
     return fmt::format("that is {:.4g}{} from the exact value, about {}, and the limit is {}",
-                       static_cast<double>(isAbsolute ? found.error : found.error / found.ulp),
+                       isAbsolute ? found.error : found.error / found.ulp,
                        isAbsolute ? "" : " ULP", required, limit.text());
 }
 

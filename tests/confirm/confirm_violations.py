@@ -26,6 +26,7 @@ FORMATS = {"half": ("e", 11, -14, 15), "float": ("f", 24, -126, 127), "double": 
 LIMITS = {
     "sin": (4, 2), "cos": (4, 2), "sincos": (4, 2), "tan": (5, 2.5), "exp": (3, 2), "cosh": (4, 2), "sinh": (4, 2),
     "erfc": (16, 4), "tgamma": (16, 4), "pow": (16, 4), "half_sin": (8192,), "half_cos": (8192,), "half_tan": (8192,),
+    "pown": (16, 4), "powr": (16, 4), "rootn": (16, 4),
     "ldexp": (0.5, 0.5), "fma": (0.5, 0.5), "fract": (0.5, 0.5), "clamp": (0, 0), "step": (0, 0),
     "length": (9.5, 2.25), "distance": (13.5, 8), "normalize": (8.5, 5), "fast_normalize": (8196,),
 }
@@ -63,6 +64,11 @@ EXPECTED = {
     "lgamma": lambda x: math.inf if math.isinf(x) or gamma_sign(x) == 0 else mp.log(abs(mp.gamma(x))),
     "lgamma_r sign": gamma_sign,
     "tgamma": mp.gamma,
+    "frexp e": lambda x: math.frexp(x)[1],
+    "pow": mp.power,
+    "pown": mp.power,
+    "powr": mp.power,
+    "rootn": lambda x, n: mp.sign(x) * mp.power(abs(x), mp.mpf(1) / n),
     "sincos": mp.sin,
     "sincos cosval": mp.cos,
     "fma": lambda a, b, z: a * b + z if 0 in (a, b) else mp.mpf(a) * b + z,

@@ -52,6 +52,7 @@ private slots:
         QTest::newRow("second output") << "frexp(x, &e)" << "float x" << "float result, int e";
         QTest::newRow("double literal") << "x * 0.1 + M_PI" << "float x" << "float result";
         QTest::newRow("comparison") << "x < 1 && !isnan(x)" << "float x" << "int result";
+        QTest::newRow("undeclared") << "int n; a = 1; n / a" << "int n" << "float result";
     }
 
     void findsInputsAndOutputs()

@@ -119,6 +119,8 @@ private slots:
         VERIFY_CONTAINS(refusal({{"x=2:1"}}), "is empty");
         VERIFY_CONTAINS(refusal({{"x=1:nan"}}), "NaN");
         VERIFY_CONTAINS(refusal({{"y=1:2"}}), "names no input");
+        VERIFY_CONTAINS(refusalOf([] { sweepPlan("int n; n * 0.1f", hostDevice(), {.inputs = {{"1:2"}}}); }),
+                        "as in n=1:2");
         VERIFY_CONTAINS(refusal({.samples = 0}), "from 1 to 16,777,216");
     }
 };

@@ -158,6 +158,21 @@ private slots:
         QVERIFY(run.plan.devices[0].claims.ilogb.has_value());
     }
 
+    void blamesAFormulaThatOverflowsOnTheWay()
+    {
+        const Run run = measure(sweepPlan("log(1.0f + exp(x))", hostDevice(), {.inputs = {{"x=0:100"}, 200}}));
+        VERIFY_CONTAINS(findingsOf(run).front().sentence, "the formula is at fault, not the device");
+    }
+
+    void theScaleIsThatOfTheResultAlone()
+    {
+        const auto figuresOf = [](const char* formula) {
+            return onlyCell(sweepPlan(formula, hostDevice(), {.inputs = {{"x=1:1000"}, 500}})).figures.value();
+        };
+        QCOMPARE(figuresOf("frexp(x, &e) * 1e-6f + 1.0f - 1.0f").grade, Grade::Broken);
+        QCOMPARE(figuresOf("(x + 1e4f) - 1e4f - x").scaledError, std::nullopt);
+    }
+
     void blamesAFormulaThatCancels()
     {
         const Run run = measure(sweepPlan("(1.0f - cos(x)) / (x * x)", hostDevice(), {.inputs = {{"x=1e-5:1"}, 1000}}));

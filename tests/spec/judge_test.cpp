@@ -188,6 +188,10 @@ private slots:
         QCOMPARE(standing("x * y + z", inputs, "0x1p-24", {.options = "fp-contract-off"}), Violates);
         QCOMPARE(standing("fma(x, y, z)", inputs, "0"), Violates);
         QCOMPARE(standing("x * 0.1", "9", "0x3f666667"), Unjudged);
+        QCOMPARE(standing("x * y + z", "-0 2 0", "-0", {.options = "fp-contract-off"}), Violates);
+        QCOMPARE(standing("x * y + z", "-0 2 0", "-0", {.options = "fp-contract-off -cl-no-signed-zeros"}), Passes);
+        QCOMPARE(standing("x * y + z", inputs, "-0", {.options = "-cl-no-signed-zeros"}), Passes);
+        QCOMPARE(standing("x * 0.1f + x", "1.5", "1.6500003", {.options = relaxed}), Unjudged);
     }
 
     void integerOutputsMayHaveSeveralRightAnswers()
