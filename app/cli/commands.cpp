@@ -29,7 +29,7 @@ std::vector<Device> findDevices(const Arguments& arguments)
     if (arguments.devices == std::vector{hostDevice().id.value}) {
         return {hostDevice()};
     }
-    const Inventory inventory = discoverDevices();
+    const Inventory inventory = discoverDevices({.onlyIds = arguments.devices});
     for (const DriverError& error : inventory.driverErrors) {
         fmt::print(stderr, "warning: the driver {} failed. {}\n", error.driver, error.message);
     }

@@ -121,7 +121,11 @@ std::vector<std::size_t> samplesLeftAt(Sentinel sentinel, const Table& results)
     std::set<std::size_t> samples;
     for (const Column& column : results) {
         const Scalar left = sentinelValue(sentinel, column.type());
-        for (std::size_t i = 0; i < column.size(); ++i) {
+        // Searching for its bytes is far quicker than looking at each value.
+        const std::string pattern(byteSize(column.type()), static_cast<char>(sentinel));
+        const bool mayHoldIt =
+            memmem(column.bytes().data(), column.bytes().size(), pattern.data(), pattern.size()) != nullptr;
+        for (std::size_t i = 0; mayHoldIt && i < column.size(); ++i) {
             if (column[i] == left) {
                 samples.insert(samples.end(), i);
             }

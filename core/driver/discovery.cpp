@@ -1,7 +1,7 @@
 #include "core/driver/discovery.h"
 
 #include "core/base/error.h"
-#include "core/base/parallel.h"
+
 #include "core/base/text.h"
 #include "core/driver/system_survey.h"
 #include "core/driver/worker_process.h"
@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <set>
 
 #include <gnu/libc-version.h>
@@ -91,6 +92,22 @@ void numberTwins(std::vector<Device>& devices)
     }
 }
 
+protocol::Reply listingOf(const std::string& library, Seconds timeout, const std::stop_token& stop)
+{
+    try {
+        return WorkerProcess(library, timeout, stop).ask(protocol::ListDevices{});
+    } catch (const DeviceFailure& failure) {
+        return {.error = failure.what()};
+    }
+}
+
+bool holdsAll(const std::vector<Device>& devices, const std::vector<std::string>& ids)
+{
+    return !ids.empty() && std::ranges::all_of(ids, [&](const std::string& id) {
+        return std::ranges::count(devices, DeviceId(id), &Device::id) > 0;
+    });
+}
+
 } // namespace
 
 Device hostDevice()
@@ -110,19 +127,18 @@ Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_tok
 {
     Inventory inventory;
     const std::vector<std::string> libraries = registeredDrivers(inventory.driverErrors);
-    std::vector<protocol::Reply> replies(libraries.size());
-    concurrently(libraries.size(), [&](std::size_t i) {
-        try {
-            replies[i] = WorkerProcess(libraries[i], settings.timeout, stop).ask(protocol::ListDevices{});
-        } catch (const DeviceFailure& failure) {
-            replies[i].error = failure.what();
-        }
-    });
+    std::stop_source enough;
+    const std::stop_callback forwardStop(stop, [&] { enough.request_stop(); });
+    std::vector<std::future<protocol::Reply>> replies;
+    replies.reserve(libraries.size());
+    for (const std::string& library : libraries) {
+        replies.push_back(std::async(std::launch::async, listingOf, library, settings.timeout, enough.get_token()));
+    }
 
     std::set<std::string> loaded;
     std::set<PciVendor> servedVendors;
     for (std::size_t i = 0; i < libraries.size(); ++i) {
-        const protocol::Reply& reply = replies[i];
+        const protocol::Reply reply = replies[i].get();
         if (!reply.error.empty()) {
             inventory.driverErrors.push_back({libraries[i], reply.error});
         } else if (loaded.insert(reply.libraryPath).second) {
@@ -133,6 +149,10 @@ Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_tok
                 }
             }
         }
+        if (holdsAll(inventory.devices, settings.onlyIds)) {
+            enough.request_stop();
+            break;
+        }
     }
     numberTwins(inventory.devices);
     std::ranges::stable_partition(inventory.devices,
@@ -142,7 +162,10 @@ Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_tok
         inventory.advice.emplace_back(
             "No OpenCL device was found. For one that runs on any CPU, install the package pocl-opencl-icd.");
     }
-    std::ranges::move(adviceForUnservedGpus(settings.pciDevices, servedVendors), std::back_inserter(inventory.advice));
+    if (!enough.stop_requested()) {
+        std::ranges::move(adviceForUnservedGpus(settings.pciDevices, servedVendors),
+                          std::back_inserter(inventory.advice));
+    }
     inventory.devices.push_back(hostDevice());
     return inventory;
 }

@@ -23,6 +23,8 @@ struct Inventory {
 struct DiscoverySettings {
     Seconds timeout{10};
     std::filesystem::path pciDevices = "/sys/bus/pci/devices";
+    /// Once devices with all these whole ids are found, slower drivers are not waited for.
+    std::vector<std::string> onlyIds;
 };
 
 /// Asks each driver for its devices, in a process of its own and all at once.

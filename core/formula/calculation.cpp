@@ -171,6 +171,11 @@ std::vector<ScalarType> Calculation::outputTypes() const
     return types;
 }
 
+bool Calculation::isNarrow() const
+{
+    return std::ranges::none_of(steps, [](const Step& step) { return !step.isInner && byteSize(step.type) == 8; });
+}
+
 Calculation lower(const Formula& formula, Width width, Definitions definitions)
 {
     const std::size_t lanes = formula.crossesLanes() ? width.value : 1;

@@ -48,6 +48,8 @@ struct Calculation {
 
     const Step& operator[](StepId id) const { return steps[id.value]; }
     std::vector<ScalarType> outputTypes() const;
+    /// Whether no value that a kernel holds has 64 bits, so that doubles can estimate it.
+    bool isNarrow() const;
 };
 
 enum class Definitions : std::uint8_t {

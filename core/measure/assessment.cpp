@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t sliceSize = 2048;
 
 /// Bounds on the error by which a sample is ranked; negative if it is not.
-Bounds<double> rankOf(const SampleError& error, Metric metric)
+[[gnu::always_inline]] inline Bounds<double> rankOf(const SampleError& error, Metric metric)
 {
     if (metric == Metric::Ulp ? error.outcome != Outcome::Measured : !error.hasError()) {
         return {-1, -1};

@@ -8,6 +8,23 @@
 namespace ulpscope {
 namespace {
 
+/// The relative width below which bounds give a float's error to a hundred-thousandth of an ULP.
+constexpr double wellKnown = 1e-12;
+
+template <typename Real>
+bool isTight(const Estimator<Real>& estimator, std::size_t outputs, std::size_t count)
+{
+    for (std::size_t output = 0; output < outputs; ++output) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto [low, high] = estimator.bounds(output, i);
+            if (high - low > wellKnown * std::min(std::fabs(low), std::fabs(high))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 OrdinaryValue ordinaryValueOf(const Estimate& estimate, ScalarType type)
 {
     // Far enough inside the range that no difference of doubles underflows, and no result near it overflows.
@@ -33,24 +50,39 @@ Reference::Reference(const Formula& formula, Width width, Table inputs, const st
 {
     constexpr std::size_t blockSize = Estimator<Wide>::blockSize;
     const std::vector<ScalarType> types = m_calculation.outputTypes();
-    const auto estimateSlice = [&](std::size_t sliceBegin, std::size_t sliceEnd) {
-        Estimator<Wide> estimator(m_calculation);
-        for (std::size_t begin = sliceBegin; begin < sliceEnd; begin += blockSize) {
-            const std::size_t count = std::min(blockSize, sliceEnd - begin);
-            for (std::size_t column = 0; column < m_inputs.size(); ++column) {
-                std::generate_n(estimator.input(column), count,
-                                [&, i = begin]() mutable { return m_inputs[column][i++].value(); });
+    const auto estimateBlock = [&]<typename Real>(Estimator<Real>& estimator, std::size_t begin, std::size_t count) {
+        for (std::size_t column = 0; column < m_inputs.size(); ++column) {
+            std::generate_n(estimator.input(column), count,
+                            [&, i = begin]() mutable { return static_cast<Real>(m_inputs[column][i++].value()); });
+        }
+        estimator.run(count);
+        if (std::is_same_v<Real, double> && !isTight(estimator, types.size(), count)) {
+            return false;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            for (std::size_t output = 0; output < types.size(); ++output) {
+                const auto [low, high] = estimator.bounds(output, i);
+                m_estimates[keyOf(begin + i, output)] = Estimate::of({low, high}, types[output]);
             }
-            estimator.run(count);
-            for (std::size_t i = 0; i < count; ++i) {
-                for (std::size_t output = 0; output < types.size(); ++output) {
-                    m_estimates[keyOf(begin + i, output)] = Estimate::of(estimator.bounds(output, i), types[output]);
-                }
-                if (types.size() == 1 && std::ranges::all_of(m_inputs, [&](const Column& column) {
-                        return Judge::isOrdinary(column[begin + i]);
-                    })) {
-                    m_ordinary[begin + i] = ordinaryValueOf(m_estimates[begin + i], types[0]);
-                }
+            if (types.size() == 1 && std::ranges::all_of(m_inputs, [&](const Column& column) {
+                    return Judge::isOrdinary(column[begin + i]);
+                })) {
+                m_ordinary[begin + i] = ordinaryValueOf(m_estimates[begin + i], types[0]);
+            }
+        }
+        return true;
+    };
+    // Vectors of doubles are ten times as fast, and long doubles take over where a block needs more.
+    const auto estimateSlice = [&](std::size_t begin, std::size_t end) {
+        std::optional<Estimator<double>> fast;
+        std::optional<Estimator<Wide>> wide;
+        if (m_calculation.isNarrow()) {
+            fast.emplace(m_calculation);
+        }
+        for (; begin < end; begin += blockSize) {
+            const std::size_t count = std::min(blockSize, end - begin);
+            if (!fast || !estimateBlock(*fast, begin, count)) {
+                estimateBlock(wide ? *wide : wide.emplace(m_calculation), begin, count);
             }
         }
     };
@@ -85,7 +117,7 @@ double Reference::scale(const std::stop_token& stop) const
     if (m_scale) {
         return *m_scale;
     }
-    constexpr Wide wellKnown = 1e-12L;
+
     const std::vector<ScalarType> types = m_calculation.outputTypes();
     Wide largest = 0;
     const auto consider = [&](Wide value, std::size_t output) {

@@ -1,5 +1,6 @@
 #include "core/number/ulp.h"
 
+#include <bit>
 #include <cmath>
 
 namespace ulpscope {
@@ -20,6 +21,15 @@ int ulpExponent(ScalarType type, Wide exact)
 
 Wide ulpSize(ScalarType type, Wide exact)
 {
+    // Well inside a binade of the normal range, a double's exponent tells it without a call.
+    constexpr std::uint64_t fractionMask = (std::uint64_t{1} << 52) - 1;
+    const auto size = static_cast<double>(std::fabs(exact));
+    const auto bits = std::bit_cast<std::uint64_t>(size);
+    const FloatFormat format = formatOf(type);
+    if (isFloating(type) && (bits & fractionMask) != 0 && size > format.smallestNormal && std::isfinite(size)) {
+        return std::bit_cast<double>(bits & ~fractionMask) *
+               std::bit_cast<double>(std::uint64_t(1024 - format.precision) << 52);
+    }
     return std::ldexp(1.0L, ulpExponent(type, exact));
 }
 

@@ -28,22 +28,34 @@ Scalar stepsUp(const Range& range, std::uint64_t steps)
     return range.low.neighbour(static_cast<std::int64_t>(steps));
 }
 
-/// The point index/last of the way along, in the arithmetic that a plain C loop over floats or doubles would use.
-Scalar evenPoint(const Range& range, std::uint64_t index, std::uint64_t last)
-{
-    const ScalarType type = range.low.type();
-    const Wide low = range.low.isFinite() ? range.low.value() : lowestOf(type);
-    const Wide high = range.high.isFinite() ? range.high.value() : highestOf(type);
-    const auto in = [&]<typename Real>(Real start) -> Wide {
-        return start + (static_cast<Real>(high) - start) * static_cast<Real>(index) / static_cast<Real>(last);
-    };
-    Wide point = byteSize(type) == 8 || !isFloating(type) ? in(static_cast<double>(low)) : in(static_cast<float>(low));
-    if (!std::isfinite(point)) {
-        const double fraction = static_cast<double>(index) / static_cast<double>(last);
-        point = static_cast<double>(low) * (1 - fraction) + static_cast<double>(high) * fraction;
+/// Points along a range, in the arithmetic that a plain C loop over floats or doubles would use.
+class EvenPoints {
+public:
+    explicit EvenPoints(const Range& range)
+        : m_type(range.low.type()),
+          m_low(static_cast<double>(range.low.isFinite() ? range.low.value() : lowestOf(m_type))),
+          m_high(static_cast<double>(range.high.isFinite() ? range.high.value() : highestOf(m_type)))
+    {
     }
-    return Scalar::rounded(type, index == last ? high : std::clamp(point, low, high));
-}
+
+    Scalar at(std::uint64_t index, std::uint64_t last) const
+    {
+        const auto in = [&]<typename Real>(Real start) -> double {
+            return start + (static_cast<Real>(m_high) - start) * static_cast<Real>(index) / static_cast<Real>(last);
+        };
+        double point = m_type == ScalarType::Double ? in(m_low) : in(static_cast<float>(m_low));
+        if (!std::isfinite(point)) {
+            const double fraction = static_cast<double>(index) / static_cast<double>(last);
+            point = m_low * (1 - fraction) + m_high * fraction;
+        }
+        return Scalar::rounded(m_type, index == last ? m_high : std::clamp(point, m_low, m_high));
+    }
+
+private:
+    ScalarType m_type;
+    double m_low;
+    double m_high;
+};
 
 Table everySample(const std::vector<Range>& ranges, std::size_t count)
 {
@@ -66,12 +78,13 @@ Table alongOneInput(const std::vector<Range>& ranges, const InputSet& set)
     Table table;
     for (const Range& range : ranges) {
         Column& column = table.emplace_back(range.low.type(), set.count);
+        const EvenPoints even(range);
         const auto edge = [&](std::size_t i) {
             return static_cast<std::uint64_t>(static_cast<__uint128_t>(range.steps()) * i / last);
         };
         for (std::size_t i = 0; i < set.count; ++i) {
             if (set.spacing == Spacing::Even && isFloating(column.type()) && range.steps() > 0) {
-                column.set(i, evenPoint(range, i, last));
+                column.set(i, even.at(i, last));
             } else {
                 // Jitter keeps a regular stride from always meeting the same low bits.
                 const bool isEnd = i == 0 || i == last || range.steps() == 0;
@@ -92,13 +105,14 @@ Table acrossInputs(const std::vector<Range>& ranges, const InputSet& set)
     std::size_t varying = 0;
     for (const Range& range : ranges) {
         Column& column = table.emplace_back(range.low.type(), set.count);
+        const EvenPoints even(range);
         for (std::size_t i = 0; i < set.count; ++i) {
             const std::uint64_t fraction = i == 0                     ? 0
                                            : i == 1                   ? ~std::uint64_t{0}
                                            : varying < strides.size() ? strides[varying] * i
                                                                       : random.bits();
             const bool isEven = set.spacing == Spacing::Even && isFloating(column.type()) && range.isFinite();
-            column.set(i, isEven ? evenPoint(range, Random::scaled(fraction, evenSteps), evenSteps)
+            column.set(i, isEven ? even.at(Random::scaled(fraction, evenSteps), evenSteps)
                                  : stepsUp(range, Random::scaled(fraction, range.steps())));
         }
         varying += range.steps() > 0 ? 1 : 0;

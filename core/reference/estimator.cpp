@@ -85,7 +85,7 @@ void fitInteger(Real* low, Real* high, std::size_t count, ScalarType type)
 } // namespace
 
 template <typename Real>
-Estimator<Real>::Estimator(const Calculation& calculation, Accelerator accelerator)
+Estimator<Real>::Estimator(const Calculation& calculation)
     : m_inputs(calculation.inputTypes.size()), m_outputs(calculation.outputs)
 {
     m_corner.fill(std::vector<Real>(blockSize));
@@ -98,8 +98,11 @@ Estimator<Real>::Estimator(const Calculation& calculation, Accelerator accelerat
         Slot& slot = m_slots.emplace_back(Slot{step, findLibraryFunction(step.operation), nullptr,
                                                std::vector<Real>(blockSize, constant), std::vector<Real>(blockSize)});
         if (slot.function) {
-            const BlockFunction<Real> faster = accelerator ? accelerator(step.operation) : nullptr;
-            slot.apply = faster ? faster : slot.function->template in<Real>();
+            slot.apply = slot.function->template in<Real>();
+            if constexpr (std::is_same_v<Real, double>) {
+                const BlockFunction<double> faster = vectorVersionOf(step.operation);
+                slot.apply = faster ? faster : slot.apply;
+            }
         } else if (!step.arguments.empty() || (constant != step.constant.value() && !step.constant.isNan())) {
             slot.low.assign(blockSize, -infinity<Real>);
             slot.high.assign(blockSize, infinity<Real>);

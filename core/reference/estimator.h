@@ -21,12 +21,9 @@ struct Bounds {
 template <typename Real>
 class Estimator {
 public:
-    /// May supply a faster version of an operation, as accurate as the C library's.
-    using Accelerator = BlockFunction<Real> (*)(const OperationName&);
-
     static constexpr std::size_t blockSize = 1024;
 
-    explicit Estimator(const Calculation& calculation, Accelerator accelerator = nullptr);
+    explicit Estimator(const Calculation& calculation);
 
     /// Where to write up to blockSize exact values of an input.
     Real* input(std::size_t index);

@@ -7,71 +7,111 @@
 namespace ulpscope {
 namespace {
 
-using Block = std::vector<Wide>;
-
-/// Rounds one step for a block of samples: from the estimate where its bounds decide, and from MPFR elsewhere.
-Block roundStep(const IsolatedStep& part, const std::vector<Block>& values, std::size_t count)
+template <typename Real>
+Real roundedTo(ScalarType type, Real value)
 {
-    const ScalarType type = part.calculation.outputTypes().front();
-    Estimator<Wide> estimator(part.calculation);
-    for (std::size_t source = 0; source < part.sources.size(); ++source) {
-        std::copy_n(values[part.sources[source].value].begin(), count, estimator.input(source));
-    }
-    estimator.run(count);
+    return type == ScalarType::Float ? static_cast<float>(value)
+                                     : static_cast<Real>(Scalar::rounded(type, value).value());
+}
 
-    Block rounded(count);
-    std::vector<Wide> arguments(part.sources.size());
-    for (std::size_t i = 0; i < count; ++i) {
-        const auto [low, high] = estimator.bounds(0, i);
-        const Scalar fromLow = Scalar::rounded(type, low);
-        if (fromLow == Scalar::rounded(type, high)) {
-            rounded[i] = fromLow.value();
-            continue;
+/// Rounds each step of a block of samples: from the estimate where its bounds decide, and from MPFR elsewhere.
+template <typename Real>
+class IeeeEvaluator {
+public:
+    static constexpr std::size_t blockSize = Estimator<Real>::blockSize;
+
+    explicit IeeeEvaluator(const Calculation& calculation)
+        : m_calculation(calculation), m_values(calculation.steps.size())
+    {
+        for (std::size_t id = 0; id < m_values.size(); ++id) {
+            const Step& step = calculation.steps[id];
+            if (!step.isInner) {
+                m_values[id].assign(blockSize, static_cast<Real>(step.constant.value()));
+            }
+            if (!step.isInner && !step.arguments.empty()) {
+                const IsolatedStep part = isolate(calculation, StepId(id));
+                m_rounded.push_back({StepId(id), part, Estimator<Real>(part.calculation)});
+            }
         }
-        for (std::size_t source = 0; source < arguments.size(); ++source) {
-            arguments[source] = values[part.sources[source].value][i];
-        }
-        const Exact exact = exactValue(part.calculation, arguments);
-        rounded[i] =
-            exact.hasValue() ? Scalar::rounded(type, exact.value).value() : std::numeric_limits<Wide>::quiet_NaN();
     }
-    return rounded;
+
+    void evaluate(const Table& inputs, Table& results, std::size_t begin, std::size_t count)
+    {
+        for (std::size_t id = 0; id < m_values.size(); ++id) {
+            const Step& step = m_calculation.steps[id];
+            for (std::size_t i = 0, end = step.operation == operations::input ? count : 0; i < end; ++i) {
+                m_values[id][i] = static_cast<Real>(inputs[step.input][begin + i].value());
+            }
+        }
+        for (RoundedStep& step : m_rounded) {
+            round(step, count);
+        }
+        for (std::size_t output = 0; output < results.size(); ++output) {
+            const std::vector<Real>& values = m_values[m_calculation.outputs[output].value];
+            for (std::size_t i = 0; i < count; ++i) {
+                results[output].set(begin + i, Scalar::rounded(results[output].type(), values[i]).canonical());
+            }
+        }
+    }
+
+private:
+    struct RoundedStep {
+        StepId id;
+        IsolatedStep part;
+        Estimator<Real> estimator;
+    };
+
+    void round(RoundedStep& step, std::size_t count)
+    {
+        const std::vector<StepId>& sources = step.part.sources;
+        for (std::size_t source = 0; source < sources.size(); ++source) {
+            std::copy_n(m_values[sources[source].value].begin(), count, step.estimator.input(source));
+        }
+        step.estimator.run(count);
+
+        const ScalarType type = m_calculation[step.id].type;
+        std::vector<Wide> arguments(sources.size());
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto [low, high] = step.estimator.bounds(0, i);
+            Real& value = m_values[step.id.value][i] = roundedTo(type, low);
+            if (std::isnan(low) || (value == roundedTo(type, high) && std::signbit(low) == std::signbit(high))) {
+                continue;
+            }
+            for (std::size_t source = 0; source < sources.size(); ++source) {
+                arguments[source] = m_values[sources[source].value][i];
+            }
+            const Exact exact = exactValue(step.part.calculation, arguments);
+            value = exact.hasValue() ? static_cast<Real>(roundedTo(type, exact.value))
+                                     : std::numeric_limits<Real>::quiet_NaN();
+        }
+    }
+
+    const Calculation& m_calculation;
+    std::vector<std::vector<Real>> m_values;
+    std::vector<RoundedStep> m_rounded;
+};
+
+template <typename Real>
+Table resultsIn(const Calculation& calculation, const Table& inputs, const std::stop_token& stop)
+{
+    constexpr std::size_t blockSize = IeeeEvaluator<Real>::blockSize;
+    Table results = emptyTable(calculation.outputTypes(), rowCount(inputs));
+    const auto evaluateSlice = [&](std::size_t begin, std::size_t end) {
+        IeeeEvaluator<Real> evaluator(calculation);
+        for (; begin < end; begin += blockSize) {
+            evaluator.evaluate(inputs, results, begin, std::min(blockSize, end - begin));
+        }
+    };
+    parallelFor(rowCount(inputs), 16 * blockSize, evaluateSlice, stop);
+    return results;
 }
 
 } // namespace
 
 Table ieeeResults(const Calculation& calculation, const Table& inputs, const std::stop_token& stop)
 {
-    std::vector<std::optional<IsolatedStep>> parts(calculation.steps.size());
-    for (std::size_t id = 0; id < parts.size(); ++id) {
-        if (!calculation.steps[id].isInner && !calculation.steps[id].arguments.empty()) {
-            parts[id] = isolate(calculation, StepId(id));
-        }
-    }
-
-    Table results = emptyTable(calculation.outputTypes(), rowCount(inputs));
-    const auto evaluateBlock = [&](std::size_t begin, std::size_t end) {
-        std::vector<Block> values(parts.size());
-        for (std::size_t id = 0; id < parts.size(); ++id) {
-            const Step& step = calculation.steps[id];
-            if (parts[id]) {
-                values[id] = roundStep(*parts[id], values, end - begin);
-            } else if (!step.isInner) {
-                const bool isInput = step.operation == operations::input;
-                for (std::size_t i = begin; i < end; ++i) {
-                    values[id].push_back((isInput ? inputs[step.input][i] : step.constant).value());
-                }
-            }
-        }
-        for (std::size_t output = 0; output < results.size(); ++output) {
-            const Block& block = values[calculation.outputs[output].value];
-            for (std::size_t i = begin; i < end; ++i) {
-                results[output].set(i, Scalar::rounded(results[output].type(), block[i - begin]).canonical());
-            }
-        }
-    };
-    parallelFor(rowCount(inputs), Estimator<Wide>::blockSize, evaluateBlock, stop);
-    return results;
+    return calculation.isNarrow() ? resultsIn<double>(calculation, inputs, stop)
+                                  : resultsIn<Wide>(calculation, inputs, stop);
 }
 
 } // namespace ulpscope

@@ -1,5 +1,7 @@
 #include "core/reference/library.h"
 
+#include "core/reference/x86/sleef_functions.h"
+
 #include <climits>
 #include <cmath>
 #include <map>
@@ -195,6 +197,22 @@ std::map<std::string, LibraryFunction> makeFunctions()
 }
 
 } // namespace
+
+BlockFunction<double> vectorVersionOf([[maybe_unused]] const OperationName& operation)
+{
+#ifdef __x86_64__
+    const bool hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    const VectorFunction* function = __builtin_cpu_supports("avx512f") ? sleefAvx512()
+                                     : hasAvx2                         ? sleefAvx2()
+                                                                       : nullptr;
+    for (; function && function->operation; ++function) {
+        if (operation.value == function->operation) {
+            return function->apply;
+        }
+    }
+#endif
+    return nullptr;
+}
 
 const LibraryFunction* findLibraryFunction(const OperationName& operation)
 {

@@ -47,4 +47,7 @@ struct LibraryFunction {
 
 const LibraryFunction* findLibraryFunction(const OperationName& operation);
 
+/// The operation in the widest vector instructions that the processor has, or null.
+BlockFunction<double> vectorVersionOf(const OperationName& operation);
+
 } // namespace ulpscope

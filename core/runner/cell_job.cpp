@@ -10,14 +10,19 @@ Cell sampleCell(const CellJob& job)
     Execution execution = job.backend.run(job.kernel(), reference.inputs());
     Cell cell{.key = job.key, .status = Status::Ok, .results = PackedResults::of(execution.results)};
 
-    const Assessment assessment(job.shared.reference, job.judge(), std::move(execution.results), job.shared.scale,
-                                job.stop);
-    cell.figures = summarise(assessment,
-                             {.coverage = job.samplesEveryInput() ? Coverage::Exhaustive : Coverage::Sampled,
-                              .count = reference.size(),
-                              .isGraded = job.shared.isGraded,
-                              .lanesOf = lanesIn(reference.inputs(), job.kernel())},
-                             job.stop);
+    const Judge judge = job.judge();
+    cell.figures = job.shared.judged->find(cell.results, job.key.width, judge);
+    if (!cell.figures) {
+        const Assessment assessment(job.shared.reference, judge, std::move(execution.results), job.shared.scale,
+                                    job.stop);
+        cell.figures = summarise(assessment,
+                                 {.coverage = job.samplesEveryInput() ? Coverage::Exhaustive : Coverage::Sampled,
+                                  .count = reference.size(),
+                                  .isGraded = job.shared.isGraded,
+                                  .lanesOf = lanesIn(reference.inputs(), job.kernel())},
+                                 job.stop);
+        job.shared.judged->add(cell.results, job.key.width, judge, *cell.figures);
+    }
     cell.figures->ieeeScaledError = job.shared.ieeeScaledError;
     cell.figures->timePerValue = execution.timePerValue;
     return cell;

@@ -4,6 +4,23 @@
 
 namespace ulpscope {
 
+std::optional<Figures> JudgedResults::find(const PackedResults& results, Width width, const Judge& judge) const
+{
+    const std::scoped_lock lock(m_mutex);
+    for (const Entry& entry : m_entries) {
+        if (!results.unwritten && entry.results == results && entry.width == width && entry.judge.rulesAlike(judge)) {
+            return entry.figures;
+        }
+    }
+    return std::nullopt;
+}
+
+void JudgedResults::add(const PackedResults& results, Width width, const Judge& judge, const Figures& figures)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_entries.push_back({results, width, judge, figures});
+}
+
 const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
 {
     const Formula& formula = m_plan[probe].formula;

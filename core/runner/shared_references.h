@@ -5,12 +5,31 @@
 
 namespace ulpscope {
 
+/// Most option sets give the very bits of another, and those need not be judged again. Safe for several threads.
+class JudgedResults {
+public:
+    std::optional<Figures> find(const PackedResults& results, Width width, const Judge& judge) const;
+    void add(const PackedResults& results, Width width, const Judge& judge, const Figures& figures);
+
+private:
+    struct Entry {
+        PackedResults results;
+        Width width;
+        Judge judge;
+        Figures figures;
+    };
+
+    mutable std::mutex m_mutex;
+    std::vector<Entry> m_entries;
+};
+
 /// What all the cells of a probe have in common.
 struct ProbeReference {
     std::shared_ptr<const Reference> reference;
     bool isGraded = false;
     double scale = 0;
     std::optional<double> ieeeScaledError;
+    std::shared_ptr<JudgedResults> judged = std::make_shared<JudgedResults>();
 };
 
 /// Computes each probe's reference on first use, once for all the threads that ask.

@@ -49,6 +49,8 @@ struct FpConfig {
 struct IlogbMacros {
     std::int32_t ofZero = 0;
     std::int32_t ofNan = 0;
+
+    bool operator==(const IlogbMacros&) const = default;
 };
 
 /// What a device says about its floating point, which decides the rules that it is held to.

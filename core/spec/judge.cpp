@@ -51,7 +51,8 @@ Estimate Estimate::of(Bounds<Wide> bounds, ScalarType type)
     if (!std::isfinite(bounds.low) || !std::isfinite(bounds.high)) {
         return {bounds};
     }
-    const auto [small, large] = std::minmax({std::fabs(bounds.low), std::fabs(bounds.high)});
+    const Wide small = std::min(std::fabs(bounds.low), std::fabs(bounds.high));
+    const Wide large = std::max(std::fabs(bounds.low), std::fabs(bounds.high));
     return {bounds, static_cast<double>(ulpSize(type, bounds.low * bounds.high < 0 ? 0 : small)),
             static_cast<double>(ulpSize(type, large))};
 }
@@ -75,6 +76,15 @@ Judge::Judge(const Formula& formula, Width width, const Claims& claims, const Op
                 [](const Node& node) { return node.kind == Node::Kind::Literal && isSpecialArgument(node.literal); }) &&
             !m_rules.conditionTexts(Condition::Prescribed).empty();
     }
+}
+
+bool Judge::rulesAlike(const Judge& other) const
+{
+    if (m_builtin || other.m_builtin) {
+        return m_builtin == other.m_builtin && m_rules == other.m_rules;
+    }
+    return m_rules.waiver() == other.m_rules.waiver() && m_rules.mayFlush() == other.m_rules.mayFlush() &&
+           m_rules.rounding() == other.m_rules.rounding();
 }
 
 std::optional<Judge::OrdinaryRule> Judge::ordinaryRule() const
@@ -515,8 +525,8 @@ std::string Judge::brokenRule(Sample inputs, Scalar result, std::size_t output, 
     }
     const bool isAbsolute = limit.kind == Limit::Kind::Absolute;
     return fmt::format("that is {:.4g}{} from the exact value, about {}, and the limit is {}",
-                       isAbsolute ? found.error : found.error / found.ulp,
-                       isAbsolute ? "" : " ULP", required, limit.text());
+                       isAbsolute ? found.error : found.error / found.ulp, isAbsolute ? "" : " ULP", required,
+                       limit.text());
 }
 
 } // namespace ulpscope

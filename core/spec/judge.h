@@ -67,6 +67,8 @@ public:
     const Rules& rules() const { return m_rules; }
     const Calculation& calculation() const { return m_calculation; }
     bool isSoleBuiltin() const { return m_builtin != nullptr; }
+    /// Whether another judge of the same formula rules alike on every result that was written.
+    bool rulesAlike(const Judge& other) const;
 
     /// How results stand whose inputs and exact values are ordinary numbers, if one limit covers them all.
     struct OrdinaryRule {

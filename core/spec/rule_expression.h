@@ -27,6 +27,7 @@ public:
     bool holds(const RuleContext& context) const { return (*this)(context) != 0; }
     bool isConstant() const { return m_constant.has_value(); }
     const std::string& text() const { return m_text; }
+    bool operator==(const RuleExpression& other) const { return m_text == other.m_text; }
 
 private:
     Wide evaluate(const RuleContext& context) const;

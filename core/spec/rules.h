@@ -55,12 +55,16 @@ public:
     bool bindsNonFinite() const { return m_bindsNonFinite; }
     const std::optional<IlogbMacros>& ilogbMacros() const { return m_ilogb; }
 
+    bool operator==(const Rules&) const = default;
+
 private:
     struct Clause {
         RuleExpression when;
         Limit::Kind kind;
         RuleExpression bound;
         bool allowsDerivedForm;
+
+        bool operator==(const Clause&) const = default;
     };
 
     void addClause(const Builtin& builtin, const std::string& when, const std::string& limit,

@@ -52,7 +52,7 @@ double scaledError(const Screened& screened, double scaleFloor)
 
 BinScreen::BinScreen(const ScreenTask& task)
     : m_task(task),
-      m_estimator(task.calculation, vectorVersionOf),
+      m_estimator(task.calculation),
       m_single(task.calculation),
       m_results(task.outputTypes.size(), std::vector<double>(blockSize))
 {

@@ -1,7 +1,6 @@
 #include "core/sweep/block_loops.h"
 
 #include "core/base/vectorised.h"
-#include "core/sweep/x86/sleef_functions.h"
 
 #include <algorithm>
 
@@ -107,22 +106,6 @@ ULPSCOPE_VECTORISED bool maximaOf(const double* results, const double* low, cons
 }
 
 } // namespace
-
-BlockFunction<double> vectorVersionOf([[maybe_unused]] const OperationName& operation)
-{
-#ifdef __x86_64__
-    const bool hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    const VectorFunction* function = __builtin_cpu_supports("avx512f") ? sleefAvx512()
-                                     : hasAvx2                         ? sleefAvx2()
-                                                                       : nullptr;
-    for (; function && function->operation; ++function) {
-        if (operation.value == function->operation) {
-            return function->apply;
-        }
-    }
-#endif
-    return nullptr;
-}
 
 void consecutiveValues(Scalar first, double* values, std::size_t count)
 {

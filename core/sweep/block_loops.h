@@ -5,9 +5,6 @@
 /// The host screen's inner loops, in the widest vector instructions that the processor has.
 namespace ulpscope {
 
-/// For Estimator<double>.
-BlockFunction<double> vectorVersionOf(const OperationName& operation);
-
 /// The values of `count` consecutive patterns from `first`.
 void consecutiveValues(Scalar first, double* values, std::size_t count);
 /// Packed values of at most 32 bits.

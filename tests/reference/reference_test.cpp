@@ -1,9 +1,9 @@
 #include "core/base/text.h"
 #include "core/formula/parser.h"
 #include "core/number/scalar_text.h"
+#include "core/reference/estimator.h"
 #include "core/reference/exact.h"
 #include "core/reference/ieee.h"
-#include "core/sweep/block_loops.h"
 #include "tests/support/samples.h"
 
 #include <QTest>
@@ -39,14 +39,14 @@ Wide squashed(Wide value)
 
 /// The first input at which the estimate does not hold the exact value, or an empty string.
 template <typename Real>
-std::string firstMiss(const std::string& text, ScalarType type, typename Estimator<Real>::Accelerator accelerator)
+std::string firstMiss(const std::string& text, ScalarType type)
 {
     const Formula formula = parseFormula(text, type);
     const Calculation calculation = lower(formula, Width(1));
     const Table inputs = generateInputs({{}, 1000, Spacing::Mixed}, formula, Width(1));
     const std::size_t stride = rowCount(inputs) / 700 + 1;
     const std::size_t count = rowCount(inputs) / stride;
-    Estimator<Real> estimator(calculation, accelerator);
+    Estimator<Real> estimator(calculation);
     for (std::size_t column = 0; column < inputs.size(); ++column) {
         for (std::size_t i = 0; i < count; ++i) {
             estimator.input(column)[i] = static_cast<Real>(inputs[column][i * stride].value());
@@ -177,8 +177,7 @@ private slots:
         }
         std::string misses;
         for (const std::string& formula : formulas) {
-            misses += firstMiss<Wide>(formula, ScalarType::Double, nullptr) +
-                      firstMiss<double>(formula, ScalarType::Float, vectorVersionOf);
+            misses += firstMiss<Wide>(formula, ScalarType::Double) + firstMiss<double>(formula, ScalarType::Float);
         }
         QVERIFY2(misses.empty(), misses.c_str());
     }

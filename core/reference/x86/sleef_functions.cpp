@@ -1,6 +1,6 @@
 // Compiled once for each instruction set. It includes no C++ library, whose inline functions the linker could share
 // with code that runs on any processor.
-#include "core/sweep/x86/sleef_functions.h"
+#include "core/reference/x86/sleef_functions.h"
 
 #include <sleef.h>
 
