@@ -99,9 +99,9 @@ class Benchmarks:
               f"(building {run.json['seconds']['building']:.1f} s)")
 
     def scaling(self):
-        # In each of these ranges exp takes the same work for every input.
-        for bounds in "1:2", "1:16", "0x1p-10:64":
-            cell = self.ours("sweep", "exp(x)", "--range", f"x={bounds}", "--exhaustive").json["results"][0]
+        # fabs takes the same work for every input.
+        for bounds in "1:0x1p8", "1:0x1p32", "0x1p-64:0x1p64":
+            cell = self.ours("sweep", "fabs(x)", "--range", f"x={bounds}", "--exhaustive").json["results"][0]
             print(f"{cell['count']:,} inputs: {cell['sweep_seconds']:.3f} s")
         command = self.cli, "sweep", "exp(x)", "--exhaustive", "--device", self.device["id"]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
