@@ -13,7 +13,7 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 if(ULPSCOPE_WINDOW)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Concurrent)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
 endif()
 if(ULPSCOPE_TESTS)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Test)

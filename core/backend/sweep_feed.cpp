@@ -44,7 +44,8 @@ std::string feedSource(const Formula& formula, const SweepDomain& domain, Width 
     }
     return sweepInputsSource(domain) +
            fillTemplate(resourceText("kernels/sweep_feed.cl"), {{"PARAMETERS", parameters},
-                                                                {"WIDTH", std::to_string(width.value)}, {"FIRST_LANES", width.value == 4 ? ".s0123" : ""},
+                                                                {"WIDTH", std::to_string(width.value)},
+                                                                {"FIRST_LANES", width.value == 4 ? ".s0123" : ""},
                                                                 {"STORES", stores}});
 }
 
@@ -63,7 +64,8 @@ Argument uintArgument(std::uint64_t value)
 
 SweepFeed::SweepFeed(OpenClPrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity)
     : m_formula(*kernel.formula),
-      m_width(kernel.width), m_feedWidth(programs.device().kind == DeviceKind::Cpu ? 16 : 4),
+      m_width(kernel.width),
+      m_feedWidth(programs.device().kind == DeviceKind::Cpu ? 16 : 4),
       m_capacity(padded(capacity)),
       m_probe(programs.launchOf(kernel)),
       m_feed(programs.helperLaunch(OpenClPrograms::Purpose::Feeder, feedSource(m_formula, domain, m_feedWidth), "feed"))

@@ -29,7 +29,8 @@ public:
         : m_job(job),
           m_samples(job),
           m_judge(job.judge()),
-          m_metric(job.shared.isGraded && !m_judge.isSoleBuiltin() ? Metric::Scaled : Metric::Ulp), m_leads(m_judge.calculation().inputTypes.size())
+          m_metric(job.shared.isGraded && !m_judge.isSoleBuiltin() ? Metric::Scaled : Metric::Ulp),
+          m_leads(m_judge.calculation().inputTypes.size())
     {
         const Formula& formula = job.probe().formula;
         for (const Port& input : formula.inputs) {
@@ -67,7 +68,7 @@ private:
     {
         constexpr std::size_t sliceSize = 4096;
         const Table& generated = m_job.shared.reference->inputs();
-        
+
         Table inputs = emptyTable(m_judge.calculation().inputTypes, count);
         parallelFor(count, sliceSize, [&](std::size_t begin, std::size_t end) {
             Random random(m_count + begin);
@@ -99,7 +100,9 @@ private:
     {
         constexpr std::size_t sliceSize = 2048;
         const Results results = m_job.backend.run(m_job.kernel(), inputs).results;
-        const auto leadAt = [&](std::size_t sample, double error) { return Lead{rowOf(inputs, sample), rowOf(results.values, sample), error}; };
+        const auto leadAt = [&](std::size_t sample, double error) {
+            return Lead{rowOf(inputs, sample), rowOf(results.values, sample), error};
+        };
         const auto lanesOf = lanesIn(inputs, m_job.kernel());
         const auto keep = [&](std::size_t sample) {
             m_kept.emplace_back(leadAt(sample, 0), std::ranges::binary_search(results.unwritten, sample));
@@ -111,26 +114,31 @@ private:
         std::mutex mutex;
         std::vector<Lead> leads;
         std::pair<double, std::size_t> record{m_leads.worstError(), 0};
-        parallelFor(rowCount(inputs), sliceSize, [&](std::size_t begin, std::size_t end) {
-            const Assessment slice(std::make_shared<const Reference>(m_job.probe().formula, m_job.key.width, sliceOf(inputs, begin, end)), m_judge,
-                                   sliceOf(results, begin, end), m_job.shared.scale);
-            for (std::size_t sample = begin; sample < end; ++sample) {
-                const SampleError& error = slice.errors()[sample - begin];
-                if (error.outcome != Outcome::Measured || error.standing > Standing::Passes) {
-                    const std::scoped_lock lock(mutex);
-                    countOutcome(m_counts, error.outcome);
-                    if (m_kindsKept.emplace(error.outcome, error.standing, error.lostNumber).second) {
-                        keep(sample);
+        parallelFor(
+            rowCount(inputs), sliceSize,
+            [&](std::size_t begin, std::size_t end) {
+                const Assessment slice(std::make_shared<const Reference>(m_job.probe().formula, m_job.key.width,
+                                                                         sliceOf(inputs, begin, end)),
+                                       m_judge, sliceOf(results, begin, end), m_job.shared.scale);
+                for (std::size_t sample = begin; sample < end; ++sample) {
+                    const SampleError& error = slice.errors()[sample - begin];
+                    if (error.outcome != Outcome::Measured || error.standing > Standing::Passes) {
+                        const std::scoped_lock lock(mutex);
+                        countOutcome(m_counts, error.outcome);
+                        if (m_kindsKept.emplace(error.outcome, error.standing, error.lostNumber).second) {
+                            keep(sample);
+                        }
+                    }
+                    if (error.outcome == Outcome::Measured &&
+                        m_leads.wants(inputs, results.values[0][sample], sample, error.in(m_metric))) {
+                        const std::scoped_lock lock(mutex);
+                        leads.push_back(leadAt(sample, error.in(m_metric)));
+                        record = std::max(record, {error.in(m_metric), sample});
                     }
                 }
-                if (error.outcome == Outcome::Measured && m_leads.wants(inputs, results.values[0][sample], sample, error.in(m_metric))) {
-                    const std::scoped_lock lock(mutex);
-                    leads.push_back(leadAt(sample, error.in(m_metric)));
-                    record = std::max(record, {error.in(m_metric), sample});
-                }
-            }
-            m_count += end - begin;
-        }, m_job.stop);
+                m_count += end - begin;
+            },
+            m_job.stop);
         if (record.first > m_leads.worstError()) {
             keep(record.second);
         }
