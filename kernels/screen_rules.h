@@ -43,6 +43,7 @@ struct ScreenRules {
     int prescribes_zero;
     int binds_sign_of_zero;
     int frees_non_finite;
+    int zero_depends_on_input; // Whether a zero is prescribed, as that of fract is only for zero and infinity
 };
 
 struct Screened {

@@ -39,6 +39,9 @@ SCREEN_FUNCTION int reviewed_kind(struct Screened screened, double result, uint 
             }
         }
     }
+    if (rules.zero_depends_on_input && inputs.has_special) {
+        return KIND_UNSURE;
+    }
     const int isRounded = screened.kind == KIND_MEASURED && screened.ulps < 0.5;
     return rules.prescribes_values && inputs.has_special && !isRounded && screened.kind != KIND_FLUSHED ? KIND_UNSURE : screened.kind;
 }

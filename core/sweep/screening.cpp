@@ -35,7 +35,8 @@ screening::ScreenRules rulesFor(const Judge& judge, std::size_t output)
         .prescribes_values = prescribes && !rules.conditionTexts(Condition::Prescribed).empty(),
         .prescribes_zero = prescribes && bindsZero,
         .binds_sign_of_zero = bindsZero,
-        .frees_non_finite = !rules.bindsNonFinite() && rules.waiver().empty()};
+        .frees_non_finite = !rules.bindsNonFinite() && rules.waiver().empty(),
+        .zero_depends_on_input = !bindsZero && !rules.holds(Condition::FreeZero, {})};
     if (isFloating(type)) {
         const FloatFormat format = formatOf(type);
         result.ulp_per_binade = std::ldexp(1.0, 1 - format.precision);

@@ -42,6 +42,7 @@ private slots:
         QTest::newRow("flushed inputs") << "sqrt(x)" << QStringList{"x=-1e-40:1e-40"} << "-cl-denorms-are-zero";
         QTest::newRow("wrong zeros") << "sinpi(x)" << QStringList{"x=4194304:4250000"} << "none";
         QTest::newRow("prescribed at infinity") << "tanh(x)" << QStringList{"x=3.37e38:inf"} << "none";
+        QTest::newRow("prescribed at one zero") << "fract(x, &ip)" << QStringList{"x=-1e-40:1.1e-40"} << "none";
         QTest::newRow("cancelling") << "0.5f*x*(1.0f+erf(x*0.70710678f))" << QStringList{"x=-4.1:-4"} << "none";
         QTest::newRow("two outputs") << "frexp(x, &e)" << QStringList{"x=1.99:2.01"} << "none";
         QTest::newRow("two inputs, with ties") << "x + y" << QStringList{"x=1:1.00005", "y=3:3.0001"} << "none";
