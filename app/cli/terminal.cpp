@@ -21,7 +21,10 @@ std::atomic<bool> interrupted = false;
 void noteInterrupt(int signal)
 {
     interrupted = true;
-    std::signal(signal, SIG_DFL);
+    // A second Ctrl-C ends the program at once. SIGTERM often comes twice: to the process, and to its group.
+    if (signal == SIGINT) {
+        std::signal(signal, SIG_DFL);
+    }
 }
 
 } // namespace
