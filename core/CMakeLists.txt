@@ -13,6 +13,7 @@ target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads 
 
 ulpscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers)
 ulpscope_library(number PUBLIC ulpscope_base PkgConfig::MPFR)
+ulpscope_library(data PUBLIC ulpscope_number PRIVATE Boost::headers ICU::uc libcsv)
 ulpscope_library(formula PUBLIC ulpscope_number)
 ulpscope_library(reference PUBLIC ulpscope_formula)
 ulpscope_library(spec PUBLIC ulpscope_reference)

@@ -1,0 +1,115 @@
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/data/data_file.h"
+#include "core/data/refusals.h"
+
+#include <fmt/core.h>
+#include <unicode/normalizer2.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace ulpscope {
+namespace {
+
+/// Without letter case, surrounding space, and differences that do not show.
+icu::UnicodeString folded(std::string_view text)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+    if (U_FAILURE(status)) {
+        throw std::runtime_error(u_errorName(status));
+    }
+    return folding->normalize(icu::UnicodeString::fromUTF8(text), status).trim();
+}
+
+/// The columns whose headings fit `name` best.
+std::vector<FileColumn> columnsHeaded(const FilePreview& preview, std::string_view name)
+{
+    const std::string spelling = trimmed(name);
+    const icu::UnicodeString foldedName = folded(name);
+    std::vector<FileColumn> exact;
+    std::vector<FileColumn> alike;
+    for (std::size_t i = 0; i < preview.headings.size() && !spelling.empty(); ++i) {
+        if (trimmed(preview.headings[i]) == spelling) {
+            exact.emplace_back(i);
+        } else if (folded(preview.headings[i]) == foldedName) {
+            alike.emplace_back(i);
+        }
+    }
+    return exact.empty() ? alike : exact;
+}
+
+std::optional<FileColumn> columnNumbered(const FilePreview& preview, std::string_view name)
+{
+    name.remove_prefix(name.starts_with('#') ? 1 : 0);
+    std::size_t number = 0;
+    const char* end = std::to_address(name.end());
+    if (std::from_chars(std::to_address(name.begin()), end, number).ptr != end || number == 0 ||
+        number > preview.headings.size()) {
+        return std::nullopt;
+    }
+    return FileColumn(number - 1);
+}
+
+/// The one column that holds anything, as a spreadsheet may save empty ones beside it.
+std::optional<FileColumn> loneColumn(const FilePreview& preview)
+{
+    std::vector<FileColumn> filled;
+    for (std::size_t i = 0; i < preview.headings.size(); ++i) {
+        const auto hasCell = [i](const auto& row) { return i < row.size() && !row[i].empty(); };
+        if (!preview.headings[i].empty() || std::ranges::any_of(preview.rows, hasCell)) {
+            filled.emplace_back(i);
+        }
+    }
+    return filled.size() == 1 ? std::optional(filled.front()) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<FileColumn> findColumn(const FilePreview& preview, std::string_view name)
+{
+    const std::vector<FileColumn> columns = columnsHeaded(preview, name);
+    if (columns.size() > 1) {
+        throw InputError(fmt::format("{}: {} could mean {} or {}. Choose the column by its number.",
+                                     preview.path.string(), inQuotes(name), columnLabel(preview.headings, columns[0]),
+                                     columnLabel(preview.headings, columns[1])));
+    }
+    if (!columns.empty()) {
+        return columns.front();
+    }
+    const std::string spelling = lowerCase(trimmed(name));
+    return preview.hasEveryElement && spelling == "all" ? everyElement : columnNumbered(preview, spelling);
+}
+
+std::vector<std::optional<FileColumn>> matchColumns(const FilePreview& preview, const std::vector<std::string>& names)
+{
+    std::vector<std::optional<FileColumn>> matches;
+    for (const std::string& name : names) {
+        const std::vector<FileColumn> columns = columnsHeaded(preview, name);
+        // With inputs x and X, the heading x serves only the first.
+        const auto isAnothers = [&](FileColumn column) {
+            const std::string heading = trimmed(preview.headings[column.value]);
+            return heading != name && std::ranges::find(names, heading) != names.end();
+        };
+        matches.push_back(columns.size() == 1 && !isAnothers(columns[0]) ? std::optional(columns[0]) : std::nullopt);
+    }
+    // If the name stands above the heading, that heading may well be a bad first value.
+    if (names.size() == 1 && !matches.front() && folded(preview.title) != folded(names.front())) {
+        matches.front() = preview.hasEveryElement ? everyElement : loneColumn(preview);
+    }
+    return matches;
+}
+
+std::string columnLabel(const std::vector<std::string>& headings, FileColumn column)
+{
+    if (column == everyElement) {
+        return "every element";
+    }
+    if (column.value >= headings.size() || headings[column.value].empty()) {
+        return fmt::format("column {}", column.value + 1);
+    }
+    return fmt::format("column {} ({})", column.value + 1, excerpt(headings[column.value]));
+}
+
+} // namespace ulpscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/data/data_file.h"
+#include "core/data/record_reader.h"
+
+#include <span>
+
+namespace ulpscope {
+
+/// The parts of a table, among the first records of a file.
+struct TableParts {
+    const Record* header = nullptr;
+    const Record* units = nullptr; ///< A row such as "(m),(s)" under the headings.
+    const Record* title = nullptr; ///< The last record above the table.
+    std::vector<const Record*> rows;
+    std::size_t usualWidth = 0; ///< Of the rows.
+};
+
+TableParts findTable(std::span<const Record> records, Delimiter delimiter, DecimalMark mark);
+
+} // namespace ulpscope

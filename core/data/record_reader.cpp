@@ -1,0 +1,123 @@
+#include "core/data/record_reader.h"
+
+#include "core/base/error.h"
+#include "core/data/number_cell.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+
+std::string_view Record::operator[](std::size_t index) const
+{
+    if (index >= size()) {
+        return {};
+    }
+    const std::size_t begin = index == 0 ? 0 : m_ends[index - 1];
+    return {m_text.data() + begin, m_ends[index] - begin};
+}
+
+std::vector<std::string> Record::cells(std::size_t count) const
+{
+    std::vector<std::string> texts;
+    texts.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        texts.emplace_back((*this)[i]);
+    }
+    return texts;
+}
+
+void Record::clear()
+{
+    m_text.clear();
+    m_ends.clear();
+    m_width = 0;
+}
+
+void Record::append(std::string_view cell)
+{
+    m_text += cell;
+    m_ends.push_back(m_text.size());
+    m_width = cell.empty() ? m_width : size();
+}
+
+RecordReader::RecordReader(std::istream& file, Delimiter delimiter, LineNumber first)
+    : m_lines(file), m_delimiter(delimiter)
+{
+    while (m_lines.number().value + 1 < first.value && m_lines.next()) {
+    }
+    csv_init(&m_parser, CSV_REPALL_NL);
+    csv_set_delim(&m_parser, static_cast<unsigned char>(delimiter));
+    csv_set_blk_size(&m_parser, 4096);
+}
+
+RecordReader::~RecordReader()
+{
+    csv_free(&m_parser);
+}
+
+const Record* RecordReader::next()
+{
+    while (const std::optional<std::string_view> line = m_lines.next()) {
+        readRecord(*line);
+        if (m_record.width() > 0) {
+            return &m_record;
+        }
+    }
+    return nullptr;
+}
+
+void RecordReader::readRecord(std::string_view firstLine)
+{
+    m_record.clear();
+    m_record.line = m_lines.number();
+    // A bare # could start data: #N/A, or a label such as #1.
+    m_record.isComment = firstLine.starts_with("# ") || firstLine == "#\n";
+    m_isComplete = false;
+    feed(firstLine.substr(m_record.isComment ? 1 : 0));
+    if (m_isComplete) {
+        return;
+    }
+    if (m_record.isComment) {
+        csv_fini(&m_parser, onCell, onRecordEnd, this);
+        return;
+    }
+    // Strictly, or two stray quotes would hide the rows between them.
+    csv_set_opts(&m_parser, CSV_REPALL_NL | CSV_STRICT);
+    for (std::size_t bytes = 0; !m_isComplete;) {
+        const std::optional<std::string_view> line = m_lines.next();
+        if (!line || bytes > maxLineBytes || !feed(*line)) {
+            throw InputError(fmt::format("line {}, column {}: a quote (\") opens here and is not closed. "
+                                         "Close it or remove it.",
+                                         m_record.line.value, m_record.size() + 1));
+        }
+        bytes += line->size();
+    }
+    csv_set_opts(&m_parser, CSV_REPALL_NL);
+}
+
+bool RecordReader::feed(std::string_view line)
+{
+    if (m_delimiter == Delimiter::Spaces && line.find('\t') != std::string_view::npos) {
+        m_spacedLine = line;
+        std::ranges::replace(m_spacedLine, '\t', ' ');
+        line = m_spacedLine;
+    }
+    return csv_parse(&m_parser, line.data(), line.size(), onCell, onRecordEnd, this) == line.size();
+}
+
+void RecordReader::onCell(void* text, std::size_t size, void* reader)
+{
+    auto& self = *static_cast<RecordReader*>(reader);
+    if (size > 0 || self.m_delimiter != Delimiter::Spaces || self.m_parser.quoted != 0) {
+        self.m_record.append(withoutPadding({static_cast<const char*>(text), size}));
+    }
+}
+
+void RecordReader::onRecordEnd(int /*terminator*/, void* reader)
+{
+    static_cast<RecordReader*>(reader)->m_isComplete = true;
+}
+
+} // namespace ulpscope
