@@ -12,6 +12,12 @@ std::optional<std::string> HostBackend::whyUnsupported(const Formula& formula, W
     if (width.value > 1) {
         return "The C library has no vectors.";
     }
+    if (formula.image) {
+        return "The C library has no images.";
+    }
+    if (std::ranges::count(formula.nodes, Node::Kind::Conversion, &Node::kind) > 0) {
+        return "C has casts, but none of OpenCL's conversion functions.";
+    }
     return missingFromCLibrary(lower(formula, width, Definitions::Keep));
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/formula/printer.h"
 #include "core/number/scalar_text.h"
 
 #include <fmt/core.h>
@@ -9,14 +10,7 @@
 namespace ulpscope {
 namespace {
 
-constexpr int atomic = 9;
-
-struct Expression {
-    std::string text;
-    int precedence = atomic;
-
-    std::string boundAt(int least) && { return precedence < least ? "(" + text + ")" : std::move(text); }
-};
+constexpr int atomic = Printed::atomic;
 
 /// Scalar code is printed as written, with its conversions left to the compiler. Vector code needs more: it has no
 /// casts or promotions, and its comparisons give -1.
@@ -39,8 +33,13 @@ public:
             parameters.push_back(fmt::format("global {}* out{}", nameOf(output.type), i));
             const bool isVectorStore = m_width.value > 1 && fillsAllLanes(m_formula, output);
             const std::string value = use(output.node, isVectorStore).text;
-            m_body += isVectorStore ? fmt::format("    vstore{}({}, i, out{});\n", m_width.value, value, i)
-                                    : fmt::format("    out{}[i] = {};\n", i, value);
+            const Node& node = m_formula[output.node];
+            if (m_formula.isOnlyInMemory(node)) {
+                m_body += fmt::format("    {}({}, i, out{});\n", node.conversion.name(m_width.value), value, i);
+            } else {
+                m_body += isVectorStore ? fmt::format("    vstore{}({}, i, out{});\n", m_width.value, value, i)
+                                        : fmt::format("    out{}[i] = {};\n", i, value);
+            }
         }
         return fillTemplate(resourceText("kernels/probe.cl"),
                             {{"NAME", name}, {"PARAMETERS", join(parameters, ", ")}, {"BODY", m_body}});
@@ -55,24 +54,24 @@ private:
     }
 
     /// A compound expression has one user, so its text is moved rather than copied.
-    Expression use(NodeId id, bool asVector)
+    Printed use(NodeId id, bool asVector)
     {
-        Expression& stored = m_printed[id.value];
-        Expression expression = stored.precedence == atomic ? stored : std::move(stored);
-        if (asVector && !isVector(m_formula[id])) {
+        Printed& stored = m_printed[id.value];
+        Printed expression = stored.precedence == atomic ? stored : std::move(stored);
+        if (asVector && !isVector(m_formula[id]) && !m_formula.isOnlyInMemory(m_formula[id])) {
             return {fmt::format("(({})({}))", typeName(m_formula[id].type, true), expression.text)};
         }
         return expression;
     }
 
-    Expression named(const Node& node, const std::string& value)
+    Printed named(const Node& node, const std::string& value)
     {
         const std::string name = fmt::format("v{}", m_printed.size());
         m_body += fmt::format("    const {} {} = {};\n", typeName(node.type, isVector(node)), name, value);
         return {name};
     }
 
-    Expression converted(ScalarType type, const std::string& vector) const
+    Printed converted(ScalarType type, const std::string& vector) const
     {
         return {fmt::format("convert_{}({})", typeName(type, true), vector)};
     }
@@ -84,13 +83,16 @@ private:
         return converted(signedOfSameSize(type), use(id, true).boundAt(atomic) + " != " + zero).text;
     }
 
-    Expression asTruth(const std::string& mask) const { return converted(ScalarType::Int, "-(" + mask + ")"); }
+    Printed asTruth(const std::string& mask) const { return converted(ScalarType::Int, "-(" + mask + ")"); }
 
-    Expression expressionFor(const Node& node)
+    Printed expressionFor(const Node& node)
     {
         const bool vector = isVector(node);
         switch (node.kind) {
         case Node::Kind::Input:
+            if (m_formula.isOnlyInMemory(node)) {
+                return {};
+            }
             return named(node, vector ? fmt::format("vload{}(i, in{})", m_width.value, node.input)
                                       : fmt::format("in{}[i]", node.input));
         case Node::Kind::Literal: return {openClLiteral(node.literal)};
@@ -99,10 +101,13 @@ private:
         case Node::Kind::Operation: return operation(node);
         case Node::Kind::Conditional: return conditional(node);
         case Node::Kind::Call: return call(node);
+        case Node::Kind::Conversion: return conversion(node);
+        case Node::Kind::Reinterpretation:
+            return {fmt::format("as_{}({})", typeName(node.type, vector), use(node.arguments[0], false).text)};
         case Node::Kind::Promotion:
         case Node::Kind::Cast: break;
         }
-        Expression operand = use(node.arguments[0], false);
+        Printed operand = use(node.arguments[0], false);
         if (vector) {
             return converted(node.type, operand.text);
         }
@@ -113,7 +118,19 @@ private:
                 precedenceOf(Operator::Negate)};
     }
 
-    Expression operation(const Node& node)
+    Printed conversion(const Node& node)
+    {
+        const std::string name = node.conversion.name(isVector(node) ? m_width.value : 1);
+        switch (node.conversion.spelling) {
+        case Conversion::Spelling::LoadHalf:
+            return {fmt::format("{}(i, in{})", name, m_formula[node.arguments[0]].input)};
+        case Conversion::Spelling::StoreHalf:
+            return use(node.arguments[0], !m_formula.crossesLanes() && m_width.value > 1);
+        default: return {fmt::format("{}({})", name, use(node.arguments[0], false).text)};
+        }
+    }
+
+    Printed operation(const Node& node)
     {
         const bool vector = isVector(node);
         const std::string symbol(nameOf(node.operation));
@@ -131,10 +148,10 @@ private:
         }
         std::string text = use(left, vector).boundAt(precedence);
         text += " " + symbol + " " + use(right, vector).boundAt(precedence + 1);
-        return vector && isPredicate(node.operation) ? asTruth(text) : Expression{std::move(text), precedence};
+        return vector && isPredicate(node.operation) ? asTruth(text) : Printed{std::move(text), precedence};
     }
 
-    Expression conditional(const Node& node)
+    Printed conditional(const Node& node)
     {
         const bool vector = isVector(node);
         const NodeId condition = node.arguments[0];
@@ -149,7 +166,7 @@ private:
         return {fmt::format("{} ? {} : {}", test, whenTrue, whenFalse), 0};
     }
 
-    Expression call(const Node& node)
+    Printed call(const Node& node)
     {
         const Builtin& builtin = *node.builtin;
         const bool vectorArguments = isVector(node) || (m_width.value > 1 && builtin.crossesLanes());
@@ -168,12 +185,12 @@ private:
         if (vectorArguments && builtin.outputs[0].kind == Slot::Kind::Truth) {
             return asTruth(text);
         }
-        return hasSecond ? named(node, text) : Expression{text};
+        return hasSecond ? named(node, text) : Printed{text};
     }
 
     const Formula& m_formula;
     Width m_width;
-    std::vector<Expression> m_printed;
+    std::vector<Printed> m_printed;
     std::string m_body;
 };
 

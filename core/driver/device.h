@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formula/image_access.h"
 #include "core/spec/claims.h"
 
 #include <string>
@@ -10,12 +11,17 @@ namespace ulpscope {
 /// Stable between starts and across driver updates, as in "pocl/pthread-haswell-amd-epyc".
 using DeviceId = Strong<std::string, struct DeviceTag>;
 
-enum class Api : std::uint8_t { OpenCl, Host };
+enum class Api : std::uint8_t {
+    OpenCl,
+    Host,
+    Cuda,
+    Recorded, ///< Results that came in a file, from anywhere.
+};
 enum class DeviceKind : std::uint8_t { Cpu, Gpu, Accelerator };
 
 constexpr auto enumNames(Api)
 {
-    return std::array{"opencl", "host"};
+    return std::array{"opencl", "host", "cuda", "recorded"};
 }
 
 constexpr auto enumNames(DeviceKind)
@@ -30,6 +36,12 @@ struct Observation {
     std::string claimed;
     std::string measured;
     bool contradictsClaim = false; ///< It does less than it claims. Doing more is allowed.
+};
+
+struct SupportedImageFormat {
+    ImageFormat format;
+    bool isReadable = false;
+    bool isWritable = false;
 };
 
 struct Device {
@@ -50,10 +62,20 @@ struct Device {
     std::string library;
     std::uint32_t index = 0;
 
+    /// For 2-D images; empty if it has none. Asked for only when an image probe runs.
+    std::optional<std::vector<SupportedImageFormat>> imageFormats;
+
+    bool takesKernels() const { return api == Api::OpenCl || api == Api::Cuda; }
+    /// Whether it can be run, rather than only read about.
+    bool isPresent() const { return api == Api::Host || !library.empty(); }
+
     bool has(ScalarType type) const { return !isFloating(type) || claims.types.contains(type); }
 };
 
 /// The host's C library, as a control.
 Device hostDevice();
+
+/// Throws std::out_of_range.
+const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id);
 
 } // namespace ulpscope

@@ -123,6 +123,11 @@ Device hostDevice()
             .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
 }
 
+const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id)
+{
+    return devices.at(std::ranges::find(devices, id, &Device::id) - devices.begin());
+}
+
 Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_token& stop)
 {
     Inventory inventory;

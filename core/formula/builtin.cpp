@@ -97,11 +97,16 @@ const Builtin* findBuiltin(std::string_view name)
     return found == builtins().end() ? nullptr : &*found;
 }
 
-std::optional<Scalar> findConstant(std::string_view name)
+const std::map<std::string, Scalar, std::less<>>& namedConstants()
 {
     static const auto constants = loadConstants();
-    const auto found = constants.find(name);
-    return found == constants.end() ? std::nullopt : std::optional(found->second);
+    return constants;
+}
+
+std::optional<Scalar> findConstant(std::string_view name)
+{
+    const auto found = namedConstants().find(name);
+    return found == namedConstants().end() ? std::nullopt : std::optional(found->second);
 }
 
 } // namespace ulpscope

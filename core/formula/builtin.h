@@ -2,6 +2,7 @@
 
 #include "core/number/scalar.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,5 +42,6 @@ const Builtin* findBuiltin(std::string_view name);
 
 /// M_PI_F and the like.
 std::optional<Scalar> findConstant(std::string_view name);
+const std::map<std::string, Scalar, std::less<>>& namedConstants();
 
 } // namespace ulpscope

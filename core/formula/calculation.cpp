@@ -87,8 +87,46 @@ private:
         case Node::Kind::Variable: return operands.front();
         case Node::Kind::Conditional: return add({operations::select, node.type, operands});
         case Node::Kind::Operation: return operation(node, operands);
+        case Node::Kind::Conversion: return conversion(node.conversion, operands.front());
+        case Node::Kind::Reinterpretation:
+            return add({isFloating(node.type) == isFloating(m_steps[operands.front().value].type)
+                            ? operations::copy
+                            : operations::reinterpret,
+                        node.type, operands, true});
         default: return add({operations::copy, node.type, operands, !isFloating(m_steps[operands.front().value].type)});
         }
+    }
+
+    StepId conversion(const Conversion& wanted, StepId value)
+    {
+        if (isFloating(wanted.to)) {
+            return add({.operation = operations::copy,
+                        .type = wanted.to,
+                        .arguments = {value},
+                        .rounding = wanted.rounding()});
+        }
+        const auto real = [&](const char* name, Lanes operands) {
+            return add({OperationName(name), ScalarType::Double, std::move(operands)});
+        };
+        ++m_definitionDepth;
+        if (isFloating(wanted.from)) {
+            constexpr std::array functions{"rint", "trunc", "ceil", "floor"};
+            value = real(functions[static_cast<std::size_t>(wanted.rounding())], {value});
+        }
+        if (wanted.saturates) {
+            const StepId low = constant(Scalar::rounded(wanted.to, lowestOf(wanted.to)));
+            const StepId high = constant(Scalar::rounded(wanted.to, highestOf(wanted.to)));
+            value = real("select", {predicate(OperationName("isnan"), {value}), integer(0),
+                                    real("fmin", {real("fmax", {value, low}), high})});
+        }
+        --m_definitionDepth;
+        return add({operations::copy, wanted.to, {value}, !isFloating(wanted.from) && isUnsigned(wanted.to)});
+    }
+
+    /// OpenCL uses only as many bits of the count as the type needs.
+    StepId shift(const OperationName& name, ScalarType type, StepId value, StepId count)
+    {
+        return add({name, type, {value, predicate(operations::bitAnd, {count, integer(bitSize(type) - 1)})}, true});
     }
 
     StepId operation(const Node& node, const Lanes& operands)
@@ -113,6 +151,12 @@ private:
         case Operator::NotEqual: return isZero(predicate(operations::equal, operands));
         case Operator::And: return predicate(operations::select, {left, isZero(isZero(right)), integer(0)});
         case Operator::Or: return predicate(operations::select, {left, integer(1), isZero(isZero(right))});
+        case Operator::BitAnd: return arithmetic(operations::bitAnd);
+        case Operator::BitOr: return arithmetic(operations::bitOr);
+        case Operator::BitXor: return arithmetic(operations::bitXor);
+        case Operator::ShiftLeft: return shift(operations::shiftLeft, node.type, left, right);
+        case Operator::ShiftRight: return shift(operations::shiftRight, node.type, left, right);
+        case Operator::Complement: return add({operations::subtract, node.type, {integer(-1), left}, true});
         case Operator::Not: break;
         }
         return isZero(left);
@@ -145,7 +189,8 @@ private:
     {
         std::vector<std::string> names(builtin.parameters.size());
         std::ranges::transform(builtin.parameters, names.begin(), &Slot::name);
-        const Formula definition = parseDefinition(builtin.definitions[output], names, type);
+        const ScalarType generic = isFloating(type) ? type : m_steps[arguments.front().front().value].type;
+        const Formula definition = parseDefinition(builtin.definitions[output], names, generic);
         ++m_definitionDepth;
         const std::vector<Lanes> lowered = lowerAll(definition, arguments);
         --m_definitionDepth;
@@ -191,9 +236,9 @@ Calculation lower(const Formula& formula, Width width, Definitions definitions)
             calculation.inputTypes.push_back(input.type);
         }
     }
-    const std::vector<Lanes> lowered = lowering.lowerAll(formula, inputs);
+    calculation.stepsOfNodes = lowering.lowerAll(formula, inputs);
     for (const Port& output : formula.outputs) {
-        const Lanes& steps = lowered[output.node.value];
+        const Lanes& steps = calculation.stepsOfNodes[output.node.value];
         const std::size_t count = formula[output.node].perLane ? lanes : 1;
         calculation.resultLanes = calculation.outputs.empty() ? count : calculation.resultLanes;
         for (std::size_t lane = 0; lane < count; ++lane) {

@@ -22,6 +22,12 @@ inline const OperationName negate{"negate"};
 inline const OperationName less{"less"};
 inline const OperationName lessEqual{"less_equal"};
 inline const OperationName equal{"equal"};
+inline const OperationName bitAnd{"bit_and"};
+inline const OperationName bitOr{"bit_or"};
+inline const OperationName bitXor{"bit_xor"};
+inline const OperationName shiftLeft{"shift_left"};
+inline const OperationName shiftRight{"shift_right"};
+inline const OperationName reinterpret{"reinterpret"}; ///< Between a floating type and an integer type of its size.
 } // namespace operations
 
 struct Step {
@@ -34,6 +40,7 @@ struct Step {
     bool isInner = false;
     Scalar constant;
     std::size_t input = 0;
+    Rounding rounding = Rounding::NearestEven; ///< Of a floating step, in IEEE arithmetic.
 };
 
 /// A formula as a list of scalar steps, which is what references evaluate. One sample is one lane; if the formula
@@ -45,6 +52,8 @@ struct Calculation {
     std::vector<std::string> outputNames;
     std::vector<StepId> outputs;
     std::size_t resultLanes = 1; ///< How many of the outputs are the result. Those stored through pointers follow.
+    /// For each node of the formula, its step in each lane, or one for all of them.
+    std::vector<std::vector<StepId>> stepsOfNodes;
 
     const Step& operator[](StepId id) const { return steps[id.value]; }
     std::vector<ScalarType> outputTypes() const;

@@ -1,5 +1,7 @@
 #include "core/formula/formula.h"
 
+#include "core/base/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -29,8 +31,11 @@ std::optional<SoleBuiltin> matchOperators(const Formula& formula, const Node& ro
 
 } // namespace
 
-FormulaError::FormulaError(const std::string& problem, SourceSpan where)
-    : InputError(fmt::format("At character {} of the formula: {}", where.begin + 1, problem)), m_span(where)
+FormulaError::FormulaError(const std::string& problem, SourceSpan where, std::string replacement)
+    : InputError(fmt::format("At character {} of the formula: {}", where.begin + 1, problem)),
+      m_span(where),
+      m_problem(problem),
+      m_replacement(std::move(replacement))
 {
 }
 
@@ -40,17 +45,34 @@ int precedenceOf(Operator operation)
     switch (operation) {
     case Or: return 1;
     case And: return 2;
+    case BitOr: return 3;
+    case BitXor: return 4;
+    case BitAnd: return 5;
     case Equal:
-    case NotEqual: return 3;
+    case NotEqual: return 6;
+    case ShiftLeft:
+    case ShiftRight: return 8;
     case Add:
-    case Subtract: return 5;
+    case Subtract: return 9;
     case Multiply:
     case Divide:
-    case Modulo: return 6;
+    case Modulo: return 10;
     case Negate:
-    case Not: return 7;
-    default: return 4;
+    case Not:
+    case Complement: return 11;
+    default: return 7;
     }
+}
+
+std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
+{
+    const std::string spelled = join(words(name), "");
+    for (const std::string& candidate : {spelled, split(spelled, '[').front()}) {
+        if (const auto found = std::ranges::find(inputs, candidate, &Port::name); found != inputs.end()) {
+            return found - inputs.begin();
+        }
+    }
+    return std::nullopt;
 }
 
 bool Formula::crossesLanes() const
@@ -61,19 +83,58 @@ bool Formula::crossesLanes() const
 bool Formula::needs(ScalarType wanted, Width width) const
 {
     return std::ranges::any_of(nodes, [&](const Node& node) {
+        if (node.type != wanted || isOnlyInMemory(node)) {
+            return false;
+        }
         using enum Node::Kind;
-        const bool isSpelled = node.kind == Input || node.kind == Cast || node.kind == Variable || node.kind == Call;
-        return node.type == wanted && (isSpelled || wanted != ScalarType::Double || (node.perLane && width.value > 1));
+        const bool isImplied =
+            node.kind == Literal || node.kind == Operation || node.kind == Conditional || node.kind == Promotion;
+        return !isImplied || wanted != ScalarType::Double || (node.perLane && width.value > 1);
     });
+}
+
+bool Formula::isOnlyInMemory(const Node& node) const
+{
+    if (node.type != ScalarType::Half || node.kind != Node::Kind::Input) {
+        return node.kind == Node::Kind::Conversion && node.conversion.spelling == Conversion::Spelling::StoreHalf;
+    }
+    const NodeId id = inputs[node.input].node;
+    return outputs.front().node != id && std::ranges::all_of(nodes, [&](const Node& user) {
+               const bool loads =
+                   user.kind == Node::Kind::Conversion && user.conversion.spelling == Conversion::Spelling::LoadHalf;
+               return loads || std::ranges::count(user.arguments, id) == 0;
+           });
+}
+
+NodeId Formula::behindVariables(NodeId id) const
+{
+    while ((*this)[id].kind == Node::Kind::Variable) {
+        id = (*this)[id].arguments.front();
+    }
+    return id;
+}
+
+std::optional<Conversion> conversionAt(const Formula& formula, NodeId node)
+{
+    const Node& at = formula[node];
+    if (at.kind == Node::Kind::Cast || at.kind == Node::Kind::Promotion) {
+        return Conversion{Conversion::Spelling::Cast, formula[at.arguments.front()].type, at.type};
+    }
+    return at.kind == Node::Kind::Conversion ? std::optional(at.conversion) : std::nullopt;
+}
+
+std::optional<Conversion> soleConversion(const Formula& formula)
+{
+    const NodeId root = formula.behindVariables(formula.outputs.front().node);
+    const auto conversion = conversionAt(formula, root);
+    const bool isSole = conversion && !formula.image && formula.inputs.size() == 1 && formula.outputs.size() == 1 &&
+                        formula[formula[root].arguments.front()].kind == Node::Kind::Input;
+    return isSole ? conversion : std::nullopt;
 }
 
 std::optional<SoleBuiltin> soleBuiltin(const Formula& formula)
 {
-    NodeId rootId = formula.outputs.front().node;
-    while (formula[rootId].kind == Node::Kind::Variable) {
-        rootId = formula[rootId].arguments.front();
-    }
-    const Node& root = formula[rootId];
+    const Node& root = formula[formula.behindVariables(formula.outputs.front().node)];
     auto sole =
         root.kind == Node::Kind::Call ? SoleBuiltin{root.builtin, root.arguments} : matchOperators(formula, root);
     const auto isPlain = [&](NodeId id) {
@@ -82,8 +143,8 @@ std::optional<SoleBuiltin> soleBuiltin(const Formula& formula)
         const bool isConstant = node.kind == Node::Kind::Literal && !node.literal.isSubnormal();
         return isOwnType && (node.kind == Node::Kind::Input || isConstant);
     };
-    if (!sole || !sole->builtin || !sole->builtin->isProbe() || !std::ranges::all_of(sole->arguments, isPlain) ||
-        sole->builtin->outputs.size() != formula.outputs.size() ||
+    if (formula.image || !sole || !sole->builtin || !sole->builtin->isProbe() ||
+        !std::ranges::all_of(sole->arguments, isPlain) || sole->builtin->outputs.size() != formula.outputs.size() ||
         root.type != sole->builtin->outputs.front().typeFor(formula.type)) {
         return std::nullopt;
     }

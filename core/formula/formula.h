@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/formula/builtin.h"
+#include "core/formula/conversion.h"
+#include "core/formula/image_access.h"
 
 namespace ulpscope {
 
@@ -13,11 +15,17 @@ struct SourceSpan {
 
 class FormulaError : public InputError {
 public:
-    FormulaError(const std::string& problem, SourceSpan where);
+    FormulaError(const std::string& problem, SourceSpan where, std::string replacement = "");
     SourceSpan span() const { return m_span; }
+    /// The message without its place.
+    const std::string& problem() const { return m_problem; }
+    /// What was probably meant in place of the span; or empty.
+    const std::string& replacement() const { return m_replacement; }
 
 private:
     SourceSpan m_span;
+    std::string m_problem;
+    std::string m_replacement;
 };
 
 /// How many lanes a kernel's vectors have; 1 is scalar.
@@ -41,18 +49,35 @@ enum class Operator : std::uint8_t {
     And,
     Or,
     Negate,
-    Not
+    Not,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    Complement
 };
 
 constexpr auto enumNames(Operator)
 {
-    return std::array{"+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "&&", "||", "-", "!"};
+    return std::array{"+",  "-",  "*", "/", "%", "<", "<=", ">",  ">=", "==", "!=",
+                      "&&", "||", "-", "!", "&", "|", "^",  "<<", ">>", "~"};
 }
 
 /// Whether it gives 0 or 1.
 constexpr bool isPredicate(Operator operation)
 {
-    return operation >= Operator::Less && operation != Operator::Negate;
+    return operation >= Operator::Less && operation <= Operator::Not && operation != Operator::Negate;
+}
+
+constexpr bool isBitwise(Operator operation)
+{
+    return operation >= Operator::BitAnd;
+}
+
+constexpr bool isUnary(Operator operation)
+{
+    return operation == Operator::Negate || operation == Operator::Not || operation == Operator::Complement;
 }
 
 /// How tightly a binary operator binds, as in C; higher is tighter.
@@ -67,8 +92,10 @@ struct Node {
         Call,
         SecondOutput, ///< What its one argument, a call, stores through a pointer.
         Cast,
-        Promotion, ///< A conversion that C makes by itself.
-        Variable,  ///< The value of a statement. Compilers fuse within a statement, so it matters where one ends.
+        Promotion,  ///< A conversion that C makes by itself.
+        Variable,   ///< The value of a statement. Compilers fuse within a statement, so it matters where one ends.
+        Conversion, ///< A `convert_*`, `vload_half` or `vstore_half`.
+        Reinterpretation, ///< An `as_*`.
     };
 
     Kind kind = Kind::Literal;
@@ -80,6 +107,8 @@ struct Node {
     std::size_t input = 0;
     Operator operation = Operator::Add;
     const Builtin* builtin = nullptr;
+    Conversion conversion;
+    std::string name; ///< A variable's, or a second output's.
 };
 
 /// An input or an output of a formula.
@@ -96,13 +125,21 @@ struct Formula {
     std::vector<Node> nodes;
     std::vector<Port> inputs;
     std::vector<Port> outputs;
+    const ImageAccess* image = nullptr; ///< The image that carries it out, if it is a probe of that suite.
+    bool hasCudaSpelling = false;
 
     const Node& operator[](NodeId id) const { return nodes[id.value]; }
 
+    /// By its name, or as the formula spells it: `v[i]` for `v`.
+    std::optional<std::size_t> inputNamed(std::string_view name) const;
     /// Whether a result depends on several lanes, as that of `dot` does.
     bool crossesLanes() const;
     /// Whether a device must have the type. A lone double literal needs none: compilers then read it as a float.
     bool needs(ScalarType wanted, Width width) const;
+    /// Whether it is a half that is only loaded or stored, which any device can do.
+    bool isOnlyInMemory(const Node& node) const;
+    /// The node that a variable stands for; any other, itself.
+    NodeId behindVariables(NodeId id) const;
 };
 
 /// A formula that is one row of the catalogue, applied to inputs and constants.
@@ -112,5 +149,10 @@ struct SoleBuiltin {
 };
 
 std::optional<SoleBuiltin> soleBuiltin(const Formula& formula);
+
+/// The conversion that a cast, a promotion or a conversion node makes.
+std::optional<Conversion> conversionAt(const Formula& formula, NodeId node);
+/// A formula that is one conversion of its input.
+std::optional<Conversion> soleConversion(const Formula& formula);
 
 } // namespace ulpscope

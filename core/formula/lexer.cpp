@@ -64,6 +64,28 @@ std::size_t blankLength(std::string_view text, std::size_t position)
     return std::min(rest.find_first_not_of(" \t\r\n"), rest.size());
 }
 
+/// Most come from a paper or a web page, where they look like the ones that C has.
+[[noreturn]] void refuseCharacter(std::string_view text, std::size_t position)
+{
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 10> lookalikes{{{"\u2212", "-"},
+                                                                                        {"\u2013", "-"},
+                                                                                        {"\u00d7", "*"},
+                                                                                        {"\u00b7", "*"},
+                                                                                        {"\u2217", "*"},
+                                                                                        {"\u00f7", "/"},
+                                                                                        {"\u2264", "<="},
+                                                                                        {"\u2265", ">="},
+                                                                                        {"\u03c0", "M_PI_F"},
+                                                                                        {"\u00a0", " "}}};
+    for (const auto& [character, meant] : lookalikes) {
+        if (text.substr(position).starts_with(character)) {
+            throw FormulaError(fmt::format("this character has no meaning in a formula. Did you mean '{}'?", meant),
+                               {position, position + character.size()}, std::string(meant));
+        }
+    }
+    throw FormulaError("this character has no meaning in a formula.", {position, position + 1});
+}
+
 std::optional<Scalar> integerLiteral(std::string_view text)
 {
     const bool isHex = text.starts_with("0x");
@@ -115,7 +137,7 @@ std::vector<Token> tokenize(std::string_view text)
             kind = Token::Kind::Name;
             length = std::ranges::find_if_not(rest, isNameLetter) - rest.begin();
         } else if (length == 0) {
-            throw FormulaError("this character has no meaning in a formula.", {position, position + 1});
+            refuseCharacter(text, position);
         }
         tokens.push_back({kind, rest.substr(0, length), {position, position + length}});
         position += length;
@@ -130,7 +152,15 @@ Scalar literalValue(const Token& token)
     const bool isReal = text.find_first_of(text.starts_with("0x") ? "p" : ".ef") != std::string::npos;
     const std::optional<Scalar> value = isReal ? floatingLiteral(text) : integerLiteral(text);
     if (!value) {
-        throw FormulaError(fmt::format("'{}' is not a number that OpenCL C can read.", token.text), token.span);
+        // As in 2x.
+        const std::size_t name = token.text.find_first_not_of("0123456789.");
+        const bool lacksProduct =
+            name != std::string::npos && !text.starts_with("0x") && text[name] != 'e' && text[name] != 'f';
+        const std::string meant =
+            lacksProduct ? fmt::format("{} * {}", token.text.substr(0, name), token.text.substr(name)) : "";
+        throw FormulaError(fmt::format("'{}' is not a number that OpenCL C can read.{}", token.text,
+                                       meant.empty() ? "" : fmt::format(" Did you mean '{}'?", meant)),
+                           token.span, meant);
     }
     if (!value->isFinite()) {
         throw FormulaError(fmt::format("{} is too large for a {}.", token.text, nameOf(value->type())), token.span);

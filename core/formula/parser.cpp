@@ -1,146 +1,245 @@
 #include "core/formula/parser.h"
 
 #include "core/base/text.h"
-#include "core/formula/lexer.h"
-#include "core/formula/tree_builder.h"
+#include "core/formula/expression_parser.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 namespace ulpscope {
 namespace {
 
-/// A Pratt parser. Statements bind names to nodes, so the result is a tree without assignments.
+/// Reads statements. They bind names to nodes, and an `if` chooses between two bindings, so the result is a tree
+/// without assignments or branches.
 class Parser {
 public:
     Parser(std::string_view text, ScalarType type, bool isDefinition)
         : m_formula{.text = std::string(text), .type = type},
-          m_tokens(tokenize(text)),
+          m_tokens(text),
           m_tree(m_formula, isDefinition),
-          m_isDefinition(isDefinition)
+          m_expressions(m_formula, m_tokens, m_tree, m_names, isDefinition)
     {
     }
 
-    void declareInput(const std::string& name) { m_values[name] = m_tree.input(name, m_formula.type, {}); }
-    void declareConstant(const std::string& name, Scalar value) { m_constants[name] = value; }
+    void declareInput(const std::string& name) { m_expressions.valueOf(name, {}, m_formula.type); }
+    void declareConstant(const std::string& name, Scalar value) { m_expressions.declareConstant(name, value); }
 
     Formula parse() &&
     {
         std::optional<NodeId> result;
-        while (peek().kind != Token::Kind::End) {
-            if (!accept(";")) {
+        while (m_tokens.peek().kind != Token::Kind::End) {
+            if (!m_tokens.accept(";")) {
                 result = statement();
-                if (peek().kind != Token::Kind::End) {
-                    expect(";", "an operator or ';'");
-                }
             }
         }
-        if (!result) {
-            throw FormulaError("a formula must end in an expression, such as exp(x).", peek().span);
+        for (auto early = m_returns.rbegin(); early != m_returns.rend(); ++early) {
+            result = result ? m_tree.conditional(early->when, early->value, *result) : early->value;
         }
-        const NodeId stored = isFloating(m_formula[*result].type) ? m_tree.promoted(*result, m_formula.type) : *result;
+        if (!result) {
+            throw FormulaError("a formula must end in an expression, such as exp(x).", m_tokens.peek().span);
+        }
+        const bool keepsType = !isFloating(m_formula[*result].type) || storesHalf(m_formula[*result]);
+        const NodeId stored = keepsType ? *result : m_tree.promoted(*result, m_formula.type);
         m_formula.outputs.insert(m_formula.outputs.begin(), {"result", m_formula[stored].type, stored});
+        checkHalfStores();
         shortenArrayNames();
         return std::move(m_formula);
     }
 
 private:
-    const Token& peek(std::size_t ahead = 0) const { return m_tokens[std::min(m_next + ahead, m_tokens.size() - 1)]; }
+    struct EarlyReturn {
+        NodeId when;
+        NodeId value;
+    };
 
-    const Token& take()
+    static bool storesHalf(const Node& node)
     {
-        const Token& token = peek();
-        m_next = std::min(m_next + 1, m_tokens.size() - 1);
-        return token;
+        return node.kind == Node::Kind::Conversion && node.conversion.spelling == Conversion::Spelling::StoreHalf;
     }
 
-    bool accept(std::string_view text)
+    void checkHalfStores() const
     {
-        const bool found = peek().text == text;
-        m_next += found ? 1 : 0;
-        return found;
-    }
-
-    [[noreturn]] void unexpected(std::string_view wanted) const
-    {
-        const Token& token = peek();
-        if (token.text == "^") {
-            throw FormulaError("^ is not a power in OpenCL C. Use pow(x, y).", token.span);
-        }
-        const std::string found =
-            token.kind == Token::Kind::End ? "the formula ends" : fmt::format("found '{}'", token.text);
-        throw FormulaError(fmt::format("expected {}, but {}.", wanted, found), token.span);
-    }
-
-    void expect(std::string_view text, std::string_view wanted)
-    {
-        if (!accept(text)) {
-            unexpected(wanted);
-        }
-    }
-
-    SourceSpan spanFrom(SourceSpan start) const { return {start.begin, m_tokens[m_next - 1].span.end}; }
-
-    std::optional<ScalarType> typeNamedBy(const Token& token) const
-    {
-        return m_isDefinition && token.text == "T" ? m_formula.type : fromName<ScalarType>(token.text);
-    }
-
-    /// Nothing, for a declaration without a value.
-    std::optional<NodeId> statement()
-    {
-        for (const std::string_view keyword : {"for", "while", "do", "if", "switch"}) {
-            if (peek().text == keyword) {
-                throw FormulaError(fmt::format("a formula cannot hold '{}'. It is straight-line code; choose between "
-                                               "values with c ? a : b.",
-                                               keyword),
-                                   peek().span);
+        for (const Node& node : m_formula.nodes) {
+            if (storesHalf(node) && &node != &m_formula[m_formula.outputs.front().node]) {
+                throw FormulaError("vstore_half has no value, so it can only be the last statement.", node.span);
             }
         }
-        accept("return");
-        accept("const");
-        if (const auto type = typeNamedBy(peek())) {
-            take();
+    }
+
+    /// The value that it leaves as the result, if it leaves one.
+    std::optional<NodeId> statement()
+    {
+        const Token& first = m_tokens.peek();
+        for (const std::string_view keyword : {"for", "while", "do", "switch"}) {
+            if (first.text == keyword) {
+                throw FormulaError(
+                    fmt::format("a formula cannot hold '{}'. It is straight-line code, so loops and sums "
+                                "over many values are out of reach. Drift repeats one step.",
+                                keyword),
+                    first.span);
+            }
+        }
+        if (m_tokens.accept("if")) {
+            return m_expressions.nested([this] { return choice(); });
+        }
+        if (m_tokens.accept("{")) {
+            return m_expressions.nested([this] { return block(); });
+        }
+        m_lastTarget.clear();
+        const bool returnsEarly = m_tokens.accept("return") && m_path;
+        const std::optional<NodeId> value = plainStatement();
+        if (m_tokens.peek().kind != Token::Kind::End && m_tokens.peek().text != "}") {
+            m_tokens.expect(";", "an operator or ';'");
+        }
+        if (returnsEarly && value) {
+            m_returns.push_back({*m_path, *value});
+            return std::nullopt;
+        }
+        return value;
+    }
+
+    std::optional<NodeId> block()
+    {
+        const Names outer = m_names;
+        const std::set<std::string> outerLocals = std::exchange(m_locals, {});
+        std::optional<NodeId> last;
+        while (!m_tokens.accept("}")) {
+            if (m_tokens.peek().kind == Token::Kind::End) {
+                m_tokens.unexpected("'}'");
+            }
+            last = m_tokens.accept(";") ? last : statement();
+        }
+        for (const std::string& local : std::exchange(m_locals, outerLocals)) {
+            m_names.values.erase(local);
+            if (outer.values.contains(local)) {
+                m_names.values[local] = outer.values.at(local);
+            }
+        }
+        m_names.declaredTypes = outer.declaredTypes;
+        return last;
+    }
+
+    /// A variable, since a condition is used more than once.
+    NodeId truth(NodeId condition) { return named("condition", condition, m_formula[condition].type); }
+
+    std::optional<NodeId> branch(NodeId condition)
+    {
+        const std::optional<NodeId> outer =
+            std::exchange(m_path, m_path ? truth(m_tree.binary(Operator::And, *m_path, condition)) : condition);
+        const std::optional<NodeId> value = statement();
+        m_path = outer;
+        return value;
+    }
+
+    std::optional<NodeId> choice()
+    {
+        const SourceSpan start = m_tokens.peek().span;
+        m_tokens.expect("(", "'(' after if");
+        const NodeId condition = truth(m_expressions.expression());
+        m_tokens.expect(")", "an operator or ')'");
+
+        const Names before = m_names;
+        branch(condition);
+        std::string target = m_lastTarget;
+        const Names whenTrue = std::exchange(m_names, before);
+        if (m_tokens.accept("else")) {
+            branch(truth(m_tree.unary(Operator::Not, condition, m_formula[condition].span)));
+            target = m_lastTarget.empty() ? target : m_lastTarget;
+        }
+
+        const SourceSpan span = m_tokens.spanFrom(start);
+        const Names whenFalse = std::exchange(m_names, before);
+        std::map<std::string, NodeId> assigned = whenTrue.values;
+        assigned.insert(whenFalse.values.begin(), whenFalse.values.end());
+        for (const auto& entry : assigned) {
+            const std::string& name = entry.first;
+            const auto valueIn = [&](const Names& side) {
+                return side.values.contains(name) ? side.values.at(name)
+                                                  : m_expressions.valueOf(name, span, m_formula.type);
+            };
+            if (const NodeId first = valueIn(whenTrue), second = valueIn(whenFalse); first != second) {
+                const NodeId chosen = m_tree.conditional(condition, first, second);
+                m_formula.nodes[chosen.value].span = span;
+                bind(name, chosen);
+            }
+        }
+        m_lastTarget = target;
+        return m_names.values.contains(target) ? std::optional(m_names.values.at(target)) : std::nullopt;
+    }
+
+    void skipQualifiers()
+    {
+        static const std::set<std::string_view> qualifiers{"const", "static", "private", "__private", "auto"};
+        while (qualifiers.contains(m_tokens.peek().text) && m_tokens.peek(1).kind == Token::Kind::Name) {
+            m_tokens.take();
+        }
+    }
+
+    std::optional<NodeId> plainStatement()
+    {
+        skipQualifiers();
+        if (const auto type = m_expressions.acceptType()) {
+            skipQualifiers();
             std::optional<NodeId> last = declarator(*type);
-            while (accept(",")) {
+            while (m_tokens.accept(",")) {
                 last = declarator(*type);
             }
             return last;
         }
-        if (peek().kind == Token::Kind::Name) {
-            const std::size_t start = m_next;
-            const SourceSpan span = peek().span;
-            const std::string target = place();
-            const std::string_view symbol = peek().text;
+        const std::size_t start = m_tokens.position();
+        const SourceSpan span = m_tokens.peek().span;
+        m_tokens.accept("*");
+        if (m_tokens.peek().kind == Token::Kind::Name) {
+            const std::string target = m_expressions.place();
+            const std::string_view symbol = m_tokens.peek().text;
             if (symbol == "=" || symbol == "+=" || symbol == "-=" || symbol == "*=" || symbol == "/=") {
-                return assignment(target, spanFrom(span));
+                return assignment(target, m_tokens.spanFrom(span));
             }
-            m_next = start;
         }
-        return expression();
+        m_tokens.rewindTo(start);
+        return m_expressions.expression();
     }
 
     std::optional<NodeId> declarator(ScalarType type)
     {
-        const std::string name = plainName();
-        m_declaredTypes[name] = type;
-        if (!accept("=")) {
-            m_values.erase(name);
-            return std::nullopt;
+        const std::string name = m_expressions.plainName();
+        m_names.declaredTypes[name] = type;
+        m_locals.insert(name);
+        if (m_tokens.accept("=")) {
+            // Where a work-item is says nothing about its arithmetic. Such a variable is an input, if it is used.
+            const std::size_t start = m_tokens.position();
+            const std::string value = m_tokens.skipIndex();
+            if (std::ranges::none_of(std::array{"get_global_", "get_local_", "get_group_"}, [&](const char* query) {
+                    return value.find(query) != std::string::npos && value.find('(') != std::string::npos;
+                })) {
+                m_tokens.rewindTo(start);
+                return bind(name, m_expressions.expression());
+            }
         }
-        return bind(name, expression());
+        m_expressions.forget(name);
+        return std::nullopt;
     }
 
     NodeId assignment(const std::string& target, SourceSpan span)
     {
-        const std::string_view symbol = take().text;
+        const std::string_view symbol = m_tokens.take().text;
         if (symbol == "=") {
-            return bind(target, expression());
+            return bind(target, m_expressions.expression());
         }
-        const NodeId before = valueOf(target, span, m_formula.type);
-        return bind(target, m_tree.binary(*fromName<Operator>(symbol.substr(0, 1)), before, expression()));
+        const NodeId before = m_expressions.valueOf(target, span, m_formula.type);
+        const NodeId after =
+            m_tree.binary(*fromName<Operator>(symbol.substr(0, 1)), before, m_expressions.expression());
+        m_formula.nodes[after.value].span = m_tokens.spanFrom(span);
+        return bind(target, after);
+    }
+
+    NodeId named(const std::string& name, NodeId value, ScalarType type)
+    {
+        const NodeId variable = m_tree.variable(value, type);
+        m_formula.nodes[variable.value].name = name;
+        return variable;
     }
 
     NodeId bind(const std::string& name, NodeId value)
@@ -148,52 +247,9 @@ private:
         // In a pasted `a = 1;` the variable is far more likely a float than an integer.
         const Node& node = m_formula[value];
         const bool isFloatingName = isFloating(node.type) || node.kind == Node::Kind::Literal;
-        const ScalarType type = declaredType(name).value_or(isFloatingName ? m_formula.type : node.type);
-        return m_values[name] = m_tree.variable(value, type);
-    }
-
-    std::optional<ScalarType> declaredType(const std::string& name) const
-    {
-        const auto declared = m_declaredTypes.find(split(name, '[').front());
-        return declared == m_declaredTypes.end() ? std::nullopt : std::optional(declared->second);
-    }
-
-    std::string plainName()
-    {
-        if (peek().kind != Token::Kind::Name || typeNamedBy(peek())) {
-            unexpected("a name");
-        }
-        return std::string(take().text);
-    }
-
-    /// A name with its subscripts and members, which only tell one input from another.
-    std::string place()
-    {
-        std::string name = plainName();
-        while (true) {
-            if (peek().text == "." || peek().text == "->") {
-                name += take().text;
-                name += plainName();
-            } else if (peek().text == "[") {
-                name += subscript();
-            } else {
-                return name;
-            }
-        }
-    }
-
-    std::string subscript()
-    {
-        std::string text;
-        int open = 0;
-        do {
-            if (peek().kind == Token::Kind::End) {
-                unexpected("']'");
-            }
-            open += peek().text == "[" ? 1 : peek().text == "]" ? -1 : 0;
-            text += take().text;
-        } while (open > 0);
-        return text;
+        const ScalarType type = m_expressions.declaredType(name).value_or(isFloatingName ? m_formula.type : node.type);
+        m_lastTarget = name;
+        return m_names.values[name] = named(name, value, type);
     }
 
     /// `v[i]` is called `v` unless another input is also part of v.
@@ -209,181 +265,15 @@ private:
         }
     }
 
-    NodeId valueOf(const std::string& name, SourceSpan span, ScalarType typeIfNew)
-    {
-        if (const auto known = m_values.find(name); known != m_values.end()) {
-            return known->second;
-        }
-        if (const auto constant = m_constants.contains(name) ? m_constants[name] : findConstant(name)) {
-            return m_tree.literal(*constant, span);
-        }
-        if (m_formula.inputs.size() == maxFormulaInputs && !m_isDefinition) {
-            throw FormulaError(fmt::format("a formula can have at most {} inputs.", maxFormulaInputs), span);
-        }
-        return m_values[name] = m_tree.input(name, declaredType(name).value_or(typeIfNew), span);
-    }
-
-    template <typename Parse>
-    NodeId nested(Parse parseInside)
-    {
-        if (++m_depth > maxFormulaDepth) {
-            throw FormulaError(fmt::format("the formula is more than {} levels deep.", maxFormulaDepth), peek().span);
-        }
-        const NodeId inside = parseInside();
-        --m_depth;
-        return inside;
-    }
-
-    NodeId innerExpression()
-    {
-        return nested([this] { return expression(); });
-    }
-
-    NodeId expression()
-    {
-        const NodeId condition = operation(1);
-        if (!accept("?")) {
-            return condition;
-        }
-        const NodeId whenTrue = innerExpression();
-        expect(":", "':'");
-        return m_tree.conditional(condition, whenTrue, innerExpression());
-    }
-
-    NodeId operation(int leastPrecedence)
-    {
-        NodeId left = operand();
-        while (true) {
-            const auto symbol = fromName<Operator>(peek().text);
-            if (!symbol || *symbol == Operator::Not || precedenceOf(*symbol) < leastPrecedence) {
-                return left;
-            }
-            take();
-            left = m_tree.binary(*symbol, left, operation(precedenceOf(*symbol) + 1));
-        }
-    }
-
-    NodeId operand()
-    {
-        const SourceSpan start = peek().span;
-        const auto inner = [this] { return nested([this] { return operand(); }); };
-        if (accept("-")) {
-            return m_tree.unary(Operator::Negate, inner(), start);
-        }
-        if (accept("!")) {
-            return m_tree.unary(Operator::Not, inner(), start);
-        }
-        if (accept("+")) {
-            return inner();
-        }
-        if (accept("(")) {
-            const auto type = typeNamedBy(peek());
-            if (type) {
-                take();
-                expect(")", "')'");
-                return m_tree.cast(inner(), *type, start);
-            }
-            const NodeId inside = innerExpression();
-            expect(")", "an operator or ')'");
-            if (!m_formula[inside].arguments.empty() && m_formula[inside].kind != Node::Kind::Variable) {
-                m_formula.nodes[inside.value].span = spanFrom(start);
-            }
-            return inside;
-        }
-        if (peek().kind == Token::Kind::Number) {
-            return m_tree.literal(literalValue(take()), start);
-        }
-        if (peek().kind != Token::Kind::Name) {
-            unexpected("a number, a name or '('");
-        }
-        if (peek(1).text == "(") {
-            return call();
-        }
-        const std::string name = place();
-        return valueOf(name, spanFrom(start), m_formula.type);
-    }
-
-    const Builtin* callable(std::string_view name) const
-    {
-        const Builtin* builtin = findBuiltin(name);
-        return builtin && (m_isDefinition || !builtin->isInternal()) ? builtin : nullptr;
-    }
-
-    [[noreturn]] void unknownFunction(const Token& name) const
-    {
-        std::vector<std::string> known;
-        for (const Builtin& builtin : builtins()) {
-            if (!builtin.isOperator() && !builtin.isInternal()) {
-                known.push_back(builtin.name);
-            }
-        }
-        const std::string guess = name.text == "abs"  ? "fabs"
-                                  : name.text == "ln" ? "log"
-                                                      : closestWord(name.text, known);
-        throw FormulaError(fmt::format("there is no function '{}'.{}", name.text,
-                                       guess.empty() ? "" : fmt::format(" Did you mean '{}'?", guess)),
-                           name.span);
-    }
-
-    NodeId call()
-    {
-        const Token& name = take();
-        const Builtin* builtin = callable(name.text);
-        std::optional<ScalarType> generic;
-        if (!builtin && name.text.ends_with('f')) {
-            builtin = callable(name.text.substr(0, name.text.size() - 1));
-            generic = ScalarType::Float;
-        }
-        if (!builtin) {
-            unknownFunction(name);
-        }
-        const auto expectNext = [&](std::string_view symbol) {
-            expect(symbol, fmt::format("'{}', as in {}", symbol, builtin->probeFormula()));
-        };
-
-        take();
-        std::vector<NodeId> arguments;
-        for (const Slot& parameter : builtin->parameters) {
-            if (!arguments.empty()) {
-                expectNext(",");
-            }
-            arguments.push_back(argument(parameter));
-        }
-        std::string pointee;
-        if (builtin->outputs.size() > 1) {
-            expectNext(",");
-            expectNext("&");
-            pointee = plainName();
-        }
-        expectNext(")");
-
-        const NodeId result = m_tree.call(*builtin, std::move(arguments), generic, spanFrom(name.span));
-        if (!pointee.empty()) {
-            const NodeId second = m_values[pointee] = m_tree.secondOutput(result);
-            m_formula.outputs.push_back({pointee, m_formula[second].type, second});
-        }
-        return result;
-    }
-
-    /// A new name passed alone takes the parameter's type, so that the n of ldexp(x, n) is an integer.
-    NodeId argument(const Slot& parameter)
-    {
-        if (peek().kind == Token::Kind::Name && (peek(1).text == "," || peek(1).text == ")")) {
-            const SourceSpan span = peek().span;
-            return valueOf(plainName(), span, parameter.typeFor(m_formula.type));
-        }
-        return innerExpression();
-    }
-
     Formula m_formula;
-    std::vector<Token> m_tokens;
+    TokenCursor m_tokens;
     TreeBuilder m_tree;
-    bool m_isDefinition;
-    std::size_t m_next = 0;
-    int m_depth = 0;
-    std::map<std::string, NodeId> m_values;
-    std::map<std::string, Scalar> m_constants;
-    std::map<std::string, ScalarType> m_declaredTypes;
+    Names m_names;
+    ExpressionParser m_expressions;
+    std::set<std::string> m_locals; ///< Declared in the innermost block.
+    std::string m_lastTarget;       ///< What the last statement assigned to, if anything.
+    std::optional<NodeId> m_path;   ///< Inside an `if`, what must hold to get here.
+    std::vector<EarlyReturn> m_returns;
 };
 
 } // namespace
@@ -406,6 +296,7 @@ Formula parseDefinition(std::string_view text, const std::vector<std::string>& i
     }
     parser.declareConstant("below_one",
                            Scalar::rounded(ScalarType::Double, Scalar::rounded(type, 1).neighbour(-1).value()));
+    parser.declareConstant("smallest_normal", Scalar::rounded(ScalarType::Double, formatOf(type).smallestNormal));
     return std::move(parser).parse();
 }
 

@@ -1,5 +1,7 @@
 #include "core/formula/tree_builder.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace ulpscope {
@@ -46,7 +48,10 @@ NodeId TreeBuilder::unary(Operator operation, NodeId operand, SourceSpan span)
                     .operation = operation});
     }
     const ScalarType type = integerPromotion(node.type);
-    if (node.kind == Node::Kind::Literal && !isUnsigned(type)) {
+    if (operation == Operator::Complement && isFloating(type)) {
+        throw FormulaError("~ takes an integer.", span);
+    }
+    if (operation == Operator::Negate && node.kind == Node::Kind::Literal && !isUnsigned(type)) {
         return literal(Scalar::rounded(type, -node.literal.value()), span);
     }
     return add({.kind = Node::Kind::Operation,
@@ -59,7 +64,8 @@ NodeId TreeBuilder::unary(Operator operation, NodeId operand, SourceSpan span)
 NodeId TreeBuilder::binary(Operator operation, NodeId left, NodeId right)
 {
     const SourceSpan span = spanOf(left, right);
-    const ScalarType type = commonType(m_formula[left].type, m_formula[right].type);
+    const bool shifts = operation == Operator::ShiftLeft || operation == Operator::ShiftRight;
+    const ScalarType type = commonType(m_formula[left].type, m_formula[shifts ? left : right].type);
     if (operation == Operator::Modulo && isFloating(type)) {
         throw FormulaError("% takes integers. For floating values, use fmod(x, y).", span);
     }
@@ -86,6 +92,27 @@ NodeId TreeBuilder::conditional(NodeId condition, NodeId whenTrue, NodeId whenFa
 NodeId TreeBuilder::cast(NodeId operand, ScalarType type, SourceSpan span)
 {
     return converted(operand, type, Node::Kind::Cast, {span.begin, m_formula[operand].span.end});
+}
+
+NodeId TreeBuilder::conversion(NodeId operand, Conversion wanted, SourceSpan span)
+{
+    wanted.from = m_formula[operand].type;
+    return add({.kind = Node::Kind::Conversion,
+                .type = wanted.to,
+                .arguments = {operand},
+                .span = span,
+                .conversion = wanted});
+}
+
+NodeId TreeBuilder::reinterpretation(NodeId operand, ScalarType type, SourceSpan span)
+{
+    const ScalarType from = m_formula[operand].type;
+    if (byteSize(from) != byteSize(type)) {
+        throw FormulaError(fmt::format("as_{} takes a value of {} bits, and a {} has {}.", nameOf(type), bitSize(type),
+                                       nameOf(from), bitSize(from)),
+                           span);
+    }
+    return add({.kind = Node::Kind::Reinterpretation, .type = type, .arguments = {operand}, .span = span});
 }
 
 NodeId TreeBuilder::variable(NodeId value, ScalarType type)
@@ -171,7 +198,9 @@ ScalarType TreeBuilder::genericType(const Builtin& builtin, const std::vector<No
 
 SourceSpan TreeBuilder::spanOf(NodeId first, NodeId last) const
 {
-    return {m_formula[first].span.begin, m_formula[last].span.end};
+    const SourceSpan start = m_formula[first].span;
+    const SourceSpan end = m_formula[last].span;
+    return {std::min(start.begin, end.begin), std::max(start.end, end.end)};
 }
 
 } // namespace ulpscope

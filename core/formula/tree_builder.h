@@ -16,6 +16,8 @@ public:
     NodeId binary(Operator operation, NodeId left, NodeId right);
     NodeId conditional(NodeId condition, NodeId whenTrue, NodeId whenFalse);
     NodeId cast(NodeId operand, ScalarType type, SourceSpan span);
+    NodeId conversion(NodeId operand, Conversion wanted, SourceSpan span);
+    NodeId reinterpretation(NodeId operand, ScalarType type, SourceSpan span);
     NodeId variable(NodeId value, ScalarType type);
     /// `generic` fixes the signature's T, as the f of `sqrtf` does.
     NodeId call(const Builtin& builtin, std::vector<NodeId> arguments, std::optional<ScalarType> generic,

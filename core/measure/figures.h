@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/base/stopwatch.h"
-#include "core/number/column.h"
+#include "core/measure/out_of_range.h"
 #include "core/number/ulp.h"
+#include "core/probe/given_rows.h"
 
 #include <optional>
 #include <string>
@@ -43,6 +44,7 @@ struct Witness {
     /// The inputs of every lane of its work-item, if those are other samples: one lane can spoil another.
     std::vector<Row> lanes;
     std::size_t lane = 0;
+    std::optional<FileLine> line;
 };
 
 /// The samples that are counted apart from the largest error.
@@ -80,6 +82,13 @@ struct Figures {
     std::optional<Witness> proof;
 
     std::optional<Seconds> timePerValue;
+
+    /// Only for a conversion that met inputs whose result the specification leaves open.
+    std::optional<OutOfRange> outOfRange;
+    /// Only for an image probe: the values that came back changed.
+    std::optional<std::uint64_t> mismatches;
+    /// Only for a linear filter: how many distinct weights it gave.
+    std::optional<std::uint64_t> filterWeights;
 
     /// Whether a strict device would be about as wrong, so that the formula is to blame.
     bool isFormulasFault() const

@@ -23,10 +23,12 @@ Bits nearestBits(ScalarType type, Wide value)
 Scalar Scalar::rounded(ScalarType type, Wide value, Rounding rounding)
 {
     const Scalar nearest(type, nearestBits(type, value));
-    if (rounding == Rounding::TowardZero && isFloating(type) && std::fabs(nearest.value()) > std::fabs(value)) {
-        return {type, Bits(nearest.bits().value - 1)};
+    if (rounding == Rounding::NearestEven || !isFloating(type)) {
+        return nearest;
     }
-    return nearest;
+    const bool goesUp = rounding == Rounding::Up || (rounding == Rounding::TowardZero && value < 0);
+    const bool overshot = goesUp ? nearest.value() < value : nearest.value() > value;
+    return overshot ? nearest.neighbour(goesUp ? 1 : -1) : nearest;
 }
 
 Scalar Scalar::atOrdinal(ScalarType type, Ordinal ordinal)

@@ -14,7 +14,12 @@ using Bits = Strong<std::uint64_t, struct BitsTag>;
 /// A value's place among all patterns of its type: negative NaNs, -inf, ... -0, +0, ... +inf, NaNs.
 using Ordinal = Strong<std::uint64_t, struct OrdinalTag>;
 
-enum class Rounding : std::uint8_t { NearestEven, TowardZero };
+enum class Rounding : std::uint8_t { NearestEven, TowardZero, Up, Down };
+
+constexpr auto enumNames(Rounding)
+{
+    return std::array{"rte", "rtz", "rtp", "rtn"};
+}
 
 /// One value of an OpenCL C scalar type. Equality compares bits.
 class Scalar {

@@ -20,6 +20,17 @@ constexpr auto enumNames(ScalarType)
     return std::array{"half", "float", "double", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"};
 }
 
+/// The type of "float", or of the lanes of "float4".
+constexpr std::optional<ScalarType> laneTypeNamed(std::string_view name)
+{
+    for (const std::string_view width : {"16", "2", "3", "4", "8"}) {
+        if (name.ends_with(width)) {
+            return fromName<ScalarType>(name.substr(0, name.size() - width.size()));
+        }
+    }
+    return fromName<ScalarType>(name);
+}
+
 inline constexpr std::array floatingTypes{ScalarType::Float, ScalarType::Double, ScalarType::Half};
 
 constexpr bool isFloating(ScalarType type)

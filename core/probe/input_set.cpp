@@ -178,7 +178,7 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width)
     if (population <= static_cast<Wide>(set.count)) {
         return everySample(ranges, static_cast<std::size_t>(population));
     }
-    if (set.spacing == Spacing::Mixed && set.ranges.empty()) {
+    if (set.spacing >= Spacing::Mixed && set.ranges.empty()) {
         std::vector<ScalarType> types(ranges.size());
         std::ranges::transform(ranges, types.begin(), [](const Range& range) { return range.low.type(); });
         return rememberedMixedInputs(types, set.count);

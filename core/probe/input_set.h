@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/formula/formula.h"
-#include "core/number/column.h"
+#include "core/probe/given_rows.h"
 
 #include <map>
+#include <memory>
 
 namespace ulpscope {
 
@@ -27,11 +28,12 @@ enum class Spacing : std::uint8_t {
     Even,     ///< Evenly along the number line.
     Patterns, ///< Evenly among the type's values, which reaches every exponent.
     Mixed,    ///< The hard cases, every exponent, and ordinary sizes more densely. Within a range it means Patterns.
+    Edges,    ///< For a conversion: crowded around its destination's edges and ties. Otherwise it means Mixed.
 };
 
 constexpr auto enumNames(Spacing)
 {
-    return std::array{"even", "bits", "mixed"};
+    return std::array{"even", "bits", "mixed", "edges"};
 }
 
 inline constexpr std::size_t maxSampleCount = std::size_t{1} << 24;
@@ -41,6 +43,8 @@ struct InputSet {
     std::map<std::string, Range> ranges; ///< By input name. An input without one takes every value of its type.
     std::size_t count = 0;
     Spacing spacing = Spacing::Even;
+    /// A file's rows, in place of generated samples. The ranges are then those that its finite values span.
+    std::shared_ptr<const GivenRows> rows;
 
     Range rangeOf(const Port& input) const;
     bool operator==(const InputSet&) const = default;

@@ -18,6 +18,7 @@ struct CatalogueEntry {
     std::string suite;
     std::string group;
     std::string formula;
+    std::optional<ScalarType> onlyType; ///< For one whose formula names its own types.
 };
 
 /// A suite's probes, and what it runs unless told otherwise.
@@ -35,6 +36,8 @@ const std::vector<Suite>& suites();
 /// Throws InputError.
 const Suite& suiteNamed(std::string_view name);
 const CatalogueEntry& entryNamed(const Suite& suite, std::string_view name);
+/// The same, but a name that only starts others, as convert_float starts convert_float(int), means them all.
+std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view name);
 
 /// Changes to a probe's usual inputs.
 struct InputChoices {

@@ -37,15 +37,19 @@ Enclosure fitInteger(Enclosure value, const Step& step)
 /// Evaluates only the steps that an output needs, so that a branch not taken costs nothing and spoils nothing.
 class Evaluation {
 public:
-    Evaluation(const Calculation& calculation, std::span<const Wide> inputs, mpfr_prec_t precision)
+    Evaluation(const Calculation& calculation, std::span<const Enclosure> inputs, mpfr_prec_t precision)
         : m_calculation(calculation), m_inputs(inputs), m_precision(precision), m_values(calculation.steps.size())
     {
     }
 
-    Enclosure valueOf(StepId wanted) &&
+    const Enclosure& valueOf(StepId wanted)
     {
         for (std::vector<StepId> pending{wanted}; !pending.empty();) {
             const StepId id = pending.back();
+            if (m_values[id.value]) {
+                pending.pop_back();
+                continue;
+            }
             if (const auto missing = firstMissingArgument(m_calculation[id])) {
                 pending.push_back(*missing);
                 continue;
@@ -54,7 +58,7 @@ public:
             m_values[id.value] = isFloating(step.type) ? compute(step) : fitInteger(compute(step), step);
             pending.pop_back();
         }
-        return std::move(*m_values[wanted.value]);
+        return known(wanted);
     }
 
 private:
@@ -82,7 +86,7 @@ private:
     Enclosure compute(const Step& step) const
     {
         if (step.operation == operations::input) {
-            return Enclosure::of(m_inputs[step.input]);
+            return m_inputs[step.input];
         }
         if (step.operation == operations::constant) {
             return Enclosure::of(step.constant.value());
@@ -108,7 +112,7 @@ private:
     }
 
     const Calculation& m_calculation;
-    std::span<const Wide> m_inputs;
+    std::span<const Enclosure> m_inputs;
     mpfr_prec_t m_precision;
     std::vector<std::optional<Enclosure>> m_values;
 };
@@ -157,12 +161,33 @@ std::optional<Settled> beyondEveryType(const Enclosure& enclosure)
     return isFar ? std::optional(Settled{Exact::Kind::Certain, inner, true}) : std::nullopt;
 }
 
-Settled settle(const Calculation& calculation, std::span<const Wide> inputs, std::size_t output)
+/// A calculation at one input. It keeps its evaluation at each precision, for further outputs.
+class Settling {
+public:
+    Settling(const Calculation& calculation, std::span<const Wide> inputs) : m_calculation(calculation)
+    {
+        m_inputs.reserve(inputs.size());
+        std::ranges::transform(inputs, std::back_inserter(m_inputs), Enclosure::of);
+    }
+
+    Settled settle(std::size_t output);
+
+private:
+    const Calculation& m_calculation;
+    std::vector<Enclosure> m_inputs;
+    std::array<std::optional<Evaluation>, precisions.size()> m_evaluations;
+};
+
+Settled Settling::settle(std::size_t output)
 {
-    const StepId id = calculation.outputs[output];
-    const ScalarType type = calculation[id].type;
-    for (const mpfr_prec_t precision : precisions) {
-        Enclosure enclosure = Evaluation(calculation, inputs, precision).valueOf(id);
+    const StepId id = m_calculation.outputs[output];
+    const ScalarType type = m_calculation[id].type;
+    for (std::size_t level = 0; level < precisions.size(); ++level) {
+        const mpfr_prec_t precision = precisions[level];
+        if (!m_evaluations[level]) {
+            m_evaluations[level].emplace(m_calculation, m_inputs, precision);
+        }
+        const Enclosure& enclosure = m_evaluations[level]->valueOf(id);
         if (enclosure.state == Enclosure::State::Undefined) {
             return {Exact::Kind::Undefined};
         }
@@ -170,7 +195,7 @@ Settled settle(const Calculation& calculation, std::span<const Wide> inputs, std
             continue;
         }
         if (enclosure.isPoint()) {
-            return {Exact::Kind::Certain, std::move(enclosure.low)};
+            return {Exact::Kind::Certain, enclosure.low};
         }
         if (auto far = beyondEveryType(enclosure)) {
             return std::move(*far);
@@ -196,11 +221,8 @@ std::vector<Wide> valuesOf(std::span<const Scalar> inputs)
     return values;
 }
 
-} // namespace
-
-Exact exactValue(const Calculation& calculation, std::span<const Wide> inputs, std::size_t output)
+Exact exactOf(const Settled& settled)
 {
-    const Settled settled = settle(calculation, inputs, output);
     Exact exact{settled.kind, settled.value.toWide()};
     if (std::fabs(exact.value) > 0x1p-15000L && std::fabs(exact.value) < 0x1p15000L) {
         BigFloat remainder;
@@ -210,15 +232,9 @@ Exact exactValue(const Calculation& calculation, std::span<const Wide> inputs, s
     return exact;
 }
 
-Exact exactValue(const Calculation& calculation, std::span<const Scalar> inputs, std::size_t output)
-{
-    return exactValue(calculation, valuesOf(inputs), output);
-}
-
-std::optional<std::string> exactText(const Calculation& calculation, std::span<const Scalar> inputs, std::size_t output)
+std::optional<std::string> textOf(const Settled& settled)
 {
     constexpr int digits = 20;
-    const Settled settled = settle(calculation, valuesOf(inputs), output);
     if (settled.kind > Exact::Kind::Indistinct) {
         return std::nullopt;
     }
@@ -229,6 +245,41 @@ std::optional<std::string> exactText(const Calculation& calculation, std::span<c
                (isHuge ? "1e+300000" : "1e-300000");
     }
     return settled.value.toText(digits);
+}
+
+} // namespace
+
+Exact exactValue(const Calculation& calculation, std::span<const Wide> inputs, std::size_t output)
+{
+    return exactOf(Settling(calculation, inputs).settle(output));
+}
+
+Exact exactValue(const Calculation& calculation, std::span<const Scalar> inputs, std::size_t output)
+{
+    return exactValue(calculation, valuesOf(inputs), output);
+}
+
+std::optional<std::string> exactText(const Calculation& calculation, std::span<const Scalar> inputs, std::size_t output)
+{
+    return textOf(Settling(calculation, valuesOf(inputs)).settle(output));
+}
+
+std::vector<ExactWithText> exactOutputs(const Calculation& calculation, std::span<const Scalar> inputs)
+{
+    Settling settling(calculation, valuesOf(inputs));
+    std::vector<ExactWithText> outputs;
+    outputs.reserve(calculation.outputs.size());
+    for (std::size_t output = 0; output < calculation.outputs.size(); ++output) {
+        const Settled settled = settling.settle(output);
+        outputs.push_back({exactOf(settled), textOf(settled)});
+    }
+    return outputs;
+}
+
+Enclosure enclose(const Calculation& calculation, std::span<const Enclosure> inputs, mpfr_prec_t precision,
+                  std::size_t output)
+{
+    return Evaluation(calculation, inputs, precision).valueOf(calculation.outputs[output]);
 }
 
 } // namespace ulpscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formula/calculation.h"
+#include "core/reference/enclosure.h"
 
 #include <span>
 
@@ -32,5 +33,18 @@ Exact exactValue(const Calculation& calculation, std::span<const Scalar> inputs,
 /// The same value to 20 digits, or nothing if it has none.
 std::optional<std::string> exactText(const Calculation& calculation, std::span<const Scalar> inputs,
                                      std::size_t output = 0);
+
+/// An exact value, with its 20 digits if it has any.
+struct ExactWithText {
+    Exact exact;
+    std::optional<std::string> text;
+};
+
+/// Of every output, sharing the work.
+std::vector<ExactWithText> exactOutputs(const Calculation& calculation, std::span<const Scalar> inputs);
+
+/// Encloses an output for all inputs within the given enclosures.
+Enclosure enclose(const Calculation& calculation, std::span<const Enclosure> inputs, mpfr_prec_t precision,
+                  std::size_t output = 0);
 
 } // namespace ulpscope

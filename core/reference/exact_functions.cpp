@@ -1,5 +1,8 @@
 #include "core/reference/exact_functions.h"
 
+#include "core/reference/library.h"
+
+#include <algorithm>
 #include <map>
 
 namespace ulpscope {
@@ -92,6 +95,32 @@ Enclosure equal(Enclosures in, ScalarType, mpfr_prec_t precision)
     return overCorners(binary(mpfr_min), std::array{&notAbove, &notBelow}, precision);
 }
 
+/// An operation on integers, whose values are always known exactly. The library's long doubles hold them all.
+ExactFunction onIntegers(const OperationName& name)
+{
+    return [function = findLibraryFunction(name)->in<Wide>()](Enclosures in, ScalarType, mpfr_prec_t) {
+        const std::array values{in[0]->low.toWide(), in[1]->low.toWide()};
+        Wide result = 0;
+        function(std::array{&values.front(), &values.back()}.data(), &result, 1);
+        return Enclosure::of(result);
+    };
+}
+
+/// Real arithmetic has no bits, so a floating value is first rounded to its type. A NaN's bits are not followed.
+Enclosure reinterpret(Enclosures in, ScalarType type, mpfr_prec_t)
+{
+    if (isFloating(type)) {
+        return Enclosure::of(Scalar(type, wrapped(unsignedOfSameSize(type), in[0]->low.toWide()).bits()).value());
+    }
+    const ScalarType from = *std::ranges::find(floatingTypes, byteSize(type), byteSize);
+    const Scalar value = Scalar::rounded(from, in[0]->low.toWide());
+    if (value.isNan()) {
+        return {.state = Enclosure::State::Undefined};
+    }
+    return value == Scalar::rounded(from, in[0]->high.toWide()) ? Enclosure::of(Scalar(type, value.bits()).value())
+                                                                : Enclosure{};
+}
+
 /// Gamma is monotone between its poles and the zeros of its derivative.
 int gammaPiece(mpfr_ptr out, Points in)
 {
@@ -129,6 +158,12 @@ std::map<std::string, ExactFunction> makeFunctions()
         {"less", monotone(comparison(mpfr_less_p))},
         {"less_equal", monotone(comparison(mpfr_lessequal_p))},
         {"equal", equal},
+        {"bit_and", onIntegers(operations::bitAnd)},
+        {"bit_or", onIntegers(operations::bitOr)},
+        {"bit_xor", onIntegers(operations::bitXor)},
+        {"shift_left", onIntegers(operations::shiftLeft)},
+        {"shift_right", onIntegers(operations::shiftRight)},
+        {"reinterpret", reinterpret},
         {"pi", monotone([](mpfr_ptr out, Points) { return mpfr_const_pi(out, nearest); })},
         {"isnan",
          monotone([](mpfr_ptr out, Points in) { return mpfr_set_si(out, mpfr_nan_p(in[0]) ? 1 : 0, nearest); })},

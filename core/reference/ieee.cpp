@@ -8,10 +8,11 @@ namespace ulpscope {
 namespace {
 
 template <typename Real>
-Real roundedTo(ScalarType type, Real value)
+Real roundedTo(const Step& step, Real value)
 {
-    return type == ScalarType::Float ? static_cast<float>(value)
-                                     : static_cast<Real>(Scalar::rounded(type, value).value());
+    return step.type == ScalarType::Float && step.rounding == Rounding::NearestEven
+               ? static_cast<float>(value)
+               : static_cast<Real>(Scalar::rounded(step.type, value, step.rounding).value());
 }
 
 /// Rounds each step of a block of samples: from the estimate where its bounds decide, and from MPFR elsewhere.
@@ -69,19 +70,19 @@ private:
         }
         step.estimator.run(count);
 
-        const ScalarType type = m_calculation[step.id].type;
+        const Step& target = m_calculation[step.id];
         std::vector<Wide> arguments(sources.size());
         for (std::size_t i = 0; i < count; ++i) {
             const auto [low, high] = step.estimator.bounds(0, i);
-            Real& value = m_values[step.id.value][i] = roundedTo(type, low);
-            if (std::isnan(low) || (value == roundedTo(type, high) && std::signbit(low) == std::signbit(high))) {
+            Real& value = m_values[step.id.value][i] = roundedTo(target, low);
+            if (std::isnan(low) || (value == roundedTo(target, high) && std::signbit(low) == std::signbit(high))) {
                 continue;
             }
             for (std::size_t source = 0; source < sources.size(); ++source) {
                 arguments[source] = m_values[sources[source].value][i];
             }
             const Exact exact = exactValue(step.part.calculation, arguments);
-            value = exact.hasValue() ? static_cast<Real>(roundedTo(type, exact.value))
+            value = exact.hasValue() ? static_cast<Real>(roundedTo(target, exact.value))
                                      : std::numeric_limits<Real>::quiet_NaN();
         }
     }

@@ -111,6 +111,13 @@ int toInt(Real whole)
     return static_cast<int>(std::fmin(std::fmax(static_cast<Wide>(whole), Wide{INT_MIN}), Wide{INT_MAX}));
 }
 
+/// Wide enough for the signed and the unsigned types alike. The ends of unknown bounds count as 0.
+template <typename Real>
+__int128_t bitsOf(Real whole)
+{
+    return std::isfinite(whole) ? static_cast<__int128_t>(whole) : 0;
+}
+
 // clang-format off
 #define OF_ONE(function) [](auto x) { return std::function(x); }
 #define OF_TWO(function) [](auto x, auto y) { return std::function(x, y); }
@@ -130,6 +137,11 @@ std::map<std::string, LibraryFunction> makeFunctions()
         {"equal", fromC([](auto x, auto y) { return x == y; }, Exact, Irregular)},
         {"select", fromC([](auto condition, auto x, auto y) { return condition != 0 ? x : y; }, Exact, Irregular)},
         {"pi", composed([] { return pi<Wide>; })},
+        {"bit_and", fromC([](auto x, auto y) { return bitsOf(x) & bitsOf(y); }, Exact, Irregular)},
+        {"bit_or", fromC([](auto x, auto y) { return bitsOf(x) | bitsOf(y); }, Exact, Irregular)},
+        {"bit_xor", fromC([](auto x, auto y) { return bitsOf(x) ^ bitsOf(y); }, Exact, Irregular)},
+        {"shift_left", fromC([](auto x, auto n) { return std::ldexp(x, toInt(n)); }, Exact, Irregular)},
+        {"shift_right", fromC([](auto x, auto n) { return std::floor(std::ldexp(x, -toInt(n))); }, Exact, Irregular)},
         {"isnan", fromC(OF_ONE(isnan), Exact)},
         {"acos", fromC(OF_ONE(acos))},
         {"acosh", fromC(OF_ONE(acosh))},

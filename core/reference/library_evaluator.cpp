@@ -7,6 +7,22 @@
 namespace ulpscope {
 namespace {
 
+/// Out of range C leaves the result to the processor, and that is just what a control should show.
+[[gnu::no_sanitize("float-cast-overflow")]] Scalar castAsC(ScalarType type, Wide value)
+{
+    if (value >= lowestOf(type) && value <= highestOf(type)) {
+        return Scalar::rounded(type, value);
+    }
+    const volatile auto narrow = static_cast<double>(value);
+    const auto bits = [&](auto integer) { return Scalar(type, Bits(static_cast<std::uint64_t>(integer))); };
+    switch (type) {
+    case ScalarType::UInt: return bits(static_cast<std::uint32_t>(narrow));
+    case ScalarType::Long: return bits(static_cast<std::int64_t>(narrow));
+    case ScalarType::ULong: return bits(static_cast<std::uint64_t>(narrow));
+    default: return bits(static_cast<std::int32_t>(narrow));
+    }
+}
+
 template <typename Real>
 void applyIn(const Step& step, const std::vector<Column>& values, Column& result)
 {
@@ -23,9 +39,9 @@ void applyIn(const Step& step, const std::vector<Column>& values, Column& result
     std::vector<Real> computed(result.size());
     findLibraryFunction(step.operation)->in<Real>()(pointers.data(), computed.data(), computed.size());
     for (std::size_t i = 0; i < computed.size(); ++i) {
-        const bool wrapsAround = step.wraps && !isFloating(step.type) && std::fabs(computed[i]) < 0x1p63L;
-        const Scalar value = Scalar::rounded(wrapsAround ? ScalarType::Long : step.type, computed[i]);
-        result.set(i, Scalar(step.type, value.bits()));
+        result.set(i, isFloating(step.type) ? Scalar::rounded(step.type, computed[i], step.rounding)
+                      : step.wraps          ? wrapped(step.type, computed[i])
+                                            : castAsC(step.type, computed[i]));
     }
 }
 

@@ -10,12 +10,12 @@ namespace ulpscope {
 
 const Device& Plan::operator[](const DeviceId& id) const
 {
-    return devices.at(std::ranges::find(devices, id, &Device::id) - devices.begin());
+    return deviceWithId(devices, id);
 }
 
 std::vector<OptionSet> Plan::optionSetsFor(const Device& device) const
 {
-    return device.api == Api::Host ? std::vector<OptionSet>(1) : optionSets;
+    return device.takesKernels() ? optionSets : std::vector<OptionSet>(1);
 }
 
 std::vector<CellKey> Plan::cells() const

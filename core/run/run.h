@@ -3,6 +3,8 @@
 #include "core/backend/backend.h"
 #include "core/measure/figures.h"
 #include "core/probe/probe.h"
+#include "core/run/advice.h"
+#include "core/run/drift.h"
 #include "core/run/packed_column.h"
 
 namespace ulpscope {
@@ -85,6 +87,10 @@ struct Run {
     std::string started; ///< ISO 8601, in UTC.
     std::string programVersion;
     std::map<CellKey, std::shared_ptr<const Cell>> cells;
+    /// Answers that needed the devices, kept so that they can be read without them.
+    std::vector<std::shared_ptr<const Explanation>> explanations;
+    std::vector<std::shared_ptr<const Drift>> drifts;
+    std::vector<std::shared_ptr<const Advice>> advice;
 
     /// A run that starts now.
     static Run of(Plan plan);

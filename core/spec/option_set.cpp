@@ -38,7 +38,8 @@ const std::vector<BuildFlag>& knownFlags()
     static const std::vector<BuildFlag> flags = [] {
         std::vector<BuildFlag> loaded;
         for (const ResourceRow& row : catalogueTable("build-flags.tsv")) {
-            loaded.push_back({row.at("flag"), row.at("label"), words(row.at("implies")), row.at("explanation")});
+            loaded.push_back(
+                {row.at("flag"), row.at("label"), words(row.at("implies")), row.at("explanation"), row.at("cuda")});
         }
         return loaded;
     }();
@@ -102,6 +103,71 @@ std::string OptionSet::unknownFlag() const
 {
     const auto unknown = std::ranges::find_if_not(m_flags, findFlag);
     return unknown == m_flags.end() ? "" : *unknown;
+}
+
+std::vector<std::string> OptionSet::units() const
+{
+    std::vector<std::string> all;
+    for (const std::string& flag : m_flags) {
+        if (!all.empty() && (all.back() == "-D" || all.back() == "-I")) {
+            all.back() += " " + flag;
+        } else {
+            all.push_back(flag);
+        }
+    }
+    return all;
+}
+
+OptionSet OptionSet::with(std::string_view flag) const
+{
+    OptionSet more = *this;
+    if (std::ranges::count(m_flags, flag) == 0) {
+        more.m_flags.emplace_back(flag);
+    }
+    return more;
+}
+
+OptionSet OptionSet::without(std::string_view flag) const
+{
+    OptionSet rest;
+    for (const std::string& own : m_flags) {
+        if (!anyEnables({own}, flag)) {
+            rest = rest.with(own);
+        } else if (own != flag) {
+            const OptionSet implied = parse(join(findFlag(own)->implies, " ")).without(flag);
+            for (const std::string& kept : implied.m_flags) {
+                rest = rest.with(kept);
+            }
+        }
+    }
+    return rest;
+}
+
+bool OptionSet::hasCudaFlag() const
+{
+    return std::ranges::any_of(m_flags,
+                               [](const std::string& flag) { return findFlag(flag) && findFlag(flag)->isCudas(); });
+}
+
+std::optional<OptionSet> OptionSet::nearestInCuda() const
+{
+    OptionSet nearest;
+    for (const std::string& flag : m_flags) {
+        const BuildFlag* known = findFlag(flag);
+        const bool isOpenCls = flag.starts_with("-cl-") || flag == contractionOff;
+        for (const std::string& counterpart : words(!isOpenCls ? flag : known ? known->nearestInCuda : "")) {
+            nearest = nearest.with(counterpart);
+        }
+    }
+    return m_flags.empty() || !nearest.m_flags.empty() ? std::optional(nearest) : std::nullopt;
+}
+
+const std::vector<OptionSet>& cudaOptionSets()
+{
+    static const std::vector<OptionSet> sets{
+        OptionSet::parse("--fmad=false"), OptionSet::parse("--ftz=true"), OptionSet::parse("--prec-div=false"),
+        OptionSet::parse("--prec-sqrt=false"), OptionSet::parse("--use_fast_math")};
+    return sets;
 }
 
 const std::vector<OptionSet>& standardOptionSets()

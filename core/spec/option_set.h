@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ struct BuildFlag {
     std::string label;
     std::vector<std::string> implies;
     std::string explanation;
+    std::string nearestInCuda; ///< For a flag of OpenCL's; empty if there is none.
+
+    bool isCudas() const { return flag.starts_with("--"); }
 };
 
 /// The flags whose effect on accuracy is known.
@@ -39,6 +43,16 @@ public:
     /// The first flag that is not among knownFlags(), or an empty string.
     std::string unknownFlag() const;
 
+    /// The flags, with `-D NAME` and the like as one.
+    std::vector<std::string> units() const;
+    OptionSet with(std::string_view flag) const;
+    /// Without the flag. One that implies it gives way to the others that it implies.
+    OptionSet without(std::string_view flag) const;
+    bool hasCudaFlag() const;
+    /// What CUDA is built with for this set: its own flags, and the nearest to each of OpenCL's that has one. Nothing
+    /// if the set has flags, but none with a counterpart.
+    std::optional<OptionSet> nearestInCuda() const;
+
     auto operator<=>(const OptionSet&) const = default;
 
 private:
@@ -47,5 +61,7 @@ private:
 
 /// The nine sets of the quick suite.
 const std::vector<OptionSet>& standardOptionSets();
+/// A set for each of CUDA's own flags that departs from its defaults.
+const std::vector<OptionSet>& cudaOptionSets();
 
 } // namespace ulpscope

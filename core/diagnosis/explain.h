@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/run/explanation.h"
+
+#include <stop_token>
+
+namespace ulpscope {
+
+/// A device under an option set.
+struct Subject {
+    Device device;
+    OptionSet options;
+    /// What a run holds for it, lane by lane; empty if the kernel stored nothing. If the device is not here, this is
+    /// explained by models alone.
+    std::optional<Row> recorded;
+};
+
+struct Question {
+    InputPoint point;
+    std::vector<Subject> subjects;
+    std::string observed; ///< A number that a person saw, as typed; or empty.
+    bool triesRemedies = true;
+    Seconds timeout{60};
+};
+
+/// Every device under every option set that applies to it.
+std::vector<Subject> subjectsOf(const std::vector<Device>& devices, const std::vector<OptionSet>& optionSets);
+
+/// With no subjects it starts no driver, and is quick. Throws InputError or Cancelled.
+Explanation explain(const Question& question, const std::stop_token& stop = {});
+
+/// What an explanation cannot cover, for showing beside one.
+inline constexpr std::string_view outOfReach =
+    "One formula at one input is all that this covers. Loops, sums over many values (whose order differs between "
+    "devices), atomics, races and wrong indices are out of its reach.";
+
+} // namespace ulpscope

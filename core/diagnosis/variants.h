@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/formula/formula.h"
+
+namespace ulpscope {
+
+/// A known remedy, applied to a formula.
+struct Variant {
+    std::string title; ///< As in "Use expm1".
+    std::string formula;
+    ScalarType type = ScalarType::Float;
+    /// Whether it computes the same real function wherever the formula is defined. Rounding to nearest in place of
+    /// truncating does not.
+    bool keepsMeaning = true;
+};
+
+/// Every remedy that fits the formula's shape. None is known to be better until it has been measured.
+std::vector<Variant> variantsOf(const Formula& formula);
+
+} // namespace ulpscope

@@ -1,0 +1,202 @@
+#include "core/formula/expression_parser.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+namespace {
+
+/// The other names that kernels have for a type. A vector type stands for its lanes.
+std::optional<ScalarType> typeBehindAlias(std::string_view name)
+{
+    using enum ScalarType;
+    static const std::map<std::string_view, ScalarType> aliases{
+        {"unsigned", UInt}, {"bool", Int},      {"size_t", ULong},    {"int8_t", Char},
+        {"uint8_t", UChar}, {"int16_t", Short}, {"uint16_t", UShort}, {"int32_t", Int},
+        {"uint32_t", UInt}, {"int64_t", Long},  {"uint64_t", ULong}};
+    return aliases.contains(name) ? aliases.at(name) : laneTypeNamed(name);
+}
+
+} // namespace
+
+std::optional<ScalarType> ExpressionParser::acceptType()
+{
+    const std::string name(m_tokens.peek().text);
+    const Token& next = m_tokens.peek(1);
+    std::optional<ScalarType> type = m_isDefinition && name == "T" ? m_formula.type : fromName<ScalarType>(name);
+    if (const auto sized = fromName<ScalarType>(next.text); name == "unsigned" && sized && !isFloating(*sized)) {
+        m_tokens.take();
+        type = unsignedOfSameSize(*sized);
+    }
+    // An alias is not reserved, so it counts only where no variable could stand.
+    const Token& afterCast = m_tokens.peek(2);
+    const bool isCast = next.text == ")" && (afterCast.kind < Token::Kind::Symbol || afterCast.text == "(");
+    if (!type && (next.kind == Token::Kind::Name || isCast)) {
+        type = typeBehindAlias(name);
+    }
+    if (type) {
+        m_tokens.take();
+    }
+    return type;
+}
+
+std::string ExpressionParser::plainName()
+{
+    if (m_tokens.peek().kind != Token::Kind::Name || fromName<ScalarType>(m_tokens.peek().text)) {
+        m_tokens.unexpected("a name");
+    }
+    return std::string(m_tokens.take().text);
+}
+
+std::string ExpressionParser::place()
+{
+    std::string name = plainName();
+    while (true) {
+        if (m_tokens.peek().text == "." || m_tokens.peek().text == "->") {
+            name += m_tokens.take().text;
+            name += plainName();
+        } else if (m_tokens.accept("[")) {
+            name += "[" + m_tokens.skipIndex();
+            while (m_tokens.accept(",")) {
+                name += "," + m_tokens.skipIndex();
+            }
+            m_tokens.expect("]", "']'");
+            name += "]";
+        } else {
+            return name;
+        }
+    }
+}
+
+NodeId ExpressionParser::valueOf(const std::string& name, SourceSpan span, ScalarType typeIfNew)
+{
+    for (const auto* known : {&m_names.values, &m_inputs}) {
+        if (const auto found = known->find(name); found != known->end()) {
+            return found->second;
+        }
+    }
+    if (const auto constant = m_constants.contains(name) ? m_constants[name] : findConstant(name)) {
+        return m_tree.literal(*constant, span);
+    }
+    if (m_formula.inputs.size() == maxFormulaInputs && !m_isDefinition) {
+        throw FormulaError(fmt::format("a formula can have at most {} inputs.", maxFormulaInputs), span);
+    }
+    return m_inputs[name] = m_tree.input(name, declaredType(name).value_or(typeIfNew), span);
+}
+
+std::optional<ScalarType> ExpressionParser::declaredType(const std::string& name) const
+{
+    const auto declared = m_names.declaredTypes.find(split(name, '[').front());
+    return declared == m_names.declaredTypes.end() ? std::nullopt : std::optional(declared->second);
+}
+
+void ExpressionParser::forget(const std::string& name)
+{
+    m_names.values.erase(name);
+    m_inputs.erase(name);
+}
+
+void ExpressionParser::refuseDepth() const
+{
+    throw FormulaError(fmt::format("the formula is more than {} levels deep.", maxFormulaDepth), m_tokens.peek().span);
+}
+
+NodeId ExpressionParser::spanning(NodeId node, SourceSpan start)
+{
+    Node& made = m_formula.nodes[node.value];
+    const bool isNamed =
+        made.kind == Node::Kind::Input || made.kind == Node::Kind::Variable || made.kind == Node::Kind::SecondOutput;
+    if (!isNamed) {
+        made.span = m_tokens.spanFrom(start);
+    }
+    return node;
+}
+
+NodeId ExpressionParser::innerExpression()
+{
+    return nested([this] { return expression(); });
+}
+
+NodeId ExpressionParser::expression()
+{
+    const SourceSpan start = m_tokens.peek().span;
+    const NodeId condition = operation(1);
+    if (!m_tokens.accept("?")) {
+        return condition;
+    }
+    const NodeId whenTrue = innerExpression();
+    m_tokens.expect(":", "':'");
+    return spanning(m_tree.conditional(condition, whenTrue, innerExpression()), start);
+}
+
+NodeId ExpressionParser::operation(int leastPrecedence)
+{
+    const SourceSpan start = m_tokens.peek().span;
+    NodeId left = operand();
+    while (true) {
+        const auto symbol = fromName<Operator>(m_tokens.peek().text);
+        if (!symbol || isUnary(*symbol) || precedenceOf(*symbol) < leastPrecedence) {
+            return left;
+        }
+        const SourceSpan place = m_tokens.take().span;
+        if (symbol == Operator::Multiply && m_tokens.peek().text == "*" && m_tokens.peek().span.begin == place.end) {
+            throw FormulaError("** is not a power in OpenCL C. Use pow(x, y).", m_tokens.peek().span);
+        }
+        const NodeId right = operation(precedenceOf(*symbol) + 1);
+        if (isBitwise(*symbol) && (isFloating(m_formula[left].type) || isFloating(m_formula[right].type))) {
+            throw FormulaError(symbol == Operator::BitXor
+                                   ? "^ is not a power in OpenCL C. Use pow(x, y)."
+                                   : fmt::format("{} takes integers. Declare one, as in int n;", nameOf(*symbol)),
+                               place);
+        }
+        left = spanning(m_tree.binary(*symbol, left, right), start);
+    }
+}
+
+NodeId ExpressionParser::operand()
+{
+    const SourceSpan start = m_tokens.peek().span;
+    const auto inner = [this] { return nested([this] { return operand(); }); };
+    for (const Operator prefix : {Operator::Negate, Operator::Not, Operator::Complement}) {
+        if (m_tokens.accept(nameOf(prefix))) {
+            return spanning(m_tree.unary(prefix, inner(), start), start);
+        }
+    }
+    if (m_tokens.accept("+")) {
+        return inner();
+    }
+    if (m_tokens.accept("(")) {
+        return parenthesised(start);
+    }
+    if (m_tokens.peek().kind == Token::Kind::Number) {
+        return m_tree.literal(literalValue(m_tokens.take()), start);
+    }
+    // What a pointer points at is an input of the pointer's name.
+    if (m_tokens.peek().text == "*" && m_tokens.peek(1).kind == Token::Kind::Name && m_tokens.peek(2).text != "(") {
+        m_tokens.take();
+    }
+    if (m_tokens.peek().kind != Token::Kind::Name) {
+        m_tokens.unexpected("a number, a name or '('");
+    }
+    if (m_tokens.peek(1).text == "(") {
+        return call();
+    }
+    const std::string name = place();
+    return valueOf(name, m_tokens.spanFrom(start), m_formula.type);
+}
+
+NodeId ExpressionParser::parenthesised(SourceSpan start)
+{
+    if (const auto type = acceptType()) {
+        m_tokens.expect(")", "')'");
+        const NodeId value = nested([this] { return operand(); });
+        const NodeId cast = m_tree.cast(value, *type, start);
+        return cast == value ? cast : spanning(cast, start);
+    }
+    const NodeId inside = innerExpression();
+    m_tokens.expect(")", "an operator or ')'");
+    return inside;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/number/column.h"
+
+#include <map>
+#include <string>
+
+namespace ulpscope {
+
+/// A row's line in a text file, from 1; or its index in an array, from 0.
+using FileLine = Strong<std::uint32_t, struct FileLineTag>;
+
+/// Inputs from a person's file, in ascending order. Equal rows are all kept.
+struct GivenRows {
+    std::string file; ///< Its name, without the folder.
+    bool isArray = false;
+    Table inputs; ///< A column for each of the formula's inputs.
+    Column lines{ScalarType::UInt};
+    std::map<std::string, Column> recorded; ///< Results from elsewhere, by the id of the device that they stand as.
+
+    FileLine lineOf(std::size_t sample) const { return FileLine(lines[sample].bits().value); }
+    /// As in "line 12 of inputs.csv".
+    std::string placeOf(FileLine line) const
+    {
+        return (isArray ? "index " : "line ") + std::to_string(line.value) + " of " + file;
+    }
+};
+
+} // namespace ulpscope

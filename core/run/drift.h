@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/driver/device.h"
+#include "core/driver/device_failure.h"
+#include "core/number/ulp.h"
+#include "core/probe/input_point.h"
+#include "core/spec/option_set.h"
+
+namespace ulpscope {
+
+/// A value for each repetition.
+struct Trajectory {
+    Row values;
+    /// From the same repetitions in real arithmetic. Nothing where that has no value, or can no longer be pinned down.
+    std::vector<std::optional<Ulps>> errors;
+};
+
+struct DeviceDrift {
+    DeviceId device;
+    OptionSet options;
+    Status status = Status::Ok;
+    std::string message;
+    Trajectory trajectory;                      ///< It ends early if the device failed.
+    std::optional<std::size_t> firstDifference; ///< The first repetition, from 1, whose result is not IEEE's.
+};
+
+/// A formula whose result is fed back into one input.
+struct Drift {
+    InputPoint start;
+    std::size_t fedInput = 0;
+    Trajectory ieee;
+    std::vector<Device> devices;
+    std::vector<DeviceDrift> results;
+    std::string sentence;
+
+    const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
+};
+
+} // namespace ulpscope
