@@ -26,6 +26,7 @@ foreach(test number/scalar formula/parser reference/reference spec/judge probe/i
     ulpscope_test(${test})
 endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
+ulpscope_test(input_files/data_file ulpscope_data)
 
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)

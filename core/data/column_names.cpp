@@ -58,11 +58,27 @@ std::optional<FileColumn> loneColumn(const FilePreview& preview)
     std::vector<FileColumn> filled;
     for (std::size_t i = 0; i < preview.headings.size(); ++i) {
         const auto hasCell = [i](const auto& row) { return i < row.size() && !row[i].empty(); };
-        if (!preview.headings[i].empty() || std::ranges::any_of(preview.rows, hasCell)) {
+        if (preview.headings.size() == 1 || !preview.headings[i].empty() ||
+            std::ranges::any_of(preview.rows, hasCell)) {
             filled.emplace_back(i);
         }
     }
     return filled.size() == 1 ? std::optional(filled.front()) : std::nullopt;
+}
+
+/// Only the name that is looked for tells a title above headings from headings above a row of bad cells.
+void requireNotAboveHeadings(const FilePreview& preview, std::string_view name)
+{
+    for (std::size_t i = 0; i < preview.titleCells.size() && preview.titleCells.size() == preview.headings.size();
+         ++i) {
+        if (folded(preview.titleCells[i]) == folded(name)) {
+            throw InputError(fmt::format("{}: line {}, {}: {} is not a number. Correct or remove the row or, if it "
+                                         "holds the headings, choose the column by hand.",
+                                         preview.path.string(), preview.headerLine,
+                                         columnLabel(preview.titleCells, FileColumn(i)),
+                                         inQuotes(preview.headings[i])));
+        }
+    }
 }
 
 } // namespace
@@ -87,6 +103,9 @@ std::vector<std::optional<FileColumn>> matchColumns(const FilePreview& preview, 
     std::vector<std::optional<FileColumn>> matches;
     for (const std::string& name : names) {
         const std::vector<FileColumn> columns = columnsHeaded(preview, name);
+        if (columns.empty()) {
+            requireNotAboveHeadings(preview, name);
+        }
         // With inputs x and X, the heading x serves only the first.
         const auto isAnothers = [&](FileColumn column) {
             const std::string heading = trimmed(preview.headings[column.value]);
@@ -94,8 +113,9 @@ std::vector<std::optional<FileColumn>> matchColumns(const FilePreview& preview, 
         };
         matches.push_back(columns.size() == 1 && !isAnothers(columns[0]) ? std::optional(columns[0]) : std::nullopt);
     }
-    // If the name stands above the heading, that heading may well be a bad first value.
-    if (names.size() == 1 && !matches.front() && folded(preview.title) != folded(names.front())) {
+    // One word above another could also be a heading above a bad value.
+    const bool isHeadingSure = preview.titleCells.size() != 1 || words(preview.titleCells.front()).size() > 1;
+    if (names.size() == 1 && !matches.front() && isHeadingSure) {
         matches.front() = preview.hasEveryElement ? everyElement : loneColumn(preview);
     }
     return matches;

@@ -36,8 +36,9 @@ struct FilePreview {
     std::vector<std::uint32_t> lines;           ///< Their lines, from 1; in an array, their indices, from 0.
     std::string description;                    ///< As in "Semicolons, decimal commas, headings on line 3".
     std::filesystem::path path;
-    std::string title;            ///< The line just above the headings.
-    bool isArray = false;         ///< A .npy file.
+    std::uint32_t headerLine = 0;        ///< 0 if there is none.
+    std::vector<std::string> titleCells; ///< The row just above the headings.
+    bool isArray = false;                ///< A .npy file.
     bool hasEveryElement = false; ///< A plain array of several columns, which can also be read as `everyElement`.
 };
 
@@ -50,7 +51,8 @@ FilePreview previewFile(const std::filesystem::path& path, DecimalMark mark = De
 std::optional<FileColumn> findColumn(const FilePreview& preview, std::string_view name);
 
 /// A column for each name, where one can be told. A lone name is served by a lone column, whatever its heading, and by
-/// `everyElement` of a plain array.
+/// `everyElement` of a plain array. A name that stands above the headings shows them to be a bad first row of data,
+/// which is an InputError.
 std::vector<std::optional<FileColumn>> matchColumns(const FilePreview& preview, const std::vector<std::string>& names);
 
 /// As in "column 2 (x)", "column 2" or "every element".

@@ -63,6 +63,17 @@ Candidate classified(const Record& record, DecimalMark mark)
     return candidate;
 }
 
+/// pandas heads columns that have no names with ",0,1".
+bool isNumberedHeader(const Record& record)
+{
+    for (std::size_t i = 1; i < record.width(); ++i) {
+        if (record[i] != std::to_string(i - 1)) {
+            return false;
+        }
+    }
+    return record[0].empty();
+}
+
 /// Settings above a table hold numbers too. They end at a row of headings that a gap or a new shape sets apart.
 Candidates withoutSettings(Candidates all)
 {
@@ -94,7 +105,13 @@ struct Shape {
 
 Shape usualShape(Candidates all)
 {
-    const auto rowsWithNumbers = static_cast<std::size_t>(std::ranges::count_if(all, &Candidate::holdsNumbers));
+    auto rowsWithNumbers = static_cast<std::size_t>(std::ranges::count_if(all, &Candidate::holdsNumbers));
+    const auto first = std::ranges::find_if(all, &Candidate::holdsNumbers);
+    if (rowsWithNumbers == 2 && (*first)[0] == CellKind::Word) {
+        // Two make no majority, and the first may be a header with a year in it.
+        all = Candidates(first + 1, all.end());
+        rowsWithNumbers = 1;
+    }
     std::map<std::size_t, std::size_t> rowsOfWidth;
     std::map<std::size_t, std::size_t> numbersInColumn;
     for (const Candidate& row : all) {
@@ -144,7 +161,7 @@ bool isUnitsRow(const Candidate& row, const Candidate& above)
 {
     return above.isAllWords() && !above.record->isComment && above.kinds.size() >= row.kinds.size() &&
            above.record->line.value + 1 == row.record->line.value && !row.has(CellKind::Number) &&
-           row.has(CellKind::Word) && std::ranges::all_of(row.record->cells(row.kinds.size()), isUnit) &&
+           std::ranges::all_of(row.record->cells(row.kinds.size()), isUnit) &&
            // Under a title, a lone "m" is the heading.
            (std::ranges::count(above.kinds, CellKind::Word) > 1 || isAmong((*row.record)[0].substr(0, 1), {"(", "["}));
 }
@@ -174,6 +191,9 @@ TableParts findTable(std::span<const Record> records, Delimiter delimiter, Decim
     std::vector<Candidate> candidates;
     for (const Record& record : records) {
         candidates.push_back(classified(record, mark));
+    }
+    if (records.size() > 1 && isNumberedHeader(records[0]) && !records[1][0].empty()) {
+        std::ranges::fill(candidates.front().kinds, CellKind::Word);
     }
     const Candidates all = withoutSettings(candidates);
     const Shape shape = usualShape(all);

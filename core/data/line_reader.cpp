@@ -103,10 +103,17 @@ void LineReader::appendText(const std::string& bytes)
     if (U_FAILURE(status)) {
         refuseAsBinary();
     }
+    m_text.resize(static_cast<std::size_t>(target - m_text.data()));
+    if (m_followsReturn || m_text.find('\r', start) != std::string::npos) {
+        unifyLineEnds(start);
+    }
+}
 
+void LineReader::unifyLineEnds(std::size_t start)
+{
     char* kept = m_text.data() + start;
     bool followsReturn = m_followsReturn;
-    for (const char letter : std::string_view(kept, target)) {
+    for (const char letter : std::string_view(m_text).substr(start)) {
         if (letter != '\n' || !followsReturn) {
             *kept++ = letter == '\r' ? '\n' : letter;
         }

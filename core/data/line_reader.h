@@ -30,6 +30,7 @@ public:
 private:
     std::string readBytes();
     void appendText(const std::string& bytes);
+    void unifyLineEnds(std::size_t start);
 
     std::istream& m_file;
     std::streamoff m_offset = 0;

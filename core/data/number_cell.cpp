@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
+#include <cctype>
 
 namespace ulpscope {
 namespace {
@@ -26,7 +27,7 @@ bool isDigit(char letter)
 
 bool isHexDigit(char letter)
 {
-    return isDigit(letter) || (letter >= 'a' && letter <= 'f');
+    return std::isxdigit(static_cast<unsigned char>(letter)) != 0;
 }
 
 bool isVisibleAscii(char letter)

@@ -60,6 +60,9 @@ RecordReader::~RecordReader()
 const Record* RecordReader::next()
 {
     while (const std::optional<std::string_view> line = m_lines.next()) {
+        if (line->starts_with("```")) {
+            continue; // The fence around a table pasted from Markdown.
+        }
         readRecord(*line);
         if (m_record.width() > 0) {
             return &m_record;

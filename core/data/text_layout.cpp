@@ -96,6 +96,9 @@ Fit fitOf(const TableParts& table, Delimiter delimiter, DecimalMark mark)
     bool leavesDelimiters = false;
     for (const Record* row : table.rows) {
         fit.rowsOfUsualWidth += row->width() == table.usualWidth ? 1 : 0;
+        if (delimiter == Delimiter::Spaces && row->width() != table.usualWidth) {
+            continue; // Spaces find numbers in any prose.
+        }
         for (std::size_t i = 0; i < row->width(); ++i) {
             const std::string_view cell = (*row)[i];
             // With its delimiter, so that "1,5" counts the same as one number and as two.
@@ -129,8 +132,8 @@ TextLayout layoutOf(const TableParts& table, Delimiter delimiter, LineNumber end
     if (!layout.headings.empty() && layout.headings.front().size() > 1 && layout.headings.front().starts_with('#')) {
         layout.headings.front().erase(0, 1);
     }
-    if (table.title != nullptr) {
-        layout.title = join(table.title->cells(table.title->width()), std::string(1, static_cast<char>(delimiter)));
+    if (table.title != nullptr && !table.title->isComment && table.title->line.value + 1 == header.line.value) {
+        layout.titleCells = table.title->cells(table.title->width());
     }
     for (const Record* row : table.rows) {
         layout.firstRows.push_back(*row);
@@ -148,7 +151,10 @@ TextLayout detectLayout(std::istream& file, DecimalMark mark)
     std::optional<Fit> best;
     std::exception_ptr failure;
     for (const Delimiter delimiter : delimiters) {
-        if (declared && delimiter != declared) {
+        // Notes with spaces in them must not split a table that tabs or semicolons explain.
+        const bool isSettled = best && best->hasNumbers && best->hasFittingHeader && layout.headings.size() > 1 &&
+                               layout.delimiter != Delimiter::Comma;
+        if ((declared && delimiter != declared) || (delimiter == Delimiter::Spaces && isSettled)) {
             continue;
         }
         const Sample sample = sampleOf(file, delimiter, LineNumber(declared ? 2 : 1), last);

@@ -10,7 +10,7 @@ struct TextLayout {
     Delimiter delimiter = Delimiter::Comma;
     std::vector<std::string> headings; ///< One for each column.
     std::size_t cellsPerRow = 0;       ///< Columns, and the empty cells that follow the headings.
-    std::string title;
+    std::vector<std::string> titleCells;
     std::optional<LineNumber> titleLine;
     std::optional<LineNumber> headerLine;
     std::optional<LineNumber> unitsLine;

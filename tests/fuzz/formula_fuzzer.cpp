@@ -1,0 +1,23 @@
+// Any text must parse and lower to steps, or give an InputError.
+
+#include "core/base/error.h"
+#include "core/formula/calculation.h"
+#include "core/formula/parser.h"
+
+using namespace ulpscope;
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
+{
+    // The length makes the choices, so that seeds and findings are ordinary formulas.
+    const ScalarType type = floatingTypes[size % floatingTypes.size()];
+    const Width width = allWidths[size / floatingTypes.size() % allWidths.size()];
+    try {
+        const Formula formula = parseFormula({reinterpret_cast<const char*>(data), size}, type);
+        lower(formula, width, Definitions::Expand);
+        lower(formula, width, Definitions::Keep);
+    } catch (const InputError&) {
+        return 0;
+    }
+    return 0;
+}
