@@ -21,6 +21,13 @@ std::optional<DecimalMark> markShownBy(NumberForm form)
     }
 }
 
+/// Spares a column of integers or hex floats, which never settles its mark, a close look at every cell.
+bool mayDependOnMark(std::string_view cell)
+{
+    const auto has = [&](char letter) { return cell.find(letter) != std::string_view::npos; };
+    return (has('.') || has(',')) && !has('x');
+}
+
 struct MarksSeen {
     bool point = false;
     bool comma = false;
@@ -65,7 +72,7 @@ ColumnReader::ColumnReader(std::istream& file, const TextLayout& layout, WantedC
 Scalar ColumnReader::read(const Record& row)
 {
     const std::string_view cell = row[m_wanted.column.value];
-    if (m_mark == DecimalMark::Detect) {
+    if (m_mark == DecimalMark::Detect && mayDependOnMark(cell)) {
         const NumberForm form = formOf(cell);
         if (const std::optional<DecimalMark> shown = markShownBy(form)) {
             adopt(*shown, cell, row.line);

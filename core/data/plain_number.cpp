@@ -54,14 +54,25 @@ std::optional<Wide> standInForInteger(std::string_view decimal)
     return number && isShort && std::fabs(*number) < 1e15 ? std::optional<Wide>(*number) : std::nullopt;
 }
 
-/// Exact, if a Wide has room for the digits.
+/// Exact, or nothing if a Wide may lack room for the digits.
 std::optional<Wide> shortHexNumber(std::string_view digits, bool negative)
 {
-    if (significantLength(digits.substr(0, digits.find('p'))) > 16) {
+    const std::size_t powerAt = std::min(digits.find('p'), digits.size());
+    const std::string_view significand = digits.substr(0, powerAt);
+    std::string_view powerText = powerAt == digits.size() ? "0" : digits.substr(powerAt + 1);
+    powerText.remove_prefix(powerText.starts_with('+') ? 1 : 0);
+    const std::optional<int> power = fromChars<int>(powerText);
+    constexpr int safePower = 2000;
+    if (significand.size() > 16 || !power || *power < -safePower || *power > safePower) {
         return std::nullopt;
     }
-    const std::optional<Wide> magnitude = fromChars<Wide>(digits, std::chars_format::hex);
-    return magnitude && negative ? -*magnitude : magnitude;
+    const std::size_t point = std::min(significand.find('.'), significand.size());
+    const std::string_view fraction = significand.substr(std::min(point + 1, significand.size()));
+    const int fractionBits = 4 * static_cast<int>(fraction.size());
+    const std::uint64_t bits = fromChars<std::uint64_t>(significand.substr(0, point), 16).value_or(0) << fractionBits |
+                               fromChars<std::uint64_t>(fraction, 16).value_or(0);
+    const Wide magnitude = std::ldexp(static_cast<Wide>(bits), *power - fractionBits);
+    return negative ? -magnitude : magnitude;
 }
 
 } // namespace
