@@ -1,3 +1,4 @@
+#include "core/worker/cuda_service.h"
 #include "core/worker/opencl_service.h"
 
 #include <csignal>
@@ -35,7 +36,7 @@ int main(int argc, char** argv)
 {
     using namespace ulpscope;
     if (argc != 4) {
-        std::fputs("ulpscope-worker runs one OpenCL driver for ulpscope, which starts it.\n", stderr);
+        std::fputs("ulpscope-worker runs one driver for ulpscope, which starts it.\n", stderr);
         return 2;
     }
     const int socket = std::stoi(argv[2]);
@@ -45,9 +46,12 @@ int main(int argc, char** argv)
     setrlimit(RLIMIT_CORE, &noCoreDumps);
     vanishWithParent(socket);
 
-    OpenClService service(argv[1], sharedMemory);
+    const std::string library = argv[1];
+    const std::unique_ptr<Service> service = library == protocol::cudaDriver
+                                                 ? cudaService(sharedMemory)
+                                                 : std::make_unique<OpenClService>(library, sharedMemory);
     while (const auto message = protocol::receive(socket)) {
-        protocol::send(socket, protocol::encode(service.handle(protocol::decodeRequest(*message))));
+        protocol::send(socket, protocol::encode(service->handle(protocol::decodeRequest(*message))));
     }
     vanish();
 }

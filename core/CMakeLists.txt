@@ -8,8 +8,9 @@ endfunction()
 # The worker must pull in no shared C++ library: Intel's runtime needs a newer libstdc++ than Debian's.
 add_library(ulpscope_protocol STATIC worker/protocol.cpp worker/shared_memory.cpp)
 target_link_libraries(ulpscope_protocol PRIVATE nlohmann_json::nlohmann_json)
-add_library(ulpscope_worker STATIC worker/opencl_service.cpp)
-target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads PRIVATE OpenCL::OpenCL)
+add_library(ulpscope_worker STATIC worker/opencl_service.cpp worker/opencl_image_names.cpp worker/cuda_service.cpp
+    worker/cuda_libraries.cpp)
+target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 ulpscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers)
 ulpscope_library(number PUBLIC ulpscope_base PkgConfig::MPFR)
@@ -23,11 +24,11 @@ ulpscope_library(backend PUBLIC ulpscope_driver ulpscope_probe)
 ulpscope_library(measure PUBLIC ulpscope_backend PRIVATE PkgConfig::XXHASH)
 ulpscope_library(run PUBLIC ulpscope_measure PRIVATE SQLiteCpp nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
 ulpscope_library(sweep PUBLIC ulpscope_measure)
-ulpscope_library(runner PUBLIC ulpscope_run ulpscope_sweep)
+ulpscope_library(runner PUBLIC ulpscope_run ulpscope_sweep ulpscope_data)
 ulpscope_library(report PUBLIC ulpscope_runner PRIVATE nlohmann_json::nlohmann_json)
 ulpscope_library(analysis PUBLIC ulpscope_report)
 
-file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/* ${PROJECT_SOURCE_DIR}/kernels/*)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/* ${PROJECT_SOURCE_DIR}/kernels/*)
 ulpscope_embed(ulpscope_base ${embedded})
 set_source_files_properties(base/resources.cpp PROPERTIES COMPILE_DEFINITIONS ULPSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -1,7 +1,7 @@
 
 // Screens a probe's results where they lie. Only the summaries of bins leave the device.
 
-#define OUTPUT_BUFFERS global const FIRST_OUTPUT_WORD *firstOutput, global const SECOND_OUTPUT_WORD *secondOutput
+#define OUTPUT_BUFFERS GLOBAL const FIRST_OUTPUT_WORD *firstOutput, GLOBAL const SECOND_OUTPUT_WORD *secondOutput
 
 static double of_float(uint bits)
 {
@@ -51,8 +51,7 @@ static ulong key_of_leader(struct Leader leader, uint placeMask)
 }
 
 // Each work-group sums up one part of a bin.
-__attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
-kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong floorBits, OUTPUT_BUFFERS, global ulong* parts)
+FIXED_GROUP_KERNEL void screen(uint first, uint count, uint placeMask, uint sentinel, ulong floorBits, OUTPUT_BUFFERS, GLOBAL ulong* parts)
 {
     const struct ScreenRules firstRules = FIRST_RULES;
     const struct ScreenRules secondRules = SECOND_RULES;
@@ -80,7 +79,6 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
             inputs.has_signalling_nan = FIRST_IS_SIGNALLING(x) || SECOND_IS_SIGNALLING(y);
         }
 
-        
         struct Screened screened = screen_output(0, index, bits, FIRST_OUTPUT_VALUE(bits), FIRST_OUTPUT_NAN,
                                                  bits == (FIRST_OUTPUT_WORD)sentinel, inputs, hasOddInput, firstRules, &hash);
         double unit = screened.size;
@@ -115,7 +113,7 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
     words[KEY_EXACT] = key_of_leader(largest, placeMask);
     words[WORD_HASH] = hash;
 
-    local ulong shared[WORDS][GROUP_SIZE + 1];
+    LOCAL ulong shared[WORDS][GROUP_SIZE + 1];
     for (int word = 0; word < WORDS; ++word) {
         shared[word][get_local_id(0)] = words[word];
     }
@@ -132,7 +130,7 @@ kernel void screen(uint first, uint count, uint placeMask, uint sentinel, ulong 
 }
 
 // Merges one word of one bin. After a bin's words come the results at each of its keys.
-kernel void merge(uint count, uint binSize, uint firstBin, OUTPUT_BUFFERS, global const ulong* parts, global ulong* bins)
+KERNEL void merge(uint count, uint binSize, uint firstBin, OUTPUT_BUFFERS, GLOBAL const ulong* parts, GLOBAL ulong* bins)
 {
     const uint bin = get_global_id(0) / GROUP_SIZE;
     const uint word = get_global_id(0) % GROUP_SIZE;
@@ -145,7 +143,7 @@ kernel void merge(uint count, uint binSize, uint firstBin, OUTPUT_BUFFERS, globa
     for (uint part = bin * (binSize / PART_SIZE); part < endPart; ++part) {
         merged = word < KEYS ? max(merged, parts[part * WORDS + word]) : merged + parts[part * WORDS + word];
     }
-    global ulong* summary = bins + (firstBin + bin) * (WORDS + KEYS);
+    GLOBAL ulong* summary = bins + (firstBin + bin) * (WORDS + KEYS);
     summary[word] = merged;
     if (word < KEYS) {
         const uint i = merged == 0 ? 0 : bin * binSize + (uint)(PLACE_MASK - (merged & PLACE_MASK));
@@ -154,10 +152,10 @@ kernel void merge(uint count, uint binSize, uint firstBin, OUTPUT_BUFFERS, globa
 }
 
 // The estimates themselves, for the host to check.
-kernel void audit(global const uint* inputs, global double* bounds)
+KERNEL void audit(GLOBAL const uint* inputs, GLOBAL double2* bounds)
 {
     const size_t i = get_global_id(0);
     for (int output = 0; output < OUTPUTS; ++output) {
-        vstore2(estimate_by_call(output, FIRST_INPUT_VALUE(inputs[2 * i]), SECOND_INPUT_VALUE(inputs[2 * i + 1])), i * OUTPUTS + output, bounds);
+        bounds[i * OUTPUTS + output] = estimate_by_call(output, FIRST_INPUT_VALUE(inputs[2 * i]), SECOND_INPUT_VALUE(inputs[2 * i + 1]));
     }
 }

@@ -3,7 +3,7 @@
 // A double2 is (low, high). Both are NaN if the value is; (-inf, +inf) means that nothing is known.
 // Functions are static, or NVIDIA compiles each one whether it is used or not, which doubles the build time.
 
-#define UNKNOWN ((double2)(-INFINITY, INFINITY))
+#define UNKNOWN PAIR(-INFINITY, INFINITY)
 #define UNDERFLOW_AT (4 * DBL_MIN)
 #define OVERFLOW_AT (DBL_MAX / 4)
 
@@ -13,20 +13,30 @@
 #define SHAPE_SAWTOOTH 3
 #define SHAPE_IRREGULAR 4
 
+static double2 point(double value)
+{
+    return PAIR(value, value);
+}
+
+static double2 padded(double2 value, double by)
+{
+    return PAIR(value.x - by, value.y + by);
+}
+
 static double2 widened(double value, double tolerance, int zeroIsExact)
 {
     const double size = fabs(value);
     if (size >= UNDERFLOW_AT && size <= OVERFLOW_AT) {
-        return (double2)(fma(-size, tolerance, value), fma(size, tolerance, value));
+        return PAIR(fma(-size, tolerance, value), fma(size, tolerance, value));
     }
     const double inner = size < UNDERFLOW_AT ? 0 : size > OVERFLOW_AT ? OVERFLOW_AT / 2 : size;
     const double outer = size == 0 && zeroIsExact ? 0 : size < UNDERFLOW_AT ? 2 * UNDERFLOW_AT : size * (1 + tolerance);
-    return signbit(value) ? (double2)(-outer, -inner) : (double2)(inner, outer);
+    return signbit(value) ? PAIR(-outer, -inner) : PAIR(inner, outer);
 }
 
 static double2 rounded_unless(int isExact, double value)
 {
-    return isExact ? (double2)(value) : widened(value, DBL_EPSILON, 0);
+    return isExact ? point(value) : widened(value, DBL_EPSILON, 0);
 }
 
 static double2 bounded_sum(double x, double y)
@@ -46,7 +56,7 @@ static double2 bounded_product(double x, double y)
 static double2 bounded_lgamma(double x)
 {
     const double2 value = widened(lgamma(x), 4 * TOLERANCE, 0);
-    return x < -2 && isfinite(x) ? value + (double2)(-TOLERANCE, TOLERANCE) : value;
+    return x < -2 && isfinite(x) ? padded(value, TOLERANCE) : value;
 }
 
 // Drivers often get the sign of these zeros wrong, in double as in float.
@@ -90,7 +100,7 @@ static double2 hull(double2 sofar, double2 more, int mustRise)
     if (isnan(sofar.x) != isnan(more.x) || (mustRise && more.y < sofar.x)) {
         return UNKNOWN;
     }
-    return (double2)(precedes(more.x, sofar.x) ? more.x : sofar.x, precedes(sofar.y, more.y) ? more.y : sofar.y);
+    return PAIR(precedes(more.x, sofar.x) ? more.x : sofar.x, precedes(sofar.y, more.y) ? more.y : sofar.y);
 }
 
 static double2 shaped(double2 value, double2 first, double2 second, int shape, int isEquality)
@@ -104,7 +114,7 @@ static double2 shaped(double2 value, double2 first, double2 second, int shape, i
         return UNKNOWN;
     }
     const double stray = 2 * width * width + TOLERANCE * fabs(value.x);
-    return shape == SHAPE_WAVE && width > 0 ? value + (double2)(-stray, stray) : value;
+    return shape == SHAPE_WAVE && width > 0 ? padded(value, stray) : value;
 }
 
 static double2 chosen(double2 condition, double2 whenTrue, double2 whenFalse)
@@ -114,6 +124,6 @@ static double2 chosen(double2 condition, double2 whenTrue, double2 whenFalse)
 
 static double2 as_whole(double2 value, double lowest, double highest)
 {
-    const double2 whole = trunc(value) + 0.0;
+    const double2 whole = PAIR(trunc(value.x) + 0.0, trunc(value.y) + 0.0);
     return whole.x == whole.y && whole.x >= lowest && whole.y <= highest ? whole : UNKNOWN;
 }

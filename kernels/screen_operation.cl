@@ -12,7 +12,7 @@ static double2 @NAME@_over(double2 x, double2 y, double2 z)
     const int xs = corners_of(x);
     const int ys = corners_of(y);
     const int corners = xs * ys * corners_of(z);
-    double2 value = 0;
+    double2 value = point(0);
     for (int i = 0; i < corners; ++i) {
         // The counts are 1, 2 or 4, so that half of each is its logarithm.
         const int rest = i >> (xs / 2);

@@ -1,14 +1,20 @@
 #include "core/backend/backend.h"
 
+#include "core/backend/cuda_backend.h"
 #include "core/backend/host_backend.h"
 #include "core/backend/opencl_backend.h"
+#include "core/backend/recorded_backend.h"
 
 namespace ulpscope {
 
-std::unique_ptr<Backend> openBackend(const Device& device, Seconds timeout, const std::stop_token& stop)
+std::unique_ptr<Backend> openBackend(const Device& device, Seconds timeout, const std::stop_token& stop,
+                                     std::span<const Probe> probes)
 {
-    if (device.api == Api::Host) {
-        return std::make_unique<HostBackend>(stop);
+    switch (device.api) {
+    case Api::Host: return std::make_unique<HostBackend>(stop);
+    case Api::Cuda: return std::make_unique<CudaBackend>(device, timeout, stop);
+    case Api::Recorded: return std::make_unique<RecordedBackend>(device.id, probes);
+    case Api::OpenCl: break;
     }
     return std::make_unique<OpenClBackend>(device, timeout, stop);
 }

@@ -42,7 +42,11 @@ inline Scalar sentinelValue(Sentinel sentinel, ScalarType type)
     return {type, Bits(static_cast<std::uint64_t>(sentinel) * (~std::uint64_t{0} / 0xff))};
 }
 
-class OpenClPrograms;
+/// How many work-items a launch has, when all have the same inputs. Some compilers give a lone one other code.
+enum class Company : std::uint8_t { Many, Alone };
+
+class DevicePrograms;
+using OpenClPrograms = DevicePrograms;
 
 struct DeviceTime {
     Seconds building{0};
@@ -63,16 +67,23 @@ public:
     virtual void build(const Kernel& kernel) = 0;
     virtual Execution run(const Kernel& kernel, const Table& inputs) = 0;
     virtual std::optional<IlogbMacros> readIlogbMacros() = 0;
+    /// Nothing, for an API without OpenCL's images.
+    virtual std::optional<std::vector<SupportedImageFormat>> readImageFormats() { return std::nullopt; }
+    /// Runs the samples of one work-item, each in its own lane, and does not time them.
+    virtual Results runOneItem(const Kernel& kernel, const Table& lanes, Company) { return run(kernel, lanes).results; }
     /// Runs each range of a sweep in turn. The next one runs while `consume` works on the last.
     virtual void stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges,
                         Sentinel sentinel, const std::function<void(const Chunk&)>& consume) = 0;
-    /// For running kernels of our own beside the probe; null if the device takes no OpenCL.
+    /// For running kernels of our own beside the probe; null if the device takes none.
+    virtual DevicePrograms* programs() { return nullptr; }
+    /// The same, if they are to be OpenCL's.
     virtual OpenClPrograms* openClPrograms() { return nullptr; }
 
     virtual DeviceTime timeSpent() const = 0;
 };
 
-/// `timeout` is how long the driver may go without progress.
-std::unique_ptr<Backend> openBackend(const Device& device, Seconds timeout, const std::stop_token& stop);
+/// `timeout` is how long the driver may go without progress. A recorded device finds its results in `probes`.
+std::unique_ptr<Backend> openBackend(const Device& device, Seconds timeout, const std::stop_token& stop,
+                                     std::span<const Probe> probes = {});
 
 } // namespace ulpscope

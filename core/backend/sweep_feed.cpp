@@ -26,27 +26,34 @@ std::string inputExpression(const SweepDomain& domain, std::size_t input)
                        isUnsigned(low.type()) ? 0 : all / 2 + 1, isFloating(low.type()) ? all : 0);
 }
 
-std::string feedSource(const Formula& formula, const SweepDomain& domain, Width width)
+std::string feedSource(const Formula& formula, const SweepDomain& domain, Width width, Api api)
 {
     std::string parameters;
     std::string stores;
     std::size_t buffers = 0;
     const auto add = [&](const Port& port, std::string_view value) {
-        const std::string vector = fmt::format("{}{}", nameOf(unsignedOfSameSize(port.type)), width.value);
-        parameters += fmt::format(", global {}* buffer{}", vector, buffers);
-        stores += fmt::format("    buffer{}[i] = convert_{}((uint{})({}));\n", buffers++, vector, width.value, value);
+        const std::string_view word = nameOf(unsignedOfSameSize(port.type));
+        if (api == Api::Cuda) {
+            parameters += fmt::format(", {}* buffer{}", word, buffers);
+            stores += fmt::format("        buffer{}[i] = ({})({});\n", buffers++, word, value);
+        } else {
+            parameters += fmt::format(", global {}{}* buffer{}", word, width.value, buffers);
+            stores += fmt::format("    buffer{0}[i] = convert_{1}{2}(({3}{2})({4}));\n", buffers++, word, width.value,
+                                  byteSize(port.type) == 8 ? "ulong" : "uint", value);
+        }
     };
     for (const Port& input : formula.inputs) {
         add(input, buffers == 0 ? "FIRST_INPUT(index)" : "SECOND_INPUT(index)");
     }
     for (const Port& output : formula.outputs) {
-        add(output, "sentinel");
+        add(output, byteSize(output.type) == 8 ? "sentinel * 0x100000001UL" : "sentinel");
     }
     return sweepInputsSource(domain) +
-           fillTemplate(resourceText("kernels/sweep_feed.cl"), {{"PARAMETERS", parameters},
-                                                                {"WIDTH", std::to_string(width.value)},
-                                                                {"FIRST_LANES", width.value == 4 ? ".s0123" : ""},
-                                                                {"STORES", stores}});
+           fillTemplate(resourceText(api == Api::Cuda ? "kernels/sweep_feed.cu" : "kernels/sweep_feed.cl"),
+                        {{"PARAMETERS", parameters},
+                         {"WIDTH", std::to_string(width.value)},
+                         {"FIRST_LANES", width.value == 4 ? ".s0123" : ""},
+                         {"STORES", stores}});
 }
 
 } // namespace
@@ -62,13 +69,14 @@ Argument uintArgument(std::uint64_t value)
     return {Argument::Kind::Value, value, sizeof(std::uint32_t)};
 }
 
-SweepFeed::SweepFeed(OpenClPrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity)
+SweepFeed::SweepFeed(DevicePrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity)
     : m_formula(*kernel.formula),
       m_width(kernel.width),
       m_feedWidth(programs.device().kind == DeviceKind::Cpu ? 16 : 4),
       m_capacity(padded(capacity)),
       m_probe(programs.launchOf(kernel)),
-      m_feed(programs.helperLaunch(OpenClPrograms::Purpose::Feeder, feedSource(m_formula, domain, m_feedWidth), "feed"))
+      m_feed(programs.helperLaunch(DevicePrograms::Purpose::Feeder,
+                                   feedSource(m_formula, domain, m_feedWidth, programs.device().api), "feed"))
 {
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/backend/opencl_programs.h"
+#include "core/backend/device_programs.h"
 
 namespace ulpscope {
 
@@ -16,7 +16,7 @@ public:
     static constexpr std::uint64_t firstFreeBuffer = 4;
 
     /// `capacity` is the most inputs that one launch will take.
-    SweepFeed(OpenClPrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity);
+    SweepFeed(DevicePrograms& programs, const Kernel& kernel, const SweepDomain& domain, std::uint64_t capacity);
 
     std::size_t outputBytes() const;
     std::vector<protocol::Argument> sharedOutputs(std::size_t offset) const;

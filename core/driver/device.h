@@ -65,6 +65,8 @@ struct Device {
     /// For 2-D images; empty if it has none. Asked for only when an image probe runs.
     std::optional<std::vector<SupportedImageFormat>> imageFormats;
 
+    /// Nothing if it has the format, or if its formats are not known.
+    std::optional<std::string> whyNoImage(const ImageAccess& access) const;
     bool takesKernels() const { return api == Api::OpenCl || api == Api::Cuda; }
     /// Whether it can be run, rather than only read about.
     bool isPresent() const { return api == Api::Host || !library.empty(); }

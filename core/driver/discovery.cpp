@@ -48,16 +48,18 @@ Device deviceFrom(const protocol::DeviceRecord& record, const std::string& libra
     constexpr std::uint64_t cpuBit = 1 << 1;
     constexpr std::uint64_t gpuBit = 1 << 2;
     const std::string platform = shortPlatformName(trimmed(record.platform));
+    const bool isCuda = library == protocol::cudaDriver;
     Device device{.id = DeviceId(slug(platform) + "/" + slug(record.name)),
                   .name = trimmed(record.name),
                   .platform = trimmed(record.platform),
                   .driverVersion = trimmed(record.driverVersion),
                   .apiVersion = trimmed(record.version),
                   .languageVersion = trimmed(record.languageVersion),
+                  .api = isCuda ? Api::Cuda : Api::OpenCl,
                   .kind = (record.type & cpuBit) != 0   ? DeviceKind::Cpu
                           : (record.type & gpuBit) != 0 ? DeviceKind::Gpu
                                                         : DeviceKind::Accelerator,
-                  .claims = {.isEmbeddedProfile = record.profile == "EMBEDDED_PROFILE"},
+                  .claims = {.isBoundByOpenCl = !isCuda, .isEmbeddedProfile = record.profile == "EMBEDDED_PROFILE"},
                   .library = library,
                   .index = index};
     device.label = device.kind == DeviceKind::Cpu      ? platform + " CPU"
@@ -76,6 +78,18 @@ Device deviceFrom(const protocol::DeviceRecord& record, const std::string& libra
                         defaultRusticlDevices());
     }
     return device;
+}
+
+/// A GPU that CUDA lists too needs its API in both labels.
+void nameTheApis(std::vector<Device>& devices)
+{
+    for (Device& device : devices) {
+        if (device.api == Api::OpenCl && std::ranges::any_of(devices, [&](const Device& other) {
+                return other.api == Api::Cuda && other.name == device.name;
+            })) {
+            device.label += " (OpenCL)";
+        }
+    }
 }
 
 void numberTwins(std::vector<Device>& devices)
@@ -123,15 +137,11 @@ Device hostDevice()
             .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
 }
 
-const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id)
-{
-    return devices.at(std::ranges::find(devices, id, &Device::id) - devices.begin());
-}
-
 Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_token& stop)
 {
     Inventory inventory;
-    const std::vector<std::string> libraries = registeredDrivers(inventory.driverErrors);
+    std::vector<std::string> libraries = registeredDrivers(inventory.driverErrors);
+    libraries.emplace_back(protocol::cudaDriver);
     std::stop_source enough;
     const std::stop_callback forwardStop(stop, [&] { enough.request_stop(); });
     std::vector<std::future<protocol::Reply>> replies;
@@ -146,6 +156,8 @@ Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_tok
         const protocol::Reply reply = replies[i].get();
         if (!reply.error.empty()) {
             inventory.driverErrors.push_back({libraries[i], reply.error});
+        } else if (!reply.advice.empty()) {
+            inventory.advice.push_back(reply.advice);
         } else if (loaded.insert(reply.libraryPath).second) {
             for (std::uint32_t index = 0; index < reply.devices.size(); ++index) {
                 if (inventory.devices.emplace_back(deviceFrom(reply.devices[index], libraries[i], index)).kind ==
@@ -159,11 +171,12 @@ Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_tok
             break;
         }
     }
+    nameTheApis(inventory.devices);
     numberTwins(inventory.devices);
     std::ranges::stable_partition(inventory.devices,
                                   [](const Device& device) { return device.kind != DeviceKind::Cpu; });
 
-    if (inventory.devices.empty()) {
+    if (std::ranges::count(inventory.devices, Api::OpenCl, &Device::api) == 0) {
         inventory.advice.emplace_back(
             "No OpenCL device was found. For one that runs on any CPU, install the package pocl-opencl-icd.");
     }
@@ -179,25 +192,30 @@ const Device& deviceMatching(const std::vector<Device>& devices, std::string_vie
 {
     const std::string wanted = lowerCase(text);
     std::vector<std::string> all;
-    std::vector<std::string> matching;
-    const Device* match = nullptr;
+    std::vector<const Device*> matching;
     for (const Device& device : devices) {
         if (device.id.value == wanted) {
             return device;
         }
         all.push_back(device.id.value);
         if (device.id.value.find(wanted) != std::string::npos) {
-            matching.push_back(device.id.value);
-            match = &device;
+            matching.push_back(&device);
         }
     }
-    if (!match) {
+    if (matching.empty()) {
         throw NoSuchDevice(fmt::format("No device matches '{}'. The devices are {}.", text, listInWords(all)));
     }
-    if (matching.size() > 1) {
-        throw InputError(fmt::format("'{}' matches several devices: {}.", text, listInWords(matching)));
+    // A GPU's name means its OpenCL side, so that a script works alike with and without CUDA installed.
+    const auto isCuda = [](const Device* device) { return device->api == Api::Cuda; };
+    if (!std::ranges::all_of(matching, isCuda)) {
+        std::erase_if(matching, isCuda);
     }
-    return *match;
+    if (matching.size() > 1) {
+        std::vector<std::string> ids(matching.size());
+        std::ranges::transform(matching, ids.begin(), [](const Device* device) { return device->id.value; });
+        throw InputError(fmt::format("'{}' matches several devices: {}.", text, listInWords(ids)));
+    }
+    return *matching.front();
 }
 
 } // namespace ulpscope

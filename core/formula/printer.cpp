@@ -18,6 +18,12 @@ std::string_view textAt(const Formula& formula, SourceSpan span)
     return std::string_view(formula.text).substr(begin, std::max(span.end, begin) - begin);
 }
 
+Printed cast(ScalarType type, Printed value)
+{
+    const int unary = precedenceOf(Operator::Negate);
+    return {fmt::format("({}){}", nameOf(type), std::move(value).boundAt(unary)), unary};
+}
+
 class FormulaPrinter {
 public:
     FormulaPrinter(const Formula& formula, const Rewrite& rewrite) : m_formula(formula), m_rewrite(rewrite)
@@ -93,12 +99,6 @@ private:
                    : printed;
     }
 
-    static Printed cast(ScalarType type, Printed value)
-    {
-        const int unary = precedenceOf(Operator::Negate);
-        return {fmt::format("({}){}", nameOf(type), std::move(value).boundAt(unary)), unary};
-    }
-
     Printed statement(const Node& node, const std::string& wanted, Printed value)
     {
         const std::string stem = wanted.substr(0, wanted.find_first_of("[.-"));
@@ -112,7 +112,6 @@ private:
 
     Printed literal(const Node& node) const
     {
-        const int precedence = node.literal.signBit() ? precedenceOf(Operator::Negate) : Printed::atomic;
         const std::string typed(textAt(m_formula, node.span));
         const std::vector<Token> tokens = tokenize(typed);
         if (tokens.size() == 2) {
@@ -123,17 +122,7 @@ private:
                 return {typed};
             }
         }
-        if (!node.literal.isFinite()) {
-            return cast(node.type, {node.literal.isNan() ? "NAN" : node.literal.signBit() ? "-INFINITY" : "INFINITY"});
-        }
-        std::string text = decimalText(node.literal);
-        if (!isFloating(node.type)) {
-            return node.type == ScalarType::Int && node.literal.value() > lowestOf(node.type)
-                       ? Printed{text, precedence}
-                       : cast(node.type, {bitsText(node.literal) + "u"});
-        }
-        text += text.find_first_of(".e") == std::string::npos ? ".0" : "";
-        return {text + (node.type == ScalarType::Float ? "f" : node.type == ScalarType::Half ? "h" : ""), precedence};
+        return literalText(node.literal);
     }
 
     Printed call(const std::string& name, const Node& node, const std::string& before = "",
@@ -196,6 +185,22 @@ private:
 };
 
 } // namespace
+
+Printed literalText(Scalar value)
+{
+    const int precedence = value.signBit() ? precedenceOf(Operator::Negate) : Printed::atomic;
+    if (!value.isFinite()) {
+        return cast(value.type(), {value.isNan() ? "NAN" : value.signBit() ? "-INFINITY" : "INFINITY"});
+    }
+    std::string text = decimalText(value);
+    if (!isFloating(value.type())) {
+        return value.type() == ScalarType::Int && value.value() > lowestOf(value.type())
+                   ? Printed{text, precedence}
+                   : cast(value.type(), {bitsText(value) + "u"});
+    }
+    text += text.find_first_of(".e") == std::string::npos ? ".0" : "";
+    return {text + (value.type() == ScalarType::Float ? "f" : value.type() == ScalarType::Half ? "h" : ""), precedence};
+}
 
 std::string formulaText(const Formula& formula, const Rewrite& rewrite)
 {

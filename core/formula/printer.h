@@ -17,6 +17,9 @@ struct Printed {
     std::string boundAt(int least) && { return precedence < least ? "(" + text + ")" : std::move(text); }
 };
 
+/// The shortest literal of just that type and value.
+Printed literalText(Scalar value);
+
 /// Prints any node of the formula that is being printed.
 using PrintNode = std::function<Printed(NodeId)>;
 /// Gives other text for a node, or nothing to leave it as it is.

@@ -55,6 +55,15 @@ struct Counts {
     std::uint64_t undecided = 0;
     std::uint64_t undefined = 0;
 
+    Counts& operator+=(const Counts& more)
+    {
+        flushed += more.flushed;
+        specialMismatches += more.specialMismatches;
+        unwritten += more.unwritten;
+        undecided += more.undecided;
+        undefined += more.undefined;
+        return *this;
+    }
     bool operator==(const Counts&) const = default;
 };
 

@@ -111,6 +111,40 @@ const Table& Reference::ieee(const std::stop_token& stop) const
     return *m_ieee;
 }
 
+double Reference::percentileScale(const std::stop_token& stop) const
+{
+    const ScalarType type = m_calculation.outputTypes().front();
+    const auto percentile = [&](const auto& sizeOf) {
+        std::vector<double> sizes;
+        for (std::size_t sample = 0; sample < size(); ++sample) {
+            if (const Wide magnitude = sizeOf(sample); magnitude <= highestOf(type)) {
+                sizes.push_back(static_cast<double>(magnitude));
+            }
+        }
+        if (sizes.empty()) {
+            return 0.0;
+        }
+        const auto place = sizes.begin() + (std::ssize(sizes) - 1) * 99 / 100;
+        std::ranges::nth_element(sizes, place);
+        return *place;
+    };
+    const auto least = [&](std::size_t sample) {
+        const auto [low, high] = estimate(sample, 0).bounds;
+        return low <= 0 && high >= 0 ? 0 : std::min(std::fabs(low), std::fabs(high));
+    };
+    // Only a vague estimate that may reach the percentile needs MPFR.
+    const double atLeast = percentile(least);
+    return percentile([&](std::size_t sample) {
+        const auto [low, high] = estimate(sample, 0).bounds;
+        if (!(high - low > 1e-9 * least(sample)) || std::max(-low, high) < atLeast || least(sample) > highestOf(type)) {
+            return least(sample);
+        }
+        throwIfStopped(stop);
+        const Exact value = exact(sample, 0);
+        return value.hasValue() ? std::fabs(value.value) : NAN;
+    });
+}
+
 double Reference::scale(const std::stop_token& stop) const
 {
     const std::scoped_lock lock(m_derivedMutex);

@@ -37,6 +37,8 @@ public:
     const Table& ieee(const std::stop_token& stop = {}) const;
     /// The largest magnitude among the result's exact values that are finite in their type. Computed on first use.
     double scale(const std::stop_token& stop = {}) const;
+    /// The 99th percentile of those magnitudes, for a file's rows: one outlier among them must hide nothing.
+    double percentileScale(const std::stop_token& stop = {}) const;
 
 private:
     std::size_t keyOf(std::size_t sample, std::size_t output) const

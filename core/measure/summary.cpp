@@ -1,6 +1,7 @@
 #include "core/measure/summary.h"
 
 #include "core/base/text.h"
+#include "core/measure/overflow_survey.h"
 #include "core/number/scalar_text.h"
 
 #include <fmt/core.h>
@@ -18,6 +19,9 @@ Witness witnessOf(const Assessment& assessment, std::size_t sample, const Proven
     if (provenance.lanesOf) {
         witness.lanes = provenance.lanesOf(sample);
         witness.lane = std::ranges::find(witness.lanes, witness.inputs) - witness.lanes.begin();
+    }
+    if (provenance.rows) {
+        witness.line = provenance.rows->lineOf(sample);
     }
     return witness;
 }
@@ -93,6 +97,9 @@ std::string conformingReason(const Assessment& assessment, const Figures& figure
         const Limit constant = judge.limitAt(figures.worst->inputs, 0, 0);
         limit = constant.kind == Limit::Kind::None ? limit : fmt::format("the limit ({})", constant.text());
     }
+    if (judge.conversion() && figures.apart.undefined > 0) {
+        return fmt::format("Right wherever the specification defines the result, {}.", coverageText(figures));
+    }
     return fmt::format("Within {}{} {}.{}", limit, someUnjudged ? ", where there are any," : "", coverageText(figures),
                        figures.apart.flushed > 0 ? " It flushes subnormals, as it may." : "");
 }
@@ -112,7 +119,7 @@ void judgeCell(Figures& figures, const Assessment& assessment, const Provenance&
     } else if (tally.someExcused) {
         figures.reason =
             "Some errors exceed the relaxed limit, but the device may use a derived formula that has none.";
-    } else if (!tally.somePass || !judge.rules().hasLimit()) {
+    } else if (!tally.somePass || !judge.hasLimit()) {
         figures.reason = "The specification sets no limit here.";
     } else {
         figures.verdict = Verdict::Conforms;
@@ -164,6 +171,21 @@ void gradeCell(Figures& figures, const Assessment& assessment, const Provenance&
     }
 }
 
+void describeImage(Figures& figures, const Assessment& assessment, const std::stop_token& stop)
+{
+    const ImageAccess::Rule rule = assessment.judge().image()->rule;
+    const Column& results = assessment.results().values.front();
+    const bool keepsBits = rule <= ImageAccess::Rule::FloatWords;
+    const Column& expected = (keepsBits ? assessment.reference().inputs() : assessment.reference().ieee(stop)).front();
+    figures.mismatches = 0;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        *figures.mismatches += (keepsBits ? results[i] == expected[i] : sameResult(results[i], expected[i])) ? 0 : 1;
+    }
+    if (rule == ImageAccess::Rule::Filter) {
+        figures.filterWeights = distinctRowsInOrder(assessment.results().values).size();
+    }
+}
+
 Fingerprint fingerprintOf(const Table& results)
 {
     XXH64_hash_t hash = 0;
@@ -197,6 +219,11 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
         gradeCell(figures, assessment, provenance, stop);
     }
     judgeCell(figures, assessment, provenance);
+    if (const auto& conversion = assessment.judge().conversion()) {
+        figures.outOfRange = surveyOverflow(*conversion, assessment.reference().inputs().front(), assessment.results());
+    } else if (assessment.judge().image()) {
+        describeImage(figures, assessment, stop);
+    }
     return figures;
 }
 

@@ -16,6 +16,7 @@ struct Provenance {
     bool isGraded = false;
     /// The inputs of the work-item that measured a sample, lane by lane.
     std::function<std::vector<Row>(std::size_t sample)> lanesOf;
+    const GivenRows* rows = nullptr; ///< If the samples are a file's.
 };
 
 Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop = {});

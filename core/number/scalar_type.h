@@ -44,10 +44,11 @@ constexpr bool isUnsigned(ScalarType type)
     return type == UChar || type == UShort || type == UInt || type == ULong;
 }
 
+inline constexpr std::array<std::size_t, 11> byteSizes{2, 4, 8, 1, 1, 2, 2, 4, 4, 8, 8};
+
 constexpr std::size_t byteSize(ScalarType type)
 {
-    constexpr std::array<std::size_t, 11> sizes{2, 4, 8, 1, 1, 2, 2, 4, 4, 8, 8};
-    return sizes[static_cast<std::size_t>(type)];
+    return byteSizes[static_cast<std::size_t>(type)];
 }
 
 constexpr int bitSize(ScalarType type)

@@ -18,6 +18,8 @@ struct GivenRows {
     Column lines{ScalarType::UInt};
     std::map<std::string, Column> recorded; ///< Results from elsewhere, by the id of the device that they stand as.
 
+    /// Puts them in ascending order.
+    void sort();
     FileLine lineOf(std::size_t sample) const { return FileLine(lines[sample].bits().value); }
     /// As in "line 12 of inputs.csv".
     std::string placeOf(FileLine line) const

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/number/scalar_text.h"
+#include "core/probe/edge_inputs.h"
 #include "core/probe/mixed_inputs.h"
 
 #include <fmt/core.h>
@@ -173,10 +174,17 @@ Range InputSet::rangeOf(const Port& input) const
 
 Table generateInputs(const InputSet& set, const Formula& formula, Width width)
 {
+    if (set.rows) {
+        return set.rows->inputs;
+    }
     const std::vector<Range> ranges = columnRanges(set, formula, width);
     const Wide population = populationOf(set, formula, width);
     if (population <= static_cast<Wide>(set.count)) {
         return everySample(ranges, static_cast<std::size_t>(population));
+    }
+    if (set.spacing == Spacing::Edges && set.ranges.empty() && hasEdges(formula)) {
+        Random random(inputSeed);
+        return {edgeInputs(formula, set.count, random)};
     }
     if (set.spacing >= Spacing::Mixed && set.ranges.empty()) {
         std::vector<ScalarType> types(ranges.size());
@@ -197,7 +205,17 @@ Wide populationOf(const InputSet& set, const Formula& formula, Width width)
     return population;
 }
 
+bool hasEdges(const Formula& formula)
+{
+    return formula.image || soleConversion(formula);
+}
+
 bool isGraded(const InputSet& set, const Formula& formula)
+{
+    return hasFiniteRanges(set, formula) && !hasEdges(formula);
+}
+
+bool hasFiniteRanges(const InputSet& set, const Formula& formula)
 {
     return !set.ranges.empty() &&
            std::ranges::all_of(formula.inputs, [&](const Port& input) { return set.rangeOf(input).isFinite(); });

@@ -57,7 +57,10 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width);
 /// How many samples the ranges hold in all.
 Wide populationOf(const InputSet& set, const Formula& formula, Width width);
 
-/// Whether every floating input has a finite range. Only then is there a scale, and so a grade.
+bool hasFiniteRanges(const InputSet& set, const Formula& formula);
+/// Whether it is a conversion or an image probe, which must be right rather than close.
+bool hasEdges(const Formula& formula);
+/// Only with finite ranges, or a file's rows, is there a scale, and so a grade. What has edges has none.
 bool isGraded(const InputSet& set, const Formula& formula);
 
 } // namespace ulpscope

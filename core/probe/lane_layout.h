@@ -13,6 +13,8 @@ public:
     static constexpr std::size_t leastWorkItems = 16 * groupSize;
 
     LaneLayout(const Formula& formula, Width width, std::size_t samples);
+    /// The same samples, in the order given, for every work-item.
+    static LaneLayout ofOneItem(std::size_t samples, std::size_t workItems) { return {samples, workItems}; }
 
     std::size_t workItems() const { return m_workItems; }
     bool isShuffled() const { return !m_shuffle.empty(); }
@@ -27,6 +29,11 @@ public:
     std::vector<std::size_t> companionsOf(std::size_t sample) const;
 
 private:
+    LaneLayout(std::size_t samples, std::size_t workItems)
+        : m_samples(samples), m_samplesPerItem(samples), m_workItems(workItems)
+    {
+    }
+
     std::size_t m_samples;
     std::size_t m_samplesPerItem;
     std::size_t m_workItems;

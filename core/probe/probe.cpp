@@ -3,6 +3,7 @@
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/formula/parser.h"
+#include "core/probe/conversion_suite.h"
 
 #include <fmt/core.h>
 
@@ -36,6 +37,16 @@ Suite builtinSuite()
     return suite;
 }
 
+Suite imageSuite()
+{
+    constexpr std::size_t samples = 131'072;
+    Suite suite{.name = "images", .types = {ScalarType::Float}, .widths = {Width(1)}, .samples = samples};
+    for (const ImageAccess& access : imageAccesses()) {
+        suite.entries.push_back({access.name, suite.name, access.group, access.formula, access.type});
+    }
+    return suite;
+}
+
 template <typename Named>
 std::vector<std::string> namesOf(const std::vector<Named>& items)
 {
@@ -49,7 +60,8 @@ void applyRange(Probe& probe, const std::string& text)
     const std::size_t equals = text.find('=');
     const bool isNamed = equals != std::string::npos;
     for (const Port& input : probe.formula.inputs) {
-        if (isNamed ? input.name == trimmed(text.substr(0, equals)) : isFloating(input.type)) {
+        if (isNamed ? probe.formula.inputNamed(text.substr(0, equals)) == probe.formula[input.node].input
+                    : isFloating(input.type)) {
             probe.inputs.ranges[input.name] = Range::parse(isNamed ? text.substr(equals + 1) : text, input.type);
         }
     }
@@ -59,7 +71,7 @@ void applyRange(Probe& probe, const std::string& text)
 
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{quickSuite(), builtinSuite()};
+    static const std::vector<Suite> all{quickSuite(), builtinSuite(), conversionSuite(), imageSuite()};
     return all;
 }
 
@@ -85,26 +97,40 @@ const CatalogueEntry& entryNamed(const Suite& suite, std::string_view name)
     return *found;
 }
 
+std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view name)
+{
+    std::vector<CatalogueEntry> family;
+    std::ranges::copy_if(suite.entries, std::back_inserter(family),
+                         [&](const CatalogueEntry& entry) { return split(entry.name, '(').front() == name; });
+    const bool isWhole = std::ranges::count(family, name, &CatalogueEntry::name) > 0;
+    return family.empty() || isWhole ? std::vector{entryNamed(suite, name)} : family;
+}
+
 Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices)
 {
-    Probe probe{entry.name, entry.suite, entry.group, parseFormula(entry.formula, type)};
+    Probe probe{entry.name, entry.suite, entry.group, parseFormula(entry.formula, entry.onlyType.value_or(type))};
+    const ImageAccess* image = probe.formula.image = entry.suite == "images" ? findImageAccess(entry.name) : nullptr;
     if (probe.formula.inputs.empty()) {
         throw InputError("The formula has no input to vary. Any free name, such as x, is one.");
     }
     const Suite* suite = entry.suite.empty() ? nullptr : &suiteNamed(entry.suite);
-    if (suite && !suite->range.empty()) {
-        applyRange(probe, suite->range);
+    if (const std::string usual = image ? image->range : suite ? suite->range : ""; !usual.empty()) {
+        applyRange(probe, usual);
     }
     for (const std::string& range : choices.ranges) {
         applyRange(probe, range);
     }
-    probe.inputs.count = choices.samples.value_or(suite ? suite->samples : usualSamples);
+    // Positions 2^-16 apart are exact in a float coordinate.
+    constexpr std::size_t filterPositions = 65'537;
+    const bool isFilter = image && image->rule == ImageAccess::Rule::Filter;
+    probe.inputs.count = choices.samples.value_or(isFilter ? filterPositions : suite ? suite->samples : usualSamples);
     if (probe.inputs.count < 1 || probe.inputs.count > maxSampleCount) {
         throw InputError(fmt::format("The number of samples must be from 1 to {}. An exhaustive sweep tries more.",
                                      withThousands(maxSampleCount)));
     }
-    probe.inputs.spacing =
-        choices.spacing.value_or(isGraded(probe.inputs, probe.formula) ? Spacing::Even : Spacing::Mixed);
+    probe.inputs.spacing = choices.spacing.value_or(hasFiniteRanges(probe.inputs, probe.formula) ? Spacing::Even
+                                                    : hasEdges(probe.formula)                    ? Spacing::Edges
+                                                                                                 : Spacing::Mixed);
     return probe;
 }
 

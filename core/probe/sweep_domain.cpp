@@ -7,8 +7,12 @@ namespace ulpscope {
 std::optional<std::string> whyNotExhaustive(const Probe& probe, Width width)
 {
     const Formula& formula = probe.formula;
+    if (formula.image) {
+        return "An image probe has inputs of its own, and no exhaustive sweep.";
+    }
     const auto isWide = [](const Port& port) { return byteSize(port.type) > 4; };
-    if (std::ranges::any_of(formula.inputs, isWide) || std::ranges::any_of(formula.outputs, isWide)) {
+    if (std::ranges::any_of(formula.inputs, isWide) ||
+        (std::ranges::any_of(formula.outputs, isWide) && !soleConversion(formula))) {
         return "An exhaustive sweep takes float or half, and no 64-bit values. Search instead.";
     }
     if (formula.inputs.size() > 2 || (formula.crossesLanes() && width.value > 1) ||

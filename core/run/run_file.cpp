@@ -43,18 +43,9 @@ bool isRunFile(const fs::path& path)
     }
 }
 
-void writeHeader(SQLite::Database& database, const Run& run)
+void writeColumns(SQLite::Database& database, const std::vector<PackedColumn>& columns)
 {
-    const std::string text = stored::headerText(run);
-    SQLite::Statement insert(database, "INSERT OR REPLACE INTO header VALUES (1, ?, ?)");
-    insert.bind(1, text);
-    insert.bind(2, hashOfText(text).value);
-    insert.exec();
-}
-
-void writeCell(SQLite::Database& database, const Cell& cell)
-{
-    for (const PackedColumn& column : stored::columnsOf(cell)) {
+    for (const PackedColumn& column : columns) {
         SQLite::Statement insert(database, "INSERT OR IGNORE INTO columns VALUES (?, ?, ?, ?, ?)");
         insert.bind(1, column.hash().value);
         insert.bind(2, std::string(nameOf(column.type())));
@@ -63,6 +54,22 @@ void writeCell(SQLite::Database& database, const Cell& cell)
         insert.bind(5, hashOfText(column.bytes()).value);
         insert.exec();
     }
+}
+
+void writeHeader(SQLite::Database& database, const Run& run)
+{
+    std::vector<PackedColumn> columns;
+    const std::string text = stored::headerText(run, columns);
+    writeColumns(database, columns);
+    SQLite::Statement insert(database, "INSERT OR REPLACE INTO header VALUES (1, ?, ?)");
+    insert.bind(1, text);
+    insert.bind(2, hashOfText(text).value);
+    insert.exec();
+}
+
+void writeCell(SQLite::Database& database, const Cell& cell)
+{
+    writeColumns(database, stored::columnsOf(cell));
     const CellKey& key = cell.key;
     const std::string text = stored::cellText(cell);
     SQLite::Statement insert(database, "INSERT OR REPLACE INTO cells VALUES (?, ?, ?)");
@@ -88,11 +95,7 @@ Run readRun(SQLite::Database& database)
     if (const std::string state = database.execAndGet("PRAGMA quick_check(1)").getString(); state != "ok") {
         throw std::runtime_error("its tables are inconsistent");
     }
-    SQLite::Statement header(database, "SELECT json, hash FROM header");
-    header.executeStep();
-    Run run = stored::readHeader(checkedText(header));
-
-    std::map<ContentHash, PackedColumn> columns;
+    stored::Columns columns;
     for (SQLite::Statement row(database, "SELECT bytes, bytes_hash, hash, type, size FROM columns");
          row.executeStep();) {
         const ContentHash hash(row.getColumn(2).getString());
@@ -103,6 +106,9 @@ Run readRun(SQLite::Database& database)
         }
         columns.try_emplace(hash, *type, size, hash, checkedText(row));
     }
+    SQLite::Statement header(database, "SELECT json, hash FROM header");
+    header.executeStep();
+    Run run = stored::readHeader(checkedText(header), columns);
     for (SQLite::Statement row(database, "SELECT json, hash FROM cells"); row.executeStep();) {
         run.put(stored::readCell(checkedText(row), run.plan, columns));
     }

@@ -10,7 +10,7 @@ class Database;
 
 namespace ulpscope {
 
-inline constexpr int runFormatVersion = 1;
+inline constexpr int runFormatVersion = 2;
 
 /// Throws InputError, naming the cause, for a file that is missing, foreign, damaged or newer.
 Run loadRun(const std::filesystem::path& path);

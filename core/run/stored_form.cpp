@@ -1,105 +1,13 @@
 #include "core/run/stored_form.h"
 
-#include "core/base/text.h"
-#include "core/formula/parser.h"
-#include "core/number/scalar_text.h"
-
-#include <nlohmann/json.hpp>
+#include "core/run/stored_records.h"
 
 #include <algorithm>
 
-using Json = nlohmann::json;
-
-template <typename Value>
-struct nlohmann::adl_serializer<std::optional<Value>> {
-    static void to_json(Json& json, const std::optional<Value>& value) { json = value ? Json(*value) : Json(); }
-    static void from_json(const Json& json, std::optional<Value>& value)
-    {
-        value = json.is_null() ? std::nullopt : std::optional(json.get<Value>());
-    }
-};
-
-template <typename Value, typename Tag>
-struct nlohmann::adl_serializer<ulpscope::Strong<Value, Tag>> {
-    static void to_json(Json& json, const ulpscope::Strong<Value, Tag>& strong) { json = strong.value; }
-    static void from_json(const Json& json, ulpscope::Strong<Value, Tag>& strong) { json.get_to(strong.value); }
-};
-
-template <ulpscope::NamedEnum Enum>
-struct nlohmann::adl_serializer<Enum> {
-    static void to_json(Json& json, Enum value) { json = ulpscope::nameOf(value); }
-    static void from_json(const Json& json, Enum& value)
-    {
-        value = ulpscope::fromName<Enum>(json.get<std::string>()).value();
-    }
-};
-
-template <>
-struct nlohmann::adl_serializer<ulpscope::Seconds> {
-    static void to_json(Json& json, ulpscope::Seconds time) { json = time.count(); }
-    static void from_json(const Json& json, ulpscope::Seconds& time) { time = ulpscope::Seconds(json.get<double>()); }
-};
-
-namespace ulpscope {
-
-static void to_json(Json& json, Scalar value)
-{
-    json = std::string(nameOf(value.type())) + " " + bitsText(value);
-}
-
-static void from_json(const Json& json, Scalar& value)
-{
-    const std::vector<std::string> parts = words(json.get<std::string>());
-    value = Scalar(fromName<ScalarType>(parts.at(0)).value(), Bits(std::stoull(parts.at(1), nullptr, 16)));
-}
-
-static void to_json(Json& json, const OptionSet& options)
-{
-    json = options.text();
-}
-
-static void from_json(const Json& json, OptionSet& options)
-{
-    options = OptionSet::parse(json.get<std::string>());
-}
-
-static void to_json(Json& json, const Formula& formula)
-{
-    json = {{"text", formula.text}, {"type", formula.type}};
-}
-
-static void from_json(const Json& json, Formula& formula)
-{
-    formula = parseFormula(json.at("text").get<std::string>(), json.at("type").get<ScalarType>());
-}
-
-static void to_json(Json& json, const PackedColumn& column)
-{
-    json = column.hash();
-}
-
-// These members' names are the file format. Renaming one needs a new format version and a migration.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSet, ranges, count, spacing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, name, suite, group, formula, inputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpConfig, bits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IlogbMacros, ofZero, ofNan)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Claims, isBoundByOpenCl, isEmbeddedProfile, types, ilogb)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, type, topic, claimed, measured, contradictsClaim)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, id, label, name, platform, driverVersion, apiVersion, languageVersion, api,
-                                   kind, claims, note, behaviour)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, probes, widths, devices, optionSets, effort, screen, searchTime, timeout,
-                                   observesBehaviour)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, plan, started, programVersion)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellKey, probe, width, device, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Witness, inputs, results, output, lanes, lane)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, flushed, specialMismatches, unwritten, undecided, undefined)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Figures, coverage, count, apart, fingerprint, maxUlp, worst, scale,
-                                                scaledError, ieeeScaledError, worstScaled, grade, lostNumber,
-                                                ieeeLosesNumbersToo, verdict, reason, proof, timePerValue)
-
-namespace stored {
+namespace ulpscope::stored {
 namespace {
+
+using Json = nlohmann::json;
 
 std::string textOf(const Json& json)
 {
@@ -111,11 +19,55 @@ Json jsonOf(const PackedResults& results)
     return {{"values", results.values}, {"unwritten", results.unwritten}};
 }
 
+Json jsonOf(const GivenRows& rows, std::vector<PackedColumn>& columns)
+{
+    const auto stored = [&](const Column& column) { return Json(columns.emplace_back(column)); };
+    Json json{
+        {"file", rows.file}, {"isArray", rows.isArray}, {"lines", stored(rows.lines)}, {"recorded", Json::object()}};
+    std::ranges::transform(rows.inputs, std::back_inserter(json["inputs"]), stored);
+    for (const auto& [device, column] : rows.recorded) {
+        json["recorded"][device] = stored(column);
+    }
+    return json;
+}
+
+GivenRows rowsFrom(const Json& json, const Formula& formula, const Columns& columns)
+{
+    const Column lines = columns.at(json.at("lines").get<ContentHash>()).unpack();
+    const auto column = [&](const Json& hash, ScalarType type) {
+        const PackedColumn& packed = columns.at(hash.get<ContentHash>());
+        if (packed.type() != type || packed.size() != lines.size()) {
+            throw std::runtime_error("a file's rows do not match their formula");
+        }
+        return packed.unpack();
+    };
+    GivenRows rows{json.at("file"), json.at("isArray"), {}, lines};
+    for (const Port& input : formula.inputs) {
+        rows.inputs.push_back(column(json.at("inputs").at(rows.inputs.size()), input.type));
+    }
+    for (const auto& recorded : json.at("recorded").items()) {
+        rows.recorded[recorded.key()] = column(recorded.value(), formula.outputs.front().type);
+    }
+    return rows;
+}
+
 } // namespace
 
 std::string headerText(const Run& run)
 {
-    return textOf(run);
+    std::vector<PackedColumn> columns;
+    return headerText(run, columns);
+}
+
+std::string headerText(const Run& run, std::vector<PackedColumn>& columns)
+{
+    Json json = run;
+    for (std::size_t probe = 0; probe < run.plan.probes.size(); ++probe) {
+        if (const auto& rows = run.plan.probes[probe].inputs.rows) {
+            json["plan"]["probes"][probe]["rows"] = jsonOf(*rows, columns);
+        }
+    }
+    return textOf(json);
 }
 
 std::string cellText(const Cell& cell)
@@ -145,12 +97,21 @@ std::vector<PackedColumn> columnsOf(const Cell& cell)
     return columns;
 }
 
-Run readHeader(const std::string& text)
+Run readHeader(const std::string& text, const Columns& columns)
 {
-    return Json::parse(text).get<Run>();
+    const Json json = Json::parse(text);
+    Run run = json.get<Run>();
+    const Json& probes = json.at("plan").at("probes");
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        if (probes[i].contains("rows")) {
+            Probe& probe = run.plan.probes[i];
+            probe.inputs.rows = std::make_shared<const GivenRows>(rowsFrom(probes[i]["rows"], probe.formula, columns));
+        }
+    }
+    return run;
 }
 
-Cell readCell(const std::string& text, const Plan& plan, const std::map<ContentHash, PackedColumn>& columns)
+Cell readCell(const std::string& text, const Plan& plan, const Columns& columns)
 {
     const auto column = [&](const Json& hash) {
         return hash.is_null() ? std::nullopt : std::optional(columns.at(hash.get<ContentHash>()));
@@ -182,5 +143,4 @@ Cell readCell(const std::string& text, const Plan& plan, const std::map<ContentH
     return cell;
 }
 
-} // namespace stored
-} // namespace ulpscope
+} // namespace ulpscope::stored

@@ -19,7 +19,8 @@ Cell sampleCell(const CellJob& job)
                                  {.coverage = job.samplesEveryInput() ? Coverage::Exhaustive : Coverage::Sampled,
                                   .count = reference.size(),
                                   .isGraded = job.shared.isGraded,
-                                  .lanesOf = lanesIn(reference.inputs(), job.kernel())},
+                                  .lanesOf = lanesIn(reference.inputs(), job.kernel()),
+                                  .rows = job.probe().inputs.rows.get()},
                                  job.stop);
         job.shared.judged->add(cell.results, job.key.width, judge, *cell.figures);
     }

@@ -22,7 +22,8 @@ struct CellJob {
     Judge judge() const { return {probe().formula, key.width, device.claims, key.options}; }
     bool samplesEveryInput() const
     {
-        return static_cast<Wide>(shared.reference->size()) == populationOf(probe().inputs, probe().formula, key.width);
+        return !probe().inputs.rows &&
+               static_cast<Wide>(shared.reference->size()) == populationOf(probe().inputs, probe().formula, key.width);
     }
 };
 

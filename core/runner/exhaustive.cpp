@@ -1,5 +1,6 @@
 #include "core/runner/exhaustive.h"
 
+#include "core/runner/conversion_sweep.h"
 #include "core/runner/telling_samples.h"
 #include "core/sweep/device_screener.h"
 #include "core/sweep/host_screener.h"
@@ -60,13 +61,13 @@ private:
     void chooseScreener()
     {
         const Screen wish = m_job.plan.screen;
-        OpenClPrograms* programs = m_job.backend.openClPrograms();
+        DevicePrograms* programs = m_job.backend.programs();
         const bool isAble = programs && m_job.device.has(ScalarType::Double);
         if (wish == Screen::Host || (wish == Screen::Auto && !(isAble && m_job.device.kind != DeviceKind::Cpu))) {
             return;
         }
         if (!isAble) {
-            fallBack("it runs no OpenCL in double");
+            fallBack("it runs no kernels in double");
             return;
         }
         try {
@@ -222,7 +223,9 @@ private:
 
 Cell sweepCell(const CellJob& job)
 {
-    return job.samplesEveryInput() ? sampleCell(job) : Sweep(job).run();
+    return job.samplesEveryInput()               ? sampleCell(job)
+           : soleConversion(job.probe().formula) ? sweepConversion(job)
+                                                 : Sweep(job).run();
 }
 
 } // namespace ulpscope

@@ -38,7 +38,9 @@ void checkRangeNames(const Plan& plan, const InputChoices& choices)
                 fmt::format("The range {0} is for floating inputs, and there is none. Name an input, as in {1}={0}.",
                             range, *names.begin()));
         }
-        if (parts.size() > 1 && !names.contains(trimmed(parts[0]))) {
+        if (parts.size() > 1 && std::ranges::none_of(plan.probes, [&](const Probe& probe) {
+                return probe.formula.inputNamed(parts[0]).has_value();
+            })) {
             throw InputError(fmt::format("The range {} names no input. There {} {}.", range,
                                          names.size() == 1 ? "is only" : "are",
                                          listInWords({names.begin(), names.end()})));
@@ -60,8 +62,10 @@ void makeExhaustive(Plan& plan)
     }
     plan.effort = Effort::Exhaustive;
     for (Probe& probe : plan.probes) {
-        probe.inputs.count = fourPerBin;
-        probe.inputs.spacing = Spacing::Patterns;
+        if (!hasEdges(probe.formula)) {
+            probe.inputs.count = fourPerBin;
+            probe.inputs.spacing = Spacing::Patterns;
+        }
     }
 }
 
@@ -83,9 +87,12 @@ Plan planFor(const Request& request)
                std::identity());
     const auto entries =
         chosen(request.entries, {}, [](const CatalogueEntry& entry) { return std::pair(entry.suite, entry.name); });
-    for (const ScalarType type : chosen(request.types, usual.types, std::identity())) {
+    const std::vector<ScalarType> types = chosen(request.types, usual.types, std::identity());
+    for (const ScalarType type : types) {
         for (const CatalogueEntry& entry : entries) {
-            plan.probes.push_back(makeProbe(entry, type, request.inputs));
+            if (!entry.onlyType || type == types.front()) {
+                plan.probes.push_back(makeProbe(entry, type, request.inputs));
+            }
         }
     }
     checkRangeNames(plan, request.inputs);

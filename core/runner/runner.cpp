@@ -1,6 +1,8 @@
 #include "core/runner/runner.h"
 
+#include "core/backend/program_source.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/measure/behaviour.h"
 #include "core/runner/cell_job.h"
 #include "core/runner/exhaustive.h"
@@ -45,14 +47,17 @@ public:
           m_meter(plan.cells().size())
     {
         for (const Device& device : plan.devices) {
-            const Station& station =
-                m_stations.emplace_back(Station{device, openBackend(device, plan.timeout, m_stop.get_token())});
+            const Station& station = m_stations.emplace_back(
+                Station{device, openBackend(device, plan.timeout, m_stop.get_token(), plan.probes)});
             std::size_t supported = 0;
             for (const Probe& probe : plan.probes) {
                 supported += std::ranges::count_if(plan.widths,
                                                    [&](Width width) { return !whyUnsupported(station, probe, width); });
             }
-            m_meter.expectWork(device.id, supported * plan.optionSetsFor(device).size());
+            const std::size_t sets = std::ranges::count_if(plan.optionSetsFor(device), [&](const OptionSet& options) {
+                return optionsOn(device, options).has_value();
+            });
+            m_meter.expectWork(device.id, supported * sets);
         }
     }
 
@@ -73,6 +78,9 @@ public:
         }
         if (m_plan.observesBehaviour) {
             onEveryDevice([&](Station& station) {
+                if (station.device.api == Api::Recorded) {
+                    return;
+                }
                 announce("claims of " + station.device.label);
                 station.device.behaviour = observeBehaviour(station.device, *station.backend);
                 notify(m_observer.deviceObserved, station.device);
@@ -154,7 +162,9 @@ private:
                 std::vector<Kernel> kernels;
                 for (const ProbeId probe : group) {
                     const CellKey key{probe, width, station.device.id, options};
-                    if (const auto reason = whyUnsupported(station, m_plan[probe], width)) {
+                    auto reason = whyOptionsUnsupported(station.device, options);
+                    reason = reason ? reason : whyUnsupported(station, m_plan[probe], width);
+                    if (reason) {
                         deliver({key, Status::Unsupported, *reason}, std::nullopt);
                     } else {
                         keys.push_back(key);
@@ -168,6 +178,27 @@ private:
                     deliver(cell, clock.elapsed());
                 }
             }
+        }
+    }
+
+    /// Asks the device only what this formula makes it necessary to know.
+    void learnWhatItNeeds(Station& station, const Formula& formula)
+    {
+        Device& device = station.device;
+        const auto sole = soleBuiltin(formula);
+        if (sole && sole->builtin->name == "ilogb" && !device.claims.ilogb) {
+            device.claims.ilogb = station.backend->readIlogbMacros();
+            notify(m_observer.deviceObserved, device);
+        }
+        if (!formula.image || formula.image->role == ImageAccess::Role::None) {
+            return;
+        }
+        if (!device.imageFormats) {
+            device.imageFormats = station.backend->readImageFormats();
+            notify(m_observer.deviceObserved, device);
+        }
+        if (const auto reason = device.whyNoImage(*formula.image)) {
+            throw DeviceFailure(Status::Unsupported, *reason);
         }
     }
 
@@ -187,11 +218,7 @@ private:
             notify(m_observer.cellPreviewed, cell);
         };
         try {
-            const auto sole = soleBuiltin(m_plan[key.probe].formula);
-            if (sole && sole->builtin->name == "ilogb" && !station.device.claims.ilogb) {
-                station.device.claims.ilogb = station.backend->readIlogbMacros();
-                notify(m_observer.deviceObserved, station.device);
-            }
+            learnWhatItNeeds(station, m_plan[key.probe].formula);
             station.backend->build({&m_plan[key.probe].formula, key.width, key.options});
             // A kernel that shared the cores with that work would seem slow, and so flatter the later option sets.
             const Stopwatch waiting;
@@ -202,9 +229,12 @@ private:
                               station.device, *station.backend,
                               shared,         m_stop.get_token(),
                               progressed,     m_observer.cellPreviewed ? previewed : nullptr};
-            return m_plan.effort == Effort::Sample   ? sampleCell(job)
-                   : m_plan.effort == Effort::Search ? searchCell(job)
-                                                     : sweepCell(job);
+            Cell cell = m_plan.effort == Effort::Sample   ? sampleCell(job)
+                        : m_plan.effort == Effort::Search ? searchCell(job)
+                                                          : sweepCell(job);
+            cell.message =
+                trimmed(translationRemark(job.probe().formula, station.device, key.options) + " " + cell.message);
+            return cell;
         } catch (const DeviceFailure& failure) {
             return {key, failure.status(), failure.what()};
         }

@@ -36,7 +36,8 @@ const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
             std::make_shared<const Reference>(formula, width, generateInputs(inputs, formula, width), m_stop),
             isGraded(inputs, formula)};
         if (value.isGraded) {
-            value.scale = value.reference->scale(m_stop);
+            value.scale = inputs.rows ? value.reference->percentileScale(m_stop) : 0;
+            value.scale = value.scale > 0 ? value.scale : value.reference->scale(m_stop);
             value.ieeeScaledError =
                 largestScaledError(Assessment::ofIeee(value.reference, formula, width, value.scale, m_stop), m_stop);
         }

@@ -4,6 +4,7 @@
 #include "core/formula/parser.h"
 #include "core/number/scalar_text.h"
 #include "core/number/ulp.h"
+#include "core/spec/direct_rule.h"
 
 #include <fmt/core.h>
 
@@ -62,9 +63,15 @@ Judge::Judge(const Formula& formula, Width width, const Claims& claims, const Op
       m_type(formula.type),
       m_lanes(formula.crossesLanes() ? width.value : 1),
       m_builtin(judgedBuiltin(formula, options)),
-      m_rules(m_builtin, m_type, claims, options),
+      m_conversion(soleConversion(formula)),
+      m_image(formula.image),
+      m_direct(m_image        ? imageRule(*m_image, claims, options)
+               : m_conversion ? conversionRule(*m_conversion, claims, options)
+                              : nullptr),
+      m_rules(m_builtin, m_type, claims, options, m_direct != nullptr),
       m_constantLimit(m_rules.limitAt({})),
-      m_isUnlimited(!m_rules.varies() && m_rules.holds(Condition::Unlimited, {}))
+      m_isUnlimited(!m_rules.varies() && m_rules.holds(Condition::Unlimited, {})),
+      m_isBoundByOpenCl(claims.isBoundByOpenCl)
 {
     if (m_builtin) {
         const auto sole = soleBuiltin(formula);
@@ -78,8 +85,23 @@ Judge::Judge(const Formula& formula, Width width, const Claims& claims, const Op
     }
 }
 
+bool Judge::hasLimit() const
+{
+    return m_direct ? m_direct->limit().kind != Limit::Kind::None : m_rules.hasLimit();
+}
+
+Ruling Judge::directRuling(Scalar input, Scalar result) const
+{
+    Ruling ruling = m_direct->ruling(input, result);
+    ruling.standing = m_rules.waiver().empty() ? ruling.standing : Standing::Unjudged;
+    return ruling;
+}
+
 bool Judge::rulesAlike(const Judge& other) const
 {
+    if (m_direct) {
+        return false;
+    }
     if (m_builtin || other.m_builtin) {
         return m_builtin == other.m_builtin && m_rules == other.m_rules;
     }
@@ -89,6 +111,9 @@ bool Judge::rulesAlike(const Judge& other) const
 
 std::optional<Judge::OrdinaryRule> Judge::ordinaryRule() const
 {
+    if (m_direct) {
+        return std::nullopt;
+    }
     const Limit::Kind kind = m_constantLimit.kind;
     if (!m_rules.waiver().empty() && !m_hasSpecialConstant && m_rules.conditionTexts(Condition::Undefined).empty()) {
         return OrdinaryRule{INFINITY, Standing::Unjudged};
@@ -169,6 +194,9 @@ Limit Judge::limitIn(const RuleContext& context, std::size_t output) const
 
 Limit Judge::limitAt(Sample inputs, std::size_t output, Wide exact) const
 {
+    if (m_direct) {
+        return m_direct->limit();
+    }
     const RuleContext context = contextOf(inputs, exact);
     return m_rules.holds(Condition::Unlimited, context) ? Limit{} : limitIn(context, output);
 }
@@ -203,6 +231,10 @@ bool Judge::isBound(const RuleContext& context, Sample inputs, std::size_t outpu
 std::optional<Ruling> Judge::quickRuling(Sample inputs, Scalar result, std::size_t output,
                                          const Estimate& estimate) const
 {
+    if (m_direct) {
+        const Ruling direct = directRuling(inputs.front(), result);
+        return direct.standing == Standing::Violates ? std::nullopt : std::optional(direct);
+    }
     const auto [low, high] = estimate.bounds;
     const Wide middle = low / 2 + high / 2;
     const RuleContext context = m_rules.varies() ? contextOf(inputs, middle) : RuleContext{.exact = middle};
@@ -264,6 +296,9 @@ std::optional<Ruling> Judge::quickRuling(Sample inputs, Scalar result, std::size
 
 Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const
 {
+    if (m_direct) {
+        return directRuling(inputs.front(), result);
+    }
     const RuleContext context = contextOf(inputs, exact.value);
     const bool isIlogbMacro = is("ilogb") && exact.kind == Exact::Kind::Undefined;
     if (isUndefined(context, output) || (exact.kind == Exact::Kind::Undefined && !isIlogbMacro)) {
@@ -338,8 +373,8 @@ Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exa
 Standing Judge::standingOfNoResult(Sample inputs, const Exact& exact) const
 {
     // Under finite math even an intermediate infinity lets the compiler drop the store.
-    const bool isDefined =
-        exact.hasValue() && m_rules.bindsNonFinite() && !isUndefined(contextOf(inputs, exact.value), 0);
+    const bool isDefined = exact.hasValue() && m_isBoundByOpenCl && m_rules.bindsNonFinite() &&
+                           !isUndefined(contextOf(inputs, exact.value), 0);
     return isDefined ? Standing::Violates : Standing::Unjudged;
 }
 

@@ -5,6 +5,8 @@
 #include "core/reference/exact.h"
 #include "core/spec/rules.h"
 
+#include <memory>
+
 namespace ulpscope {
 
 /// Where no limit applies, a result this close to a value counts as that value, in telling flushes and overflows apart.
@@ -57,6 +59,8 @@ struct Estimate {
     static Estimate of(Bounds<Wide> bounds, ScalarType type);
 };
 
+class DirectRule;
+
 /// Applies the rules to the results of one cell.
 class Judge {
 public:
@@ -67,6 +71,10 @@ public:
     const Rules& rules() const { return m_rules; }
     const Calculation& calculation() const { return m_calculation; }
     bool isSoleBuiltin() const { return m_builtin != nullptr; }
+    /// The one conversion that the formula is, if it is.
+    const std::optional<Conversion>& conversion() const { return m_conversion; }
+    const ImageAccess* image() const { return m_image; }
+    bool hasLimit() const;
     /// Whether another judge of the same formula rules alike on every result that was written.
     bool rulesAlike(const Judge& other) const;
 
@@ -84,6 +92,8 @@ public:
     /// The ruling if the estimate leaves no doubt about it. It never finds a violation.
     std::optional<Ruling> quickRuling(Sample inputs, Scalar result, std::size_t output, const Estimate& estimate) const;
     Ruling ruling(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const;
+    /// The same, for a conversion or an image, which need no exact value.
+    Ruling directRuling(Scalar input, Scalar result) const;
     /// A kernel must store something, whatever its accuracy, unless the options or C leave the case undefined.
     Standing standingOfNoResult(Sample inputs, const Exact& exact) const;
 
@@ -113,9 +123,13 @@ private:
     std::size_t m_lanes;
     const Builtin* m_builtin = nullptr;
     std::vector<Node> m_arguments;
+    std::optional<Conversion> m_conversion;
+    const ImageAccess* m_image;
+    std::shared_ptr<const DirectRule> m_direct;
     Rules m_rules;
     Limit m_constantLimit;
     bool m_isUnlimited;
+    bool m_isBoundByOpenCl;
     bool m_hasSpecialConstant = false; ///< As the 0 of pow(x, 0), which prescribes the result at every input.
 };
 

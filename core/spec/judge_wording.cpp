@@ -2,6 +2,7 @@
 #include "core/spec/judge.h"
 
 #include "core/number/scalar_text.h"
+#include "core/spec/direct_rule.h"
 
 #include <fmt/core.h>
 
@@ -9,6 +10,9 @@ namespace ulpscope {
 
 std::string Judge::brokenRule(Sample inputs, Scalar result, std::size_t output, const Exact& exact) const
 {
+    if (m_direct) {
+        return m_direct->demand(inputs.front(), result);
+    }
     const Ruling found = ruling(inputs, result, output, exact);
     const Limit limit = limitAt(inputs, output, exact.value);
     const std::string required = decimalText(Scalar::rounded(result.type(), exact.value, m_rules.rounding()));

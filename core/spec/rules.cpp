@@ -30,12 +30,12 @@ bool isOpenClC2OrLater(const OptionSet& options)
     return anyStartsWith("-cl-std=") && !anyStartsWith("-cl-std=CL1");
 }
 
-std::string waiverFor(const Builtin* builtin, ScalarType type, const Claims& claims, const OptionSet& options)
+std::string waiverFor(bool isCovered, ScalarType type, const Claims& claims, const OptionSet& options)
 {
     if (!claims.isBoundByOpenCl) {
         return "OpenCL's limits do not bind this device.";
     }
-    if (!builtin) {
+    if (!isCovered) {
         return "OpenCL limits the error of single functions, not of whole formulas.";
     }
     if (const std::string flag = options.unknownFlag(); !flag.empty()) {
@@ -83,12 +83,14 @@ std::optional<std::string> missingFromOpenCl(const Formula& formula, Width width
     return std::nullopt;
 }
 
-Rules::Rules(const Builtin* builtin, ScalarType type, const Claims& claims, const OptionSet& options)
-    : m_waiver(waiverFor(builtin, type, claims, options)), m_ilogb(claims.ilogb)
+Rules::Rules(const Builtin* builtin, ScalarType type, const Claims& claims, const OptionSet& options,
+             bool hasDirectRule)
+    : m_waiver(waiverFor(builtin || hasDirectRule, type, claims, options)), m_ilogb(claims.ilogb)
 {
     const FpConfig config = claims.types.contains(type) ? claims.types.at(type) : FpConfig{~std::uint64_t{0}};
-    m_mayFlush =
-        options.enables("-cl-denorms-are-zero") || (type != ScalarType::Double && !config.has(FpFeature::Subnormals));
+    m_mayFlush = options.enables("-cl-denorms-are-zero") ||
+                 (type == ScalarType::Float && options.enables("--ftz=true")) ||
+                 (type != ScalarType::Double && !config.has(FpFeature::Subnormals));
     if (!config.has(FpFeature::RoundToNearest) && config.has(FpFeature::RoundToZero)) {
         m_rounding = Rounding::TowardZero;
     }

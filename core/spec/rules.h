@@ -33,8 +33,9 @@ std::optional<std::string> missingFromOpenCl(const Formula& formula, Width width
 /// What the OpenCL specification demands of one built-in in one type, on one device, under one option set.
 class Rules {
 public:
-    /// `builtin` is null for a compound formula, which no rule covers.
-    Rules(const Builtin* builtin, ScalarType type, const Claims& claims, const OptionSet& options);
+    /// `builtin` is null for a compound formula, which no rule covers unless it `hasDirectRule`.
+    Rules(const Builtin* builtin, ScalarType type, const Claims& claims, const OptionSet& options,
+          bool hasDirectRule = false);
 
     /// Why nothing binds this cell at all, as a sentence; empty if something does.
     const std::string& waiver() const { return m_waiver; }

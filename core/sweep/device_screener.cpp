@@ -41,15 +41,15 @@ bool agree(Bounds<double> device, Bounds<Wide> host)
 
 } // namespace
 
-DeviceScreener::DeviceScreener(const ScreenTask& task, OpenClPrograms& programs)
-    : m_task(task), m_programs(programs), m_source(screenSource(task))
+DeviceScreener::DeviceScreener(const ScreenTask& task, DevicePrograms& programs)
+    : m_task(task), m_programs(programs), m_source(screenSource(task, programs.device().api))
 {
 }
 
 protocol::Launch DeviceScreener::launchOf(const std::string& kernel, std::uint64_t workItems,
                                           std::vector<Argument> arguments)
 {
-    const protocol::Launch built = m_programs.helperLaunch(OpenClPrograms::Purpose::Helper, m_source, kernel);
+    const protocol::Launch built = m_programs.helperLaunch(DevicePrograms::Purpose::Helper, m_source, kernel);
     return {built.slot, kernel, workItems, screenGroupSize, std::move(arguments)};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/backend/opencl_programs.h"
+#include "core/backend/device_programs.h"
 #include "core/measure/reference.h"
 #include "core/sweep/screening.h"
 
@@ -9,7 +9,7 @@ namespace ulpscope {
 /// Screens in the device's own doubles, so that results never cross to the host.
 class DeviceScreener : public Screener {
 public:
-    DeviceScreener(const ScreenTask& task, OpenClPrograms& programs);
+    DeviceScreener(const ScreenTask& task, DevicePrograms& programs);
 
     /// Checks the device's estimates against the host's, at inputs from all over the range. Says what is wrong with
     /// them, or nothing if they can be trusted.
@@ -24,7 +24,7 @@ private:
                               std::vector<protocol::Argument> arguments);
 
     const ScreenTask& m_task;
-    OpenClPrograms& m_programs;
+    DevicePrograms& m_programs;
     std::string m_source;
     Seconds m_probeTime{0};
     std::uint64_t m_screened = 0;

@@ -92,13 +92,13 @@ private:
     std::string expression(const Step& step, const LibraryFunction* library, bool argumentsArePoints)
     {
         if (step.operation == operations::input) {
-            return step.input == 0 ? "(double2)(first)" : "(double2)(second)";
+            return step.input == 0 ? "point(first)" : "point(second)";
         }
         if (!library) {
             const Wide constant = step.constant.value();
             const bool fits =
                 step.arguments.empty() && (static_cast<double>(constant) == constant || step.constant.isNan());
-            return fits ? fmt::format("(double2)({})", literal(constant)) : "UNKNOWN";
+            return fits ? fmt::format("point({})", literal(constant)) : "UNKNOWN";
         }
         std::vector<std::string> arguments(3, "0.0");
         const bool isSelect = step.operation == operations::select;
@@ -107,7 +107,7 @@ private:
             arguments[i] = i < step.arguments.size()
                                ? fmt::format("v{}{}", step.arguments[i].value, takesPoints ? ".x" : "")
                            : takesPoints ? "0.0"
-                                         : "(double2)(0.0)";
+                                         : "point(0.0)";
         }
         if (isSelect) {
             return fmt::format("chosen({})", join(arguments, ", "));
@@ -149,8 +149,9 @@ std::string estimatesSource(const ScreenTask& task)
 std::string valueMacro(const std::string& name, ScalarType type)
 {
     return fmt::format("#define {}(bits) {}\n", name,
-                       isFloating(type) ? fmt::format("of_{}(bits)", nameOf(type))
-                                        : fmt::format("((double)({})(bits))", nameOf(type)));
+                       isFloating(type)
+                           ? fmt::format("of_{}(bits)", nameOf(type))
+                           : fmt::format("((double)({})(bits))", type == ScalarType::Char ? "schar" : nameOf(type)));
 }
 
 /// An absent input is described as an integer that is always ordinary.
@@ -185,7 +186,7 @@ std::string outputMacros(const std::string& which, ScalarType type, const screen
 
 } // namespace
 
-std::string screenSource(const ScreenTask& task)
+std::string screenSource(const ScreenTask& task, Api api)
 {
     const std::vector<ScalarType>& inputs = task.calculation.inputTypes;
     const std::string settings = fmt::format(
@@ -195,7 +196,8 @@ std::string screenSource(const ScreenTask& task)
         literal(acceptedDoubtInUlp), literal(acceptedRelativeDoubt), literal(libraryTolerance<double>), screenGroupSize,
         screenPartSize, inputs.size(), task.outputTypes.size(), task.scaleFloor > 0);
     const auto file = [](const char* name) { return std::string(resourceText(fmt::format("kernels/{}", name))); };
-    return settings + inputMacros("FIRST", inputs.front()) +
+    return settings + file(api == Api::Cuda ? "screen_dialect.cu" : "screen_dialect.cl") +
+           inputMacros("FIRST", inputs.front()) +
            inputMacros("SECOND", inputs.size() > 1 ? std::optional(inputs.back()) : std::nullopt) +
            outputMacros("FIRST", task.outputTypes.front(), task.rules.front()) +
            outputMacros("SECOND", task.outputTypes.back(), task.rules.back()) + sweepInputsSource(task.domain) +

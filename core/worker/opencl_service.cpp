@@ -1,6 +1,7 @@
 #include "core/worker/opencl_service.h"
 
 #include "core/base/stopwatch.h"
+#include "core/worker/opencl_image_names.h"
 #include "core/worker/shared_memory.h"
 
 #define CL_HPP_ENABLE_EXCEPTIONS
@@ -116,14 +117,32 @@ public:
         return reply;
     }
 
+    protocol::Reply operator()(const protocol::ListImageFormats& request)
+    {
+        if (open(request.device).getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) {
+            return {};
+        }
+        std::map<std::pair<cl_channel_order, cl_channel_type>, protocol::ImageFormatRecord> records;
+        for (const cl_mem_flags access : {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY}) {
+            std::vector<cl::ImageFormat> formats;
+            m_context.getSupportedImageFormats(access, CL_MEM_OBJECT_IMAGE2D, &formats);
+            for (const cl::ImageFormat& format : formats) {
+                protocol::ImageFormatRecord& record =
+                    records[{format.image_channel_order, format.image_channel_data_type}];
+                record.order = channelOrderName(format.image_channel_order);
+                record.channelType = channelTypeName(format.image_channel_data_type);
+                (access == CL_MEM_READ_ONLY ? record.isReadable : record.isWritable) = true;
+            }
+        }
+        protocol::Reply reply;
+        std::ranges::transform(records, std::back_inserter(reply.imageFormats),
+                               [](const auto& entry) { return entry.second; });
+        return reply;
+    }
+
     protocol::Reply operator()(const protocol::Build& request)
     {
-        load();
-        const cl::Device& device = m_devices.at(request.device);
-        if (!m_context()) {
-            m_context = cl::Context(device);
-            m_queue = cl::CommandQueue(m_context, device, CL_QUEUE_PROFILING_ENABLE);
-        }
+        const cl::Device& device = open(request.device);
         m_programs.erase(request.slot);
         const cl::Program program(m_context, request.source);
         try {
@@ -140,21 +159,27 @@ public:
     {
         m_shared.reserve(request.sharedSize);
         const Stopwatch clock;
-        std::map<std::uint64_t, cl::Buffer> shared;
+        SharedObjects shared;
         std::vector<cl::Event> events;
-        std::map<std::uint64_t, std::uint64_t> outputSizes;
+        std::map<std::uint64_t, Argument> outputs;
         for (const protocol::Launch& launch : request.launches) {
             events.push_back(enqueue(launch, shared));
             for (const Argument& argument : launch.arguments) {
                 if (argument.kind == Argument::Kind::SharedOutput) {
-                    outputSizes[argument.value] = argument.size;
+                    outputs[argument.value] = argument;
                 }
             }
         }
-        for (const auto& [offset, size] : outputSizes) {
-            // Mapping is what makes the host's copy current. On a CPU it copies nothing.
-            m_queue.enqueueUnmapMemObject(shared[offset],
-                                          m_queue.enqueueMapBuffer(shared[offset], CL_TRUE, CL_MAP_READ, 0, size));
+        for (const auto& [offset, output] : outputs) {
+            if (output.isImage()) {
+                m_queue.enqueueReadImage(shared.images[offset], CL_TRUE, {0, 0, 0},
+                                         {output.image.width, output.image.height, 1}, 0, 0, m_shared.data() + offset);
+            } else {
+                // Mapping is what makes the host's copy current. On a CPU it copies nothing.
+                const cl::Buffer& buffer = shared.buffers[offset];
+                m_queue.enqueueUnmapMemObject(buffer,
+                                              m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ, 0, output.size));
+            }
         }
         m_queue.finish();
 
@@ -175,6 +200,12 @@ private:
         std::map<std::string, cl::Kernel> kernels;
     };
 
+    /// By offset, so that the launches of one request get the same object for the same shared memory.
+    struct SharedObjects {
+        std::map<std::uint64_t, cl::Buffer> buffers;
+        std::map<std::uint64_t, cl::Image2D> images;
+    };
+
     void load()
     {
         if (m_libraryPath.empty()) {
@@ -183,13 +214,34 @@ private:
         }
     }
 
-    /// Launches of one request get the same buffer for the same shared memory.
-    cl::Buffer bufferFor(const Argument& argument, std::map<std::uint64_t, cl::Buffer>& shared)
+    const cl::Device& open(std::uint32_t index)
+    {
+        load();
+        const cl::Device& device = m_devices.at(index);
+        if (!m_context()) {
+            m_context = cl::Context(device);
+            m_queue = cl::CommandQueue(m_context, device, CL_QUEUE_PROFILING_ENABLE);
+        }
+        return device;
+    }
+
+    /// A copy, so that the driver lays it out as it would any program's image.
+    cl::Image2D imageFor(const Argument& argument, SharedObjects& shared)
+    {
+        const cl_mem_flags access = argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+        return shared.images
+            .try_emplace(argument.value, m_context, access | CL_MEM_COPY_HOST_PTR,
+                         cl::ImageFormat(CL_RGBA, channelTypeNamed(argument.image.channelType)), argument.image.width,
+                         argument.image.height, 0, m_shared.data() + argument.value)
+            .first->second;
+    }
+
+    cl::Buffer bufferFor(const Argument& argument, SharedObjects& shared)
     {
         if (argument.kind != Argument::Kind::Resident) {
             const cl_mem_flags access =
                 argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-            return shared
+            return shared.buffers
                 .try_emplace(argument.value, m_context, access | CL_MEM_USE_HOST_PTR, argument.size,
                              m_shared.data() + argument.value)
                 .first->second;
@@ -201,7 +253,7 @@ private:
         return buffer;
     }
 
-    cl::Event enqueue(const protocol::Launch& launch, std::map<std::uint64_t, cl::Buffer>& shared)
+    cl::Event enqueue(const protocol::Launch& launch, SharedObjects& shared)
     {
         Program& program = m_programs.at(launch.slot);
         cl::Kernel& kernel = program.kernels[launch.kernel];
@@ -213,6 +265,8 @@ private:
             const Argument& argument = launch.arguments[i];
             if (argument.kind == Argument::Kind::Value) {
                 kernel.setArg(i, argument.size, &argument.value);
+            } else if (argument.isImage()) {
+                kernel.setArg(i, imageFor(argument, shared));
             } else {
                 kernel.setArg(i, bufferFor(argument, shared));
             }

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "core/worker/protocol.h"
+#include "core/worker/service.h"
 
 #include <memory>
 
 namespace ulpscope {
 
-/// Carries out requests on one OpenCL driver. It knows nothing of numerics.
-class OpenClService {
+class OpenClService : public Service {
 public:
     OpenClService(std::string library, int sharedMemoryFile);
-    ~OpenClService();
+    ~OpenClService() override;
 
-    protocol::Reply handle(const protocol::Request& request);
+    protocol::Reply handle(const protocol::Request& request) override;
 
 private:
     class Driver;

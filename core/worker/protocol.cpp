@@ -8,12 +8,15 @@
 namespace ulpscope::protocol {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelType, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size, image)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, sharedSize, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, platform, driverVersion, version, languageVersion, profile, type,
                                    vendorId, floatConfig, doubleConfig, halfConfig)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds, isProfiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormatRecord, order, channelType, isReadable, isWritable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds, isProfiled,
+                                   imageFormats, advice)
 
 namespace {
 
@@ -33,6 +36,9 @@ std::string encode(const Request& request)
     if (const auto* run = std::get_if<Run>(&request)) {
         return line({{"run", *run}});
     }
+    if (const auto* formats = std::get_if<ListImageFormats>(&request)) {
+        return line({{"formats", formats->device}});
+    }
     return line({{"list", true}});
 }
 
@@ -49,6 +55,9 @@ Request decodeRequest(const std::string& message)
     }
     if (request.contains("run")) {
         return request["run"].get<Run>();
+    }
+    if (request.contains("formats")) {
+        return ListImageFormats{request["formats"].get<std::uint32_t>()};
     }
     return ListDevices{};
 }

@@ -9,7 +9,14 @@
 /// What passes between the program and a worker, over a socket of their own because drivers print.
 namespace ulpscope::protocol {
 
+/// A worker that is given this library speaks CUDA; any other is an OpenCL driver.
+inline constexpr const char* cudaDriver = "libcuda.so.1";
+
 struct ListDevices {};
+
+struct ListImageFormats {
+    std::uint32_t device = 0;
+};
 
 /// Builds a program into `slot`, in place of the one that was there.
 struct Build {
@@ -17,6 +24,13 @@ struct Build {
     std::uint32_t slot = 0;
     std::string source;
     std::string options;
+};
+
+/// A 2-D RGBA image, whose rows lie packed.
+struct ImageShape {
+    std::string channelType;
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
 };
 
 struct Argument {
@@ -30,6 +44,9 @@ struct Argument {
     Kind kind = Kind::Value;
     std::uint64_t value = 0;
     std::uint64_t size = 0;
+    ImageShape image; ///< For shared memory that the kernel takes as an image.
+
+    bool isImage() const { return image.width > 0; }
 };
 
 struct Launch {
@@ -45,7 +62,7 @@ struct Run {
     std::vector<Launch> launches;
 };
 
-using Request = std::variant<ListDevices, Build, Run>;
+using Request = std::variant<ListDevices, Build, Run, ListImageFormats>;
 
 struct DeviceRecord {
     std::string name;
@@ -61,6 +78,13 @@ struct DeviceRecord {
     std::uint64_t halfConfig = 0;
 };
 
+struct ImageFormatRecord {
+    std::string order;
+    std::string channelType;
+    bool isReadable = false;
+    bool isWritable = false;
+};
+
 struct Reply {
     std::string error; ///< Empty on success.
     bool isBuildError = false;
@@ -68,6 +92,8 @@ struct Reply {
     std::vector<DeviceRecord> devices;
     std::vector<double> launchSeconds;
     bool isProfiled = true; ///< Otherwise those are shares of the time that the whole request took.
+    std::vector<ImageFormatRecord> imageFormats;
+    std::string advice; ///< What to install, if devices are there but cannot be used.
 };
 
 std::string encode(const Request& request);

@@ -1,0 +1,242 @@
+#include "core/worker/cuda_service.h"
+
+#include "core/worker/cuda_libraries.h"
+#include "core/worker/shared_memory.h"
+
+#include <map>
+#include <utility>
+
+namespace ulpscope {
+namespace {
+
+using namespace cuda;
+using protocol::Argument;
+
+std::string versionText(int major, int minor)
+{
+    return std::to_string(major) + "." + std::to_string(minor);
+}
+
+class CudaService : public Service {
+public:
+    explicit CudaService(int sharedMemoryFile) : m_shared(sharedMemoryFile) {}
+
+    protocol::Reply handle(const protocol::Request& request) override
+    {
+        try {
+            if (!m_driver) {
+                m_driver = loadDriver();
+            }
+            return std::visit(*this, request);
+        } catch (const Absent& absent) {
+            return {.error = std::holds_alternative<protocol::ListDevices>(request) ? "" : absent.what()};
+        } catch (const std::exception& error) {
+            return {.error = error.what()};
+        }
+    }
+
+    protocol::Reply operator()(const protocol::ListDevices&)
+    {
+        protocol::Reply reply{.libraryPath = protocol::cudaDriver};
+        try {
+            compiler();
+        } catch (const std::runtime_error& missing) {
+            reply.advice = missing.what();
+            return reply;
+        }
+        int count = 0;
+        m_driver->call("cuDeviceGetCount", &count);
+        for (int index = 0; index < count; ++index) {
+            reply.devices.push_back(recordOf(deviceAt(index)));
+        }
+        return reply;
+    }
+
+    protocol::Reply operator()(const protocol::ListImageFormats&) { return {}; }
+
+    protocol::Reply operator()(const protocol::Build& request)
+    {
+        const int device = deviceAt(static_cast<int>(request.device));
+        if (!m_context) {
+            m_driver->call("cuDevicePrimaryCtxRetain", &m_context, device);
+            m_driver->call("cuCtxSetCurrent", m_context);
+        }
+        if (const auto old = m_modules.extract(request.slot)) {
+            m_driver->call("cuModuleUnload", old.mapped());
+        }
+        const Compiled compiled = compile(compiler(), request.source, request.options, capabilityOf(device));
+        if (compiled.image.empty()) {
+            return {.error = "NVRTC could not compile the program.\n" + compiled.log, .isBuildError = true};
+        }
+        m_driver->call("cuModuleLoadData", &m_modules[request.slot], compiled.image.data());
+        return {};
+    }
+
+    protocol::Reply operator()(const protocol::Run& request)
+    {
+        m_shared.reserve(request.sharedSize);
+        std::map<std::uint64_t, Argument> shared;
+        std::vector<TextureObject> textures;
+        while (m_events.size() < 2 * request.launches.size()) {
+            m_driver->call("cuEventCreate", &m_events.emplace_back(), 0U);
+        }
+        for (std::size_t i = 0; i < request.launches.size(); ++i) {
+            std::vector<std::uint64_t> values;
+            for (const Argument& argument : request.launches[i].arguments) {
+                values.push_back(valueFor(argument, shared));
+                if (argument.isImage()) {
+                    values.back() = textures.emplace_back(textureOver(values.back(), argument));
+                }
+            }
+            start(request.launches[i], values, m_events[2 * i], m_events[2 * i + 1]);
+        }
+        m_driver->call("cuCtxSynchronize");
+        for (const auto& [offset, argument] : shared) {
+            if (argument.kind == Argument::Kind::SharedOutput) {
+                m_driver->call("cuMemcpyDtoH_v2", m_shared.data() + offset, m_mirrors.at(offset).pointer,
+                               argument.size);
+            }
+        }
+        for (const TextureObject texture : textures) {
+            m_driver->call("cuTexObjectDestroy", texture);
+        }
+
+        protocol::Reply reply;
+        for (std::size_t i = 0; i < request.launches.size(); ++i) {
+            float milliseconds = 0;
+            m_driver->call("cuEventElapsedTime", &milliseconds, m_events[2 * i], m_events[2 * i + 1]);
+            reply.launchSeconds.push_back(milliseconds * 1e-3);
+        }
+        return reply;
+    }
+
+private:
+    struct Allocation {
+        DevicePointer pointer = 0;
+        std::uint64_t size = 0;
+    };
+
+    const Library& compiler() { return m_compiler ? *m_compiler : m_compiler.emplace(loadCompiler()); }
+
+    int deviceAt(int index) const
+    {
+        int device = 0;
+        m_driver->call("cuDeviceGet", &device, index);
+        return device;
+    }
+
+    int capabilityOf(int device) const
+    {
+        int major = 0;
+        int minor = 0;
+        m_driver->call("cuDeviceGetAttribute", &major, Attribute::MajorCapability, device);
+        m_driver->call("cuDeviceGetAttribute", &minor, Attribute::MinorCapability, device);
+        return 10 * major + minor;
+    }
+
+    protocol::DeviceRecord recordOf(int device)
+    {
+        std::array<char, 256> name{};
+        int driver = 0;
+        int major = 0;
+        int minor = 0;
+        m_driver->call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), device);
+        m_driver->call("cuDriverGetVersion", &driver);
+        compiler().call("nvrtcVersion", &major, &minor);
+        const int capability = capabilityOf(device);
+        // In OpenCL's terms: a GPU with subnormals, infinities, every rounding mode and a fused multiply-add.
+        constexpr std::uint64_t gpu = 1 << 2;
+        constexpr std::uint64_t ieee = 0x3f;
+        constexpr std::uint64_t correctDivideAndSqrt = 0x80;
+        return {.name = name.data(),
+                .platform = "CUDA",
+                .driverVersion = versionText(driver / 1000, driver % 1000 / 10),
+                .version = "Compute capability " + versionText(capability / 10, capability % 10),
+                .languageVersion = "NVRTC " + versionText(major, minor),
+                .type = gpu,
+                .floatConfig = ieee | correctDivideAndSqrt,
+                .doubleConfig = ieee};
+    }
+
+    DevicePointer reserve(Allocation& allocation, std::uint64_t size) const
+    {
+        if (allocation.size < size) {
+            if (allocation.pointer != 0) {
+                m_driver->call("cuMemFree_v2", allocation.pointer);
+            }
+            m_driver->call("cuMemAlloc_v2", &allocation.pointer, size);
+            allocation.size = size;
+        }
+        return allocation.pointer;
+    }
+
+    /// Shared memory is copied to the device when a request first uses it; outputs too, for their sentinels.
+    std::uint64_t valueFor(const Argument& argument, std::map<std::uint64_t, Argument>& shared)
+    {
+        if (argument.kind == Argument::Kind::Value) {
+            return argument.value;
+        }
+        if (argument.kind == Argument::Kind::Resident) {
+            return reserve(m_resident[argument.value], argument.size);
+        }
+        if (shared.empty() && m_mirrors.size() > mostMirrors) {
+            for (const auto& [offset, mirror] : std::exchange(m_mirrors, {})) {
+                m_driver->call("cuMemFree_v2", mirror.pointer);
+            }
+        }
+        const DevicePointer pointer = reserve(m_mirrors[argument.value], argument.size);
+        if (shared.try_emplace(argument.value, argument).second) {
+            m_driver->call("cuMemcpyHtoD_v2", pointer, m_shared.data() + argument.value, argument.size);
+        }
+        return pointer;
+    }
+
+    TextureObject textureOver(DevicePointer memory, const Argument& argument) const
+    {
+        const ResourceDescription resource{.memory = memory,
+                                           .format = argument.image.channelType == "FLOAT" ? ArrayFormat::Float
+                                                                                           : ArrayFormat::SignedInt32,
+                                           .width = argument.image.width,
+                                           .height = argument.image.height,
+                                           .pitch = argument.size / argument.image.height};
+        const TextureDescription description;
+        TextureObject texture = 0;
+        m_driver->call("cuTexObjectCreate", &texture, &resource, &description, nullptr);
+        return texture;
+    }
+
+    void start(const protocol::Launch& launch, std::vector<std::uint64_t>& values, Handle before, Handle after) const
+    {
+        Handle function = nullptr;
+        m_driver->call("cuModuleGetFunction", &function, m_modules.at(launch.slot), launch.kernel.c_str());
+        std::vector<void*> parameters;
+        parameters.reserve(values.size());
+        for (std::uint64_t& value : values) {
+            parameters.push_back(&value);
+        }
+        m_driver->call("cuEventRecord", before, nullptr);
+        m_driver->call("cuLaunchKernel", function, static_cast<unsigned>(launch.workItems / launch.groupSize), 1U, 1U,
+                       static_cast<unsigned>(launch.groupSize), 1U, 1U, 0U, nullptr, parameters.data(), nullptr);
+        m_driver->call("cuEventRecord", after, nullptr);
+    }
+
+    static constexpr std::size_t mostMirrors = 32;
+
+    SharedMemory m_shared;
+    std::optional<Library> m_driver;
+    std::optional<Library> m_compiler;
+    Handle m_context = nullptr;
+    std::map<std::uint32_t, Handle> m_modules;
+    std::map<std::uint64_t, Allocation> m_resident;
+    std::map<std::uint64_t, Allocation> m_mirrors; ///< Of shared memory, by its offset.
+    std::vector<Handle> m_events;
+};
+
+} // namespace
+
+std::unique_ptr<Service> cudaService(int sharedMemoryFile)
+{
+    return std::make_unique<CudaService>(sharedMemoryFile);
+}
+
+} // namespace ulpscope
