@@ -25,6 +25,8 @@ struct Question {
 
 /// Every device under every option set that applies to it.
 std::vector<Subject> subjectsOf(const std::vector<Device>& devices, const std::vector<OptionSet>& optionSets);
+/// Each once, in order.
+std::vector<Device> devicesOf(const std::vector<Subject>& subjects);
 
 /// With no subjects it starts no driver, and is quick. Throws InputError or Cancelled.
 Explanation explain(const Question& question, const std::stop_token& stop = {});

@@ -1,0 +1,109 @@
+#include "core/advice/option_search.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace ulpscope {
+namespace {
+
+constexpr const char* correctlyRounded = "-cl-fp32-correctly-rounded-divide-sqrt";
+
+std::vector<OptionSet> keepingNeutralFlags(const OptionSet& asked, const std::vector<std::string>& sets)
+{
+    std::string neutral;
+    for (const std::string& unit : asked.units()) {
+        const bool isKnown = std::ranges::count(knownFlags(), unit, &BuildFlag::flag) > 0;
+        neutral += !isKnown || unit.starts_with("-cl-std=") ? " " + unit : "";
+    }
+    std::vector<OptionSet> kept(sets.size());
+    std::ranges::transform(sets, kept.begin(), [&](const std::string& set) { return OptionSet::parse(set + neutral); });
+    return kept;
+}
+
+bool canRoundCorrectly(const Device& device)
+{
+    return device.claims.types.at(ScalarType::Float).has(FpFeature::CorrectDivideSqrt);
+}
+
+} // namespace
+
+std::vector<OptionSet> subsetsOf(const std::vector<std::string>& units)
+{
+    std::vector<unsigned> masks(1U << units.size());
+    std::iota(masks.begin(), masks.end(), 0);
+    std::ranges::stable_sort(masks, {}, [](unsigned mask) { return std::popcount(mask); });
+    std::vector<OptionSet> subsets;
+    for (const unsigned mask : masks) {
+        std::string text;
+        for (std::size_t i = 0; i < units.size(); ++i) {
+            text += (mask >> i & 1) != 0 ? " " + units[i] : "";
+        }
+        subsets.push_back(OptionSet::parse(text));
+    }
+    return subsets;
+}
+
+std::vector<OptionSet> speedCandidates(const Device& device, const OptionSet& asked)
+{
+    if (!device.takesKernels()) {
+        return {};
+    }
+    std::vector<std::string> sets{""};
+    for (const OptionSet& set : device.api == Api::Cuda ? cudaOptionSets() : standardOptionSets()) {
+        sets.push_back(join(set.flags(), " "));
+    }
+    // Every liberty short of rougher functions.
+    sets.emplace_back(device.api == Api::Cuda
+                          ? "--ftz=true --prec-div=false --prec-sqrt=false"
+                          : "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -cl-finite-math-only");
+    return keepingNeutralFlags(asked, sets);
+}
+
+std::vector<OptionSet> strictCandidates(const Device& device, const OptionSet& asked)
+{
+    if (device.api != Api::OpenCl) {
+        return {};
+    }
+    const std::string unfused(OptionSet::contractionOff);
+    return keepingNeutralFlags(
+        asked, canRoundCorrectly(device)
+                   ? std::vector<std::string>{correctlyRounded, unfused, unfused + " " + correctlyRounded}
+                   : std::vector{unfused});
+}
+
+std::vector<OptionSet> matchCandidates(const Device& device)
+{
+    std::vector<std::string> flags;
+    if (device.api == Api::Cuda) {
+        std::ranges::transform(cudaOptionSets(), std::back_inserter(flags), &OptionSet::text);
+    } else if (device.api == Api::OpenCl) {
+        flags = {correctlyRounded, std::string(OptionSet::contractionOff), "-cl-denorms-are-zero", "-cl-mad-enable",
+                 "-cl-fast-relaxed-math"};
+        flags.erase(flags.begin(), flags.begin() + (canRoundCorrectly(device) ? 0 : 1));
+    }
+    std::vector<OptionSet> sets = subsetsOf(flags);
+    std::erase_if(sets, [](const OptionSet& set) {
+        return std::ranges::any_of(set.flags(), [&](const std::string& flag) {
+            return flag != set.flags().back() && OptionSet::parse(set.flags().back()).enables(flag);
+        });
+    });
+    return sets;
+}
+
+std::string anselSetting(const Device& device, const std::vector<Device>& inventory, const OptionSet& options)
+{
+    const auto earlierGpus =
+        std::count_if(inventory.begin(), std::ranges::find(inventory, device.id, &Device::id),
+                      [](const Device& other) { return other.api == Api::OpenCl && other.kind == DeviceKind::Gpu; });
+    std::string name = lowerCase(device.name);
+    std::erase_if(name,
+                  [](char letter) { return !(letter >= 'a' && letter <= 'z') && !(letter >= '0' && letter <= '9'); });
+    return fmt::format("cldevice_v4/{}/{}/building={}", earlierGpus, name, options.compilerArguments());
+}
+
+} // namespace ulpscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/driver/device.h"
+#include "core/spec/option_set.h"
+
+namespace ulpscope {
+
+/// Every subset, the smaller first; of equal size, those with the earlier units first.
+std::vector<OptionSet> subsetsOf(const std::vector<std::string>& units);
+
+/// The sets worth timing in place of `asked`. Each keeps its flags that are not about accuracy, such as -cl-std.
+std::vector<OptionSet> speedCandidates(const Device& device, const OptionSet& asked);
+/// Those that ask for more accuracy than no options do.
+std::vector<OptionSet> strictCandidates(const Device& device, const OptionSet& asked);
+/// Every combination of the flags that change bits, the fewer first.
+std::vector<OptionSet> matchCandidates(const Device& device);
+
+/// The line for the Ansel photo editor's configuration file.
+std::string anselSetting(const Device& device, const std::vector<Device>& inventory, const OptionSet& options);
+
+} // namespace ulpscope

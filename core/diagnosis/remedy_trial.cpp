@@ -1,0 +1,169 @@
+#include "core/diagnosis/remedy_trial.h"
+
+#include "core/diagnosis/cause.h"
+#include "core/diagnosis/variants.h"
+#include "core/diagnosis/wording.h"
+#include "core/formula/parser.h"
+
+#include <algorithm>
+#include <set>
+
+namespace ulpscope {
+namespace {
+
+class RemedyTrial {
+public:
+    RemedyTrial(const Stepper& stepper, const NodeReferences& references, const HazardSurvey& hazards, Trials& trials,
+                const DeviceAnswer& answer)
+        : m_point(stepper.point()),
+          m_references(references),
+          m_hazards(hazards),
+          m_trials(trials),
+          m_answer(answer),
+          m_ieee(definedLanes(stepper.resultOf(stepper.ieee()))),
+          m_error(answer.results.empty() ? std::nullopt : errorOf(answer.results))
+    {
+    }
+
+    std::vector<TriedRemedy> run() &&
+    {
+        const bool isSound = m_hazards.hazards.empty() && m_hazards.losses.empty() && m_error.value_or(0) <= 4;
+        tryOptions();
+        const std::size_t firstVariant = m_tried.size();
+        if (!isSound || m_answer.cause == Cause::ConversionOverflow) {
+            tryVariants();
+        }
+
+        // Of those about as good as the best, the first: the table puts the cheaper ones first.
+        const auto errorIfOffered = [&](const TriedRemedy& remedy) {
+            return remedy.isBetter && !m_onlyForComparing.contains(remedy.formula) ? remedy.error.value_or(0)
+                                                                                   : INFINITY;
+        };
+        const auto best = std::ranges::min_element(m_tried, {}, errorIfOffered);
+        if (best != m_tried.end() && std::isfinite(errorIfOffered(*best))) {
+            const double goodEnough =
+                std::max(isFloating(m_point.formula.outputs.front().type) ? 16.0 : 0.0, 2 * errorIfOffered(*best));
+            // Against the exact value, a compensated sum that the compiler deleted looks perfect.
+            const bool needsIeee = firstVariant > 0 && m_tried.front().isBetter &&
+                                   (m_answer.cause == Cause::Reassociation || m_answer.cause == Cause::FiniteMath);
+            std::ranges::find_if(m_tried, [&](const TriedRemedy& remedy) {
+                return needsIeee || errorIfOffered(remedy) <= goodEnough;
+            })->isRecommended = true;
+        }
+        return std::move(m_tried);
+    }
+
+private:
+    /// The worst over the lanes, in ULP of the formula's own type. Nothing if a number was lost or none is meant.
+    std::optional<double> errorOf(const Row& results) const
+    {
+        double worst = 0;
+        for (std::size_t lane = 0; lane < results.size(); ++lane) {
+            const RealValue& value = m_references.result[lane];
+            const Exact& meant =
+                value.intended && m_hazards.has(Hazard::Representation) ? *value.intended : value.exact;
+            const auto error = errorInUlps(results[lane], meant, m_point.formula.outputs.front().type);
+            if (!error) {
+                return std::nullopt;
+            }
+            worst = std::max(worst, error->value);
+        }
+        return worst;
+    }
+
+    void addIfNearerIeee(const std::string& title, const OptionSet& options, const std::optional<Row>& results)
+    {
+        if (results && m_ieee) {
+            const bool isBetter = m_answer.results.empty() || sameLanes(*results, *m_ieee) ||
+                                  distanceBetween(*results, *m_ieee) < distanceBetween(m_answer.results, *m_ieee) / 2;
+            m_tried.push_back({title, m_point.formula.text, m_point.formula.type, options, *results, errorOf(*results),
+                               std::nullopt, isBetter});
+        }
+    }
+
+    void tryOptions()
+    {
+        if (m_answer.cause == Cause::LaneInterference) {
+            Row results;
+            for (std::size_t lane = 0; lane < m_point.width.value; ++lane) {
+                const Row sample = rowOf(m_point.samples(), lane);
+                const auto alone =
+                    m_trials.resultAt(InputPoint::ofSamples(m_point.formula, Width(1), {&sample, 1}), m_answer.options);
+                if (!alone) {
+                    return;
+                }
+                results.push_back(alone->front());
+            }
+            addIfNearerIeee("Work out each lane as a scalar", m_answer.options, results);
+            return;
+        }
+        // One cause can hide another, so a cure that falls short is tried together with the likeliest others.
+        OptionSet options = m_answer.options;
+        for (const Cause cause : {m_answer.cause, m_answer.cause, Cause::Reassociation, Cause::Contraction}) {
+            const OptionSet stricter = optionsWithout(cause, options, m_trials.device().api);
+            if (m_answer.cause == Cause::None || stricter == options) {
+                continue;
+            }
+            options = stricter;
+            const std::optional<Row> results = m_trials.resultAt(m_point, options);
+            const std::size_t before = m_tried.size();
+            addIfNearerIeee("Build with " + optionsInWords(options), options, results);
+            if (m_tried.size() > before && m_tried.back().isBetter) {
+                m_tried = {m_tried.back()};
+                return;
+            }
+            m_tried.resize(std::min<std::size_t>(m_tried.size(), cause == m_answer.cause ? 1 : before));
+        }
+    }
+
+    void tryVariants()
+    {
+        std::vector<Variant> variants = variantsOf(m_point.formula);
+        if (const auto wider =
+                m_hazards.has(Hazard::Representation) ? withWiderInputs(m_point.formula) : std::nullopt) {
+            variants.push_back(*wider);
+        }
+        std::vector<InputPoint> points;
+        std::ranges::transform(variants, std::back_inserter(points), [&](const Variant& variant) {
+            return movedTo(m_point, parseFormula(variant.formula, variant.type), true);
+        });
+        m_trials.expect(points, m_answer.options);
+        for (std::size_t i = 0; i < variants.size(); ++i) {
+            const std::optional<Row> results = m_trials.resultAt(points[i], m_answer.options);
+            if (!results) {
+                continue;
+            }
+            TriedRemedy& remedy =
+                m_tried.emplace_back(TriedRemedy{variants[i].title, variants[i].formula, variants[i].type,
+                                                 m_answer.options, *results, errorOf(*results)});
+            if (variants[i].isOnlyForComparing) {
+                m_onlyForComparing.insert(remedy.formula);
+            }
+            const Stepper own(points[i]);
+            const auto prescribed = definedLanes(own.resultOf(own.ieee()));
+            const bool isNowDefined = !m_ieee && prescribed && sameLanes(*prescribed, *results);
+            remedy.isBetter =
+                isNowDefined || (remedy.error && (!m_error || (*m_error >= 1 && *remedy.error < *m_error / 2)));
+        }
+    }
+
+    const InputPoint& m_point;
+    const NodeReferences& m_references;
+    const HazardSurvey& m_hazards;
+    Trials& m_trials;
+    const DeviceAnswer& m_answer;
+    std::optional<Row> m_ieee;
+    std::optional<double> m_error;
+    std::vector<TriedRemedy> m_tried;
+    std::set<std::string> m_onlyForComparing;
+};
+
+} // namespace
+
+std::vector<TriedRemedy> tryRemedies(const Stepper& stepper, const NodeReferences& references,
+                                     const HazardSurvey& hazards, Trials& trials, const DeviceAnswer& answer)
+{
+    return RemedyTrial(stepper, references, hazards, trials, answer).run();
+}
+
+} // namespace ulpscope

@@ -1,0 +1,102 @@
+#include "core/diagnosis/trial.h"
+
+#include "core/backend/program_source.h"
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+
+Trials::Trials(const Device& device, const Question& question, const std::stop_token& stop)
+    : m_device(device),
+      m_question(question),
+      m_backend(device.isPresent() ? openBackend(device, question.timeout, stop) : nullptr)
+{
+}
+
+Kernel Trials::kernelFor(const InputPoint& point, const OptionSet& options)
+{
+    const Formula& formula = point.formula;
+    return {&m_formulas.try_emplace({formula.text, formula.type}, formula).first->second, point.width, options};
+}
+
+void Trials::expect(std::span<const InputPoint> points, const OptionSet& options)
+{
+    std::vector<Kernel> kernels;
+    for (const InputPoint& point : points) {
+        if (const Kernel kernel = kernelFor(point, options);
+            supports(point.formula, point.width) && std::ranges::count(kernels, kernel) == 0) {
+            kernels.push_back(kernel);
+        }
+    }
+    if (isLive()) {
+        m_backend->expect(kernels);
+    }
+}
+
+Results Trials::run(const InputPoint& point, const OptionSet& options, Company company)
+{
+    if (!isLive()) {
+        throw DeviceFailure(Status::Unsupported, "The device is not on this machine.");
+    }
+    for (const auto& reason :
+         {whyOptionsUnsupported(m_device, options), m_backend->whyUnsupported(point.formula, point.width)}) {
+        if (reason) {
+            throw DeviceFailure(Status::Unsupported, *reason);
+        }
+    }
+    return m_backend->runOneItem(kernelFor(point, options), point.samples(), company);
+}
+
+std::optional<Table> Trials::attempt(const InputPoint& point, const OptionSet& options, Company company)
+{
+    std::string key = fmt::format("{} {} {} {} {}", point.formula.text, nameOf(point.formula.type), point.width.value,
+                                  options.text(), static_cast<int>(company));
+    for (const InputValue& value : point.values) {
+        for (const Scalar lane : value.lanes) {
+            key += " " + bitsText(lane);
+        }
+    }
+    const auto [entry, isNew] = m_known.try_emplace(key);
+    try {
+        if (isNew) {
+            Results results = run(point, options, company);
+            entry->second = results.unwritten.empty() ? std::optional(std::move(results.values)) : std::nullopt;
+        }
+    } catch (const DeviceFailure&) { // NOLINT(bugprone-empty-catch): it stays unknown.
+    }
+    return entry->second;
+}
+
+std::optional<Row> Trials::resultAt(const InputPoint& point, const OptionSet& options, Company company)
+{
+    for (const Subject& subject : m_question.subjects) {
+        if (!isLive() && subject.device.id == m_device.id && subject.options == options && company == Company::Many &&
+            point.formula.text == m_question.point.formula.text && point.samples() == m_question.point.samples() &&
+            subject.recorded && !subject.recorded->empty()) {
+            return subject.recorded;
+        }
+    }
+    const std::optional<Table> results = attempt(point, options, company);
+    return results ? std::optional(resultLanes(point.formula, point.width, *results)) : std::nullopt;
+}
+
+InputPoint movedTo(const InputPoint& point, Formula formula, bool asTyped)
+{
+    InputPoint moved{std::move(formula), point.width};
+    for (const Port& input : moved.formula.inputs) {
+        InputValue& value = moved.values.emplace_back(point.values[point.formula.inputNamed(input.name).value()]);
+        for (std::size_t lane = 0; lane < value.lanes.size() && value.lanes[lane].type() != input.type; ++lane) {
+            const bool isDecimal =
+                asTyped && !value.typed.empty() && lowerCase(value.typed[lane]).find("0x") == std::string::npos;
+            value.lanes[lane] = Scalar::rounded(input.type, isDecimal ? parseReal(value.typed[lane]).value()
+                                                                      : value.lanes[lane].value());
+        }
+    }
+    return moved;
+}
+
+} // namespace ulpscope

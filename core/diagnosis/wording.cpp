@@ -1,0 +1,178 @@
+#include "core/diagnosis/wording.h"
+
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+std::optional<Row> ieeeOf(const Explanation& explanation)
+{
+    Row lanes;
+    for (const LaneValue& lane : explanation.result) {
+        if (!lane.ieee) {
+            return std::nullopt;
+        }
+        lanes.push_back(*lane.ieee);
+    }
+    return lanes;
+}
+
+/// As in ", 2 ULP from IEEE's 0.5".
+std::string gapText(const Row& results, const std::optional<Row>& ieee)
+{
+    if (!ieee) {
+        return "";
+    }
+    std::uint64_t steps = 0;
+    for (std::size_t lane = 0; lane < results.size(); ++lane) {
+        const bool areNumbers =
+            results[lane].isFinite() && (*ieee)[lane].isFinite() && isFloating(results[lane].type());
+        steps = std::max<std::uint64_t>(steps, sameResult(results[lane], (*ieee)[lane]) ? 0
+                                               : areNumbers ? stepsBetween(results[lane], (*ieee)[lane])
+                                                            : ~0ULL);
+    }
+    constexpr std::uint64_t mostWorthCounting = 100'000;
+    return steps > 0 && steps < mostWorthCounting
+               ? fmt::format(", {} ULP from IEEE's {}", withThousands(steps), lanesText(*ieee))
+               : " where IEEE arithmetic gives " + lanesText(*ieee);
+}
+
+std::string differenceText(const Explanation& explanation, const DeviceAnswer& answer)
+{
+    const std::string subject = subjectInWords(explanation[answer.device], answer.options);
+    const std::string standing = answer.verdict == Verdict::Violates   ? " That violates the specification."
+                                 : answer.verdict == Verdict::Conforms ? " The specification allows it."
+                                                                       : "";
+    if (answer.cause == Cause::Unwritten) {
+        return subject + " stores no result." + standing;
+    }
+    return fmt::format(
+        "{} gives {}{}. {}.{}", subject, lanesText(answer.results), gapText(answer.results, ieeeOf(explanation)),
+        answer.cause == Cause::Unexplained ? "The cause is unexplained" : "The cause is " + causeInWords(answer.cause),
+        standing);
+}
+
+std::string devicesText(const Explanation& explanation)
+{
+    std::vector<const DeviceAnswer*> differing;
+    std::vector<std::string> agreeing;
+    for (const DeviceAnswer& answer : explanation.answers) {
+        if (answer.status == Status::Ok && answer.cause != Cause::None) {
+            differing.push_back(&answer);
+        } else if (answer.status == Status::Ok) {
+            agreeing.push_back(subjectInWords(explanation[answer.device], answer.options));
+        }
+    }
+    if (differing.empty()) {
+        return agreeing.empty() ? ""
+                                : fmt::format("{} gives what IEEE arithmetic does, so no driver is at fault.",
+                                              agreeing.size() == 1 ? agreeing.front() : "Every device");
+    }
+    std::ranges::stable_sort(differing, {},
+                             [](const DeviceAnswer* answer) { return answer->verdict != Verdict::Violates; });
+    std::string text = differenceText(explanation, *differing.front());
+    if (differing.size() > 1) {
+        text += fmt::format(" {} from IEEE too.",
+                            differing.size() == 2
+                                ? subjectInWords(explanation[differing.back()->device], differing.back()->options) +
+                                      " differs"
+                                : fmt::format("{} others differ", differing.size() - 1));
+    }
+    if (!agreeing.empty() && agreeing.size() <= 3) {
+        text += fmt::format(" {} {} with IEEE.", listInWords(agreeing), agreeing.size() == 1 ? "agrees" : "agree");
+    }
+    return text;
+}
+
+} // namespace
+
+std::string lanesText(std::span<const Scalar> lanes)
+{
+    std::vector<std::string> texts(lanes.size());
+    std::ranges::transform(lanes, texts.begin(), decimalText);
+    return texts.size() == 1 ? texts.front() : "(" + join(texts, ", ") + ")";
+}
+
+std::string optionsInWords(const OptionSet& options)
+{
+    return options.flags().empty() ? "no options" : options.text();
+}
+
+std::string subjectInWords(const Device& device, const OptionSet& options)
+{
+    return options.flags().empty() ? device.label : device.label + " with " + options.text();
+}
+
+std::string causeInWords(Cause cause)
+{
+    switch (cause) {
+    case Cause::None: return "none";
+    case Cause::Contraction: return "a product fused into a sum";
+    case Cause::Reassociation: return "the compiler rearranging the arithmetic";
+    case Cause::Flush: return "a subnormal flushed to zero";
+    case Cause::ApproximateBuiltin: return "an approximate built-in";
+    case Cause::ApproximateDivide: return "an approximate division or square root";
+    case Cause::FiniteMath: return "the compiler assuming that no value is NaN or infinite";
+    case Cause::SignedZero: return "the sign of a zero";
+    case Cause::ConversionOverflow: return "a conversion of a value that its destination cannot hold";
+    case Cause::LiteralPrecision: return "a double literal read as a float";
+    case Cause::LaneInterference: return "one lane of a vector spoiling another";
+    case Cause::Unwritten: return "a store that never happened";
+    case Cause::Unexplained: break;
+    }
+    return "unexplained";
+}
+
+std::string conclusionOf(const Explanation& explanation)
+{
+    const std::string devices = devicesText(explanation);
+    const bool someDiffer = std::ranges::any_of(explanation.answers,
+                                                [](const DeviceAnswer& answer) { return answer.cause != Cause::None; });
+    std::vector<std::string> sentences{devices};
+    // Beside a device's difference, the last digit of a typed decimal is no news.
+    if (!explanation.hazards.empty() && !(someDiffer && explanation.hazards.front().hazard == Hazard::Representation)) {
+        sentences.insert(someDiffer ? sentences.end() : sentences.begin(), explanation.hazards.front().sentence);
+    } else if (const auto ieee = ieeeOf(explanation); ieee && !someDiffer) {
+        sentences.insert(sentences.begin(), fmt::format("The result is {}.", lanesText(*ieee)));
+    }
+    if (explanation.observed) {
+        sentences.insert(sentences.begin(), explanation.observed->sentence);
+    }
+    std::erase(sentences, "");
+    return join(sentences, " ");
+}
+
+std::string remedyOf(const Explanation& explanation)
+{
+    std::vector<const DeviceAnswer*> answers;
+    std::ranges::transform(explanation.answers, std::back_inserter(answers),
+                           [](const DeviceAnswer& answer) { return &answer; });
+    std::ranges::stable_partition(answers, [](const DeviceAnswer* answer) { return answer->cause != Cause::None; });
+    for (const DeviceAnswer* answer : answers) {
+        const auto remedy = std::ranges::find_if(answer->remedies, &TriedRemedy::isRecommended);
+        if (remedy == answer->remedies.end()) {
+            continue;
+        }
+        const bool isRewritten = remedy->formula != explanation.point.formula.text;
+        const std::optional<Row> ieee = ieeeOf(explanation);
+        const std::optional<std::string>& intended = explanation.result.front().intended;
+        const bool isIeees = !isRewritten && ieee && std::ranges::equal(*ieee, remedy->results, sameResult);
+        const bool isFurther = !answer->errors.empty() && answer->errors.front() &&
+                               explanation.result.front().error > answer->errors.front();
+        return fmt::format("{}{}. On {} that gives {}{}.", remedy->title, isRewritten ? ": " + remedy->formula : "",
+                           explanation[answer->device].label, lanesText(remedy->results),
+                           isIeees ? (isFurther ? ", IEEE's very bits, though these are further from the exact value"
+                                                : ", IEEE's very bits")
+                           : remedy->error == 0.0 ? (intended ? ", as intended" : ", which is exact")
+                           : remedy->error        ? fmt::format(", {:.2g} ULP from what was meant", *remedy->error)
+                                                  : "");
+    }
+    return "";
+}
+
+} // namespace ulpscope
