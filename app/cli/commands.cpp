@@ -1,11 +1,10 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/choices.h"
 #include "app/cli/terminal.h"
-#include "core/base/text.h"
 #include "core/report/json_output.h"
 #include "core/report/text_output.h"
 #include "core/run/run_file.h"
-#include "core/runner/request.h"
 
 #include <fmt/core.h>
 
@@ -13,65 +12,6 @@
 
 namespace ulpscope::cli {
 namespace {
-
-std::vector<Device> chooseDevices(const std::vector<Device>& all, const Arguments& arguments)
-{
-    std::vector<Device> chosen;
-    chosen.reserve(arguments.devices.size());
-    for (const std::string& text : arguments.devices) {
-        chosen.push_back(deviceMatching(all, text));
-    }
-    return chosen.empty() ? all : chosen;
-}
-
-std::vector<Device> findDevices(const Arguments& arguments)
-{
-    if (arguments.devices == std::vector{hostDevice().id.value}) {
-        return {hostDevice()};
-    }
-    const Inventory inventory = discoverDevices({.onlyIds = arguments.devices});
-    for (const DriverError& error : inventory.driverErrors) {
-        fmt::print(stderr, "warning: the driver {} failed. {}\n", error.driver, error.message);
-    }
-    for (const std::string& advice : inventory.advice) {
-        fmt::print(stderr, "note: {}\n", advice);
-    }
-    return chooseDevices(inventory.devices, arguments);
-}
-
-Plan planOf(std::vector<CatalogueEntry> entries, const Arguments& arguments)
-{
-    Request request{.entries = std::move(entries),
-                    .devices = {hostDevice()},
-                    .inputs = {arguments.ranges, arguments.samples, fromName<Spacing>(arguments.spacing)}};
-    for (const std::string& type : arguments.types) {
-        request.types.push_back(*fromName<ScalarType>(type));
-    }
-    for (const unsigned width : arguments.widths) {
-        request.widths.emplace_back(width);
-    }
-    std::ranges::transform(arguments.optionSets, std::back_inserter(request.optionSets), OptionSet::parse);
-    request.effort = arguments.exhaustive      ? Effort::Exhaustive
-                     : arguments.searchSeconds ? Effort::Search
-                                               : Effort::Sample;
-
-    // Bad input is refused at once, before any driver is started.
-    const std::vector<Probe> probes = planFor(request).probes;
-    const auto isLeftOut = [&](const CatalogueEntry& entry) {
-        return std::ranges::count(probes, entry.name, &Probe::name) == 0;
-    };
-    if (const auto leftOut = std::ranges::count_if(request.entries, isLeftOut)) {
-        fmt::print(stderr, "note: leaving out {} with too many inputs to try them all.\n", counted(leftOut, "probe"));
-    }
-    request.devices = findDevices(arguments);
-    Plan plan = planFor(request);
-    plan.screen = *fromName<Screen>(arguments.screen);
-    plan.searchTime = Seconds(arguments.searchSeconds.value_or(plan.searchTime.count()));
-    plan.timeout = Seconds(arguments.timeoutSeconds.value_or(plan.timeout.count()));
-    // Only a saved run shows it, and `devices --measure` is there for those who ask.
-    plan.observesBehaviour = plan.observesBehaviour && !arguments.save.empty();
-    return plan;
-}
 
 template <typename Condition>
 bool anyCell(const Run& run, Condition condition)
@@ -96,8 +36,10 @@ ExitStatus report(const Run& run, const Arguments& arguments, const std::optiona
     return arguments.check && anyCell(run, failsCheck) ? ExitStatus::CheckFailed : ExitStatus::Done;
 }
 
-ExitStatus measureAndReport(const Plan& plan, const Arguments& arguments)
+ExitStatus measureAndReport(std::vector<CatalogueEntry> entries, const Arguments& arguments)
 {
+    Plan plan = planWithoutDevices(std::move(entries), arguments);
+    addDevices(plan, findDevices(arguments));
     Run run = Run::of(plan);
     std::optional<RunRecorder> recorder;
     if (!arguments.save.empty()) {
@@ -160,18 +102,12 @@ ExitStatus listProbes(const Arguments& arguments)
 
 ExitStatus runSuite(const Arguments& arguments)
 {
-    const Suite& suite = suiteNamed(arguments.subject);
-    std::vector<CatalogueEntry> entries;
-    entries.reserve(arguments.probes.size());
-    for (const std::string& name : arguments.probes) {
-        entries.push_back(entryNamed(suite, name));
-    }
-    return measureAndReport(planOf(entries.empty() ? suite.entries : entries, arguments), arguments);
+    return measureAndReport(suiteEntries(arguments.subject, arguments), arguments);
 }
 
 ExitStatus sweepFormula(const Arguments& arguments)
 {
-    return measureAndReport(planOf({{.name = arguments.subject, .formula = arguments.subject}}, arguments), arguments);
+    return measureAndReport(formulaEntries(arguments), arguments);
 }
 
 ExitStatus showRun(const Arguments& arguments)

@@ -28,6 +28,26 @@ struct Arguments {
     bool measuresBehaviour = false;
     bool check = false;
     bool json = false;
+
+    std::vector<std::string> otherFormulas;
+    bool addsRemedies = false;
+    std::string inputsFile;
+    std::vector<std::string> columns;
+    std::vector<std::string> resultColumns;
+    std::string decimalMark = "auto";
+
+    std::vector<std::string> inputs;
+    std::string observed;
+    std::string feed;
+    std::size_t repetitions = 0;
+    std::string out;
+    std::string addTo;
+
+    std::string suite;
+    std::optional<double> tolerance;
+    std::optional<double> toleranceUlp;
+    std::string matched;
+    std::string matchedOptions;
 };
 
 ExitStatus listDevices(const Arguments& arguments);
@@ -35,5 +55,9 @@ ExitStatus listProbes(const Arguments& arguments);
 ExitStatus runSuite(const Arguments& arguments);
 ExitStatus sweepFormula(const Arguments& arguments);
 ExitStatus showRun(const Arguments& arguments);
+ExitStatus explainInput(const Arguments& arguments);
+ExitStatus adviseOnOptions(const Arguments& arguments);
+ExitStatus followDrift(const Arguments& arguments);
+ExitStatus writeRepro(const Arguments& arguments);
 
 } // namespace ulpscope::cli

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "core/base/error.h"
 #include "core/base/resources.h"
+#include "core/driver/device_failure.h"
 #include "core/driver/discovery.h"
 
 #include <CLI/CLI.hpp>
@@ -28,9 +29,13 @@ void addCheckFlag(CLI::App& command, Arguments& arguments)
     command.add_flag("--check", arguments.check, "Exit with 1 if a cell violates the specification or is broken.");
 }
 
-void addMeasuringFlags(CLI::App& command, Arguments& arguments)
+CLI::Validator seconds()
 {
-    const auto seconds = CLI::Range(0.001, 1e6).description("");
+    return CLI::Range(0.001, 1e6).description("");
+}
+
+void addKernelFlags(CLI::App& command, Arguments& arguments)
+{
     addDeviceFlag(command, arguments);
     addRepeatable(command, "--options", arguments.optionSets, "SET",
                   "Build options, as --options=\"-cl-mad-enable\"; none is the empty set.");
@@ -38,26 +43,102 @@ void addMeasuringFlags(CLI::App& command, Arguments& arguments)
         ->check(CLI::IsMember({"float", "double", "half"}));
     addRepeatable(command, "--width", arguments.widths, "N", "The vector width.")
         ->check(CLI::IsMember({1, 2, 3, 4, 8, 16}));
+    command
+        .add_option("--timeout", arguments.timeoutSeconds, "How long a driver may go without progress; default: 60.")
+        ->type_name("SECONDS")
+        ->check(seconds());
+    addCheckFlag(command, arguments);
+}
+
+void addSamplingFlags(CLI::App& command, Arguments& arguments)
+{
     addRepeatable(command, "--range", arguments.ranges, "NAME=LO:HI", "An input's range, both ends included.");
     command.add_option("--samples", arguments.samples, "How many inputs to try.")
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""));
     command.add_option("--spacing", arguments.spacing, "How to spread them.")
-        ->check(CLI::IsMember({"even", "bits", "mixed"}));
+        ->check(CLI::IsMember({"even", "bits", "mixed", "edges"}));
+}
+
+void addMeasuringFlags(CLI::App& command, Arguments& arguments)
+{
+    addKernelFlags(command, arguments);
+    addSamplingFlags(command, arguments);
     CLI::Option* exhaustive = command.add_flag("--exhaustive", arguments.exhaustive,
                                                "Try every input: of one float or half, or of two halves.");
     command.add_option("--screen", arguments.screen, "Where an exhaustive sweep is screened.")
         ->check(CLI::IsMember({"auto", "host", "device"}));
     command.add_option("--search", arguments.searchSeconds, "Hunt for the worst case this long in each cell.")
         ->type_name("SECONDS")
-        ->check(seconds)
+        ->check(seconds())
         ->excludes(exhaustive);
-    command
-        .add_option("--timeout", arguments.timeoutSeconds, "How long a driver may go without progress; default: 60.")
-        ->type_name("SECONDS")
-        ->check(seconds);
     command.add_option("--save", arguments.save, "Save the run, cell by cell.")->type_name("RUN");
-    addCheckFlag(command, arguments);
+}
+
+CLI::Option* addFormula(CLI::App& command, Arguments& arguments)
+{
+    return command.add_option("FORMULA", arguments.subject,
+                              "An OpenCL C expression. Put -- before one that starts with a minus.");
+}
+
+void addFileFlags(CLI::App& command, Arguments& arguments)
+{
+    CLI::Option* file =
+        command.add_option("--inputs", arguments.inputsFile, "Take the inputs from a CSV, TSV or .npy file.")
+            ->type_name("FILE")
+            ->excludes("--samples")
+            ->excludes("--spacing");
+    addRepeatable(command, "--column", arguments.columns, "INPUT=COLUMN",
+                  "An input's heading or column number, if its name does not tell.")
+        ->needs(file);
+    addRepeatable(command, "--result", arguments.resultColumns, "COLUMN",
+                  "A column of results from elsewhere, to stand as a device.")
+        ->needs(file);
+    command.add_option("--decimal", arguments.decimalMark, "The file's decimal mark, if it cannot be told.")
+        ->check(CLI::IsMember({"auto", "point", "comma"}))
+        ->needs(file);
+}
+
+void addKeepingFlags(CLI::App& command, Arguments& arguments)
+{
+    command.add_option("--save", arguments.save, "Save the answer as a run.")->type_name("RUN");
+    command.add_option("--add-to", arguments.addTo, "Add the answer to a saved run.")
+        ->type_name("RUN")
+        ->check(CLI::ExistingFile.description(""));
+}
+
+void addOneInputFlags(CLI::App& command, Arguments& arguments)
+{
+    addFormula(command, arguments)->required();
+    addRepeatable(command, "--input", arguments.inputs, "NAME=VALUE",
+                  "An input's value, or one for each lane joined by commas.");
+    addKernelFlags(command, arguments);
+}
+
+void addAdviceFlags(CLI::App& command, Arguments& arguments)
+{
+    const auto notNegative = CLI::NonNegativeNumber.description("");
+    addFormula(command, arguments);
+    command.add_option("--suite", arguments.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
+    addRepeatable(command, "--probe", arguments.probes, "NAME", "Only this probe of the suite.")->needs("--suite");
+    command.add_option("--tolerance", arguments.tolerance, "The largest scaled error to accept; default: 1e-4.")
+        ->type_name("SCALED_ERROR")
+        ->check(notNegative);
+    command.add_option("--tolerance-ulp", arguments.toleranceUlp, "The same in ULP.")
+        ->type_name("N")
+        ->check(notNegative)
+        ->excludes("--tolerance");
+    command.add_option("--match", arguments.matched, "Seek the options that give this device's bits.")
+        ->type_name("DEVICE")
+        ->excludes("--tolerance")
+        ->excludes("--tolerance-ulp");
+    command.add_option("--match-options", arguments.matchedOptions, "That device's options; default: none.")
+        ->type_name("SET")
+        ->needs("--match");
+    addKernelFlags(command, arguments);
+    addSamplingFlags(command, arguments);
+    addFileFlags(command, arguments);
+    addKeepingFlags(command, arguments);
 }
 
 ExitStatus runCommandLine(int argc, char** argv)
@@ -81,15 +162,39 @@ ExitStatus runCommandLine(int argc, char** argv)
     addCommand("probes", "List the catalogue.", listProbes);
 
     CLI::App& run = addCommand("run", "Measure a suite.", runSuite);
-    run.add_option("SUITE", arguments.subject, "quick or builtins.")->required();
+    run.add_option("SUITE", arguments.subject, "quick, builtins, conversions or images.")->required();
     addRepeatable(run, "--probe", arguments.probes, "NAME", "Only this probe.");
     addMeasuringFlags(run, arguments);
 
     CLI::App& sweep = addCommand("sweep", "Measure one formula.", sweepFormula);
-    sweep
-        .add_option("FORMULA", arguments.subject, "An OpenCL C expression. Put -- before one that starts with a minus.")
-        ->required();
+    addFormula(sweep, arguments)->required();
+    addRepeatable(sweep, "--also", arguments.otherFormulas, "FORMULA", "Another formula, to measure beside it.");
+    sweep.add_flag("--remedies", arguments.addsRemedies, "Also measure the known remedies that fit it.");
     addMeasuringFlags(sweep, arguments);
+    addFileFlags(sweep, arguments);
+
+    CLI::App& eval = addCommand("eval", "Explain one input.", explainInput);
+    addOneInputFlags(eval, arguments);
+    eval.add_option("--observed", arguments.observed, "A number that you saw: can rounding account for it?")
+        ->type_name("VALUE");
+    addKeepingFlags(eval, arguments);
+
+    addAdviceFlags(
+        addCommand("advise", "Find the option that does the damage, and what to build with.", adviseOnOptions),
+        arguments);
+
+    CLI::App& drift = addCommand("drift", "Feed a result back, again and again.", followDrift);
+    addOneInputFlags(drift, arguments);
+    drift.add_option("--feed", arguments.feed, "The input that takes the result.")->type_name("NAME")->required();
+    drift.add_option("--repeat", arguments.repetitions, "How many times.")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->required();
+    addKeepingFlags(drift, arguments);
+
+    CLI::App& repro = addCommand("repro", "Write a program that stands alone, for a bug report.", writeRepro);
+    addOneInputFlags(repro, arguments);
+    repro.add_option("--out", arguments.out, "The C or CUDA file to write.")->type_name("FILE")->required();
 
     CLI::App& show = addCommand("show", "Print a saved run.", showRun);
     show.add_option("RUN", arguments.subject, "A run file.")->required();
@@ -124,6 +229,8 @@ int main(int argc, char** argv)
         return static_cast<int>(status);
     } catch (const NoSuchDevice& error) {
         return fail(error, ExitStatus::DeviceTrouble);
+    } catch (const DeviceFailure& error) {
+        return fail(error, error.status() == Status::Unsupported ? ExitStatus::BadInput : ExitStatus::DeviceTrouble);
     } catch (const std::exception& error) {
         return fail(error, ExitStatus::BadInput);
     }

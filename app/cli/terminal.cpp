@@ -70,9 +70,11 @@ void ProgressLine::show(const Progress& progress)
     }
     m_sinceShown = {};
     m_needsErasing = isTerminal;
-    fmt::print(stderr, "{}{} of {} cells{}: {:.50}{}", isTerminal ? eraseLine : "", progress.cellsDone,
-               progress.cellsInAll, progress.timeLeft ? ", about " + durationText(*progress.timeLeft) + " left" : "",
-               progress.activity, isTerminal ? "" : "\n");
+    // Advice chooses its cells as it goes, so it has no total.
+    const std::string total = progress.cellsInAll > 0 ? fmt::format(" of {}", progress.cellsInAll) : "";
+    fmt::print(stderr, "{}{}{} cells{}: {:.50}{}", isTerminal ? eraseLine : "", progress.cellsDone, total,
+               progress.timeLeft ? ", about " + durationText(*progress.timeLeft) + " left" : "", progress.activity,
+               isTerminal ? "" : "\n");
 }
 
 } // namespace ulpscope::cli

@@ -1,6 +1,7 @@
 #include "core/report/findings.h"
 
 #include "core/base/text.h"
+#include "core/report/descriptions.h"
 #include "core/report/wording.h"
 
 #include <fmt/core.h>
@@ -37,9 +38,37 @@ std::string withOptions(const OptionSet& options)
     return options.flags().empty() ? "" : " with " + options.text();
 }
 
+std::vector<Finding> answersIn(const Run& run)
+{
+    std::vector<Finding> findings;
+    for (const auto& explanation : run.explanations) {
+        const auto& answers = explanation->answers;
+        const bool differs =
+            std::ranges::any_of(answers, [](const DeviceAnswer& answer) { return answer.cause != Cause::None; });
+        findings.push_back({std::ranges::count(answers, Verdict::Violates, &DeviceAnswer::verdict) > 0 ? Severity::Fault
+                            : differs || !explanation->hazards.empty() ? Severity::Warning
+                                                                       : Severity::Fine,
+                            trimmed(explanation->sentence + " " + explanation->remedy),
+                            {},
+                            true});
+    }
+    for (const auto& advice : run.advice) {
+        for (const DeviceAdvice& result : advice->results) {
+            findings.push_back(
+                {result.isWithinTolerance ? Severity::Fine : Severity::Warning, result.sentence, {}, true});
+        }
+    }
+    for (const auto& drift : run.drifts) {
+        const bool parts = std::ranges::any_of(
+            drift->results, [](const DeviceDrift& result) { return result.firstDifference.has_value(); });
+        findings.push_back({parts ? Severity::Warning : Severity::Fine, drift->sentence, {}, true});
+    }
+    return findings;
+}
+
 class Findings {
 public:
-    explicit Findings(const Run& run) : m_plan(run.plan)
+    explicit Findings(const Run& run) : m_run(run), m_plan(run.plan)
     {
         for (const CellKey& key : m_plan.cells()) {
             if (const Cell* cell = run.find(key)) {
@@ -57,9 +86,15 @@ public:
         addViolations();
         addFailures();
         addGrade(Grade::Degraded);
-        if (m_findings.empty()) {
+        const bool isClear = m_findings.empty();
+        for (const auto describe : {conversionFindings, imageFindings}) {
+            std::ranges::move(describe(m_run), std::back_inserter(m_findings));
+        }
+        const std::vector<Finding> answers = answersIn(m_run);
+        if (isClear && (answers.empty() || !m_cells.empty())) {
             addAllClear();
         }
+        m_findings.insert(m_findings.begin(), answers.begin(), answers.end());
         return std::move(m_findings);
     }
 
@@ -254,7 +289,9 @@ private:
         }
 
         std::set<std::string> differing;
-        if (const auto pair = clearestDifference(measured, differing)) {
+        const bool isDescribed =
+            std::ranges::all_of(m_plan.probes, [](const Probe& probe) { return hasEdges(probe.formula); });
+        if (const auto pair = isDescribed ? std::nullopt : clearestDifference(measured, differing)) {
             std::set<std::string> names;
             std::ranges::transform(m_plan.probes, std::inserter(names, names.end()), &Probe::name);
             finding.sentence =
@@ -266,6 +303,7 @@ private:
         m_findings.push_back(std::move(finding));
     }
 
+    const Run& m_run;
     const Plan& m_plan;
     Cells m_cells;
     bool m_isComplete = true;

@@ -11,6 +11,7 @@ struct Finding {
     std::string sentence;
     /// The cells that show it best, the most telling first. There may be none.
     std::vector<CellKey> cells;
+    bool isAnswer = false; ///< It is the conclusion of one of the run's explanations, drifts or pieces of advice.
 };
 
 /// What a run shows, in plain sentences, the most important first. There is always at least one.

@@ -1,33 +1,20 @@
 #include "core/report/json_output.h"
 
+#include "core/backend/image_source.h"
+#include "core/backend/program_source.h"
 #include "core/base/text.h"
 #include "core/number/scalar_text.h"
 #include "core/reference/exact.h"
+#include "core/report/descriptions.h"
 #include "core/report/findings.h"
+#include "core/report/json_parts.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 namespace ulpscope {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string textOf(const Json& json)
-{
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-template <typename Value>
-Json orNull(const std::optional<Value>& value)
-{
-    return value ? Json(*value) : Json();
-}
-
-Json orNull(const std::string& text)
-{
-    return text.empty() ? Json() : Json(text);
-}
+using json::Json, json::orNull, json::textOf;
 
 Json deviceJson(const Device& device)
 {
@@ -47,6 +34,14 @@ Json deviceJson(const Device& device)
                              {"measured", seen.measured},
                              {"contradicts_claim", seen.contradictsClaim}});
     }
+    Json formats = device.imageFormats ? Json::array() : Json();
+    for (const auto& [format, isReadable, isWritable] :
+         device.imageFormats.value_or(std::vector<SupportedImageFormat>())) {
+        formats.push_back({{"order", format.order},
+                           {"channel_type", format.channelType},
+                           {"read", isReadable},
+                           {"write", isWritable}});
+    }
     return {{"id", device.id.value},
             {"name", device.name},
             {"label", device.label},
@@ -60,6 +55,7 @@ Json deviceJson(const Device& device)
             {"profile", device.claims.isEmbeddedProfile ? "embedded" : "full"},
             {"claims", claims},
             {"behaviour", behaviour},
+            {"image_formats", formats},
             {"note", orNull(device.note)}};
 }
 
@@ -103,6 +99,42 @@ Json witnessJson(const std::optional<Witness>& witness, const Formula& formula, 
         json["lanes"] = inputsJson(formula, witness->lanes);
         json["lane"] = witness->lane;
     }
+    if (witness->line) {
+        json["line"] = witness->line->value;
+    }
+    return json;
+}
+
+Json conversionJson(const Conversion& conversion, const std::optional<OutOfRange>& found)
+{
+    const auto number = [](const std::optional<Scalar>& value) { return value ? Json(decimalText(*value)) : Json(); };
+    Json details;
+    if (found) {
+        details = {{"sentence", found->text()},
+                   {"nan", number(found->ofNan)},
+                   {"plus_infinity", number(found->ofPlusInfinity)},
+                   {"minus_infinity", number(found->ofMinusInfinity)}};
+        for (const OverflowStretch& stretch : found->stretches) {
+            details["ranges"].push_back({{"from", number(stretch.from)},
+                                         {"to", number(stretch.to)},
+                                         {"behaviour", nameOf(stretch.behaviour)},
+                                         {"constant", number(stretch.constant)}});
+        }
+    }
+    const std::optional<Conversion> portable = conversion.portable();
+    return {{"out_of_range", found ? Json(nameOf(found->behaviour)) : Json()},
+            {"out_of_range_details", details},
+            {"portable", portable ? Json(portable->name()) : Json()}};
+}
+
+Json imageJson(const ImageAccess& access, Api api, const Figures& figures)
+{
+    Json json{{"mismatches", orNull(figures.mismatches)},
+              {"kernel", orNull(trimmed(imageKernel("probe", access, api)))}};
+    if (figures.filterWeights) {
+        json["filter_weights"] = *figures.filterWeights;
+        json["filter_bits"] = filterBits(figures);
+    }
     return json;
 }
 
@@ -113,35 +145,45 @@ Json cellJson(const Plan& plan, const Cell& cell)
     const auto witness = [&](const std::optional<Witness>& sample) {
         return witnessJson(sample, probe.formula, cell.key.width);
     };
-    return {{"probe", probe.name},
-            {"formula", probe.formula.text},
-            {"type", nameOf(probe.formula.type)},
-            {"width", cell.key.width.value},
-            {"device", cell.key.device.value},
-            {"options", cell.key.options.text()},
-            {"status", nameOf(cell.status)},
-            {"message", orNull(cell.message)},
-            // The contract knows three kinds of coverage, and a cancelled sweep is a sample of the whole.
-            {"coverage", nameOf(figures.coverage == Coverage::Partial ? Coverage::Sampled : figures.coverage)},
-            {"partial", figures.coverage == Coverage::Partial},
-            {"count", figures.count},
-            {"max_ulp", figures.maxUlp ? Json(figures.maxUlp->value) : Json()},
-            {"worst", witness(figures.worst)},
-            {"scaled_error", orNull(figures.scaledError)},
-            {"worst_scaled", witness(figures.worstScaled)},
-            {"ieee_scaled_error", orNull(figures.ieeeScaledError)},
-            {"grade", figures.grade ? Json(nameOf(*figures.grade)) : Json()},
-            {"flushed", figures.apart.flushed},
-            {"special_mismatches", figures.apart.specialMismatches},
-            {"unwritten", figures.apart.unwritten},
-            {"undecided", figures.apart.undecided},
-            {"undefined", figures.apart.undefined},
-            {"verdict", nameOf(figures.verdict)},
-            {"reason", figures.reason},
-            {"proof", witness(figures.proof)},
-            {"hash", cell.figures ? Json(fmt::format("0x{:016x}", figures.fingerprint.value)) : Json()},
-            {"kernel_ns_per_value", figures.timePerValue ? Json(figures.timePerValue->count() * 1e9) : Json()},
-            {"sweep_seconds", cell.sweepTime ? Json(cell.sweepTime->count()) : Json()}};
+    const Device& device = plan[cell.key.device];
+    const std::optional<OptionSet> builtWith = optionsOn(device, cell.key.options);
+    Json json{{"probe", probe.name},
+              {"formula", probe.formula.text},
+              {"type", nameOf(probe.formula.type)},
+              {"width", cell.key.width.value},
+              {"device", cell.key.device.value},
+              {"options", cell.key.options.text()},
+              {"built_with", builtWith ? Json(builtWith->text()) : Json()},
+              {"runs_as", orNull(runsAs(probe.formula, device))},
+              {"status", nameOf(cell.status)},
+              {"message", orNull(cell.message)},
+              // The contract knows three kinds of coverage, and a cancelled sweep is a sample of the whole.
+              {"coverage", nameOf(figures.coverage == Coverage::Partial ? Coverage::Sampled : figures.coverage)},
+              {"partial", figures.coverage == Coverage::Partial},
+              {"count", figures.count},
+              {"max_ulp", figures.maxUlp ? Json(figures.maxUlp->value) : Json()},
+              {"worst", witness(figures.worst)},
+              {"scaled_error", orNull(figures.scaledError)},
+              {"worst_scaled", witness(figures.worstScaled)},
+              {"ieee_scaled_error", orNull(figures.ieeeScaledError)},
+              {"grade", figures.grade ? Json(nameOf(*figures.grade)) : Json()},
+              {"flushed", figures.apart.flushed},
+              {"special_mismatches", figures.apart.specialMismatches},
+              {"unwritten", figures.apart.unwritten},
+              {"undecided", figures.apart.undecided},
+              {"undefined", figures.apart.undefined},
+              {"verdict", nameOf(figures.verdict)},
+              {"reason", figures.reason},
+              {"proof", witness(figures.proof)},
+              {"hash", cell.figures ? Json(fmt::format("0x{:016x}", figures.fingerprint.value)) : Json()},
+              {"kernel_ns_per_value", figures.timePerValue ? Json(figures.timePerValue->count() * 1e9) : Json()},
+              {"sweep_seconds", cell.sweepTime ? Json(cell.sweepTime->count()) : Json()}};
+    if (const auto conversion = soleConversion(probe.formula)) {
+        json.update(conversionJson(*conversion, figures.outOfRange));
+    } else if (probe.formula.image) {
+        json.update(imageJson(*probe.formula.image, device.api, figures));
+    }
+    return json;
 }
 
 } // namespace
@@ -184,6 +226,14 @@ std::string runJson(const Run& run, const std::optional<RunTime>& time)
               {"started", run.started},
               {"devices", devicesArray(run.plan.devices)},
               {"results", results}};
+    const auto addAnswers = [&](const char* name, const auto& answers) {
+        for (const auto& answer : answers) {
+            json[name].push_back(json::objectOf(*answer));
+        }
+    };
+    addAnswers("explanations", run.explanations);
+    addAnswers("drifts", run.drifts);
+    addAnswers("advice", run.advice);
     if (time) {
         json["seconds"] = {{"building", time->building.count()},
                            {"running", time->running.count()},

@@ -9,5 +9,9 @@ namespace ulpscope {
 std::string devicesJson(const Inventory& inventory);
 std::string probesJson();
 std::string runJson(const Run& run, const std::optional<RunTime>& time = {});
+std::string explanationJson(const Explanation& explanation);
+std::string driftJson(const Drift& drift);
+std::string adviceJson(const Advice& advice);
+std::string reproJson(const std::string& file, const std::string& buildCommand, const Explanation& explanation);
 
 } // namespace ulpscope

@@ -1,42 +1,21 @@
 #include "core/report/text_output.h"
 
+#include "core/backend/image_source.h"
 #include "core/base/text.h"
+#include "core/report/descriptions.h"
 #include "core/report/findings.h"
+#include "core/report/image_tables.h"
 #include "core/report/wording.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace ulpscope {
 namespace {
 
-using TextRows = std::vector<std::vector<std::string>>;
-
-std::size_t letterCount(const std::string& utf8)
-{
-    return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
-}
-
-std::string aligned(const TextRows& rows, std::string_view indent = "")
-{
-    std::vector<std::size_t> widths;
-    for (const auto& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            widths[i] = std::max(widths[i], letterCount(row[i]));
-        }
-    }
-    std::string text;
-    for (const auto& row : rows) {
-        std::string line;
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            line += fmt::format("{:{}}  ", row[i], widths[i]);
-        }
-        text += fmt::format("{}{}\n", indent, line.substr(0, line.find_last_not_of(' ') + 1));
-    }
-    return text;
-}
+/// Beyond this many, what a conversion does out of range is given in a word.
+constexpr std::size_t fewProbes = 24;
 
 std::string deviceText(const Device& device)
 {
@@ -84,6 +63,14 @@ std::vector<std::string> cellRow(const Plan& plan, const Cell& cell)
             remarks.push_back(withThousands(count) + " " + what);
         }
     }
+    if (figures.outOfRange) {
+        remarks.push_back("out of range: " + std::string(nameOf(figures.outOfRange->behaviour)));
+    }
+    if (figures.filterWeights) {
+        remarks.push_back("weights of " + filterPrecisionText(figures));
+    } else if (figures.mismatches > 0) {
+        remarks.push_back(withThousands(*figures.mismatches) + " changed");
+    }
     row.insert(row.end(),
                {figures.maxUlp ? errorText(figures.maxUlp->value) : "-",
                 figures.scaledError ? errorText(*figures.scaledError) : "-",
@@ -109,9 +96,12 @@ std::string deviceSection(const Run& run, const Device& device)
         }
         rows.push_back(cellRow(run.plan, cell));
         const bool violates = cell.figures && cell.figures->verdict == Verdict::Violates;
-        if (violates || !cell.message.empty()) {
+        const bool describesOverflow = cell.figures && cell.figures->outOfRange && run.plan.probes.size() <= fewProbes;
+        if (violates || describesOverflow || !cell.message.empty()) {
             details += fmt::format("  {}, {}: {}\n", rows.back()[0], key.options.text(),
-                                   violates ? cell.figures->reason : cell.message);
+                                   violates            ? cell.figures->reason
+                                   : describesOverflow ? trimmed(cell.figures->outOfRange->text() + " " + cell.message)
+                                                       : cell.message);
         }
     }
     for (const auto& [reason, count] : unsupported) {
@@ -119,6 +109,25 @@ std::string deviceSection(const Run& run, const Device& device)
     }
     return fmt::format("{} ({}, driver {})\n{}{}\n", device.label, device.id.value, device.driverVersion,
                        rows.size() > 1 ? aligned(rows, "  ") : "", details.empty() ? "" : "\n" + details);
+}
+
+/// For each API, the first way that carried doubles through an image unchanged.
+std::string kernelsToCopy(const Run& run)
+{
+    std::map<Api, std::string> kernels;
+    for (const auto& [key, cell] : run.cells) {
+        const ImageAccess* image = run.plan[key.probe].formula.image;
+        if (image && image->type == ScalarType::Double && image->rule == ImageAccess::Rule::SameBits &&
+            image->role == ImageAccess::Role::Input && cell->figures && cell->figures->mismatches == 0) {
+            kernels.try_emplace(run.plan[key.device].api,
+                                imageKernel("read_doubles", *image, run.plan[key.device].api));
+        }
+    }
+    std::string text;
+    for (const auto& [api, kernel] : kernels) {
+        text += trimmed(kernel) + "\n\n";
+    }
+    return text;
 }
 
 } // namespace
@@ -150,11 +159,24 @@ std::string probesText()
 std::string runText(const Run& run)
 {
     std::string text;
-    for (const Device& device : run.plan.devices) {
+    for (const Device& device : run.plan.probes.empty() ? std::vector<Device>() : run.plan.devices) {
         text += deviceSection(run, device);
     }
+    for (const TextRows& table : {imageFormatTable(run.plan), readSpeedTable(run)}) {
+        text += table.empty() ? "" : aligned(table, "  ") + "\n";
+    }
+    text += kernelsToCopy(run);
+    for (const auto& explanation : run.explanations) {
+        text += explanationText(*explanation) + "\n";
+    }
+    for (const auto& drift : run.drifts) {
+        text += driftText(*drift) + "\n";
+    }
+    for (const auto& advice : run.advice) {
+        text += adviceText(*advice) + "\n";
+    }
     for (const Finding& finding : findingsOf(run)) {
-        text += finding.sentence + "\n";
+        text += finding.isAnswer ? "" : finding.sentence + "\n";
     }
     return text;
 }

@@ -9,5 +9,8 @@ namespace ulpscope {
 std::string devicesText(const Inventory& inventory);
 std::string probesText();
 std::string runText(const Run& run);
+std::string explanationText(const Explanation& explanation);
+std::string driftText(const Drift& drift);
+std::string adviceText(const Advice& advice);
 
 } // namespace ulpscope

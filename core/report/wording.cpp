@@ -41,7 +41,8 @@ std::string durationText(Seconds duration)
 
 std::string probeTitle(const Probe& probe, Width width)
 {
-    const bool isPlain = probe.formula.type == ScalarType::Float && width.value == 1;
+    const bool namesItsTypes = probe.formula.image || (probe.suite == "conversions" && probe.name.ends_with(')'));
+    const bool isPlain = (namesItsTypes || probe.formula.type == ScalarType::Float) && width.value == 1;
     return isPlain ? probe.name : fmt::format("{} ({})", probe.name, typeTitle(probe.formula.type, width));
 }
 
@@ -52,7 +53,9 @@ std::string typeTitle(ScalarType type, Width width)
 
 std::string placeOf(const Witness& witness, const Probe& probe, Width width)
 {
-    return inputsText(lower(probe.formula, width).inputNames, witness.inputs);
+    const std::string inputs = inputsText(lower(probe.formula, width).inputNames, witness.inputs);
+    return witness.line && probe.inputs.rows ? fmt::format("{} ({})", inputs, probe.inputs.rows->placeOf(*witness.line))
+                                             : inputs;
 }
 
 } // namespace ulpscope

@@ -1,0 +1,144 @@
+#include "app/cli/choices.h"
+
+#include "core/advice/variant_probes.h"
+#include "core/base/text.h"
+#include "core/driver/discovery.h"
+#include "core/runner/file_inputs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope::cli {
+namespace {
+
+void readInputsFile(Plan& plan, const Arguments& arguments)
+{
+    FileChoices choices{
+        arguments.inputsFile, {}, arguments.resultColumns, *fromName<DecimalMark>(arguments.decimalMark)};
+    for (const std::string& choice : arguments.columns) {
+        const std::size_t equals = choice.find('=');
+        if (equals == std::string::npos) {
+            throw InputError(fmt::format("'{}' names no input. Write INPUT=COLUMN, as in x=2.", choice));
+        }
+        choices.columns[trimmed(choice.substr(0, equals))] = choice.substr(equals + 1);
+    }
+    for (const std::string& range : arguments.ranges) {
+        if (const std::vector<std::string> ends = split(split(range, '=').back(), ':'); ends.front() != ends.back()) {
+            throw InputError(
+                fmt::format("With a file, --range can only fix an input at one value, and {} is a range.", range));
+        }
+    }
+    takeInputsFromFile(plan, choices);
+    fmt::print(stderr, "note: {}: {}. {}.\n", arguments.inputsFile, counted(plan.probes.front().inputs.count, "row"),
+               previewFile(choices.path, choices.decimalMark).description);
+}
+
+} // namespace
+
+std::vector<Device> chooseDevices(const std::vector<Device>& all, const Arguments& arguments)
+{
+    std::vector<Device> chosen;
+    for (const std::string& text : arguments.devices) {
+        if (const Device& device = deviceMatching(all, text); std::ranges::count(chosen, device.id, &Device::id) == 0) {
+            chosen.push_back(device);
+        }
+    }
+    return chosen.empty() ? all : chosen;
+}
+
+std::vector<Device> findDevices(const Arguments& arguments, bool all)
+{
+    if (!all && arguments.devices == std::vector{hostDevice().id.value}) {
+        return {hostDevice()};
+    }
+    const Inventory inventory = discoverDevices({.onlyIds = all ? std::vector<std::string>() : arguments.devices});
+    for (const DriverError& error : inventory.driverErrors) {
+        fmt::print(stderr, "warning: the driver {} failed. {}\n", error.driver, error.message);
+    }
+    for (const std::string& advice : inventory.advice) {
+        fmt::print(stderr, "note: {}\n", advice);
+    }
+    return all ? inventory.devices : chooseDevices(inventory.devices, arguments);
+}
+
+std::vector<OptionSet> optionSetsOf(const Arguments& arguments)
+{
+    std::vector<OptionSet> sets;
+    std::ranges::transform(arguments.optionSets, std::back_inserter(sets), OptionSet::parse);
+    return sets;
+}
+
+Seconds timeoutOf(const Arguments& arguments)
+{
+    return Seconds(arguments.timeoutSeconds.value_or(Plan().timeout.count()));
+}
+
+std::vector<CatalogueEntry> suiteEntries(const std::string& name, const Arguments& arguments)
+{
+    const Suite& suite = suiteNamed(name);
+    std::vector<CatalogueEntry> entries;
+    for (const std::string& probe : arguments.probes) {
+        std::ranges::copy(entriesNamed(suite, probe), std::back_inserter(entries));
+    }
+    if (entries.empty()) {
+        std::ranges::copy_if(suite.entries, std::back_inserter(entries), [&](const CatalogueEntry& entry) {
+            return !entry.onlyType || arguments.types.empty() ||
+                   std::ranges::count(arguments.types, nameOf(*entry.onlyType)) > 0;
+        });
+    }
+    return entries;
+}
+
+std::vector<CatalogueEntry> formulaEntries(const Arguments& arguments)
+{
+    std::vector<CatalogueEntry> entries{{.name = arguments.subject, .formula = arguments.subject}};
+    for (const std::string& formula : arguments.otherFormulas) {
+        entries.push_back({.name = formula, .formula = formula});
+    }
+    return entries;
+}
+
+Plan planWithoutDevices(std::vector<CatalogueEntry> entries, const Arguments& arguments)
+{
+    Request request{.entries = std::move(entries),
+                    .devices = {hostDevice()},
+                    .optionSets = optionSetsOf(arguments),
+                    .inputs = {arguments.ranges, arguments.samples, fromName<Spacing>(arguments.spacing)},
+                    .effort = arguments.exhaustive      ? Effort::Exhaustive
+                              : arguments.searchSeconds ? Effort::Search
+                                                        : Effort::Sample};
+    for (const std::string& type : arguments.types) {
+        request.types.push_back(*fromName<ScalarType>(type));
+    }
+    for (const unsigned width : arguments.widths) {
+        request.widths.emplace_back(width);
+    }
+    Plan plan = planFor(request);
+    plan.devices.clear();
+    const auto isLeftOut = [&](const CatalogueEntry& entry) {
+        return std::ranges::count(plan.probes, entry.name, &Probe::name) == 0;
+    };
+    if (const auto leftOut = std::ranges::count_if(request.entries, isLeftOut)) {
+        fmt::print(stderr, "note: leaving out {} with too many inputs to try them all.\n", counted(leftOut, "probe"));
+    }
+    plan.screen = *fromName<Screen>(arguments.screen);
+    plan.searchTime = Seconds(arguments.searchSeconds.value_or(plan.searchTime.count()));
+    plan.timeout = timeoutOf(arguments);
+    // Only a saved run shows it, and `devices --measure` is there for those who ask.
+    plan.observesBehaviour = plan.observesBehaviour && !arguments.save.empty();
+    if (!arguments.inputsFile.empty()) {
+        readInputsFile(plan, arguments);
+    }
+    for (const Probe& probe : arguments.addsRemedies ? plan.probes : std::vector<Probe>()) {
+        std::ranges::transform(variantProbes(probe), std::back_inserter(plan.probes), &VariantProbe::probe);
+    }
+    return plan;
+}
+
+void addDevices(Plan& plan, const std::vector<Device>& devices)
+{
+    plan.devices.insert(plan.devices.begin(), devices.begin(), devices.end());
+}
+
+} // namespace ulpscope::cli

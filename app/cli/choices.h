@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "core/runner/request.h"
+
+/// Turns what was typed into what the core takes. Everything here throws InputError.
+namespace ulpscope::cli {
+
+std::vector<Device> chooseDevices(const std::vector<Device>& all, const Arguments& arguments);
+/// Starts the drivers. It may stop short of `all` of the machine's devices unless they are asked for.
+std::vector<Device> findDevices(const Arguments& arguments, bool all = false);
+
+std::vector<OptionSet> optionSetsOf(const Arguments& arguments);
+Seconds timeoutOf(const Arguments& arguments);
+std::vector<CatalogueEntry> suiteEntries(const std::string& name, const Arguments& arguments);
+std::vector<CatalogueEntry> formulaEntries(const Arguments& arguments);
+
+/// With the devices still to be added, so that bad input is refused before any driver is started.
+Plan planWithoutDevices(std::vector<CatalogueEntry> entries, const Arguments& arguments);
+/// Puts them before any that a file's results stand as.
+void addDevices(Plan& plan, const std::vector<Device>& devices);
+
+} // namespace ulpscope::cli

@@ -1,0 +1,176 @@
+// The commands that answer one question about a formula.
+#include "app/cli/choices.h"
+#include "app/cli/terminal.h"
+#include "core/advice/advise.h"
+#include "core/base/text.h"
+#include "core/diagnosis/feed_back.h"
+#include "core/diagnosis/repro.h"
+#include "core/formula/parser.h"
+#include "core/report/json_output.h"
+#include "core/report/text_output.h"
+#include "core/run/run_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+namespace ulpscope::cli {
+namespace {
+
+InputPoint pointOf(const Arguments& arguments)
+{
+    if (arguments.types.size() > 1 || arguments.widths.size() > 1) {
+        throw InputError("This command takes one type and one width.");
+    }
+    const ScalarType type =
+        arguments.types.empty() ? ScalarType::Float : *fromName<ScalarType>(arguments.types.front());
+    return InputPoint::parse(parseFormula(arguments.subject, type),
+                             Width(arguments.widths.empty() ? 1 : arguments.widths.front()), arguments.inputs);
+}
+
+std::vector<Subject> subjectsFor(const Arguments& arguments)
+{
+    const std::vector<OptionSet> optionSets = optionSetsOf(arguments);
+    return subjectsOf(findDevices(arguments), optionSets);
+}
+
+/// After the answer has been printed, so that a file that cannot be written loses nothing.
+void keep(Run run, const Arguments& arguments)
+{
+    if (!arguments.addTo.empty()) {
+        Run whole = loadRun(arguments.addTo);
+        std::ranges::copy(run.explanations, std::back_inserter(whole.explanations));
+        std::ranges::copy(run.drifts, std::back_inserter(whole.drifts));
+        std::ranges::copy(run.advice, std::back_inserter(whole.advice));
+        saveRun(whole, arguments.addTo);
+    }
+    if (!arguments.save.empty()) {
+        const RunRecorder recorder(run, arguments.save);
+    }
+}
+
+template <typename Results>
+ExitStatus statusOf(const Results& results, bool failsCheck, const Arguments& arguments)
+{
+    if (std::ranges::any_of(results, [](const auto& result) {
+            return result.status == Status::Crashed || result.status == Status::Timeout;
+        })) {
+        return ExitStatus::DeviceTrouble;
+    }
+    return arguments.check && failsCheck ? ExitStatus::CheckFailed : ExitStatus::Done;
+}
+
+ExitStatus statusOf(const Explanation& explanation, const Arguments& arguments)
+{
+    return statusOf(explanation.answers,
+                    std::ranges::count(explanation.answers, Verdict::Violates, &DeviceAnswer::verdict) > 0, arguments);
+}
+
+/// An input without a range gets the window's: a tolerance means little over every value of a type.
+Arguments withUsualRanges(Arguments arguments)
+{
+    if (arguments.inputsFile.empty()) {
+        for (const CatalogueEntry& entry : formulaEntries(arguments)) {
+            for (const Port& input : parseFormula(entry.formula, ScalarType::Float).inputs) {
+                arguments.ranges.insert(arguments.ranges.begin(),
+                                        input.name + (isUnsigned(input.type) ? "=0:8" : "=-8:8"));
+            }
+        }
+    }
+    return arguments;
+}
+
+} // namespace
+
+ExitStatus explainInput(const Arguments& arguments)
+{
+    Question question{.point = pointOf(arguments), .observed = arguments.observed, .timeout = timeoutOf(arguments)};
+    question.subjects = subjectsFor(arguments);
+    const auto explanation = std::make_shared<const Explanation>(explain(question));
+    fmt::print("{}", arguments.json ? explanationJson(*explanation) : explanationText(*explanation));
+    Run run = Run::of({.devices = explanation->devices});
+    run.explanations = {explanation};
+    keep(std::move(run), arguments);
+    return statusOf(*explanation, arguments);
+}
+
+ExitStatus followDrift(const Arguments& arguments)
+{
+    DriftQuestion question{.start = pointOf(arguments),
+                           .fedInput = arguments.feed,
+                           .repetitions = arguments.repetitions,
+                           .timeout = timeoutOf(arguments)};
+    question.subjects = subjectsFor(arguments);
+    const auto drift = std::make_shared<const Drift>(feedBack(question));
+    fmt::print("{}", arguments.json ? driftJson(*drift) : driftText(*drift));
+    Run run = Run::of({.devices = drift->devices});
+    run.drifts = {drift};
+    keep(std::move(run), arguments);
+    return statusOf(drift->results, false, arguments);
+}
+
+ExitStatus writeRepro(const Arguments& arguments)
+{
+    Question question{.point = pointOf(arguments), .triesRemedies = false, .timeout = timeoutOf(arguments)};
+    if (arguments.optionSets.size() > 1) {
+        throw InputError("A repro has one option set.");
+    }
+    question.subjects = subjectsFor(arguments);
+    // The file's name says which API is meant, where that was left open.
+    const Api wanted = std::filesystem::path(arguments.out).extension() == ".cu" ? Api::Cuda : Api::OpenCl;
+    if (std::ranges::any_of(question.subjects, [&](const Subject& subject) { return subject.device.api == wanted; })) {
+        std::erase_if(question.subjects, [&](const Subject& subject) { return subject.device.api != wanted; });
+    }
+    const Explanation explanation = explain(question);
+    const DeviceAnswer answer = std::ranges::max(explanation.answers, {}, [](const DeviceAnswer& candidate) {
+        return std::tuple(candidate.status != Status::Unsupported, candidate.verdict == Verdict::Violates,
+                          candidate.status != Status::Ok, candidate.cause != Cause::None);
+    });
+    const Repro repro = reproOf(explanation, answer, explanation.answers.size() > 1);
+    if (std::ofstream file(arguments.out); !(file << repro.source << std::flush)) {
+        throw InputError(fmt::format("Cannot write {}: {}.", arguments.out, std::strerror(errno)));
+    }
+    fmt::print("{}", arguments.json
+                         ? reproJson(arguments.out, repro.buildCommand, explanation)
+                         : fmt::format("{}\nWrote {}. As repro{}, it builds with: {}\n", explanation.sentence,
+                                       arguments.out, repro.extension, repro.buildCommand));
+    return statusOf(explanation, arguments);
+}
+
+ExitStatus adviseOnOptions(const Arguments& arguments)
+{
+    if (arguments.subject.empty() == arguments.suite.empty()) {
+        throw InputError("Give either a formula or --suite NAME.");
+    }
+    AdviceQuestion question{
+        .plan = arguments.suite.empty() ? planWithoutDevices(formulaEntries(arguments), withUsualRanges(arguments))
+                                        : planWithoutDevices(suiteEntries(arguments.suite, arguments), arguments),
+        .tolerance = arguments.toleranceUlp ? Tolerance{Metric::Ulp, *arguments.toleranceUlp}
+                                            : Tolerance{Metric::Scaled, arguments.tolerance.value_or(degradedAbove)},
+        .matchedOptions = OptionSet::parse(arguments.matchedOptions)};
+    Plan& plan = question.plan;
+    plan.optionSets.resize(arguments.optionSets.empty() ? 1 : plan.optionSets.size());
+    plan.widths.resize(arguments.widths.empty() ? 1 : plan.widths.size());
+    question.inventory = findDevices(arguments, true);
+    if (!arguments.matched.empty()) {
+        std::vector<Device> candidates = question.inventory;
+        std::ranges::copy(plan.devices, std::back_inserter(candidates));
+        question.matched = deviceMatching(candidates, arguments.matched);
+    }
+    plan.devices = chooseDevices(question.inventory, arguments);
+
+    std::optional<ProgressLine> progress(std::in_place);
+    const Run run = advise(question, [&](const Progress& state) { progress->show(state); });
+    progress.reset();
+    const Advice& advice = *run.advice.front();
+    fmt::print("{}", arguments.json ? adviceJson(advice) : adviceText(advice));
+    keep(run, arguments);
+    const auto breaks = [](const DeviceAdvice& result) {
+        return result.status == Status::Ok && !result.isWithinTolerance;
+    };
+    return statusOf(advice.results, std::ranges::any_of(advice.results, breaks), arguments);
+}
+
+} // namespace ulpscope::cli
