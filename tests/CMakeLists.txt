@@ -28,6 +28,11 @@ endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
 ulpscope_test(input_files/data_file ulpscope_data)
 
+add_library(ulpscope_fake_cuda MODULE fault_driver/cuda_without_compiler.cpp)
+set_target_properties(ulpscope_fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake-cuda)
+ulpscope_test(backend/cuda ulpscope_worker)
+add_dependencies(test_backend_cuda ulpscope_fake_cuda)
+
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
 add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)

@@ -12,6 +12,11 @@
 namespace ulpscope::cli {
 namespace {
 
+CatalogueEntry entryFor(const std::string& formula)
+{
+    return {.name = formula, .formula = formula};
+}
+
 void readInputsFile(Plan& plan, const Arguments& arguments)
 {
     FileChoices choices{
@@ -74,28 +79,30 @@ Seconds timeoutOf(const Arguments& arguments)
     return Seconds(arguments.timeoutSeconds.value_or(Plan().timeout.count()));
 }
 
-std::vector<CatalogueEntry> suiteEntries(const std::string& name, const Arguments& arguments)
+std::vector<CatalogueEntry> suiteEntries(const std::string& names, const Arguments& arguments)
 {
-    const Suite& suite = suiteNamed(name);
+    Suite all{.name = names};
+    for (const std::string& name : split(names, ',')) {
+        std::ranges::copy(suiteNamed(name).entries, std::back_inserter(all.entries));
+    }
     std::vector<CatalogueEntry> entries;
     for (const std::string& probe : arguments.probes) {
-        std::ranges::copy(entriesNamed(suite, probe), std::back_inserter(entries));
+        std::ranges::copy(entriesNamed(all, probe), std::back_inserter(entries));
     }
     if (entries.empty()) {
-        std::ranges::copy_if(suite.entries, std::back_inserter(entries), [&](const CatalogueEntry& entry) {
+        std::ranges::copy_if(all.entries, std::back_inserter(entries), [&](const CatalogueEntry& entry) {
             return !entry.onlyType || arguments.types.empty() ||
                    std::ranges::count(arguments.types, nameOf(*entry.onlyType)) > 0;
         });
     }
+    std::ranges::transform(arguments.otherFormulas, std::back_inserter(entries), entryFor);
     return entries;
 }
 
 std::vector<CatalogueEntry> formulaEntries(const Arguments& arguments)
 {
-    std::vector<CatalogueEntry> entries{{.name = arguments.subject, .formula = arguments.subject}};
-    for (const std::string& formula : arguments.otherFormulas) {
-        entries.push_back({.name = formula, .formula = formula});
-    }
+    std::vector<CatalogueEntry> entries{entryFor(arguments.subject)};
+    std::ranges::transform(arguments.otherFormulas, std::back_inserter(entries), entryFor);
     return entries;
 }
 

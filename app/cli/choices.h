@@ -12,7 +12,8 @@ std::vector<Device> findDevices(const Arguments& arguments, bool all = false);
 
 std::vector<OptionSet> optionSetsOf(const Arguments& arguments);
 Seconds timeoutOf(const Arguments& arguments);
-std::vector<CatalogueEntry> suiteEntries(const std::string& name, const Arguments& arguments);
+/// `names` are joined by commas.
+std::vector<CatalogueEntry> suiteEntries(const std::string& names, const Arguments& arguments);
 std::vector<CatalogueEntry> formulaEntries(const Arguments& arguments);
 
 /// With the devices still to be added, so that bad input is refused before any driver is started.

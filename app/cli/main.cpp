@@ -64,6 +64,7 @@ void addMeasuringFlags(CLI::App& command, Arguments& arguments)
 {
     addKernelFlags(command, arguments);
     addSamplingFlags(command, arguments);
+    addRepeatable(command, "--also", arguments.otherFormulas, "FORMULA", "A further formula to measure.");
     CLI::Option* exhaustive = command.add_flag("--exhaustive", arguments.exhaustive,
                                                "Try every input: of one float or half, or of two halves.");
     command.add_option("--screen", arguments.screen, "Where an exhaustive sweep is screened.")
@@ -162,13 +163,13 @@ ExitStatus runCommandLine(int argc, char** argv)
     addCommand("probes", "List the catalogue.", listProbes);
 
     CLI::App& run = addCommand("run", "Measure a suite.", runSuite);
-    run.add_option("SUITE", arguments.subject, "quick, builtins, conversions or images.")->required();
+    run.add_option("SUITE", arguments.subject, "quick, builtins, conversions or images; or several, joined by commas.")
+        ->required();
     addRepeatable(run, "--probe", arguments.probes, "NAME", "Only this probe.");
     addMeasuringFlags(run, arguments);
 
     CLI::App& sweep = addCommand("sweep", "Measure one formula.", sweepFormula);
     addFormula(sweep, arguments)->required();
-    addRepeatable(sweep, "--also", arguments.otherFormulas, "FORMULA", "Another formula, to measure beside it.");
     sweep.add_flag("--remedies", arguments.addsRemedies, "Also measure the known remedies that fit it.");
     addMeasuringFlags(sweep, arguments);
     addFileFlags(sweep, arguments);

@@ -16,11 +16,13 @@ namespace ulpscope {
 namespace {
 
 /// A conversion that loses nothing and was not typed would only be in the way.
-bool isListed(const Formula& formula, const Node& node)
+bool isListed(const Stepper& stepper, NodeId id)
 {
-    if (node.kind == Node::Kind::Promotion) {
-        const ScalarType from = formula[node.arguments.front()].type;
-        return isFloating(from) != isFloating(node.type) || byteSize(from) > byteSize(node.type);
+    const Node& node = stepper.formula()[id];
+    if (node.kind == Node::Kind::Promotion && id != stepper.formula().outputs.front().node) {
+        return !std::ranges::equal(
+            stepper.ieee()[id.value], stepper.ieee()[node.arguments.front().value],
+            [](const auto& after, const auto& before) { return after && before && after->value() == before->value(); });
     }
     return !node.arguments.empty() && node.kind != Node::Kind::Variable;
 }
@@ -71,7 +73,7 @@ private:
         std::vector<ExplainedStep> listed;
         for (std::size_t i = 0; i < m_point.formula.nodes.size(); ++i) {
             const NodeId id(i);
-            if (const Node& node = m_point.formula[id]; isListed(m_point.formula, node)) {
+            if (const Node& node = m_point.formula[id]; isListed(m_stepper, id)) {
                 listed.push_back({stepText(m_point.formula, id), node.span, node.type, shown(m_references.nodes[i]),
                                   m_hazards.losses.contains(id) ? m_hazards.losses.at(id) : ""});
             }

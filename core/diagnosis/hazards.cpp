@@ -73,20 +73,21 @@ private:
         add(hazard, sentence);
     }
 
-    /// It counts once it changes the correctly rounded answer.
+    /// It counts once it moves the result by more than a rounding or two would.
     void checkRepresentation()
     {
         for (const RealValue& value : m_references.result) {
             const ScalarType type = m_formula.outputs.front().type;
             const auto rounded = [&](const Exact& exact) { return Scalar::rounded(type, exact.value); };
-            if (!value.intended || !value.shown.ieee ||
-                (value.isReal() && rounded(*value.intended).value() == rounded(value.exact).value()) ||
-                rounded(*value.intended).value() == value.shown.ieee->value()) {
+            if (!value.intended || !value.shown.ieee || rounded(*value.intended).value() == value.shown.ieee->value()) {
                 continue;
             }
             const Wide gap = value.isReal() ? std::fabs(value.intended->value - value.exact.value) /
                                                   ulpSize(type, value.intended->value)
                                             : INFINITY;
+            if (gap < (isFloating(type) ? 2 : 1)) {
+                continue;
+            }
             m_isRepresentationGrave =
                 m_isRepresentationGrave || !isFloating(type) || gap > value.shown.error.value_or(Ulps(INFINITY)).value;
             std::vector<std::string> held;

@@ -43,9 +43,11 @@ public:
         if (best != m_tried.end() && std::isfinite(errorIfOffered(*best))) {
             const double goodEnough =
                 std::max(isFloating(m_point.formula.outputs.front().type) ? 16.0 : 0.0, 2 * errorIfOffered(*best));
-            // Against the exact value, a compensated sum that the compiler deleted looks perfect.
+            // Other options come first if they remove most of the error; and whatever the error, if the compiler
+            // deleted something, since a compensated sum that is gone looks perfect against the exact value.
             const bool needsIeee = firstVariant > 0 && m_tried.front().isBetter &&
-                                   (m_answer.cause == Cause::Reassociation || m_answer.cause == Cause::FiniteMath);
+                                   (m_answer.cause == Cause::Reassociation || m_answer.cause == Cause::FiniteMath ||
+                                    errorIfOffered(m_tried.front()) < m_error.value_or(0) / 10);
             std::ranges::find_if(m_tried, [&](const TriedRemedy& remedy) {
                 return needsIeee || errorIfOffered(remedy) <= goodEnough;
             })->isRecommended = true;

@@ -61,6 +61,14 @@ void appendStretches(std::span<const Candidates> side, std::vector<OverflowStret
     }
 }
 
+/// The shortest decimal would show the float 2^31 as 2147483600.
+std::string endText(Scalar end)
+{
+    return end.value() == std::trunc(end.value()) && std::fabs(end.value()) <= 0x1p64L
+               ? fmt::format("{:.0f}", end.value())
+               : decimalText(end);
+}
+
 std::string behaviourText(const OverflowStretch& stretch)
 {
     return stretch.constant                       ? "gives " + decimalText(*stretch.constant)
@@ -122,8 +130,8 @@ std::string OutOfRange::text() const
 {
     std::vector<std::string> parts;
     for (const OverflowStretch& stretch : stretches) {
-        parts.push_back(fmt::format("{} from {} to {}", behaviourText(stretch), decimalText(stretch.from),
-                                    decimalText(stretch.to)));
+        parts.push_back(
+            fmt::format("{} from {} to {}", behaviourText(stretch), endText(stretch.from), endText(stretch.to)));
     }
     std::string sentences = fmt::format("Out of range it {}.", behaviour == Overflow::Mixed || stretches.empty()
                                                                    ? listInWords(parts)

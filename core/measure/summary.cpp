@@ -27,7 +27,7 @@ Witness witnessOf(const Assessment& assessment, std::size_t sample, const Proven
 }
 
 /// The violation that is hardest to argue with: no result, then a wrong number, then a wrong special value; and of
-/// those, one without subnormals and with the largest error.
+/// those, one without subnormals or odd NaNs, and with the largest error.
 std::optional<std::size_t> bestProof(const Assessment& assessment)
 {
     std::optional<std::size_t> best;
@@ -38,7 +38,8 @@ std::optional<std::size_t> bestProof(const Assessment& assessment)
             continue;
         }
         const Row inputs = rowOf(assessment.reference().inputs(), sample);
-        const bool isPlain = std::ranges::none_of(inputs, &Scalar::isSubnormal);
+        const bool isPlain = std::ranges::none_of(
+            inputs, [](Scalar input) { return input.isSubnormal() || input != input.canonical(); });
         const Wide distanceFromOne = std::fabs(inputs[0].value() - 1);
         const std::tuple strength{error.outcome == Outcome::Unwritten, isPlain, error.outcome == Outcome::Measured,
                                   error.in(Metric::Ulp),

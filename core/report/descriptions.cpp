@@ -64,8 +64,9 @@ bool giveSameBits(const Cells& cells)
 std::string overflowText(const Figures& figures)
 {
     const OutOfRange& found = *figures.outOfRange;
+    const bool wrapsSomewhere = std::ranges::count(found.stretches, Overflow::Wraps, &OverflowStretch::behaviour) > 0;
     return found.behaviour == Overflow::Constant ? "gives " + decimalText(found.stretches.front().constant.value())
-           : found.behaviour == Overflow::Mixed  ? "follows no one rule"
+           : found.behaviour == Overflow::Mixed  ? (wrapsSomewhere ? "partly wraps" : "follows no one rule")
                                                  : std::string(nameOf(found.behaviour));
 }
 
@@ -78,16 +79,20 @@ std::string portableText(const Run& run, const Probe& probe, const Conversion& p
     if (cells.size() < 2) {
         return fmt::format("The portable spelling is {}.", portable.name());
     }
+    std::vector<std::string> all;
     std::vector<std::string> wrong;
-    std::vector<std::string> right;
     for (const Cell* cell : cells) {
-        (cell->figures->verdict == Verdict::Violates ? wrong : right).push_back(run.plan[cell->key.device].label);
+        all.push_back(run.plan[cell->key.device].label);
+        if (cell->figures->verdict == Verdict::Violates) {
+            wrong.push_back(all.back());
+        }
     }
-    return giveSameBits(cells) ? fmt::format("The portable spelling, {}, gives the same bits on {}.", portable.name(),
-                                             cells.size() == 2 ? "both" : fmt::format("{} devices", cells.size()))
-           : wrong.empty()
-               ? fmt::format("The portable spelling is {}.", portable.name())
-               : fmt::format("The portable spelling is {}, which {} gets wrong.", portable.name(), listInWords(wrong));
+    if (giveSameBits(cells)) {
+        return fmt::format("The portable spelling, {}, gives the same bits on {}.", portable.name(),
+                           all.size() == 2 && run.plan.devices.size() == 2 ? "both" : listInWords(all));
+    }
+    return fmt::format("The portable spelling is {}{}.", portable.name(),
+                       wrong.empty() ? "" : ", which is wrong on " + listInWords(wrong));
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "core/backend/program_source.h"
 #include "core/base/text.h"
 #include "core/diagnosis/explain.h"
 #include "core/diagnosis/wording.h"
@@ -166,10 +167,9 @@ std::string adviceText(const Advice& advice)
                                        aligned(rows, "  "), result.sentence);
         if (result.recommended && advice[result.device].takesKernels()) {
             const OptionSet& options = result.recommended->options;
-            text += fmt::format("Options to copy: \"{}\"{}\n", options.compilerArguments(),
-                                options.enables(OptionSet::contractionOff)
-                                    ? ", and in the source: #pragma OPENCL FP_CONTRACT OFF"
-                                    : "");
+            const std::string line = optionsOn(advice[result.device], options).value_or(options).compilerArguments();
+            text += line.empty() ? "" : "Options: " + line + "\n";
+            text += options.enables(OptionSet::contractionOff) ? "In the source: #pragma OPENCL FP_CONTRACT OFF\n" : "";
         }
         sections.push_back(text + (result.anselSetting.empty() ? "" : "For Ansel: " + result.anselSetting + "\n"));
     }

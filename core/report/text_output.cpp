@@ -83,6 +83,7 @@ std::string deviceSection(const Run& run, const Device& device)
 {
     TextRows rows{{"probe", "options", "max ULP", "scaled", "grade", "verdict", "ns/value"}};
     std::map<std::string, std::size_t> unsupported;
+    std::map<std::string, std::vector<std::string>> remarks;
     std::string details;
     for (const CellKey& key : run.plan.cells()) {
         if (key.device != device.id) {
@@ -97,12 +98,19 @@ std::string deviceSection(const Run& run, const Device& device)
         rows.push_back(cellRow(run.plan, cell));
         const bool violates = cell.figures && cell.figures->verdict == Verdict::Violates;
         const bool describesOverflow = cell.figures && cell.figures->outOfRange && run.plan.probes.size() <= fewProbes;
-        if (violates || describesOverflow || !cell.message.empty()) {
+        const bool isRemark = cell.figures && !cell.message.empty();
+        if (violates || describesOverflow || (!isRemark && !cell.message.empty())) {
             details += fmt::format("  {}, {}: {}\n", rows.back()[0], key.options.text(),
                                    violates            ? cell.figures->reason
-                                   : describesOverflow ? trimmed(cell.figures->outOfRange->text() + " " + cell.message)
+                                   : describesOverflow ? cell.figures->outOfRange->text()
                                                        : cell.message);
         }
+        if (isRemark) {
+            remarks[cell.message].push_back(rows.back()[0] + ", " + key.options.text());
+        }
+    }
+    for (const auto& [remark, cells] : remarks) {
+        details += fmt::format("  {}: {}\n", cells.size() == 1 ? cells.front() : counted(cells.size(), "cell"), remark);
     }
     for (const auto& [reason, count] : unsupported) {
         details += fmt::format("  {} unsupported: {}\n", counted(count, "cell"), reason);

@@ -156,7 +156,9 @@ private:
         if (!isWithin && exact < -highestOf(code.type()) && code.value() <= -highestOf(code.type())) {
             return {.standing = Standing::Passes};
         }
-        return !isWithin && input.isSignallingNan() ? Ruling{Outcome::Undefined} : measured(code, exact, isWithin);
+        // Only the preferred method takes NaN to 0, and a tolerance means nothing for it. So it is counted, not
+        // accused.
+        return !isWithin && input.isNan() ? Ruling{Outcome::WrongSpecial} : measured(code, exact, isWithin);
     }
 
     Rule m_rule;

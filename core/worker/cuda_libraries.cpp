@@ -92,6 +92,13 @@ Library loadCompiler()
         "libnvrtc11.2 or libnvrtc12 (Debian) or cuda-nvrtc (NVIDIA), or name the library in ULPSCOPE_NVRTC.");
 }
 
+std::pair<int, int> versionOf(const Library& compiler)
+{
+    std::pair<int, int> version;
+    compiler.call("nvrtcVersion", &version.first, &version.second);
+    return version;
+}
+
 Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture)
 {
     // Machine code suits any driver. For a GPU newer than the compiler, the driver finishes the job from PTX.
@@ -103,6 +110,10 @@ Compiled compile(const Library& compiler, const std::string& source, const std::
                         ? "-arch=sm_" + std::to_string(architecture)
                         : "-arch=compute_" + std::to_string(*std::prev(std::ranges::upper_bound(known, architecture))));
     flags.insert(flags.end(), {"-std=c++17", "-default-device"});
+    // From 12.9 on NVRTC has a cache, which in 13.0 hands back code that was built under another --prec-div.
+    if (versionOf(compiler) >= std::pair(12, 9)) {
+        flags.emplace_back("--no-cache");
+    }
     std::vector<const char*> pointers(flags.size());
     std::ranges::transform(flags, pointers.begin(), &std::string::c_str);
 

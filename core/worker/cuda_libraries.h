@@ -76,6 +76,9 @@ Library loadDriver();
 /// From ULPSCOPE_NVRTC, or else the newest in the usual places. Throws std::runtime_error, saying what to install.
 Library loadCompiler();
 
+/// Major and minor.
+std::pair<int, int> versionOf(const Library& compiler);
+
 struct Compiled {
     std::string image; ///< Empty if it failed.
     std::string log;

@@ -138,11 +138,9 @@ private:
     {
         std::array<char, 256> name{};
         int driver = 0;
-        int major = 0;
-        int minor = 0;
         m_driver->call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), device);
         m_driver->call("cuDriverGetVersion", &driver);
-        compiler().call("nvrtcVersion", &major, &minor);
+        const auto [major, minor] = versionOf(compiler());
         const int capability = capabilityOf(device);
         // In OpenCL's terms: a GPU with subnormals, infinities, every rounding mode and a fused multiply-add.
         constexpr std::uint64_t gpu = 1 << 2;

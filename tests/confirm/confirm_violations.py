@@ -21,7 +21,8 @@ for creator in "Context CommandQueue ProgramWithSource Kernel Buffer".split():
     getattr(cl, "clCreate" + creator).restype = c.c_void_p
 
 # struct's code, bits of precision, least normal exponent, greatest exponent
-FORMATS = {"half": ("e", 11, -14, 15), "float": ("f", 24, -126, 127), "double": ("d", 53, -1022, 1023), "int": ("i",)}
+FORMATS = {"half": ("e", 11, -14, 15), "float": ("f", 24, -126, 127), "double": ("d", 53, -1022, 1023)}
+FORMATS |= {name: (code,) for name, code in zip("char uchar short ushort int uint long ulong".split(), "bBhHiIqQ")}
 # Limits in ULP for float and double, and for half; n is the number of components.
 LIMITS = {
     "sin": (4, 2), "cos": (4, 2), "sincos": (4, 2), "tan": (5, 2.5), "exp": (3, 2), "cosh": (4, 2), "sinh": (4, 2),
@@ -162,7 +163,23 @@ def is_wrong(cell, got, expected):
     return abs(got - expected) > LIMITS[cell["probe"]][cell["type"] == "half"] * mp.ldexp(1, binade - precision + 1)
 
 
+def confirm_saturation(device, cell, destination, mode):
+    """For a conversion from a floating type, with _sat."""
+    proof = cell["proof"]
+    bits = measure(device, cell, lambda name: destination if name == "result" else cell["type"], 0)
+    if bits != proof["bits"]:
+        return f"the driver gave {bits} here, not {proof['bits']}"
+    x = value_of(proof["inputs"]["x"], cell["type"])
+    size = 8 * len(raw(bits))
+    low = 0 if destination.startswith("u") else -(2 ** (size - 1))
+    rounded = {"_rte": round, "_rtp": math.ceil, "_rtn": math.floor}.get(mode, math.trunc)
+    expected = 0 if math.isnan(x) else rounded(min(max(x, low), low + 2**size - 1))
+    return None if value_of(bits, destination) != expected else f"{expected} is right"
+
+
 def confirm(device, cell):
+    if saturating := re.fullmatch(r"convert_(\w+)_sat(_rt.)?", cell["probe"]):
+        return confirm_saturation(device, cell, *saturating.groups())
     proof = cell["proof"]
     type_of = lambda name: "int" if name in ("n", "sign", "e", "quo") else cell["type"]
     output, _, component = proof["output"].partition(".s")

@@ -1,8 +1,12 @@
 #include "tests/support/samples.h"
 
 #include "core/base/text.h"
+#include "core/diagnosis/explain.h"
 #include "core/formula/parser.h"
 #include "core/number/scalar_text.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
 
 #include <fstream>
 #include <sstream>
@@ -52,6 +56,25 @@ Plan sweepPlan(const std::string& formula, const Device& device, Request request
 Cell onlyCell(const Plan& plan)
 {
     return *measure(plan).cells.at(plan.cells().front());
+}
+
+Explanation explained(const std::string& formula, const std::string& inputs, const Device& device,
+                      const std::string& options, Width width, ScalarType type)
+{
+    return explain(
+        {InputPoint::parse(parseFormula(formula, type), width, words(inputs)), {{device, OptionSet::parse(options)}}});
+}
+
+std::pair<int, std::string> buildAndRun(const std::string& source, const std::string& file, const std::string& command)
+{
+    const QTemporaryDir folder;
+    std::ofstream(folder.path().toStdString() + "/" + file) << source;
+    QProcess shell;
+    shell.setWorkingDirectory(folder.path());
+    shell.setProcessChannelMode(QProcess::MergedChannels);
+    shell.start("sh", {"-c", QString::fromStdString("{ " + command + " || exit 99; } && ./a.out")});
+    shell.waitForFinished(-1);
+    return {shell.exitCode(), shell.readAll().toStdString()};
 }
 
 std::string refusalOf(const std::function<void()>& action)

@@ -23,6 +23,13 @@ Plan sweepPlan(const std::string& formula, const Device& device, Request request
 /// The cell of a run's only probe, device and option set.
 Cell onlyCell(const Plan& plan);
 
+/// As `ulpscope-cli eval` would explain it. `inputs` are NAME=VALUE, separated by spaces.
+Explanation explained(const std::string& formula, const std::string& inputs, const Device& device,
+                      const std::string& options = "none", Width width = Width(1), ScalarType type = ScalarType::Float);
+
+/// Writes a program into a folder of its own, builds it into a.out, and runs it. Gives the exit status and all output.
+std::pair<int, std::string> buildAndRun(const std::string& source, const std::string& file, const std::string& command);
+
 /// The message of the InputError that `action` throws, or an empty string if it throws none.
 std::string refusalOf(const std::function<void()>& action);
 
