@@ -14,7 +14,7 @@ endfunction()
 
 add_library(ulpscope_fault_driver MODULE fault_driver/fault_driver.cpp)
 
-add_library(ulpscope_test_support STATIC support/drivers.cpp support/samples.cpp)
+add_library(ulpscope_test_support STATIC support/drivers.cpp support/random_formula.cpp support/samples.cpp)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_FAULT_DRIVER="$<TARGET_FILE:ulpscope_fault_driver>")
 target_link_libraries(ulpscope_test_support PUBLIC ulpscope_report Qt6::Test rapidcheck)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -22,7 +22,8 @@ target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <
 add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)
 
 foreach(test number/scalar formula/parser reference/reference spec/judge probe/input_set driver/discovery backend/opencl
-             runner/faults runner/known_answers runner/exhaustive run/run_file app/cli)
+             runner/faults runner/known_answers runner/exhaustive runner/conversions diagnosis/explain advice/advise
+             run/run_file app/cli)
     ulpscope_test(${test})
 endforeach()
 add_dependencies(test_app_cli ulpscope-cli)

@@ -13,7 +13,7 @@ namespace ulpscope {
 namespace {
 
 /// Times this close are not told apart, and the simpler set wins.
-constexpr double timingNoise = 1.05;
+constexpr double timingNoise = 1.1;
 
 void check(const AdviceQuestion& question)
 {
@@ -160,9 +160,7 @@ private:
             tried.differing ? tried.differing == 0 : tried.error && *tried.error <= m_question.tolerance.limit;
         // While its program is still built.
         if (!tried.differing && (tried.isWithinTolerance || advice.tried.empty())) {
-            const std::optional<Seconds> time = m_bench.time(device, options, m_asked);
-            const std::optional<Seconds> base = m_bench.time(device, advice.options, m_asked);
-            tried.relativeTime = time && base ? std::optional(*time / *base) : std::nullopt;
+            m_bench.time(device, options, m_asked);
         }
         return advice.tried.emplace_back(tried);
     }
@@ -209,6 +207,21 @@ private:
         }
     }
 
+    /// A CPU's speed wanders, so its sets are timed once more, later, and each keeps its best.
+    void compareTimes(const Device& device, DeviceAdvice& advice)
+    {
+        if (device.kind == DeviceKind::Cpu) {
+            m_bench.startRound();
+        }
+        const std::optional<Seconds> base = m_bench.time(device, advice.options, m_asked);
+        for (TriedOptions& tried : advice.tried) {
+            const bool isWanted = base && (tried.isWithinTolerance || tried.options == advice.options);
+            if (const auto time = isWanted ? m_bench.time(device, tried.options, m_asked) : std::nullopt) {
+                tried.relativeTime = *time / *base;
+            }
+        }
+    }
+
     void seekFastest(const Device& device, DeviceAdvice& advice)
     {
         for (const OptionSet& options : speedCandidates(device, advice.options)) {
@@ -219,6 +232,7 @@ private:
                 attempt(device, options, advice);
             }
         }
+        compareTimes(device, advice);
         std::vector<TriedOptions> keeping;
         std::ranges::copy_if(advice.tried, std::back_inserter(keeping), &TriedOptions::isWithinTolerance);
         if (keeping.empty()) {

@@ -72,15 +72,15 @@ std::optional<Seconds> Bench::time(const Device& device, const OptionSet& option
     Seconds total{0};
     for (const ProbeId probe : probes) {
         const CellKey key{probe, m_plan.widths.front(), device.id, options};
-        if (!m_times.contains(key)) {
+        if (!m_timedThisRound.contains(key)) {
             Table inputs = m_references.of(probe, key.width).reference->inputs();
             while (rowCount(inputs) < (isCpu ? 1U << 18 : 1U << 22)) {
                 appendRows(inputs, Table(inputs));
             }
             // A CPU has other things to do, so it gets more chances to be left alone.
-            Seconds fastest = Seconds::max();
+            Seconds fastest = m_times.contains(key) ? m_times[key] : Seconds::max();
             try {
-                for (int repeat = 0; repeat < (isCpu ? 4 : 1); ++repeat) {
+                for (int repeat = 0; repeat < (isCpu ? 3 : 1); ++repeat) {
                     fastest = std::min(
                         fastest,
                         backend.run({&m_plan[probe].formula, key.width, options}, inputs).timePerValue.value());
@@ -89,6 +89,7 @@ std::optional<Seconds> Bench::time(const Device& device, const OptionSet& option
                 return std::nullopt;
             }
             m_times[key] = fastest;
+            m_timedThisRound.insert(key);
         }
         total += m_times[key];
     }

@@ -3,6 +3,8 @@
 #include "core/runner/runner.h"
 #include "core/runner/shared_references.h"
 
+#include <set>
+
 namespace ulpscope {
 
 /// Measures a plan's probes under option sets that are chosen as it goes, each cell once.
@@ -16,6 +18,8 @@ public:
     /// The kernels' times for each value, added up, from launches large enough to outweigh their overhead. Nothing for
     /// a device that takes no kernels, or if one fails.
     std::optional<Seconds> time(const Device& device, const OptionSet& options, std::span<const ProbeId> probes);
+    /// Makes the next `time` of each cell measure again, and keep the shorter.
+    void startRound() { m_timedThisRound.clear(); }
 
 private:
     Backend& backendFor(const Device& device, const OptionSet& options, std::span<const ProbeId> probes);
@@ -28,6 +32,7 @@ private:
     std::map<DeviceId, std::unique_ptr<Backend>> m_backends;
     std::map<CellKey, Cell> m_cells;
     std::map<CellKey, Seconds> m_times;
+    std::set<CellKey> m_timedThisRound;
 };
 
 } // namespace ulpscope

@@ -23,7 +23,7 @@ public:
     {
     }
 
-    void declareInput(const std::string& name) { m_expressions.valueOf(name, {}, m_formula.type); }
+    void declareInput(const std::string& name) { m_names.values[name] = m_tree.input(name, m_formula.type, {}); }
     void declareConstant(const std::string& name, Scalar value) { m_expressions.declareConstant(name, value); }
 
     Formula parse() &&

@@ -9,6 +9,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 #include <csignal>
+#include <fstream>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
@@ -155,6 +156,18 @@ private slots:
         QTest::newRow("samples") << QStringList{"run", "quick", "--samples", "-3"} << 2 << "samples";
         QTest::newRow("formula") << QStringList{"sweep", "exp(x"} << 2 << "character 6";
         QTest::newRow("file") << QStringList{"show", "/no/such.ulprun"} << 2 << "No such file";
+        QTest::newRow("missing input") << QStringList{"eval", "x + y", "--input", "x=1"} << 2 << "y has no value";
+        QTest::newRow("unknown input") << QStringList{"eval", "x", "--input", "x=1", "--input", "z=1"} << 2
+                                       << "no input 'z'";
+        QTest::newRow("lanes") << QStringList{"eval", "x", "--input", "x=1,5"} << 2 << "decimals with a point";
+        QTest::newRow("feed") << QStringList{"drift", "x",        "--input", "x=1",      "--feed",
+                                             "y",     "--repeat", "2",       "--device", "host"}
+                              << 2 << "no input 'y'";
+        QTest::newRow("advice") << QStringList{"advise"} << 2 << "either a formula or --suite";
+        QTest::newRow("no kernel") << QStringList{"repro",    "x",    "--input", "x=1",
+                                                  "--device", "host", "--out",   "/no/repro.c"}
+                                   << 2 << "runs no kernel";
+        QTest::newRow("inputs") << QStringList{"sweep", "x", "--inputs", "/no/such.csv"} << 2 << "/no/such.csv";
         QTest::newRow("device") << QStringList{"run", "quick", "--device", "abacus"} << 3
                                 << "No device matches 'abacus'";
     }
@@ -167,6 +180,64 @@ private slots:
         QTEST(ended.status, "status");
         VERIFY_CONTAINS(ended.errors, words.toStdString());
         QVERIFY(ended.output.isEmpty());
+    }
+
+    void evalHasTheAgreedFields()
+    {
+        const Ended ended = cli({"eval", "y - 5.0f * x", "--input", "x=0x1.991dfcp-3", "--input", "y=0x1.33169p+0",
+                                 "--device", "host", "--observed", "0.2008", "--json"});
+        QCOMPARE(ended.list("exact"), QJsonArray{"0.20074191689491271973"});
+        QCOMPARE(ended.list("ieee"), QJsonArray{"0x3e4d8f48"});
+        QCOMPARE(ended.list("steps").first()["text"], "5.0f * x");
+        QCOMPARE(QJsonDocument::fromJson(ended.output)["observed_is_rounding"], false);
+        const QJsonObject result = ended.firstResult();
+        QCOMPARE(result["bits"].toArray(), QJsonArray{"0x3e4d8f48"});
+        QCOMPARE(result["cause"], "none");
+        QVERIFY(result["single_bits"].isNull());
+    }
+
+    void answersAreSavedAndShownAgain()
+    {
+        const QTemporaryDir folder;
+        const QString run = folder.filePath("answers.ulprun");
+        const Ended drift = cli({"drift", "x * 2.0f", "--input", "x=1", "--feed", "x", "--repeat", "3", "--device",
+                                 "host", "--json", "--save", run});
+        QCOMPARE(drift.firstResult()["bits"].toArray(), (QJsonArray{"0x40000000", "0x40800000", "0x41000000"}));
+        QVERIFY(drift.firstResult()["first_difference"].isNull());
+        const Ended eval =
+            cli({"eval", "(int)(x * 100)", "--input", "x=0.29", "--device", "host", "--json", "--add-to", run});
+        const Ended advice =
+            cli({"advise", "exp(x) - 1", "--samples", "99", "--device", "host", "--json", "--add-to", run});
+        QCOMPARE(advice.firstResult()["recommended"], "none");
+        const Ended shown = cli({"show", run, "--json"});
+        for (const auto& [name, ended] : {std::pair{"drifts", &drift}, {"explanations", &eval}, {"advice", &advice}}) {
+            QCOMPARE(shown.list(name), QJsonArray{QJsonDocument::fromJson(ended->output).object()});
+        }
+    }
+
+    void aFilesRowsAndResultsStandAsInputsAndADevice()
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("layer.csv");
+        const QString run = folder.filePath("layer.ulprun");
+        // One huge row, which would hide the wrong result on line 5 if it set the scale.
+        std::ofstream(file.toStdString())
+            << "Layer 3\nGain;note;X;GPU out\n2;a;1,5;3\n2;b;1,5;3\n2;c;0,25;0,75\n2;d;4e30;8e30\n";
+        const Ended ended = cli({"sweep", "out[i] = gain * x[i] + bias;", "--inputs", file, "--range", "bias=0",
+                                 "--result", "gpu out", "--device", "host", "--json", "--save", run});
+        const QJsonObject recorded = ended.list("results").at(1).toObject();
+        QCOMPARE(ended.firstResult()["grade"], "ok");
+        QCOMPARE(recorded["device"], "recorded/gpu-out");
+        QCOMPARE(recorded["count"], 4);
+        QCOMPARE(recorded["scaled_error"], 0.5);
+        QCOMPARE(recorded["verdict"], "unspecified");
+        QCOMPARE(recorded["worst"].toObject()["line"], 5);
+        VERIFY_CONTAINS(cli({"sweep", "x * y", "--inputs", file, "--device", "host"}).errors,
+                        "no column 'y'. Its headings are Gain, note, X and GPU out");
+        VERIFY_CONTAINS(cli({"sweep", "x * y", "--inputs", file, "--column", "y=note", "--device", "host"}).errors,
+                        "line 3");
+        QFile::remove(file);
+        QCOMPARE(cli({"show", run, "--json"}).list("results"), ended.list("results"));
     }
 
     void checkFailsOnABrokenCell()

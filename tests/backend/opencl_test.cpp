@@ -5,6 +5,7 @@
 #include "core/number/scalar_text.h"
 #include "core/reference/ieee.h"
 #include "tests/support/drivers.h"
+#include "tests/support/random_formula.h"
 #include "tests/support/samples.h"
 
 #include <QTest>
@@ -112,6 +113,30 @@ private slots:
                 lanes[lane] = results.unwritten.empty() ? bitsText(results.values[0][lane]) : "unwritten";
             }
             QCOMPARE(row.at("id") + " " + join(lanes, ","), row.at("id") + " " + row.at("rusticl"));
+        }
+    }
+
+    /// Parser, printer and reference against a real compiler, on formulas for which it has no freedom.
+    void randomFormulasGiveIeeesBits()
+    {
+        constexpr std::size_t count = 24;
+        Random random(1);
+        std::vector<Formula> formulas(count);
+        std::ranges::generate(formulas, [&] { return parseFormula(randomFormula(random), ScalarType::Float); });
+        std::vector<Kernel> kernels;
+        kernels.reserve(count);
+        for (const Formula& formula : formulas) {
+            kernels.push_back({&formula, Width(kernels.size() % 3 == 0 ? 4 : 1), OptionSet::parse("fp-contract-off")});
+        }
+        const auto backend = backendOf("pocl");
+        backend->expect(kernels);
+        for (const Kernel& kernel : kernels) {
+            const Table inputs = generateInputs(
+                makeProbe({.formula = kernel.formula->text}, ScalarType::Float, {{"-9:9", "n=-99:99"}, 200}).inputs,
+                *kernel.formula, Width(1));
+            QVERIFY2(backend->run(kernel, inputs).results.values ==
+                         ieeeResults(lower(*kernel.formula, Width(1)), inputs),
+                     kernel.formula->text.c_str());
         }
     }
 

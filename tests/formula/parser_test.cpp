@@ -1,5 +1,10 @@
 #include "core/base/text.h"
 #include "core/formula/parser.h"
+#include "core/formula/printer.h"
+#include "core/formula/vocabulary.h"
+#include "core/number/scalar_text.h"
+#include "core/reference/ieee.h"
+#include "tests/support/random_formula.h"
 #include "tests/support/samples.h"
 
 #include <QTest>
@@ -23,6 +28,21 @@ std::string portsOf(const std::vector<Port>& ports)
 Formula parse(const std::string& text)
 {
     return parseFormula(text, ScalarType::Float);
+}
+
+/// At x = -3, 2 and 6.5. Any other input is 3.
+std::string resultsOf(const Formula& formula)
+{
+    Table inputs;
+    for (const Wide x : {-3.0L, 2.0L, 6.5L}) {
+        Row row;
+        for (const Port& input : formula.inputs) {
+            row.push_back(Scalar::rounded(input.type, input.name == "x" ? x : 3));
+        }
+        appendRow(inputs, row);
+    }
+    const Column results = ieeeResults(lower(formula, Width(1)), inputs).front();
+    return join({decimalText(results[0]), decimalText(results[1]), decimalText(results[2])}, " ");
 }
 
 std::string soleName(const std::string& text)
@@ -52,6 +72,14 @@ private slots:
         QTest::newRow("second output") << "frexp(x, &e)" << "float x" << "float result, int e";
         QTest::newRow("double literal") << "x * 0.1 + M_PI" << "float x" << "float result";
         QTest::newRow("comparison") << "x < 1 && !isnan(x)" << "float x" << "int result";
+        QTest::newRow("kernel body") << "size_t i = get_global_id(0); const float4 v = in[i]; *out = v * *gain;"
+                                     << "float in, float gain" << "float result";
+        QTest::newRow("aliases") << "unsigned int n; unsigned m; (unsigned char)(n + m)" << "uint n, uint m"
+                                 << "uchar result";
+        QTest::newRow("alias as a name") << "size_t * (bool) - float4" << "float size_t, float bool, float float4"
+                                         << "float result";
+        QTest::newRow("load") << "vload_half(2 * i + 1, p) * y" << "half p, float y" << "float result";
+        QTest::newRow("store") << "vstore_half_rtz(x * 2, i, out);" << "float x" << "half result";
         QTest::newRow("undeclared") << "int n; a = 1; n / a" << "int n" << "float result";
     }
 
@@ -78,6 +106,15 @@ private slots:
         QTest::newRow("loop") << "for (;;) x" << 1 << "straight-line";
         QTest::newRow("modulo") << "x % 2" << 1 << "fmod";
         QTest::newRow("internal") << "sum(x)" << 1 << "no function 'sum'";
+        QTest::newRow("stars") << "x**y" << 3 << "pow(x, y)";
+        QTest::newRow("minus sign") << QString::fromUtf8("x \u2212 1") << 3 << "Did you mean '-'?";
+        QTest::newRow("product") << "2x" << 1 << "Did you mean '2 * x'?";
+        QTest::newRow("abs") << "1 + abs(x)" << 5 << "'fabs'";
+        QTest::newRow("conversion") << "convert_float_sat(x)" << 1 << "no function";
+        QTest::newRow("size") << "as_long(x)" << 1 << "64 bits";
+        QTest::newRow("store's value") << "vstore_half(x, i, p) + 1" << 1 << "last statement";
+        QTest::newRow("open block") << "if (x) { y = 1;" << 16 << "'}'";
+        QTest::newRow("deep blocks") << QString(201, '{') + "x" + QString(201, '}') << 202 << "200 levels";
         QTest::newRow("deep") << QString(201, '(') + "x" + QString(201, ')') << 202 << "200 levels";
         QTest::newRow("long") << QString(65537, 'x') << 65537 << "64 KB";
     }
@@ -106,11 +143,57 @@ private slots:
         }
     }
 
+    void meansWhatCDoes_data()
+    {
+        QTest::addColumn<QString>("formula");
+        QTest::addColumn<QString>("results");
+        QTest::newRow("if") << "float y = 1; if (x > 0) y = 2; y" << "1 2 2";
+        QTest::newRow("else if") << "if (x < 0) { out[i] = -1; } else if (x < 4) out[i] = 0; else { out[i] = x; }"
+                                 << "-1 0 6.5";
+        QTest::newRow("returns") << "if (x < 0) return 0.0f; if (x > 4) { x = 4; if (x > 3) return -x; } return x * 2;"
+                                 << "0 4 -4";
+        QTest::newRow("scope") << "float t = 1; if (x > 0) { float t = 5; x = t; } x + t" << "-2 6 6";
+        QTest::newRow("precedence") << "(int)x & 6 == 6 | 1 << 2 + 1" << "9 8 8";
+        QTest::newRow("shift") << "(int)x >> 33" << "-2 1 3";
+        QTest::newRow("bits") << "as_float(as_uint(x) ^ 0x80000000u)" << "3 -2 -6.5";
+        QTest::newRow("select") << "select(1.0f, 2.0f, isgreater(x, 0.0f))" << "1 2 2";
+        QTest::newRow("cuda") << "__float2int_ru(x) + __float2int_rn(x)" << "-6 4 13";
+        QTest::newRow("integer abs") << "abs((int)x)" << "3 2 6";
+    }
+
+    void meansWhatCDoes()
+    {
+        QFETCH(QString, formula);
+        QFETCH(QString, results);
+        QCOMPARE(resultsOf(parse(formula.toStdString())), results.toStdString());
+    }
+
+    void printingKeepsTheMeaning()
+    {
+        QVERIFY(rc::check([](std::uint64_t seed) {
+            Random random(seed);
+            const Formula formula = parse(randomFormula(random));
+            RC_ASSERT(resultsOf(parse(formulaText(formula))) == resultsOf(formula));
+        }));
+    }
+
+    void everyNameOnOfferParses()
+    {
+        for (const KnownName& known : vocabulary()) {
+            const bool isCall = known.kind == KnownName::Kind::Function && !known.hint.starts_with("CUDA");
+            const std::string integers = known.name == "abs" ? "int x; " : "";
+            if (known.kind == KnownName::Kind::Constant || (isCall && !known.name.starts_with("as_"))) {
+                QCOMPARE(refusalOf([&] { parse(isCall ? integers + known.hint : known.name); }), "");
+            }
+        }
+    }
+
     void anyTextIsParsedOrRefused()
     {
-        const std::vector<std::string> pieces{"x", "y", "1", "2.5f", "(",      ")",    "+",        "-",
-                                              "*", "/", "?", ":",    ",",      ";",    "=",        "<",
-                                              "&", "[", "]", "exp(", "frexp(", "int ", "(double)", "!"};
+        const std::vector<std::string> pieces{"x",    "y",    "1", "2.5f", "(",      ")",    "+",        "-",
+                                              "*",    "/",    "?", ":",    ",",      ";",    "=",        "<",
+                                              "&",    "[",    "]", "exp(", "frexp(", "int ", "(double)", "!",
+                                              "if (", "else", "{", "}",    "return", ">>",   "~"};
         QVERIFY(rc::check([&] {
             const std::string text = join(
                 *rc::gen::resize(8, rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))), " ");

@@ -1,8 +1,9 @@
-// Any text must parse and lower to steps, or give an InputError.
+// Any text must parse, lower to steps and print, or give an InputError.
 
 #include "core/base/error.h"
 #include "core/formula/calculation.h"
 #include "core/formula/parser.h"
+#include "core/formula/printer.h"
 
 using namespace ulpscope;
 
@@ -16,6 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const Formula formula = parseFormula({reinterpret_cast<const char*>(data), size}, type);
         lower(formula, width, Definitions::Expand);
         lower(formula, width, Definitions::Keep);
+        formulaText(formula);
     } catch (const InputError&) {
         return 0;
     }

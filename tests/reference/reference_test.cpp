@@ -104,7 +104,9 @@ private slots:
                 QCOMPARE(bitsText(ieee[lane]), split(row.at("ieee"), ',')[lane]);
                 const Exact exact = exactValue(calculation, rowOf(inputs, lane));
                 const std::optional<Wide> expected = parseReal(split(row.at("exact"), ',')[lane]);
-                QVERIFY2(expected ? isClose(exact.value, *expected) : !std::isfinite(exact.value),
+                // No real number is saturated to 0, but that is what the result must be.
+                const bool isDecreed = row.at("formula").starts_with("convert_") && exact.value == 0;
+                QVERIFY2(expected ? isClose(exact.value, *expected) : !std::isfinite(exact.value) || isDecreed,
                          row.at("id").c_str());
             }
         }
@@ -171,9 +173,11 @@ private slots:
                                           "x / 3 == 2 ? 1.0f : x",
                                           "atan2(x / 3 - 1, 1 - x / 5)",
                                           "tgamma(x / 3)",
-                                          "(int)(x / 7)"};
-        for (const Suite& suite : suites()) {
-            std::ranges::transform(suite.entries, std::back_inserter(formulas), &CatalogueEntry::formula);
+                                          "(int)(x / 7)",
+                                          "convert_int_sat_rtp(x / 3)",
+                                          "convert_short_sat(x) << 3 ^ 77"};
+        for (const char* suite : {"quick", "builtins"}) {
+            std::ranges::transform(suiteNamed(suite).entries, std::back_inserter(formulas), &CatalogueEntry::formula);
         }
         std::string misses;
         for (const std::string& formula : formulas) {

@@ -73,10 +73,12 @@ private slots:
     }
 
     /// Run files hold a recipe for their inputs, so this fails if a recipe ever changes.
-    void formatOneFilesStillGiveTheirFigures()
+    void filesOfEveryFormatStillGiveTheirFigures()
     {
-        for (const char* name : {"tests/data/format-1.ulprun", "tests/data/format-1-ranges.ulprun",
-                                 "resources/examples/cpu-vs-gpu.ulprun", "resources/examples/every-float.ulprun"}) {
+        for (const char* name :
+             {"tests/data/format-1.ulprun", "tests/data/format-1-ranges.ulprun", "tests/data/format-2.ulprun",
+              "tests/data/format-2-rows.ulprun", "resources/examples/conversions-and-images.ulprun",
+              "resources/examples/cpu-vs-gpu.ulprun", "resources/examples/every-float.ulprun"}) {
             const Run run = loadRun(fs::path(ULPSCOPE_SOURCE_DIR) / name);
             Inspector inspector;
             std::size_t checked = 0;
@@ -85,6 +87,7 @@ private slots:
                     const auto assessment = inspector.assess(run.plan, *cell);
                     QCOMPARE(assessment->certified(assessment->worst(Metric::Ulp).value()).in(Metric::Ulp),
                              cell->figures->maxUlp->value);
+                    QCOMPARE(assessment->tally().someViolate, cell->figures->verdict == Verdict::Violates);
                 }
             }
             QVERIFY2(checked > 1, name);
@@ -113,7 +116,7 @@ private slots:
         constexpr std::streamoff lowByteOfUserVersion = 63;
         saveRun(smallRun(), m_file);
         overwrite(m_file, lowByteOfUserVersion, "\x07");
-        VERIFY_CONTAINS(refusal(), "in format 7, and this version reads up to format 1");
+        VERIFY_CONTAINS(refusal(), "in format 7, and this version reads up to format 2");
 
         saveRun(smallRun(), m_file);
         fs::resize_file(m_file, fs::file_size(m_file) / 2);

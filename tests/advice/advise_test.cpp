@@ -1,0 +1,126 @@
+#include "core/advice/advise.h"
+#include "core/advice/option_search.h"
+#include "core/base/text.h"
+#include "core/report/findings.h"
+#include "core/run/run_file.h"
+#include "tests/support/drivers.h"
+#include "tests/support/samples.h"
+
+#include <QTest>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+namespace {
+
+DeviceAdvice adviceOn(const std::string& formula, const std::string& range, const Device& device,
+                      const std::string& options, Tolerance tolerance = {})
+{
+    const Plan plan =
+        sweepPlan(formula, device, {.optionSets = {OptionSet::parse(options)}, .inputs = {{range}, 2000}});
+    return advise({plan, tolerance}).advice.at(0)->results.at(0);
+}
+
+} // namespace
+
+class AdviseTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { m_pocl = installedDevice("pocl").value(); }
+
+    void findsTheOptionThatDoesTheDamage()
+    {
+        const DeviceAdvice advice = adviceOn("x * 1e-20f * 1e-20f * 1e30f", "1:8", m_pocl,
+                                             "-cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros");
+        QVERIFY(!advice.isWithinTolerance);
+        QCOMPARE(join(advice.culprits, " "), "-cl-denorms-are-zero");
+        const TriedOptions best = advice.recommended.value();
+        QVERIFY(best.error.value() <= 1e-4 && best.relativeTime.value() > 0);
+        for (const TriedOptions& tried : advice.tried) {
+            QVERIFY(!tried.isWithinTolerance || *best.relativeTime <= 1.25 * tried.relativeTime.value());
+        }
+    }
+
+    void findsOptionsThatDoItOnlyTogether()
+    {
+        const Environment fault = plant("= sqrt(", "=\n#if defined(A) && defined(C)\n2 *\n#endif\nsqrt(");
+        const DeviceAdvice advice = adviceOn("sqrt(x)", "1:8", faultyDevice(), "-D A -DB -DC", {Metric::Ulp, 3});
+        QCOMPARE(join(advice.culprits, ", "), "-D A, -DC");
+    }
+
+    void blamesNoOptionForAFormulasOwnError()
+    {
+        const DeviceAdvice advice = adviceOn("exp(x) - 1.0f", "1e-7:1e-4", m_pocl, "-cl-mad-enable");
+        QVERIFY(!advice.isWithinTolerance && advice.culprits.empty() && !advice.recommended);
+        const auto remedy = std::ranges::find_if(advice.remedies, &TriedRemedy::isRecommended);
+        QVERIFY(remedy != advice.remedies.end());
+        QCOMPARE(remedy->formula, "expm1(x)");
+        QVERIFY(remedy->error.value() < 4e-7 && remedy->relativeTime);
+    }
+
+    void matchFindsTheOptionsThatGiveAnotherDevicesBits()
+    {
+        if (!m_pocl.claims.types.at(ScalarType::Float).has(FpFeature::Fma)) {
+            QSKIP("This is for a processor that fuses.");
+        }
+        const auto matchOf = [&](const std::string& formula) {
+            return advise({.plan = sweepPlan(formula, m_pocl, {.inputs = {{"-8:8"}, 2000}}), .matched = hostDevice()})
+                .advice.at(0)
+                ->results.at(0);
+        };
+        const DeviceAdvice found = matchOf("x * x + y");
+        QVERIFY(found.tried.front().differing > 0U);
+        QCOMPARE(found.recommended.value().options.text(), "fp-contract-off");
+        QCOMPARE(found.recommended->differing, 0U);
+
+        const DeviceAdvice closest = matchOf("erf(x * x - y)");
+        QVERIFY(closest.recommended.value().differing > 0U &&
+                closest.recommended->differing < closest.tried.front().differing);
+        VERIFY_CONTAINS(closest.sentence, "still differ");
+    }
+
+    void anselCountsOpenClGpus()
+    {
+        const std::vector<Device> all{
+            {.id = DeviceId("a"), .kind = DeviceKind::Gpu},
+            {.id = DeviceId("b"), .api = Api::Cuda, .kind = DeviceKind::Gpu},
+            {.id = DeviceId("c"), .name = "Intel(R) UHD Graphics 630", .kind = DeviceKind::Gpu}};
+        QCOMPARE(anselSetting(all[2], all, OptionSet::parse("safe")),
+                 "cldevice_v4/1/intelruhdgraphics630/building=-cl-mad-enable -cl-no-signed-zeros");
+    }
+
+    void theShippedExamplesTellTheirStories_data()
+    {
+        QTest::addColumn<QString>("example");
+        QTest::addColumn<QString>("words");
+        QTest::newRow("not rounding") << "normalisation" << "Rounding is not the cause of 1.293604";
+        QTest::newRow("one ULP") << "normalisation"
+                                 << "1 ULP from IEEE's 1.293387. The cause is an approximate division";
+        QTest::newRow("cure") << "normalisation" << "Build with -cl-fp32-correctly-rounded-divide-sqrt.";
+        QTest::newRow("digit") << "truncation" << "5.2 is not a float";
+        QTest::newRow("gelu") << "gelu-legacy-options" << "The culprit is -cl-fast-relaxed-math.";
+        QTest::newRow("uchar") << "conversions-and-images"
+                               << "convert_uchar clamps on NVIDIA H100 80GB HBM3 (OpenCL), and wraps on PoCL CPU";
+        QTest::newRow("filter") << "conversions-and-images" << "8 bits (257 values) on NVIDIA";
+        QTest::newRow("match") << "cuda-vs-opencl" << "Built with -cl-fp32-correctly-rounded-divide-sqrt,";
+    }
+
+    void theShippedExamplesTellTheirStories()
+    {
+        QFETCH(QString, example);
+        QFETCH(QString, words);
+        std::string all;
+        for (const Finding& finding :
+             findingsOf(loadRun(ULPSCOPE_SOURCE_DIR "/resources/examples/" + example.toStdString() + ".ulprun"))) {
+            all += finding.sentence + "\n";
+        }
+        VERIFY_CONTAINS(all, words.toStdString());
+    }
+
+private:
+    Device m_pocl;
+};
+
+QTEST_GUILESS_MAIN(AdviseTest)
+#include "advise_test.moc"

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/probe/random.h"
+
+#include <string>
+
+namespace ulpscope::testing {
+
+/// A formula of the floats x and y and the int n, with statements, branches, conversions and bit operations. Every
+/// step is one that OpenCL requires to be correctly rounded, and none is left open.
+std::string randomFormula(Random& random);
+
+} // namespace ulpscope::testing
