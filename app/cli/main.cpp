@@ -118,16 +118,14 @@ void addOneInputFlags(CLI::App& command, Arguments& arguments)
 
 void addAdviceFlags(CLI::App& command, Arguments& arguments)
 {
-    const auto notNegative = CLI::NonNegativeNumber.description("");
+
     addFormula(command, arguments);
     command.add_option("--suite", arguments.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
     addRepeatable(command, "--probe", arguments.probes, "NAME", "Only this probe of the suite.")->needs("--suite");
     command.add_option("--tolerance", arguments.tolerance, "The largest scaled error to accept; default: 1e-4.")
-        ->type_name("SCALED_ERROR")
-        ->check(notNegative);
+        ->type_name("SCALED_ERROR");
     command.add_option("--tolerance-ulp", arguments.toleranceUlp, "The same in ULP.")
         ->type_name("N")
-        ->check(notNegative)
         ->excludes("--tolerance");
     command.add_option("--match", arguments.matched, "Seek the options that give this device's bits.")
         ->type_name("DEVICE")

@@ -108,7 +108,10 @@ ExitStatus followDrift(const Arguments& arguments)
     Run run = Run::of({.devices = drift->devices});
     run.drifts = {drift};
     keep(std::move(run), arguments);
-    return statusOf(drift->results, false, arguments);
+    const auto storesNothing = [&](const DeviceDrift& result) {
+        return result.status == Status::Ok && result.trajectory.values.size() < drift->ieee.values.size();
+    };
+    return statusOf(drift->results, std::ranges::any_of(drift->results, storesNothing), arguments);
 }
 
 ExitStatus writeRepro(const Arguments& arguments)

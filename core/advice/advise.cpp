@@ -4,6 +4,7 @@
 #include "core/advice/bench.h"
 #include "core/advice/option_search.h"
 #include "core/advice/variant_probes.h"
+#include "core/diagnosis/hazards.h"
 
 #include <fmt/core.h>
 
@@ -12,8 +13,8 @@
 namespace ulpscope {
 namespace {
 
-/// Times this close are not told apart, and the simpler set wins.
-constexpr double timingNoise = 1.1;
+/// Times this close are never told apart, and the simpler set wins.
+constexpr double leastTimingNoise = 1.05;
 
 void check(const AdviceQuestion& question)
 {
@@ -114,14 +115,17 @@ public:
 
 private:
     /// Nothing if it failed, or lost a number.
-    std::optional<double> errorOf(const Cell& cell) const
+    std::optional<double> errorOf(const Cell& cell)
     {
         if (!cell.figures || cell.figures->lostNumber || cell.figures->apart.unwritten > 0) {
             return std::nullopt;
         }
-        const double ulps = cell.figures->maxUlp.value_or(Ulps()).value;
-        // Where every exact value is zero there is no scale, and any error at all is too much.
-        return m_question.tolerance.metric == Metric::Ulp || ulps == 0 ? ulps : cell.figures->scaledError;
+        const Metric metric = m_question.tolerance.metric;
+        if (cell.figures->scale == 0.0) {
+            return m_bench.errorFromIeee(cell, metric);
+        }
+        return metric == Metric::Ulp ? cell.figures->maxUlp.value_or(Ulps()).value
+                                     : cell.figures->scaledError.value_or(0);
     }
 
     /// Adds the set to those tried, unless it is among them.
@@ -207,32 +211,49 @@ private:
         }
     }
 
-    /// A CPU's speed wanders, so its sets are timed once more, later, and each keeps its best.
-    void compareTimes(const Device& device, DeviceAdvice& advice)
+    /// A CPU's speed wanders, so its sets are timed again, and each keeps its best. Returns the factor by which times
+    /// of one set were seen to differ.
+    double compareTimes(const Device& device, DeviceAdvice& advice)
     {
+        const auto timeAll = [&] {
+            const std::optional<Seconds> base = m_bench.time(device, advice.options, m_asked);
+            double change = leastTimingNoise;
+            for (TriedOptions& tried : advice.tried) {
+                const bool isWanted = base && (tried.isWithinTolerance || tried.options == advice.options);
+                if (const auto time = isWanted ? m_bench.time(device, tried.options, m_asked) : std::nullopt) {
+                    const double ratio = tried.relativeTime.value_or(*time / *base) / (*time / *base);
+                    change = std::max({change, ratio, 1 / ratio});
+                    tried.relativeTime = *time / *base;
+                }
+            }
+            return change;
+        };
+        timeAll();
         if (device.kind == DeviceKind::Cpu) {
             m_bench.startRound();
         }
-        const std::optional<Seconds> base = m_bench.time(device, advice.options, m_asked);
-        for (TriedOptions& tried : advice.tried) {
-            const bool isWanted = base && (tried.isWithinTolerance || tried.options == advice.options);
-            if (const auto time = isWanted ? m_bench.time(device, tried.options, m_asked) : std::nullopt) {
-                tried.relativeTime = *time / *base;
-            }
-        }
+        return timeAll();
     }
 
     void seekFastest(const Device& device, DeviceAdvice& advice)
     {
+        // The samples may hold no NaN, but a formula that looks for one expects to meet it.
+        const bool needsNans = std::ranges::any_of(m_question.plan.probes,
+                                                   [](const Probe& probe) { return testsForNonFinite(probe.formula); });
+        const auto assumesFinite = [](const OptionSet& options) {
+            return options.enables("-cl-finite-math-only") || options.enables("-cl-unsafe-math-optimizations");
+        };
         for (const OptionSet& options : speedCandidates(device, advice.options)) {
-            attempt(device, options, advice);
+            if (!needsNans || !assumesFinite(options)) {
+                attempt(device, options, advice);
+            }
         }
         if (std::ranges::none_of(advice.tried, &TriedOptions::isWithinTolerance)) {
             for (const OptionSet& options : strictCandidates(device, advice.options)) {
                 attempt(device, options, advice);
             }
         }
-        compareTimes(device, advice);
+        const double timingNoise = compareTimes(device, advice);
         std::vector<TriedOptions> keeping;
         std::ranges::copy_if(advice.tried, std::back_inserter(keeping), &TriedOptions::isWithinTolerance);
         if (keeping.empty()) {

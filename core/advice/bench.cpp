@@ -62,6 +62,24 @@ std::vector<const Cell*> Bench::cells(const Device& device, const OptionSet& opt
     return found;
 }
 
+double Bench::errorFromIeee(const Cell& cell, Metric metric)
+{
+    const Column& ieee = m_references.of(cell.key.probe, cell.key.width).reference->ieee(m_stop).front();
+    const Column results = cell.results.values.front().unpack();
+    Wide scale = 0;
+    for (std::size_t i = 0; i < ieee.size(); ++i) {
+        scale = std::max(scale, ieee[i].isFinite() ? std::fabs(ieee[i].value()) : 0);
+    }
+    Wide worst = 0;
+    for (std::size_t i = 0; i < ieee.size(); ++i) {
+        const Wide size = std::fabs(ieee[i].value());
+        const Wide unit =
+            metric == Metric::Ulp || scale == 0 ? ulpSize(ieee.type(), size) : std::max(size, scaleFloor * scale);
+        worst = std::fmax(worst, std::fabs(results[i].value() - ieee[i].value()) / unit);
+    }
+    return static_cast<double>(worst);
+}
+
 std::optional<Seconds> Bench::time(const Device& device, const OptionSet& options, std::span<const ProbeId> probes)
 {
     if (!device.takesKernels()) {

@@ -21,6 +21,10 @@ public:
     /// Makes the next `time` of each cell measure again, and keep the shorter.
     void startRound() { m_timedThisRound.clear(); }
 
+    /// The largest error against IEEE's results, for a formula whose exact value is 0 throughout. A compensated sum is
+    /// one, and would look perfect once a compiler had deleted it.
+    double errorFromIeee(const Cell& cell, Metric metric);
+
 private:
     Backend& backendFor(const Device& device, const OptionSet& options, std::span<const ProbeId> probes);
     Cell measure(const CellKey& key, const Device& device, Backend& backend);

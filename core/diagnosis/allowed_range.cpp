@@ -15,10 +15,30 @@ constexpr Limit roughLimit{Limit::Kind::Ulp, 8192};
 
 AllowedRange hull(AllowedRange first, AllowedRange second)
 {
-    if (std::isnan(first.low) || std::isnan(second.low)) {
-        return std::isnan(first.low) && std::isnan(second.low) ? first : AllowedRange();
+    return {std::fmin(first.low, second.low), std::fmax(first.high, second.high),
+            first.holds(NAN) || second.holds(NAN)};
+}
+
+/// Where an operand's range reaches past the edge of a function's domain, what the function gives inside it.
+Enclosure withinDomain(const Calculation& calculation, const Enclosure& operand, std::size_t output)
+{
+    for (const AllowedRange domain : {AllowedRange{0, INFINITY}, {-1, INFINITY}, {1, INFINITY}, {-1, 1}}) {
+        Enclosure clipped = operand;
+        mpfr_max(clipped.low, clipped.low, BigFloat::exactly(domain.low), MPFR_RNDD);
+        mpfr_min(clipped.high, clipped.high, BigFloat::exactly(domain.high), MPFR_RNDU);
+        const auto losesNothing = [&](const BigFloat& end) {
+            const Wide value = end.toWide();
+            return domain.holds(value) ||
+                   enclose(calculation, std::array{Enclosure::of(value)}, precision, output).isNan();
+        };
+        if (mpfr_lessequal_p(clipped.low, clipped.high) && losesNothing(operand.low) && losesNothing(operand.high)) {
+            if (Enclosure inside = enclose(calculation, {&clipped, 1}, precision, output);
+                inside.isKnown() && !inside.isNan()) {
+                return inside;
+            }
+        }
     }
-    return {std::min(first.low, second.low), std::max(first.high, second.high)};
+    return {};
 }
 
 AllowedRange withFlush(AllowedRange range, ScalarType type)
@@ -79,13 +99,16 @@ private:
 
         std::vector<Enclosure> inputs;
         std::array<Row, 2> ends;
+        bool mayBeNan = false;
         for (const NodeId operand : step.operands) {
             const ScalarType type = m_stepper.formula()[operand].type;
             for (std::size_t part = 0; part < (crosses ? m_width : 1); ++part) {
                 AllowedRange range = m_nodes[operand.value][crosses ? part : lane];
-                if (range.isUnbounded()) {
+                // A comparison or a cast could make anything of a NaN.
+                if (range.isUnbounded() || (range.mayBeNan && !isFloating(lone.calculation.outputTypes()[output]))) {
                     return {};
                 }
+                mayBeNan = mayBeNan || range.mayBeNan;
                 range = judge.rules().mayFlush() ? withFlush(range, type) : range;
                 inputs.push_back(
                     {Enclosure::State::Known, BigFloat::exactly(range.low), BigFloat::exactly(range.high)});
@@ -99,7 +122,11 @@ private:
         for (Step& part : calculation.steps) {
             part.type = isFloating(part.type) || ends[0] == ends[1] ? part.type : ScalarType::Double;
         }
-        const Enclosure exact = enclose(calculation, inputs, precision, output);
+        Enclosure exact = enclose(calculation, inputs, precision, output);
+        if (!exact.isKnown() && inputs.size() == 1 && isFloating(last.type)) {
+            exact = withinDomain(calculation, inputs.front(), output);
+            mayBeNan = true;
+        }
         if (!exact.isKnown()) {
             return {};
         }
@@ -121,6 +148,7 @@ private:
         // A product may be fused, and half arithmetic may be carried out in float.
         const bool mayStayWide = last.operation == operations::multiply || last.type == ScalarType::Half;
         range = mayStayWide ? hull(range, rounded) : rounded;
+        range.mayBeNan = mayBeNan;
         return judge.rules().mayFlush() ? withFlush(range, last.type) : range;
     }
 

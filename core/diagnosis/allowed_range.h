@@ -10,9 +10,13 @@ namespace ulpscope {
 struct AllowedRange {
     Wide low = -INFINITY;
     Wide high = INFINITY;
+    bool mayBeNan = false; ///< As well as those.
 
     bool isUnbounded() const { return std::isinf(low) && std::isinf(high) && low < high; }
-    bool holds(Wide value) const { return std::isnan(value) ? std::isnan(low) : low <= value && value <= high; }
+    bool holds(Wide value) const
+    {
+        return std::isnan(value) ? std::isnan(low) || mayBeNan : low <= value && value <= high;
+    }
 };
 
 /// Where a formula's result can lie if every step keeps to its limit, fused or not and flushed where that is allowed.

@@ -5,6 +5,7 @@
 #include "core/diagnosis/variants.h"
 #include "core/diagnosis/wording.h"
 #include "core/formula/parser.h"
+#include "core/spec/judge.h"
 
 #include <fmt/core.h>
 
@@ -130,6 +131,16 @@ private:
         return std::nullopt;
     }
 
+    /// As min is for NaN.
+    bool isLeftOpen(const OddStep& odd) const
+    {
+        const Judge judge(odd.alone.formula, odd.alone.width, m_trials.device().claims, m_options);
+        const Row inputs = rowOf(odd.alone.samples(), 0);
+        return odd.alone.width.value == 1 &&
+               judge.ruling(inputs, odd.results[0][0], 0, exactValue(judge.calculation(), inputs)).outcome ==
+                   Outcome::Undefined;
+    }
+
     Cause causeOf(const OddStep& odd) const
     {
         const Stepper alone(odd.alone);
@@ -143,7 +154,10 @@ private:
                 return Cause::ConversionOverflow;
             }
         }
-        if (ieee && differOnlyInZeros(*ieee, results)) {
+        if (!ieee || isLeftOpen(odd)) {
+            return Cause::Unexplained;
+        }
+        if (differOnlyInZeros(*ieee, results)) {
             return Cause::SignedZero;
         }
         if (isFlushOf(alone, results, false)) {
@@ -164,7 +178,8 @@ private:
         const std::optional<Row> ieee = definedLanes(odd.ieee);
         return fmt::format("Run alone, {} gives {}{}", stepText(m_formula, odd.step->node),
                            lanesText(resultLanes(odd.alone.formula, odd.alone.width, odd.results)),
-                           ieee ? " where IEEE gives " + lanesText(*ieee) : ", which C leaves open");
+                           ieee && !isLeftOpen(odd) ? " where IEEE gives " + lanesText(*ieee)
+                                                    : ", which the specification leaves open");
     }
 
     std::string fusionsText(const std::vector<Fusion>& fusions) const
@@ -194,13 +209,13 @@ private:
 
     Finding byModels()
     {
-        if (m_ieee && differOnlyInZeros(*m_ieee, m_results)) {
-            return Diagnosis{Cause::SignedZero, "The result is IEEE's but for the sign of a zero."};
-        }
         if (const auto fusions = findFusions(m_stepper, {}, m_results)) {
             return Diagnosis{Cause::Contraction,
                              fmt::format("Fusing {}, with one rounding in place of two, gives these very bits.",
                                          fusionsText(*fusions))};
+        }
+        if (m_ieee && differOnlyInZeros(*m_ieee, m_results)) {
+            return Diagnosis{Cause::SignedZero, "The result is IEEE's but for the sign of a zero."};
         }
         if (isFlushOf(m_stepper, m_results, true)) {
             return Diagnosis{Cause::Flush, "Taking subnormals as zero gives these very bits."};
@@ -234,7 +249,10 @@ private:
     /// What relaxed math did, given that going without it cures the result.
     Cause causeUnderRelaxedMath() const
     {
-        if (m_stepper.meets(std::not_fn(&Scalar::isFinite))) {
+        const bool takesNonFinite = std::ranges::any_of(m_stepper.point().values, [](const InputValue& value) {
+            return !std::ranges::all_of(value.lanes, &Scalar::isFinite);
+        });
+        if (takesNonFinite || (testsForNonFinite(m_formula) && m_stepper.meets(std::not_fn(&Scalar::isFinite)))) {
             return Cause::FiniteMath;
         }
         if (!m_replay || !m_replay->result) {
@@ -253,7 +271,7 @@ private:
         const auto isZero = [](Scalar value) { return isFloating(value.type()) && value.value() == 0; };
         const bool hasDivide = std::ranges::any_of(m_formula.nodes, divides);
         const std::array<std::pair<Cause, bool>, 7> suspects{
-            {{Cause::FiniteMath, m_stepper.meets(std::not_fn(&Scalar::isFinite))},
+            {{Cause::FiniteMath, m_options.enables(finiteMath) && m_stepper.meets(std::not_fn(&Scalar::isFinite))},
              {Cause::Reassociation, true},
              {Cause::SignedZero, m_stepper.meets(isZero)},
              {Cause::Flush, m_stepper.meets(&Scalar::isSubnormal)},

@@ -18,14 +18,19 @@ bool canCancel(const Node& node)
     static const std::set<std::string> functions{
         "fma", "mad", "fdim", "fmod",  "fract", "modf",  "remainder", "log", "log2",  "log10", "lgamma",  "sin",
         "cos", "tan", "acos", "acosh", "sinpi", "cospi", "tanpi",     "dot", "cross", "mix",   "distance"};
-    return node.builtin ? functions.contains(node.builtin->name)
-                        : node.kind == Node::Kind::Operation &&
-                              (node.operation == Operator::Add || node.operation == Operator::Subtract);
+    return node.builtin ? functions.contains(node.builtin->name) : node.isSum();
 }
 
 std::string shortText(Wide value)
 {
     return fmt::format("{:.9g}", value);
+}
+
+/// A long double cannot hold every exact value.
+std::string shortText(const RealValue& value)
+{
+    const Wide size = std::fabs(value.exact.value);
+    return size > 1e-4000L && size < 1e4000L ? shortText(value.exact.value) : value.shown.exact.value();
 }
 
 class Surveyor {
@@ -51,6 +56,7 @@ public:
                             "device has that type, and in float where it has not.",
                             m_formula.type == ScalarType::Half ? "h" : "f"));
         }
+        checkLiteralsInCalls();
         // A small share of the error is no headline, if a step has lost everything.
         std::ranges::stable_partition(m_found.hazards, [&](const HazardFound& found) {
             return found.hazard != Hazard::Representation || m_isRepresentationGrave;
@@ -73,23 +79,17 @@ private:
         add(hazard, sentence);
     }
 
-    /// It counts once it moves the result by more than a rounding or two would.
     void checkRepresentation()
     {
         for (const RealValue& value : m_references.result) {
             const ScalarType type = m_formula.outputs.front().type;
             const auto rounded = [&](const Exact& exact) { return Scalar::rounded(type, exact.value); };
-            if (!value.intended || !value.shown.ieee || rounded(*value.intended).value() == value.shown.ieee->value()) {
+            if (!value.isMovedByTyping(type) || !value.shown.ieee ||
+                rounded(*value.intended).value() == value.shown.ieee->value()) {
                 continue;
             }
-            const Wide gap = value.isReal() ? std::fabs(value.intended->value - value.exact.value) /
-                                                  ulpSize(type, value.intended->value)
-                                            : INFINITY;
-            if (gap < (isFloating(type) ? 2 : 1)) {
-                continue;
-            }
-            m_isRepresentationGrave =
-                m_isRepresentationGrave || !isFloating(type) || gap > value.shown.error.value_or(Ulps(INFINITY)).value;
+            m_isRepresentationGrave = m_isRepresentationGrave || !isFloating(type) ||
+                                      value.typingGap(type) > value.shown.error.value_or(Ulps(INFINITY)).value;
             std::vector<std::string> held;
             for (const InexactDecimal& decimal : m_references.decimals) {
                 const std::string sentence =
@@ -103,6 +103,26 @@ private:
                 fmt::format("{}. So the result is {}, where the decimals as typed give {}.", listInWords(held),
                             decimalText(*value.shown.ieee),
                             isFloating(type) ? decimalText(rounded(*value.intended)) : *value.shown.intended));
+        }
+    }
+
+    void checkLiteralsInCalls()
+    {
+        for (const Node& call : m_formula.nodes) {
+            for (const NodeId id : call.builtin ? call.arguments : std::vector<NodeId>()) {
+                const std::string typed = sourceText(m_formula, id);
+                const Node& argument = m_formula[id];
+                const std::optional<Wide> asDouble =
+                    argument.kind == Node::Kind::Literal ? parseReal(typed) : std::nullopt;
+                if (asDouble && isFloating(argument.type) &&
+                    Scalar::rounded(ScalarType::Double, *asDouble).value() != argument.literal.value()) {
+                    add(Hazard::DoubleLiteral,
+                        fmt::format(
+                            "{0} is a double, but {1} takes one type, so it is read here as {2}. A compiler may "
+                            "instead refuse the call, or work in double.",
+                            typed, call.builtin->name, literalText(argument.literal).text));
+                }
+            }
         }
     }
 
@@ -123,7 +143,13 @@ private:
         const std::optional<Scalar>& ieee = value.shown.ieee;
         const std::string type(nameOf(node.type));
         if (!ieee) {
-            if (node.kind != Node::Kind::Reinterpretation) {
+            const std::optional<Scalar>& last = inLane(m_stepper.ieee()[node.arguments.back().value], lane);
+            if (node.kind == Node::Kind::Reinterpretation || node.builtin ||
+                (node.kind == Node::Kind::Operation && last->value() == 0)) {
+                m_found.losses.try_emplace(id, stepText(m_formula, id) +
+                                                   (last->isNan() ? " reads the bits of a NaN" : " has no value here") +
+                                                   ", so each device may give what it likes.");
+            } else {
                 lose(id, Hazard::Overflow,
                      fmt::format("has no value that fits the type {}, so each device may give what it likes.", type));
             }
@@ -131,14 +157,13 @@ private:
             checkWhole(id, lane);
         } else if (std::isinf(ieee->value()) && value.isReal() &&
                    std::fabs(value.exact.value) > highestOf(node.type) / 2) {
-            lose(id, Hazard::Overflow,
-                 fmt::format("overflows: {} is beyond the largest {}.", shortText(value.exact.value), type));
-        } else if (value.isReal() && value.exact.value != 0 && ieee->value() != value.exact.value &&
+            lose(id, Hazard::Overflow, fmt::format("overflows: {} is beyond the largest {}.", shortText(value), type));
+        } else if (!node.isSum() && value.isReal() && value.exact.value != 0 && ieee->value() != value.exact.value &&
                    std::fabs(value.exact.value) < formatOf(node.type).smallestNormal &&
                    std::fabs(ieee->value()) < formatOf(node.type).smallestNormal) {
             lose(id, Hazard::Underflow,
-                 fmt::format("underflows: {} is below the smallest normal {}, and becomes {}.",
-                             shortText(value.exact.value), type, decimalText(*ieee)));
+                 fmt::format("underflows: {} is below the smallest normal {}, and becomes {}.", shortText(value), type,
+                             decimalText(*ieee)));
         } else if (value.shown.error) {
             checkMagnified(id, value, largest, inherited);
         }
@@ -166,7 +191,7 @@ private:
         const double typedError =
             value.intended ? errorInUlps(*value.shown.ieee, *value.intended, node.type)->value : 0;
         const bool cancels = canCancel(node) && ((size * 4 <= largest && error > 2 && error > 2 * inherited) ||
-                                                 (size * 256 <= largest && typedError > 16));
+                                                 (node.isSum() && size * 256 <= largest && typedError > 16));
         if (cancels) {
             const int precision = formatOf(node.type).precision;
             const int lost = size == 0 ? precision : std::min(precision, std::ilogb(largest / size));
@@ -175,7 +200,7 @@ private:
                              lost == precision ? "all" : std::to_string(lost), precision,
                              decimalText(*value.shown.ieee),
                              shortText((error > typedError / 2 ? value.exact : *value.intended).value)));
-        } else if (error > 8 && error > 8 * inherited) {
+        } else if (error > 8 && error > 8 * inherited && !conversionAt(m_formula, id)) {
             m_found.losses.try_emplace(
                 id, fmt::format("{} is sensitive here: it magnifies its operands' error to {:.3g} ULP.",
                                 stepText(m_formula, id), error));
@@ -199,6 +224,17 @@ HazardSurvey HazardSurvey::of(const Stepper& stepper, const NodeReferences& refe
 bool HazardSurvey::has(Hazard hazard) const
 {
     return std::ranges::count(hazards, hazard, &HazardFound::hazard) > 0;
+}
+
+bool testsForNonFinite(const Formula& formula)
+{
+    static const std::set<std::string> tests{"isnan", "isinf", "isfinite", "isnormal", "isordered", "isunordered"};
+    return std::ranges::any_of(formula.nodes, [](const Node& node) {
+        const bool comparesWithItself = node.kind == Node::Kind::Operation && isPredicate(node.operation) &&
+                                        node.arguments.size() == 2 && node.arguments[0] == node.arguments[1];
+        return comparesWithItself || (node.builtin && tests.contains(node.builtin->name)) ||
+               (node.kind == Node::Kind::Literal && !node.literal.isFinite());
+    });
 }
 
 bool hasDoubleLiteral(const Formula& formula)

@@ -15,5 +15,7 @@ struct HazardSurvey {
 
 /// Whether a literal without its f makes a formula of a narrower type calculate in double.
 bool hasDoubleLiteral(const Formula& formula);
+/// Whether it looks out for NaN or infinity, which finite math lets a compiler assume away.
+bool testsForNonFinite(const Formula& formula);
 
 } // namespace ulpscope

@@ -29,6 +29,13 @@ RealValue realValue(const ExactWithText& found, const std::optional<BigFloat>* i
 
 } // namespace
 
+Wide RealValue::typingGap(ScalarType type) const
+{
+    return !intended  ? 0
+           : isReal() ? std::fabs(intended->value - exact.value) / ulpSize(type, intended->value)
+                      : INFINITY;
+}
+
 NodeReferences NodeReferences::of(const Stepper& stepper)
 {
     const InputPoint& point = stepper.point();

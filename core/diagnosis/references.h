@@ -14,6 +14,11 @@ struct RealValue {
     LaneValue shown;
 
     bool isReal() const { return shown.exact.has_value(); }
+    /// How far the decimals as typed move the value, in ULP of `type`.
+    Wide typingGap(ScalarType type) const;
+    /// Whether that is more than a rounding or two would.
+    bool isMovedByTyping(ScalarType type) const { return typingGap(type) >= (isFloating(type) ? 2 : 1); }
+    const Exact& meant(ScalarType type) const { return isMovedByTyping(type) ? *intended : exact; }
 };
 
 /// The references of every node of a formula at one input.

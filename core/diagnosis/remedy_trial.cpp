@@ -61,10 +61,8 @@ private:
     {
         double worst = 0;
         for (std::size_t lane = 0; lane < results.size(); ++lane) {
-            const RealValue& value = m_references.result[lane];
-            const Exact& meant =
-                value.intended && m_hazards.has(Hazard::Representation) ? *value.intended : value.exact;
-            const auto error = errorInUlps(results[lane], meant, m_point.formula.outputs.front().type);
+            const ScalarType type = m_point.formula.outputs.front().type;
+            const auto error = errorInUlps(results[lane], m_references.result[lane].meant(type), type);
             if (!error) {
                 return std::nullopt;
             }
@@ -76,8 +74,10 @@ private:
     void addIfNearerIeee(const std::string& title, const OptionSet& options, const std::optional<Row>& results)
     {
         if (results && m_ieee) {
-            const bool isBetter = m_answer.results.empty() || sameLanes(*results, *m_ieee) ||
-                                  distanceBetween(*results, *m_ieee) < distanceBetween(m_answer.results, *m_ieee) / 2;
+            const bool losesNumber = m_error && !errorOf(*results);
+            const bool isBetter =
+                !losesNumber && (m_answer.results.empty() || sameLanes(*results, *m_ieee) ||
+                                 distanceBetween(*results, *m_ieee) < distanceBetween(m_answer.results, *m_ieee) / 2);
             m_tried.push_back({title, m_point.formula.text, m_point.formula.type, options, *results, errorOf(*results),
                                std::nullopt, isBetter});
         }
@@ -138,7 +138,10 @@ private:
             TriedRemedy& remedy =
                 m_tried.emplace_back(TriedRemedy{variants[i].title, variants[i].formula, variants[i].type,
                                                  m_answer.options, *results, errorOf(*results)});
-            if (variants[i].isOnlyForComparing) {
+            // A formula that is exactly 0 may be there to catch a rounding error, which a wider type would only hide.
+            const bool hidesResidue =
+                m_references.result.front().shown.exact == "0" && points[i].formula.needs(ScalarType::Double, Width(1));
+            if (variants[i].isOnlyForComparing || hidesResidue) {
                 m_onlyForComparing.insert(remedy.formula);
             }
             const Stepper own(points[i]);

@@ -12,7 +12,7 @@
 namespace ulpscope {
 namespace {
 
-/// The values that print as the text does. Fewer than four digits are taken as a round number, not as a rough print.
+/// The values that print as the text does. Fewer than three digits are taken as a round number, not as a rough print.
 AllowedRange printedAs(const std::string& text, ScalarType type)
 {
     const std::string spelling = lowerCase(trimmed(text));
@@ -26,7 +26,7 @@ AllowedRange printedAs(const std::string& text, ScalarType type)
     const std::string& mantissa = parts.front();
     const auto decimals = static_cast<Wide>(mantissa.size() - std::min(mantissa.find('.'), mantissa.size() - 1) - 1);
     Wide lastDigit = std::pow(10.0L, (parts.size() > 1 ? parseReal(parts.back()).value_or(0) : 0) - decimals);
-    if (decimals < 4 && std::fabs(value) < 1000 * lastDigit) {
+    if (decimals < 3 && std::fabs(value) < 99.5L * lastDigit) {
         lastDigit = value == 0 ? 0 : std::pow(10.0L, std::floor(std::log10(std::fabs(value))) - 5);
     }
     const Wide held = Scalar::rounded(type, value).value();
@@ -48,7 +48,7 @@ std::vector<AllowedRange> seenLanes(const std::string& text, const InputPoint& p
 
 bool overlap(AllowedRange first, AllowedRange second)
 {
-    return std::isnan(first.low) ? std::isnan(second.low) : first.low <= second.high && second.low <= first.high;
+    return std::isnan(first.low) ? second.holds(first.low) : first.low <= second.high && second.low <= first.high;
 }
 
 /// As lax as OpenCL lets a full-profile device be.
@@ -95,8 +95,17 @@ Sighting weighSighting(const std::string& text, const Stepper& stepper, const No
         if (value.shown.ieee && isSeen(value.shown.ieee->value())) {
             continue;
         }
+        if (!value.shown.ieee) {
+            return {text, false,
+                    fmt::format("Rounding is not the cause of {}, and nothing need be wrong with the inputs: the "
+                                "specification leaves this result to each device.",
+                                text)};
+        }
         if (witness != answers.end() && witness->verdict != Verdict::Violates) {
             how = "a device gave just that here";
+        } else if (const auto unlimited = allowed.front().unlimitedStep) {
+            how = fmt::format("the specification sets no limit on the error of {}",
+                              stepText(stepper.formula(), *unlimited));
         } else if (allowed.front().lanes[lane].isUnbounded()) {
             how = "the formula is so sensitive here that allowed errors can give any value";
         } else if (std::ranges::any_of(allowed, allows)) {
@@ -112,7 +121,8 @@ Sighting weighSighting(const std::string& text, const Stepper& stepper, const No
                     : fmt::format("stays between {} and {}", textOf(range.low), textOf(range.high));
             return {text, false,
                     fmt::format(
-                        "Rounding is not the cause of {}: a device that keeps to OpenCL's limits {}. {}", text, bounds,
+                        "Rounding is not the cause of {}: a device that keeps to OpenCL's limits {}{}. {}", text,
+                        bounds, range.mayBeNan ? ", or gives NaN" : "",
                         witness != answers.end()
                             ? "A device here gave it, by a fault of its own."
                             : "Look at the inputs and the indexing, and at whether the kernel ran more than once.")};

@@ -13,19 +13,14 @@ namespace {
 
 using Kind = Node::Kind;
 
-bool isOperation(const Node& node, Operator operation)
-{
-    return node.kind == Kind::Operation && node.operation == operation;
-}
-
 /// The product that a value is, looking through variables and minus signs, and whether those negate it.
 std::optional<std::pair<NodeId, bool>> productBehind(const Formula& formula, NodeId id)
 {
     bool isNegated = false;
-    for (id = formula.behindVariables(id); isOperation(formula[id], Operator::Negate); isNegated = !isNegated) {
+    for (id = formula.behindVariables(id); formula[id].is(Operator::Negate); isNegated = !isNegated) {
         id = formula.behindVariables(formula[id].arguments.front());
     }
-    return isOperation(formula[id], Operator::Multiply) ? std::optional(std::pair(id, isNegated)) : std::nullopt;
+    return formula[id].is(Operator::Multiply) ? std::optional(std::pair(id, isNegated)) : std::nullopt;
 }
 
 Formula loneFormula(const Formula& whole, NodeId id, std::vector<NodeId>& operands)
@@ -163,8 +158,7 @@ Stepper::Stepper(InputPoint point) : m_point(std::move(point)), m_steps(formula(
         }
         step.lone = shared;
 
-        const bool isSum =
-            isFloating(node.type) && (isOperation(node, Operator::Add) || isOperation(node, Operator::Subtract));
+        const bool isSum = isFloating(node.type) && node.isSum();
         for (std::size_t side = 0; isSum && side < 2; ++side) {
             if (productBehind(formula(), node.arguments[side])) {
                 m_fusions.push_back({step.node, side});
@@ -218,10 +212,24 @@ std::vector<NodeValue> Stepper::evaluate(const Departures& departures) const
             } else {
                 value = departures.flushesResults ? flushed(ieeeOf(lone, operands, output))
                                                   : ieeeOf(lone, operands, output);
+                openSignsOfNans(NodeId(id), values);
             }
         }
     }
     return values;
+}
+
+/// No standard fixes the sign of a NaN that was worked out, and so none fixes what is made of it.
+void Stepper::openSignsOfNans(NodeId id, std::vector<NodeValue>& values) const
+{
+    const Node& node = formula()[id];
+    const bool readsSign = node.builtin && (node.builtin->name == "copysign" || node.builtin->name == "signbit") &&
+                           formula()[formula().behindVariables(node.arguments.back())].kind != Kind::Input;
+    for (std::size_t lane = 0; readsSign && lane < values[id.value].size(); ++lane) {
+        if (const auto& source = inLane(values[node.arguments.back().value], lane); source && source->isNan()) {
+            values[id.value][lane].reset();
+        }
+    }
 }
 
 void Stepper::fuse(const Fusion& fusion, const Departures& departures, std::vector<NodeValue>& values) const

@@ -78,6 +78,7 @@ public:
     bool meets(const std::function<bool(Scalar)>& isOfKind) const;
 
 private:
+    void openSignsOfNans(NodeId id, std::vector<NodeValue>& values) const;
     void fuse(const Fusion& fusion, const Departures& departures, std::vector<NodeValue>& values) const;
     void markWhatMatters();
 

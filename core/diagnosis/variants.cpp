@@ -89,6 +89,14 @@ std::vector<Bindings> matches(const Formula& pattern, NodeId wanted, const Formu
     return found;
 }
 
+/// An integer that C promoted where it stood may be moved next to another integer, so it takes its cast along.
+Printed asFloating(const Formula& formula, NodeId id, const PrintNode& print)
+{
+    const Node& node = formula[id];
+    const bool isPromotedInteger = node.kind == Kind::Promotion && !isFloating(formula[node.arguments.front()].type);
+    return isPromotedInteger ? castText(node.type, print(id)) : print(id);
+}
+
 Rewrite applying(const std::string& title, const Formula& formula)
 {
     return [&](NodeId id, const PrintNode& print) -> std::optional<Printed> {
@@ -104,7 +112,8 @@ Rewrite applying(const std::string& title, const Formula& formula)
                         return literalText(Scalar::rounded(formula[id].type, node.literal.value()));
                     }
                     return node.kind == Kind::Input
-                               ? std::optional(print(found.front().at(row.replacement.inputs[node.input].name)))
+                               ? std::optional(asFloating(
+                                     formula, found.front().at(row.replacement.inputs[node.input].name), print))
                                : std::nullopt;
                 });
             }
@@ -131,9 +140,8 @@ Rewrite rounding(const std::string& function, const Formula& formula)
             return std::nullopt;
         }
         const Printed rounded = called(function, print(formula[id].arguments.front()));
-        return conversion->spelling == Conversion::Spelling::Cast
-                   ? Printed{conversion->name() + rounded.text, precedenceOf(Operator::Negate)}
-                   : called(conversion->name(), rounded);
+        return conversion->spelling == Conversion::Spelling::Cast ? castText(conversion->to, rounded)
+                                                                  : called(conversion->name(), rounded);
     };
 }
 
@@ -183,8 +191,7 @@ std::string widened(Formula formula, bool castsInputs)
     return formulaText(formula, [&](NodeId id, const PrintNode&) -> std::optional<Printed> {
         const Node& node = formula[id];
         if (node.type == narrow && node.kind == Kind::Input && castsInputs) {
-            return Printed{fmt::format("({}){}", nameOf(wide), formula.inputs[node.input].name),
-                           precedenceOf(Operator::Negate)};
+            return castText(wide, {formula.inputs[node.input].name});
         }
         if (node.type == narrow && node.kind == Kind::Literal && !castsInputs && node.literal.isFinite()) {
             // The shortest decimal of a typed literal is that literal, unless it had more digits than its type.

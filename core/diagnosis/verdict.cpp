@@ -26,8 +26,13 @@ Judgement judgeAsCell(const InputPoint& point, const Claims& claims, const Optio
     const Figures figures = summarise(assessment, {.count = rowCount(samples), .lanesOf = lanesOf});
     if (figures.verdict == Verdict::Conforms) {
         const Limit limit = assessment.judge().limitAt(rowOf(samples, 0), 0, assessment.reference().exact(0, 0).value);
-        return {Verdict::Conforms, figures.apart.flushed > 0 ? "It flushes a subnormal, as it may."
-                                                             : fmt::format("Within the limit ({}).", limit.text())};
+        return {Verdict::Conforms, figures.apart.flushed > 0 && results.values != assessment.reference().ieee()
+                                       ? "It flushes a subnormal, as it may."
+                                       : fmt::format("Within the limit ({}).", limit.text())};
+    }
+    if (figures.verdict == Verdict::Unspecified && !results.unwritten.empty() && claims.isBoundByOpenCl) {
+        return {Verdict::Unspecified,
+                "C or the options leave this case undefined, so the compiler may drop the store."};
     }
     const bool isOpen = figures.verdict == Verdict::Unspecified && figures.apart.undefined == figures.count;
     return {figures.verdict,

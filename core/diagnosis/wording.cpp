@@ -70,7 +70,7 @@ std::string devicesText(const Explanation& explanation)
     }
     if (differing.empty()) {
         return agreeing.empty() ? ""
-                                : fmt::format("{} gives what IEEE arithmetic does, so no driver is at fault.",
+                                : fmt::format("{} agrees with IEEE, so no driver is at fault.",
                                               agreeing.size() == 1 ? agreeing.front() : "Every device");
     }
     std::ranges::stable_sort(differing, {},
@@ -138,7 +138,14 @@ std::string conclusionOf(const Explanation& explanation)
     if (!explanation.hazards.empty() && !(someDiffer && explanation.hazards.front().hazard == Hazard::Representation)) {
         sentences.insert(someDiffer ? sentences.end() : sentences.begin(), explanation.hazards.front().sentence);
     } else if (const auto ieee = ieeeOf(explanation); ieee && !someDiffer) {
-        sentences.insert(sentences.begin(), fmt::format("The result is {}.", lanesText(*ieee)));
+        sentences.insert(sentences.begin(), fmt::format("IEEE arithmetic gives {}.", lanesText(*ieee)));
+    }
+    for (const DeviceAnswer& answer : explanation.answers) {
+        if (answer.status > Status::Unsupported) {
+            sentences.push_back(fmt::format("{} could not be measured ({}).",
+                                            subjectInWords(explanation[answer.device], answer.options),
+                                            nameOf(answer.status)));
+        }
     }
     if (explanation.observed) {
         sentences.insert(sentences.begin(), explanation.observed->sentence);
@@ -158,9 +165,9 @@ std::string remedyOf(const Explanation& explanation)
         if (remedy == answer->remedies.end()) {
             continue;
         }
-        const bool isRewritten = remedy->formula != explanation.point.formula.text;
+        const bool isRewritten = join(words(remedy->formula), "") != join(words(explanation.point.formula.text), "");
         const std::optional<Row> ieee = ieeeOf(explanation);
-        const std::optional<std::string>& intended = explanation.result.front().intended;
+
         const bool isIeees = !isRewritten && ieee && std::ranges::equal(*ieee, remedy->results, sameResult);
         const bool isFurther = !answer->errors.empty() && answer->errors.front() &&
                                explanation.result.front().error > answer->errors.front();
@@ -168,9 +175,10 @@ std::string remedyOf(const Explanation& explanation)
                            explanation[answer->device].label, lanesText(remedy->results),
                            isIeees ? (isFurther ? ", IEEE's very bits, though these are further from the exact value"
                                                 : ", IEEE's very bits")
-                           : remedy->error == 0.0 ? (intended ? ", as intended" : ", which is exact")
-                           : remedy->error        ? fmt::format(", {:.2g} ULP from what was meant", *remedy->error)
-                                                  : "");
+                           : remedy->error == 0.0 ? ", which is what was meant"
+                           : remedy->error && remedy->type == explanation.point.formula.type
+                               ? fmt::format(", {:.2g} ULP from what was meant", *remedy->error)
+                               : "");
     }
     return "";
 }

@@ -51,6 +51,7 @@ std::string ExpressionParser::plainName()
 
 std::string ExpressionParser::place()
 {
+    const SourceSpan start = m_tokens.peek().span;
     std::string name = plainName();
     while (true) {
         if (m_tokens.peek().text == "." || m_tokens.peek().text == "->") {
@@ -63,9 +64,31 @@ std::string ExpressionParser::place()
             }
             m_tokens.expect("]", "']'");
             name += "]";
+            checkIndex(name, m_tokens.spanFrom(start));
         } else {
             return name;
         }
+    }
+}
+
+void ExpressionParser::checkIndex(const std::string& element, SourceSpan span)
+{
+    if (!m_indices) {
+        return;
+    }
+    std::vector<std::size_t> state;
+    for (const Token& token : tokenize(std::string_view(m_formula.text).substr(span.begin, span.end - span.begin))) {
+        if (const auto bound = m_names.values.find(std::string(token.text)); bound != m_names.values.end()) {
+            state.push_back(bound->second.value);
+        } else if (token.text == "++" || token.text == "--") {
+            state.push_back(span.begin);
+        }
+    }
+    if (m_indices->try_emplace(element, state).first->second != state) {
+        throw FormulaError(fmt::format("the index of {} has changed, so this is another element. Spell it differently, "
+                                       "as in v[i + 1].",
+                                       element),
+                           span);
     }
 }
 

@@ -24,6 +24,9 @@ public:
 
     void declareConstant(const std::string& name, Scalar value) { m_constants[name] = value; }
 
+    /// Makes it an error to spell an element twice if its index has changed in between.
+    void refuseChangingIndices() { m_indices.emplace(); }
+
     NodeId expression();
     /// The type whose name comes next, if one does.
     std::optional<ScalarType> acceptType();
@@ -50,6 +53,7 @@ private:
     [[noreturn]] void refuseDepth() const;
     /// Gives a node that was just made the text from `start`, since its operands may have been named elsewhere.
     NodeId spanning(NodeId node, SourceSpan start);
+    void checkIndex(const std::string& element, SourceSpan span);
     NodeId innerExpression();
     NodeId operation(int leastPrecedence);
     NodeId operand();
@@ -71,6 +75,8 @@ private:
     int m_depth = 0;
     std::map<std::string, NodeId> m_inputs;
     std::map<std::string, Scalar> m_constants;
+    /// For each element, what the names in its index stood for when it was first spelled.
+    std::optional<std::map<std::string, std::vector<std::size_t>>> m_indices;
 };
 
 } // namespace ulpscope

@@ -9,18 +9,13 @@
 namespace ulpscope {
 namespace {
 
-bool isOperation(const Node& node, Operator operation)
-{
-    return node.kind == Node::Kind::Operation && node.operation == operation;
-}
-
 std::optional<SoleBuiltin> matchOperators(const Formula& formula, const Node& root)
 {
     if (root.kind != Node::Kind::Operation || root.arguments.size() != 2 || !isFloating(root.type)) {
         return std::nullopt;
     }
     const Node& left = formula[root.arguments[0]];
-    if (root.operation == Operator::Add && isOperation(left, Operator::Multiply)) {
+    if (root.operation == Operator::Add && left.is(Operator::Multiply)) {
         return SoleBuiltin{findBuiltin("x*y+z"), {left.arguments[0], left.arguments[1], root.arguments[1]}};
     }
     if (root.operation == Operator::Divide && left.kind == Node::Kind::Literal && left.literal.value() == 1) {
@@ -87,8 +82,8 @@ bool Formula::needs(ScalarType wanted, Width width) const
             return false;
         }
         using enum Node::Kind;
-        const bool isImplied =
-            node.kind == Literal || node.kind == Operation || node.kind == Conditional || node.kind == Promotion;
+        const bool isImplied = node.kind == Literal || node.kind == Operation || node.kind == Conditional ||
+                               node.kind == Promotion || (node.kind == Call && node.builtin->outputs.size() == 1);
         return !isImplied || wanted != ScalarType::Double || (node.perLane && width.value > 1);
     });
 }

@@ -109,6 +109,9 @@ struct Node {
     const Builtin* builtin = nullptr;
     Conversion conversion;
     std::string name; ///< A variable's, or a second output's.
+
+    bool is(Operator wanted) const { return kind == Kind::Operation && operation == wanted; }
+    bool isSum() const { return is(Operator::Add) || is(Operator::Subtract); }
 };
 
 /// An input or an output of a formula.

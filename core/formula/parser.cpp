@@ -26,6 +26,8 @@ public:
     void declareInput(const std::string& name) { m_names.values[name] = m_tree.input(name, m_formula.type, {}); }
     void declareConstant(const std::string& name, Scalar value) { m_expressions.declareConstant(name, value); }
 
+    void refuseChangingIndices() { m_expressions.refuseChangingIndices(); }
+
     Formula parse() &&
     {
         std::optional<NodeId> result;
@@ -276,15 +278,27 @@ private:
     std::vector<EarlyReturn> m_returns;
 };
 
-} // namespace
-
-Formula parseFormula(std::string_view text, ScalarType type)
+std::string_view checkedLength(std::string_view text)
 {
     if (text.size() > maxFormulaBytes) {
         throw FormulaError(fmt::format("the formula is longer than {} KB.", maxFormulaBytes / 1024),
                            {maxFormulaBytes, text.size()});
     }
-    return Parser(text, type, false).parse();
+    return text;
+}
+
+} // namespace
+
+Formula parseFormula(std::string_view text, ScalarType type)
+{
+    Parser parser(checkedLength(text), type, false);
+    parser.refuseChangingIndices();
+    return std::move(parser).parse();
+}
+
+Formula parseStoredFormula(std::string_view text, ScalarType type)
+{
+    return Parser(checkedLength(text), type, false).parse();
 }
 
 Formula parseDefinition(std::string_view text, const std::vector<std::string>& inputs, ScalarType type)

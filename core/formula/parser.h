@@ -11,6 +11,8 @@ inline constexpr std::size_t maxFormulaInputs = 16;
 /// Parses an OpenCL C expression after any number of statements. Free names become inputs of `type`.
 /// Throws FormulaError.
 Formula parseFormula(std::string_view text, ScalarType type);
+/// The same for a formula that has been measured already. It takes `v[i]` as one input even if i changes on the way.
+Formula parseStoredFormula(std::string_view text, ScalarType type);
 
 /// Parses a formula of the catalogue, in which arithmetic is real and the inputs are `inputs`, in that order.
 /// `below_one` is the largest value of `type` below 1.

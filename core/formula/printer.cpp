@@ -18,12 +18,6 @@ std::string_view textAt(const Formula& formula, SourceSpan span)
     return std::string_view(formula.text).substr(begin, std::max(span.end, begin) - begin);
 }
 
-Printed cast(ScalarType type, Printed value)
-{
-    const int unary = precedenceOf(Operator::Negate);
-    return {fmt::format("({}){}", nameOf(type), std::move(value).boundAt(unary)), unary};
-}
-
 class FormulaPrinter {
 public:
     FormulaPrinter(const Formula& formula, const Rewrite& rewrite) : m_formula(formula), m_rewrite(rewrite)
@@ -48,7 +42,7 @@ public:
             m_printed.push_back(rewritten ? std::move(*rewritten) : print(NodeId(id)));
         }
         const Node& root = m_formula[m_result];
-        return root.kind == Node::Kind::Promotion && !isFloating(root.type) ? cast(root.type, copyOf(m_result))
+        return root.kind == Node::Kind::Promotion && !isFloating(root.type) ? castText(root.type, copyOf(m_result))
                                                                             : copyOf(m_result);
     }
 
@@ -164,7 +158,7 @@ private:
             }
             return call(node.builtin->name, node);
         case SecondOutput: return {node.name};
-        case Cast: return cast(node.type, use(node.arguments[0]));
+        case Cast: return castText(node.type, use(node.arguments[0]));
         case Promotion: return use(node.arguments[0]);
         case Variable: return statement(node, node.name, copyOf(node.arguments[0]));
         case Reinterpretation: return call(fmt::format("as_{}", nameOf(node.type)), node);
@@ -186,17 +180,23 @@ private:
 
 } // namespace
 
+Printed castText(ScalarType type, Printed value)
+{
+    const int unary = precedenceOf(Operator::Negate);
+    return {fmt::format("({}){}", nameOf(type), std::move(value).boundAt(unary)), unary};
+}
+
 Printed literalText(Scalar value)
 {
     const int precedence = value.signBit() ? precedenceOf(Operator::Negate) : Printed::atomic;
     if (!value.isFinite()) {
-        return cast(value.type(), {value.isNan() ? "NAN" : value.signBit() ? "-INFINITY" : "INFINITY"});
+        return castText(value.type(), {value.isNan() ? "NAN" : value.signBit() ? "-INFINITY" : "INFINITY"});
     }
     std::string text = decimalText(value);
     if (!isFloating(value.type())) {
         return value.type() == ScalarType::Int && value.value() > lowestOf(value.type())
                    ? Printed{text, precedence}
-                   : cast(value.type(), {bitsText(value) + "u"});
+                   : castText(value.type(), {bitsText(value) + "u"});
     }
     text += text.find_first_of(".e") == std::string::npos ? ".0" : "";
     return {text + (value.type() == ScalarType::Float ? "f" : value.type() == ScalarType::Half ? "h" : ""), precedence};

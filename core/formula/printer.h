@@ -19,6 +19,7 @@ struct Printed {
 
 /// The shortest literal of just that type and value.
 Printed literalText(Scalar value);
+Printed castText(ScalarType type, Printed value);
 
 /// Prints any node of the formula that is being printed.
 using PrintNode = std::function<Printed(NodeId)>;

@@ -98,6 +98,11 @@ std::string conformingReason(const Assessment& assessment, const Figures& figure
         const Limit constant = judge.limitAt(figures.worst->inputs, 0, 0);
         limit = constant.kind == Limit::Kind::None ? limit : fmt::format("the limit ({})", constant.text());
     }
+    if (judge.image() && judge.image()->rule == ImageAccess::Rule::NormalisedWrite &&
+        figures.apart.specialMismatches > 0) {
+        return fmt::format("Within {} {}. NaN is not written as 0, which the specification only prefers.", limit,
+                           coverageText(figures));
+    }
     if (judge.conversion() && figures.apart.undefined > 0) {
         return fmt::format("Right wherever the specification defines the result, {}.", coverageText(figures));
     }

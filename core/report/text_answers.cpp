@@ -33,7 +33,7 @@ std::string stepsText(const Explanation& explanation)
     const bool showsIntended =
         std::ranges::count(explanation.hazards, Hazard::Representation, &HazardFound::hazard) > 0;
     TextRows rows{{"", "step", "type", "exact", "IEEE", "ULP", showsIntended ? "as typed" : ""}};
-    std::string losses;
+    std::string consequences;
     for (const ExplainedStep& step : steps) {
         for (const LaneValue& lane : step.lanes) {
             const bool isFirst = &lane == &step.lanes.front();
@@ -43,12 +43,14 @@ std::string stepsText(const Explanation& explanation)
                             showsIntended ? lane.intended.value_or("") : ""});
         }
         if (!step.loss.empty() && std::ranges::count(explanation.hazards, step.loss, &HazardFound::sentence) == 0) {
-            losses += "  " + step.loss + "\n";
+            consequences += "  " + step.loss + "\n";
         }
     }
+    std::string losses;
     for (const HazardFound& found : explanation.hazards) {
         losses += fmt::format("  {}: {}\n", nameOf(found.hazard), found.sentence);
     }
+    losses += consequences;
     return aligned(rows) + (losses.empty() ? "" : "\nWhy IEEE arithmetic differs from what was meant\n" + losses);
 }
 
@@ -82,14 +84,14 @@ std::string answerText(const Explanation& explanation, const DeviceAnswer& answe
     if (!answer.message.empty()) {
         facts.push_back({answer.status == Status::Ok ? "note" : std::string(nameOf(answer.status)), answer.message});
     }
-    TextRows remedies;
+    TextRows remedies{{"tried", "", "result", "ULP from what was meant"}};
     for (const TriedRemedy& remedy : answer.remedies) {
         remedies.push_back({remedy.title, remedy.formula == explanation.point.formula.text ? "" : remedy.formula,
-                            lanesText(remedy.results), remedy.error ? errorText(*remedy.error) + " ULP" : "",
+                            lanesText(remedy.results), remedy.error ? errorText(*remedy.error) : "-",
                             remedyMark(remedy)});
     }
     return fmt::format("\n{}\n{}{}", subjectInWords(explanation[answer.device], answer.options), aligned(facts, "  "),
-                       remedies.empty() ? "" : "  tried\n" + aligned(remedies, "    "));
+                       answer.remedies.empty() ? "" : "\n" + aligned(remedies, "  "));
 }
 
 /// The first few, the last, and ever fewer between.

@@ -89,7 +89,7 @@ inline void to_json(nlohmann::json& json, const Formula& formula)
 
 inline void from_json(const nlohmann::json& json, Formula& formula)
 {
-    formula = parseFormula(json.at("text").get<std::string>(), json.at("type").get<ScalarType>());
+    formula = parseStoredFormula(json.at("text").get<std::string>(), json.at("type").get<ScalarType>());
     if (json.contains("image")) {
         formula.image = findImageAccess(json.at("image").get<std::string>());
         if (!formula.image || formula.image->formula != formula.text || formula.image->type != formula.type) {

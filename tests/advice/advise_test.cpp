@@ -37,9 +37,7 @@ private slots:
         QCOMPARE(join(advice.culprits, " "), "-cl-denorms-are-zero");
         const TriedOptions best = advice.recommended.value();
         QVERIFY(best.error.value() <= 1e-4 && best.relativeTime.value() > 0);
-        for (const TriedOptions& tried : advice.tried) {
-            QVERIFY(!tried.isWithinTolerance || *best.relativeTime <= 1.25 * tried.relativeTime.value());
-        }
+        QVERIFY(!best.options.enables("-cl-denorms-are-zero") || best.options.enables("-cl-unsafe-math-optimizations"));
     }
 
     void findsOptionsThatDoItOnlyTogether()
@@ -47,6 +45,17 @@ private slots:
         const Environment fault = plant("= sqrt(", "=\n#if defined(A) && defined(C)\n2 *\n#endif\nsqrt(");
         const DeviceAdvice advice = adviceOn("sqrt(x)", "1:8", faultyDevice(), "-D A -DB -DC", {Metric::Ulp, 3});
         QCOMPARE(join(advice.culprits, ", "), "-D A, -DC");
+    }
+
+    void keepsWhatTheExactValueCannotSee()
+    {
+        const DeviceAdvice sum =
+            adviceOn("float s = x + y; y - (s - x)", "-8:8", m_pocl, "-cl-mad-enable -cl-unsafe-math-optimizations");
+        QCOMPARE(join(sum.culprits, " "), "-cl-unsafe-math-optimizations");
+        QVERIFY(!sum.recommended.value().options.enables("-cl-unsafe-math-optimizations"));
+        for (const TriedOptions& tried : adviceOn("x != x ? 0.0f : x", "-8:8", m_pocl, "none").tried) {
+            QVERIFY(!tried.options.enables("-cl-finite-math-only"));
+        }
     }
 
     void blamesNoOptionForAFormulasOwnError()

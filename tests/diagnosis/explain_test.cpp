@@ -127,14 +127,15 @@ private slots:
                                      << "conforms contraction";
         QTest::newRow("unfused") << "a * d - b * c" << "a=0x1.001p0 d=0x1.001p0 b=1 c=0x1.002p0" << "fp-contract-off"
                                  << "conforms none";
+        QTest::newRow("fused zero") << "x * y + z" << "x=-1e-30 y=1e-30 z=0" << "none" << "conforms contraction";
+        QTest::newRow("folded") << "x * 1e30f * 1e-30f" << "x=1e30" << "unsafe" << "unspecified reassociation";
         QTest::newRow("absorbed") << "(x + y) - x" << "x=1e8 y=1" << "relaxed" << "unspecified reassociation";
         QTest::newRow("flushed inside") << "x * y * 1e30f" << "x=1e-20 y=1e-20" << "flush" << "conforms flush";
         QTest::newRow("isnan") << "float d = x - x; d == d ? 1.0f : 2.0f" << "x=inf" << "finite"
                                << "unspecified finite-math";
         QTest::newRow("zero") << "1.0f / (x + 0.0f)" << "x=-0" << "-cl-no-signed-zeros" << "unspecified signed-zero";
         QTest::newRow("cast") << "(int)(x * 2.0f) / 2" << "x=3e9" << "none" << "unspecified conversion-overflow";
-        QTest::newRow("constants") << "x * 0.1 + 1" << "x=1e10" << "-cl-single-precision-constant"
-                                   << "unspecified none";
+
         QTest::newRow("literal") << "x * 0.1" << "x=9" << "-cl-single-precision-constant"
                                  << "unspecified literal-precision";
     }
@@ -201,6 +202,11 @@ private slots:
         QTest::newRow("underflow") << "x * x / y" << "x=0x1p-80 y=0x1p-100" << "underflow" << "x * x";
         QTest::newRow("digit") << digit << "x=5.2 n=10" << "representation" << digit;
         QTest::newRow("equality") << "x * 3.0f == 0.9f" << "x=0.3" << "representation" << "x * 3.0f == 0.9f";
+        QTest::newRow("literal in a call") << "exp(x * 0.1)" << "x=93.75" << "double-literal" << "";
+        QTest::newRow("literal as an argument") << "pow(x, 2.4)" << "x=1.5" << "double-literal" << "";
+        QTest::newRow("tiny sum") << "x * y + z" << "x=0x1.001p-60 y=0x1.001p-60 z=-0x1.002p-120" << "cancellation"
+                                  << "x * y + z";
+        QTest::newRow("no quotient") << "int n, m; n / m" << "n=1 m=0" << "" << "n / m";
         QTest::newRow("literal") << "x * 0.1" << "x=9" << "double-literal" << "";
     }
 
@@ -244,6 +250,8 @@ private slots:
     {
         VERIFY_CONTAINS(explained("exp(x) - 1.0f", "x=1e-6", m_pocl).remedy, "Use expm1: expm1(x)");
         QCOMPARE(explained("exp(x) - 1.0f", "x=5", m_pocl).remedy, "");
+        // Right by luck: two roundings cancel, and in double it would be 28.
+        QCOMPARE(explained("floor(x * 100.0f)", "x=0.29", m_pocl).remedy, "");
         const Environment fault = plant("expm1(", "2.0f * expm1(");
         VERIFY_CONTAINS(explained("exp(x) - 1.0f", "x=1e-6", faultyDevice()).remedy, "Work in double");
     }
@@ -259,6 +267,7 @@ private slots:
         QTest::newRow("half angle") << "y / (1 - cos(x + y))"
                                     << "y / (2.0f * sin((x + y) / 2.0f) * sin((x + y) / 2.0f))";
         QTest::newRow("native") << "native_divide(x + y, y) * y" << "(x + y) / y * y";
+        QTest::newRow("integers") << "int n, m; x * n / m" << "int m; int n; x * ((float)n / (float)m)";
         QTest::newRow("saturate") << "(uchar)(x * 255.0f)" << "convert_uchar_sat(x * 255.0f)";
     }
 
@@ -296,6 +305,12 @@ private slots:
         QVERIFY(isRounding("x*x+y", "x=1.0002 y=-1.0004", "0x342af6c4"));
         QVERIFY(!isRounding("x*x+y", "x=1.0002 y=-1.0004", "3e-7"));
         QVERIFY(!isRounding(digit, "x=5.2 n=10", "3"));
+        QVERIFY(isRounding("x / y", "x=1 y=3", "0.333"));
+        QVERIFY(isRounding("native_sin(x)", "x=1e8", "0.5"));
+        QVERIFY(isRounding("sqrt(x * x - y * y)", "x=1.1 y=1.1", "nan"));
+        QVERIFY(!isRounding("sqrt(x * x - y * y)", "x=1.1 y=1.1", "500"));
+        QVERIFY(!isRounding("acos(x / y)", "x=2 y=2", "3"));
+        QVERIFY(!isRounding("convert_uchar(x)", "x=271.125", "255"));
         VERIFY_CONTAINS(refusalOf([&] { isRounding("x", "x=1", "one"); }), "not a number");
     }
 

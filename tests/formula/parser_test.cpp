@@ -106,6 +106,8 @@ private slots:
         QTest::newRow("loop") << "for (;;) x" << 1 << "straight-line";
         QTest::newRow("modulo") << "x % 2" << 1 << "fmod";
         QTest::newRow("internal") << "sum(x)" << 1 << "no function 'sum'";
+        QTest::newRow("moved index") << "p = v[k]; k += 1; v[k] - p" << 19 << "index of v[k] has changed";
+        QTest::newRow("stepping") << "v[i++] - v[i++]" << 10 << "has changed";
         QTest::newRow("stars") << "x**y" << 3 << "pow(x, y)";
         QTest::newRow("minus sign") << QString::fromUtf8("x \u2212 1") << 3 << "Did you mean '-'?";
         QTest::newRow("product") << "2x" << 1 << "Did you mean '2 * x'?";
