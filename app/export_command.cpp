@@ -1,6 +1,8 @@
 #include "app/export_command.h"
 
 #include "core/analysis/chart_words.h"
+#include "core/analysis/conversions.h"
+#include "core/analysis/drift_chart.h"
 #include "core/analysis/selections.h"
 #include "core/analysis/zoom.h"
 #include "core/base/text.h"
@@ -78,9 +80,10 @@ Selection selectionAskedFor(const Run& run, const QCommandLineParser& arguments)
     std::vector<CellKey> cells = cellsAskedFor(run.plan, arguments);
     const bool isNarrowed = std::ranges::any_of(std::array{"probe", "type", "width", "device", "options"},
                                                 [&](const char* option) { return arguments.isSet(option); });
-    if (const Finding main = findingsOf(run).front();
-        !isNarrowed && !main.cells.empty() && run.find(main.cells.front())->figures) {
-        return findingSelection(run, main);
+    const std::vector<Finding> findings = findingsOf(run);
+    const auto main = std::ranges::find_if(findings, [](const Finding& finding) { return !finding.cells.empty(); });
+    if (!isNarrowed && main != findings.end() && run.find(main->cells.front())->figures) {
+        return findingSelection(run, *main);
     }
     // Of several types, widths or unnamed probes, the one with the worst cell is charted.
     const auto rowName = [&](const CellKey& key) { return arguments.isSet("probe") ? run.plan[key.probe].name : ""; };
@@ -112,6 +115,58 @@ Zoom zoomAskedFor(const Study& study, const QCommandLineParser& arguments)
     return planFor(request).probes.front().inputs.ranges;
 }
 
+void takeAxis(ChartChoices& choices, const Study& study, const std::string& name)
+{
+    const Formula& formula = study.plan()[study.traces.front().key().probe].formula;
+    const std::vector<std::size_t> inputs = chartableInputs(study);
+    const auto input = std::ranges::find(inputs, formula.inputNamed(name));
+    if (input == inputs.end() && name != "result") {
+        std::vector<std::string> names(inputs.size());
+        std::ranges::transform(inputs, names.begin(), [&](std::size_t each) { return formula.inputs[each].name; });
+        names.emplace_back("result");
+        throw InputError(fmt::format("--along cannot be '{}'. The choices are {}.", name, listInWords(names)));
+    }
+    choices.isAgainstResult = input == inputs.end();
+    choices.input = choices.isAgainstResult ? 0 : *input;
+    choices.form = choices.form.value_or(Form::Curve);
+}
+
+Chart driftAskedFor(const Run& run, const QCommandLineParser& arguments)
+{
+    const std::size_t number = arguments.isSet("drift") ? arguments.value("drift").toUInt() : 1;
+    if (number < 1 || number > run.drifts.size()) {
+        throw InputError(fmt::format("--drift cannot be '{}': the run has {}.", arguments.value("drift").toStdString(),
+                                     counted(run.drifts.size(), "drift")));
+    }
+    return driftChart(run.drifts[number - 1]);
+}
+
+Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const QCommandLineParser& arguments)
+{
+    ChartChoices choices{choiceOf<Metric>(arguments, "metric"), choiceOf<Form>(arguments, "form")};
+    Inspector inspector;
+    Study study = studyOf(run, withPortableSpelling(run->plan, selectionAskedFor(*run, arguments)), inspector);
+    if (study.traces.empty()) {
+        const Cell* cell = study.selection.cells.empty() ? nullptr : run->find(study.selection.cells.front());
+        throw InputError(cell ? fmt::format("There is nothing to chart for {}. {}", cellTitle(run->plan, cell->key),
+                                            cellSummary(run->plan, *cell))
+                              : "There is nothing to chart: those cells were not measured.");
+    }
+    if (choices.form == Form::HeatMap && inputsInCommon(study) < 2) {
+        throw InputError("A heat map needs a probe with two inputs.");
+    }
+    if (arguments.isSet("range")) {
+        study = zoomIntoStored(study, zoomAskedFor(study, arguments));
+        if (std::ranges::all_of(study.traces, [](const Trace& trace) { return trace.size() == 0; })) {
+            throw InputError("The run holds no input in that range.");
+        }
+    }
+    if (arguments.isSet("along")) {
+        takeAxis(choices, study, arguments.value("along").toStdString());
+    }
+    return chartOf(std::make_shared<const Study>(std::move(study)), choices);
+}
+
 } // namespace
 
 QList<QCommandLineOption> exportOptions()
@@ -124,7 +179,9 @@ QList<QCommandLineOption> exportOptions()
             {"width", "The vector width. Default: the one with the worst cell.", "N"},
             {"range", "Only the stored inputs in this range. Repeatable.", "NAME=LO:HI"},
             {"metric", "scaled, ulp, relative or absolute. Default: ulp for a built-in, else scaled.", "METRIC"},
-            {"form", "curve, heat-map or histogram. Default: a heat map for two inputs, else a curve.", "FORM"}};
+            {"form", "curve, heat-map, histogram or results. Default: the one that suits the probe.", "FORM"},
+            {"along", "The input along a curve, or `result`. Default: the first that varies.", "NAME"},
+            {"drift", "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.", "N"}};
 }
 
 std::string exportUsage()
@@ -146,27 +203,11 @@ void exportChart(const QCommandLineParser& arguments)
     }
     const QString path = arguments.value("out");
     const ui::ExportFormat format = ui::exportFormatOf(path);
-    const ChartChoices choices{choiceOf<Metric>(arguments, "metric"), choiceOf<Form>(arguments, "form")};
     const auto run = std::make_shared<const Run>(loadRun(arguments.positionalArguments().front().toStdString()));
 
-    Inspector inspector;
-    Study study = studyOf(run, selectionAskedFor(*run, arguments), inspector);
-    if (study.traces.empty()) {
-        const Cell* cell = study.selection.cells.empty() ? nullptr : run->find(study.selection.cells.front());
-        throw InputError(cell ? fmt::format("There is nothing to chart for {}. {}", cellTitle(run->plan, cell->key),
-                                            cellSummary(run->plan, *cell))
-                              : "There is nothing to chart: those cells were not measured.");
-    }
-    if (choices.form == Form::HeatMap && inputsInCommon(study) < 2) {
-        throw InputError("A heat map needs a probe with two inputs.");
-    }
-    if (arguments.isSet("range")) {
-        study = zoomIntoStored(study, zoomAskedFor(study, arguments));
-        if (std::ranges::all_of(study.traces, [](const Trace& trace) { return trace.size() == 0; })) {
-            throw InputError("The run holds no input in that range.");
-        }
-    }
-    const auto chart = std::make_shared<const Chart>(chartOf(std::make_shared<const Study>(std::move(study)), choices));
+    const bool chartsDrift = arguments.isSet("drift") || (run->cells.empty() && !run->drifts.empty());
+    const auto chart = std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, arguments)
+                                                                 : cellsChartAskedFor(run, arguments));
     ui::writeFile(path, ui::prepareExport(chart, format)());
 }
 

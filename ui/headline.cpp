@@ -78,8 +78,10 @@ void Headline::refresh()
                         : m_session.isMeasuring()
                             ? tr("Building the first kernels. Findings appear here as results come in.")
                         : !m_session.run()->cells.empty() ? tr("Reading the run…")
-                        : !m_session.inventory()          ? tr("Looking for OpenCL devices…")
-                                                          : tr("Nothing has been measured yet."));
+                        : answerCount(*m_session.run()) > 0
+                            ? tr("This run has no cells. Its answers are under Explain, Advise and Drift.")
+                        : !m_session.inventory() ? tr("Looking for OpenCL devices…")
+                                                 : tr("Nothing has been measured yet."));
     QPalette tinted = palette();
     tinted.setColor(QPalette::Window, blend(QApplication::palette().base().color(), colour, 0.16));
     setPalette(tinted);

@@ -1,31 +1,44 @@
 #include "ui/main_window.h"
 
 #include "core/analysis/chart_table.h"
+#include "core/analysis/drift_chart.h"
 #include "core/analysis/selections.h"
 #include "core/base/resources.h"
 #include "ui/chart/chart_export.h"
-#include "ui/chart/chart_pane.h"
-#include "ui/headline.h"
-#include "ui/inputs/input_pane.h"
-#include "ui/matrix/matrix_pane.h"
+#include "ui/examples.h"
 #include "ui/setup/device_dialog.h"
 #include "ui/setup/device_picker.h"
+#include "ui/setup/option_picker.h"
 #include "ui/setup/setup_pane.h"
 #include "ui/status_line.h"
+#include "ui/support/ask_for_path.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
+#include "ui/workspace.h"
 
-#include <QBoxLayout>
-#include <QFileDialog>
+#include <QCheckBox>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QSplitter>
+#include <QToolButton>
 
 namespace ulpscope::ui {
+namespace {
+
+QString runFiles()
+{
+    return MainWindow::tr("ulpscope runs (*.ulprun)");
+}
+
+} // namespace
 
 MainWindow::MainWindow(const QString& runPath)
-    : m_explorer(m_session), m_setup(new SetupPane), m_exporting(std::bind_front(&MainWindow::showFailure, this))
+    : m_explorer(m_session),
+      m_setup(new SetupPane),
+      m_workspace(new Workspace(m_session, m_explorer, *m_setup)),
+      m_exporting(std::bind_front(&MainWindow::showFailure, this))
 {
     setWindowIcon(QIcon(":/icons/ulpscope.svg"));
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize() - QSize(0, 30)));
@@ -36,8 +49,12 @@ MainWindow::MainWindow(const QString& runPath)
 
     connect(&m_session, &Session::failed, this, &MainWindow::showFailure);
     connect(&m_session, &Session::runReplaced, this, [this] { setWindowTitle(m_session.runName()); });
-    connect(&m_session, &Session::inventoryChanged, this,
-            [this] { m_setup->devices().setInventory(*m_session.inventory()); });
+    connect(&m_session, &Session::inventoryChanged, this, [this] {
+        m_setup->devices().setInventory(*m_session.inventory());
+        if (m_session.hasCuda()) {
+            m_setup->options().offerCuda();
+        }
+    });
     m_session.begin(runPath);
 }
 
@@ -50,64 +67,46 @@ MainWindow::~MainWindow()
 
 void MainWindow::addPanes()
 {
-    auto* matrix = new MatrixPane(m_session, m_explorer);
-    auto* chart = new ChartPane(m_session, m_explorer);
-    auto* results = new QSplitter(Qt::Vertical);
-    results->addWidget(matrix);
-    results->addWidget(chart);
-    results->addWidget(new InputPane(m_explorer));
-    results->setSizes({2100, 2880, 1420});
-
-    auto* right = new QWidget;
-    auto* column = new QVBoxLayout(right);
-    column->setContentsMargins({});
-    column->setSpacing(4);
-    column->addWidget(new Headline(m_session, m_explorer));
-    column->addWidget(results, 1);
-
     auto* whole = new QSplitter;
     whole->setContentsMargins(6, 4, 6, 0);
     whole->addWidget(m_setup);
-    whole->addWidget(right);
+    whole->addWidget(m_workspace);
     whole->setStretchFactor(1, 1);
     whole->setCollapsible(1, false);
     whole->setSizes({1, width()});
     setCentralWidget(whole);
 
-    connect(m_setup, &SetupPane::measureRequested, &m_session, &Session::measure);
+    connect(m_setup, &SetupPane::measureRequested, this, &MainWindow::measure);
     connect(&m_setup->devices(), &DevicePicker::detailsRequested, this, &MainWindow::showDevice);
     connect(&m_setup->devices(), &DevicePicker::failureRequested, this, &MainWindow::showFailure);
-    connect(matrix, &MatrixPane::deviceClicked, this, &MainWindow::showDevice);
-    connect(chart, &ChartPane::closerLookRequested, this, [this](Effort effort, bool overWholeType) {
-        m_explorer.lookCloser(effort, m_setup->searchTime(), overWholeType);
-    });
+    connect(m_workspace, &Workspace::measureRequested, this, &MainWindow::measure);
+    connect(m_workspace, &Workspace::deviceClicked, this, &MainWindow::showDevice);
 }
 
 void MainWindow::addFileMenu()
 {
-    const QStringList runFiles{tr("ulpscope runs (*.ulprun)")};
     const QString tables = tr("CSV table (*.csv)");
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    menu->addAction(tr("&Open run…"), QKeySequence::Open, this, [this, runFiles] {
-        askForPath(tr("Open a run"), runFiles + QStringList{tr("All files (*)")}, std::nullopt,
+    menu->addAction(tr("&Open run…"), QKeySequence::Open, this, [this] {
+        askForPath(*this, tr("Open a run"), {runFiles(), tr("All files (*)")}, std::nullopt,
                    std::bind_front(&Session::open, &m_session));
     });
-    QMenu* examples = menu->addMenu(tr("Open e&xample"));
-    for (const QFileInfo& file : exampleRuns()) {
-        examples->addAction(file.completeBaseName(), this, [this, file] { m_session.open(file.filePath()); })
-            ->setObjectName(file.fileName());
-    }
-    examples->setEnabled(!examples->isEmpty());
-    QAction* save = menu->addAction(tr("&Save run as…"), QKeySequence::Save, this, [this, runFiles] {
-        askForPath(tr("Save the run"), runFiles, "run", std::bind_front(&Session::save, &m_session));
-    });
+    auto* offer = new QToolButton;
+    offer->setText(tr("Examples"));
+    offer->setAutoRaise(true);
+    offer->setPopupMode(QToolButton::InstantPopup);
+    offer->setMenu(exampleMenu());
+    m_workspace->setCornerWidget(offer);
+    menu->addMenu(offer->menu());
+    QAction* save = menu->addAction(tr("&Save run as…"), QKeySequence::Save, this, [this] { saveRunThen([] {}); });
     menu->addSeparator();
     QAction* chart = menu->addAction(tr("&Export chart…"), Qt::CTRL | Qt::Key_E, this, [this, tables] {
-        askForPath(tr("Export the chart"), {tr("PNG picture (*.png)"), tr("SVG drawing (*.svg)"), tables},
-                   suggestedName(), std::bind_front(&MainWindow::exportChart, this));
+        askForPath(*this, tr("Export the chart"), {tr("PNG picture (*.png)"), tr("SVG drawing (*.svg)"), tables},
+                   m_workspace->driftOnShow() ? "drift" : suggestedName(),
+                   std::bind_front(&MainWindow::exportChart, this));
     });
     QAction* inputs = menu->addAction(tr("Export listed &inputs…"), this, [this, tables] {
-        askForPath(tr("Export the listed inputs"), {tables}, suggestedName() + "-inputs",
+        askForPath(*this, tr("Export the listed inputs"), {tables}, suggestedName() + "-inputs",
                    [this, list = m_explorer.drillDown()](const QString& path) {
                        write(path, [list] { return QByteArray::fromStdString(drillDownCsv(*list)); });
                    });
@@ -118,12 +117,15 @@ void MainWindow::addFileMenu()
     chart->setObjectName("exportChart");
 
     const auto enable = [=, this] {
-        save->setEnabled(!m_session.run()->cells.empty());
-        chart->setEnabled(m_explorer.chart() != nullptr);
+        const Run& run = *m_session.run();
+        save->setEnabled(!run.cells.empty() || answerCount(run) > 0);
+        chart->setEnabled(m_explorer.chart() || m_workspace->driftOnShow());
         inputs->setEnabled(m_explorer.drillDown() != nullptr);
     };
     connect(&m_explorer, &Explorer::busyChanged, this, enable);
     connect(&m_session, &Session::runGrew, this, enable);
+    connect(&m_session, &Session::runAmended, this, enable);
+    connect(m_workspace, &Workspace::viewChanged, this, enable);
     enable();
 }
 
@@ -144,24 +146,65 @@ void MainWindow::addOtherMenus()
     });
 }
 
-void MainWindow::askForPath(const QString& title, const QStringList& filters, const std::optional<QString>& nameToSave,
-                            const std::function<void(const QString&)>& use)
+void MainWindow::measure(const Plan& plan)
 {
-    auto* dialog = new QFileDialog(this, title);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setNameFilters(filters);
-    dialog->setAcceptMode(nameToSave ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
-    dialog->setFileMode(nameToSave ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
-    if (nameToSave) {
-        const auto suit = [dialog](const QString& filter) {
-            dialog->setDefaultSuffix(filter.section('.', -1).chopped(1));
-        };
-        connect(dialog, &QFileDialog::filterSelected, dialog, suit);
-        suit(filters.front());
-        dialog->selectFile(*nameToSave);
+    const auto start = [this, plan] {
+        m_session.measure(plan);
+        if (plan.probes.size() > 1 && plan.probes.front().suite.empty()) {
+            m_explorer.select(formulasSelection(plan));
+        }
+    };
+    if (!m_asksBeforeReplacing || !m_session.hasUnsavedRun()) {
+        start();
+        return;
     }
-    connect(dialog, &QFileDialog::fileSelected, this, use);
-    dialog->open();
+    auto* box = new QMessageBox(QMessageBox::Question, tr("Replace the run?"),
+                                tr("Measuring replaces the run on show, which has not been saved."),
+                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    box->setObjectName("unsavedRun");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->button(QMessageBox::Save)->setText(tr("&Save first…"));
+    box->button(QMessageBox::Discard)->setText(tr("&Replace it"));
+    box->setCheckBox(new QCheckBox(tr("Do not ask again until the next start")));
+    connect(box, &QMessageBox::buttonClicked, this, [this, box, start](QAbstractButton* button) {
+        if (box->standardButton(button) == QMessageBox::Cancel) {
+            return;
+        }
+        m_asksBeforeReplacing = !box->checkBox()->isChecked();
+        if (box->standardButton(button) == QMessageBox::Discard) {
+            start();
+            return;
+        }
+        if (m_session.canGoBack()) {
+            m_explorer.goBack();
+        }
+        saveRunThen(start);
+    });
+    box->open();
+}
+
+void MainWindow::saveRunThen(const std::function<void()>& then)
+{
+    askForPath(*this, tr("Save the run"), {runFiles()}, "run",
+               [this, then](const QString& path) { m_session.saveThen(path, then); });
+}
+
+QMenu* MainWindow::exampleMenu()
+{
+    auto* menu = new QMenu(tr("Open e&xample"), this);
+    QFileInfoList files = exampleRuns();
+    const auto exampleOf = [](const QFileInfo& file) {
+        return std::ranges::find_if(examples, [&](const Example& each) { return file.fileName() == each.file; });
+    };
+    std::ranges::sort(files, {}, exampleOf);
+    for (const QFileInfo& file : files) {
+        const auto* example = exampleOf(file);
+        menu->addAction(example == examples.end() ? file.completeBaseName() : example->question, this,
+                        [this, file] { m_session.open(file.filePath()); })
+            ->setObjectName(file.fileName());
+    }
+    menu->setEnabled(!menu->isEmpty());
+    return menu;
 }
 
 QString MainWindow::suggestedName() const
@@ -173,13 +216,17 @@ QString MainWindow::suggestedName() const
 
 void MainWindow::exportChart(const QString& path)
 {
-    if (!m_explorer.chart()) {
+    const std::shared_ptr<const Drift> drift = m_workspace->driftOnShow();
+    if (!drift && !m_explorer.chart()) {
         return;
     }
     m_exporting.start(
-        [path, study = m_explorer.chart()->study, choices = m_explorer.choices()](const LatestJob::Context&) {
+        [path, drift, study = drift ? nullptr : m_explorer.chart()->study,
+         choices = m_explorer.choices()](const LatestJob::Context&) {
             const ExportFormat format = exportFormatOf(path);
-            return std::pair(std::make_shared<const Chart>(chartOf(study, atExportSize(choices))), format);
+            return std::pair(
+                std::make_shared<const Chart>(drift ? driftChart(drift) : chartOf(study, atExportSize(choices))),
+                format);
         },
         [this, path](const auto& prepared) { write(path, prepareExport(prepared.first, prepared.second)); });
 }

@@ -7,6 +7,7 @@
 namespace ulpscope::ui {
 
 class SetupPane;
+class Workspace;
 
 /// Lays out the panes, and owns the menus and the files that they read and write.
 class MainWindow : public QMainWindow {
@@ -24,8 +25,10 @@ private:
     void addPanes();
     void addFileMenu();
     void addOtherMenus();
-    void askForPath(const QString& title, const QStringList& filters, const std::optional<QString>& nameToSave,
-                    const std::function<void(const QString&)>& use);
+    QMenu* exampleMenu();
+    /// Asks first if that would lose a run.
+    void measure(const Plan& plan);
+    void saveRunThen(const std::function<void()>& then);
     QString suggestedName() const;
     void exportChart(const QString& path);
     void write(const QString& path, std::function<QByteArray()> contents);
@@ -35,6 +38,8 @@ private:
     Session m_session;
     Explorer m_explorer;
     SetupPane* m_setup;
+    Workspace* m_workspace;
+    bool m_asksBeforeReplacing = true;
     LatestJob m_exporting;
 };
 

@@ -1,7 +1,9 @@
 #include "core/analysis/chart.h"
 
 #include "core/analysis/chart_words.h"
+#include "core/analysis/conversions.h"
 #include "core/analysis/limit_lines.h"
+#include "core/analysis/result_curves.h"
 #include "core/analysis/selections.h"
 #include "core/base/parallel.h"
 #include "core/report/wording.h"
@@ -39,20 +41,52 @@ std::size_t columnsFor(std::size_t panels, const ChartChoices& choices)
     return best;
 }
 
+Metric suitableMetric(const Study& study)
+{
+    Metric metric = Metric::Ulp;
+    for (const Trace& trace : study.traces) {
+        const Probe& probe = study.plan()[trace.key().probe];
+        if (naturalMetric(probe) == Metric::Scaled) {
+            return Metric::Scaled;
+        }
+        // A filter's weights are fixed-point numbers.
+        metric =
+            probe.formula.image && probe.formula.image->rule == ImageAccess::Rule::Filter ? Metric::Absolute : metric;
+    }
+    return metric;
+}
+
+Form suitableForm(const Study& study)
+{
+    const auto probeOf = [&](const Trace& trace) -> const Probe& { return study.plan()[trace.key().probe]; };
+    if (std::ranges::all_of(study.traces, convertsToInteger, probeOf)) {
+        return Form::Results;
+    }
+    // A file's rows need not fill a map, and formulas that are rivals belong on one chart.
+    const bool fillsMap = !probeOf(study.traces.front()).inputs.rows && !comparesFormulas(study);
+    return fillsMap && chartableInputs(study).size() == 2 ? Form::HeatMap : Form::Curve;
+}
+
 class ChartMaker {
 public:
     ChartMaker(std::shared_ptr<const Study> study, const ChartChoices& choices, std::stop_token stop)
         : m_chart{std::move(study)}, m_study(*m_chart.study), m_choices(choices), m_stop(std::move(stop))
     {
-        const bool wantsScaled = std::ranges::any_of(
-            m_study.traces, [&](const Trace& trace) { return naturalMetric(probeOf(trace)) == Metric::Scaled; });
-        m_chart.metric = choices.metric.value_or(wantsScaled ? Metric::Scaled : Metric::Ulp);
-        const std::size_t inputs = inputsInCommon(m_study);
-        m_chart.form = choices.form.value_or(inputs == 2 ? Form::HeatMap : Form::Curve);
-        if (m_chart.form == Form::HeatMap && inputs < 2) {
+        const std::vector<std::size_t> inputs = chartableInputs(m_study);
+        m_chart.metric = choices.metric.value_or(suitableMetric(m_study));
+        m_chart.form = choices.form.value_or(choices.isAgainstResult ? Form::Curve : suitableForm(m_study));
+        if (m_chart.form == Form::HeatMap && inputsInCommon(m_study) < 2) {
             m_chart.form = Form::Curve;
         }
-        m_choices.input = choices.input < inputs ? choices.input : 0;
+        m_chart.input = std::ranges::count(inputs, choices.input) > 0 ? choices.input : inputs.front();
+        m_chart.isAgainstResult = choices.isAgainstResult && m_chart.form == Form::Curve;
+        if (m_chart.isAgainstResult) {
+            std::vector<const Column*> results;
+            for (const Trace& trace : m_study.traces) {
+                results.push_back(&trace.ieee->results().values.front());
+            }
+            m_resultAxis = axisOver(resultAxisName, results);
+        }
     }
 
     Chart make() &&
@@ -72,6 +106,9 @@ public:
         for (Panel& panel : m_chart.panels) {
             addRulers(panel);
         }
+        if (m_chart.form == Form::Results) {
+            plotResults(m_chart, m_plotWidth, m_plotHeight);
+        }
         return std::move(m_chart);
     }
 
@@ -79,24 +116,38 @@ private:
     const Probe& probeOf(const Trace& trace) const { return m_study.plan()[trace.key().probe]; }
     static bool showsDistance(const Panel& panel) { return panel.series.front().role == Role::Distance; }
 
+    /// The input is one of the first probe's. Variants of a formula may meet their inputs in another order.
     InputAxis axisOf(const Trace& trace, std::size_t input) const
     {
-        return {probeOf(trace), trace.key().width, input, m_study.zoom};
+        const Probe& probe = probeOf(trace);
+        const std::string& name = probeOf(m_study.traces.front()).formula.inputs[input].name;
+        return {probe, trace.key().width, probe.formula.inputNamed(name).value_or(input), m_study.zoom};
+    }
+
+    InputAxis axisAlong(const Trace& trace) const
+    {
+        if (m_resultAxis) {
+            return *m_resultAxis;
+        }
+        const InputAxis axis = axisOf(trace, m_chart.input);
+        const auto window = m_chart.form == Form::Results ? windowOf(probeOf(trace), m_study.zoom) : std::nullopt;
+        return window ? InputAxis(axis.inputName(), *window, axis.column()) : axis;
     }
 
     Panel& panelFor(const Trace& trace)
     {
         const bool isHeatMap = m_chart.form == Form::HeatMap;
-        const bool isByDevice = m_study.selection.arrangement == Selection::Arrangement::ByDevice;
-        Panel wanted{.title = isByDevice ? m_study.plan()[trace.key().device].label : "",
-                     .across = axisOf(trace, isHeatMap ? 0 : m_choices.input),
-                     .errorTitle = metricTitle(m_chart.metric)};
+        Panel wanted{
+            .title = panelTitle(m_study, trace), .across = axisAlong(trace), .errorTitle = metricTitle(m_chart.metric)};
         if (isHeatMap) {
-            wanted.title += (isByDevice ? ": " : "") + m_study.nameOf(trace);
-            wanted.up = axisOf(trace, 1);
+            std::vector<std::size_t> inputs = chartableInputs(m_study);
+            inputs = inputs.size() < 2 ? std::vector<std::size_t>{0, 1} : inputs;
+            wanted.title += (wanted.title.empty() ? "" : ": ") + m_study.nameOf(trace);
+            wanted.across = axisOf(trace, inputs[0]);
+            wanted.up = axisOf(trace, inputs[1]);
         }
         const auto shared = std::ranges::find_if(m_chart.panels, [&](const Panel& panel) {
-            return !isHeatMap && panel.title == wanted.title && panel.across == wanted.across;
+            return !isHeatMap && panel.title == wanted.title && panel.across->liesLike(*wanted.across);
         });
         return shared != m_chart.panels.end() ? *shared : m_chart.panels.emplace_back(std::move(wanted));
     }
@@ -108,11 +159,11 @@ private:
             const Trace& trace = m_study.traces[index];
             Panel& panel = panelFor(trace);
             const bool isByDevice = m_study.selection.arrangement == Selection::Arrangement::ByDevice;
-            panel.series.push_back(
-                {Role::Cells, m_study.nameOf(trace), index, isByDevice ? panel.traces.size() : index});
+            panel.series.push_back({Role::Cells, legendName(m_study, trace, m_chart.metric), index,
+                                    isByDevice ? panel.traces.size() : index});
             panel.traces.push_back(index);
         }
-        if (m_study.isComparison()) {
+        if (m_study.isComparison() && m_chart.form != Form::Results) {
             Panel distance = m_chart.panels.front();
             distance.title = m_chart.form == Form::HeatMap ? "Distance between the results" : "";
             distance.series = {{Role::Distance, "distance between the two results"}};
@@ -156,11 +207,12 @@ private:
             return areComparable(m_study.plan(), trace.key(), m_study.traces[other].key());
         });
         const bool isCompound = !trace.assessment->judge().isSoleBuiltin();
-        if (!showsDistance(panel) && showsOneProbe && (isCompound || m_chart.metric == Metric::Scaled)) {
+        if (!showsDistance(panel) && showsOneProbe && m_chart.form != Form::Results &&
+            (isCompound || m_chart.metric == Metric::Scaled)) {
             panel.series.push_back({Role::Ieee, "strict IEEE", first});
         }
         for (Series& series : panel.series) {
-            addCurve(series, *panel.across);
+            addCurve(series);
         }
         if (showsDistance(panel) || m_chart.form != Form::Curve) {
             return;
@@ -175,10 +227,12 @@ private:
         }
     }
 
-    void addCurve(Series& series, const InputAxis& axis) const
+    void addCurve(Series& series) const
     {
         constexpr std::size_t shortestGap = 4;
-        const Table& inputs = m_study.traces[series.trace].inputs();
+        const Trace& trace = m_study.traces[series.trace];
+        const InputAxis axis = axisAlong(trace);
+        const Table& inputs = m_resultAxis ? trace.ieee->results().values : trace.inputs();
         const auto positionOf = [&](std::size_t sample) { return axis.positionOf(inputs[axis.column()][sample]); };
         std::size_t valueless = 0;
         std::map<Oddity, std::size_t> nextMark;
@@ -272,6 +326,7 @@ private:
     const Study& m_study;
     ChartChoices m_choices;
     std::stop_token m_stop;
+    std::optional<InputAxis> m_resultAxis;
     std::size_t m_plotWidth = 0;
     std::size_t m_plotHeight = 0;
 };
@@ -290,6 +345,18 @@ std::size_t inputsInCommon(const Study& study)
         fewest = std::min(fewest, study.plan()[trace.key().probe].formula.inputs.size());
     }
     return fewest;
+}
+
+std::vector<std::size_t> chartableInputs(const Study& study)
+{
+    const Probe& probe = study.plan()[study.traces.front().key().probe];
+    std::vector<std::size_t> inputs;
+    for (std::size_t input = 0; input < inputsInCommon(study); ++input) {
+        if (probe.inputs.rangeOf(probe.formula.inputs[input]).steps() > 0) {
+            inputs.push_back(input);
+        }
+    }
+    return inputs.empty() ? std::vector<std::size_t>{0} : inputs;
 }
 
 } // namespace ulpscope

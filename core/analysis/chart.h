@@ -4,11 +4,11 @@
 
 namespace ulpscope {
 
-enum class Form : std::uint8_t { Curve, HeatMap, Histogram };
+enum class Form : std::uint8_t { Curve, HeatMap, Histogram, Results };
 
 constexpr auto enumNames(Form)
 {
-    return std::array{"curve", "heat-map", "histogram"};
+    return std::array{"curve", "heat-map", "histogram", "results"};
 }
 
 /// What is left empty is chosen to suit the probe.
@@ -18,6 +18,7 @@ struct ChartChoices {
     std::size_t input = 0; ///< The one along a curve's horizontal axis.
     std::size_t width = 1200;
     std::size_t height = 700;
+    bool isAgainstResult = false; ///< In place of `input`: a curve runs along the IEEE result.
 
     bool operator==(const ChartChoices&) const = default;
 };
@@ -54,6 +55,13 @@ struct Ruler {
     std::vector<Tick> ticks;
 };
 
+/// A stretch of a panel's horizontal axis.
+struct Shading {
+    double from = 0;
+    double to = 0;
+    std::string name;
+};
+
 struct Panel {
     std::string title;
     std::vector<std::size_t> traces;
@@ -65,6 +73,8 @@ struct Panel {
     Tiles tiles;
     ErrorAxis errors = ErrorAxis::linear(1);
     std::string errorTitle;
+    std::optional<Shading> shading;
+    bool showsValues = false; ///< Rather than errors. Such curves often lie exactly on one another.
 };
 
 /// A study reduced to what can be seen at one size. It says what to draw, and nothing of how.
@@ -77,6 +87,9 @@ struct Chart {
     std::string footnote; ///< Devices, drivers and options in full, for a chart that must stand alone.
     std::size_t columns = 1;
     std::vector<Panel> panels;
+    std::size_t input = 0; ///< The one along a curve, unless that is the result.
+    bool isAgainstResult = false;
+    std::shared_ptr<const Drift> drift; ///< What it shows in place of a study.
 };
 
 /// The study must have a trace.
@@ -84,5 +97,7 @@ Chart chartOf(std::shared_ptr<const Study> study, const ChartChoices& choices, c
 
 /// How many inputs every charted probe has. A heat map needs two.
 std::size_t inputsInCommon(const Study& study);
+/// Those of them that are not fixed at one value; or else the first.
+std::vector<std::size_t> chartableInputs(const Study& study);
 
 } // namespace ulpscope

@@ -1,5 +1,7 @@
 #include "core/analysis/chart_table.h"
 
+#include "core/analysis/drift_chart.h"
+#include "core/analysis/selections.h"
 #include "core/base/text.h"
 #include "core/measure/summary.h"
 #include "core/number/scalar_text.h"
@@ -18,14 +20,7 @@ namespace {
 using Role = Series::Role;
 
 constexpr std::string_view readingHeadings = "input,input_bits,exact,result,result_bits,outcome,violates,"
-                                             "scaled_error,ulp_error,relative_error,absolute_error,ulp_apart\n";
-
-std::string csvText(std::string_view text)
-{
-    std::ostringstream field;
-    field << std::quoted(inertText(text), '"', '"');
-    return field.str();
-}
+                                             "scaled_error,ulp_error,relative_error,absolute_error,ulp_apart";
 
 /// One number stays a number; several are one text.
 std::string csvNumbers(const std::string& numbers)
@@ -46,7 +41,18 @@ std::string readingFields(const Row& inputs, const std::vector<std::string>& exa
         fields.push_back(reading.error.hasError() ? fmt::format("{:.9g}", error) : "");
     }
     fields.push_back(gap && gap->steps ? std::to_string(*gap->steps) : "");
-    return join(fields, ",") + "\n";
+    return join(fields, ",");
+}
+
+/// Inputs from a file get one more column, which says where they stand in it.
+std::string lastHeading(const GivenRows* given)
+{
+    return !given ? "\n" : given->isArray ? ",index\n" : ",line\n";
+}
+
+std::string lastField(std::optional<FileLine> line)
+{
+    return line ? fmt::format(",{}\n", line->value) : "\n";
 }
 
 std::string cellFields(const Plan& plan, const CellKey& key)
@@ -64,9 +70,8 @@ std::optional<Gap> gapAt(const Study& study, std::size_t trace, std::size_t samp
     }
     const Trace& own = study.traces[trace];
     const Trace& other = study.traces[1 - trace];
-    const auto counterpart = findRow(other.inputs(), rowOf(own.inputs(), sample));
-    return counterpart ? std::optional(gapBetween(*own.assessment, sample, *other.assessment, *counterpart))
-                       : std::nullopt;
+    const auto counterpart = counterpartOf(own, sample, other);
+    return counterpart ? std::optional(gapBetween(own, sample, other, *counterpart)) : std::nullopt;
 }
 
 std::set<std::size_t> samplesOf(const Panel& panel, const Series& series)
@@ -96,7 +101,7 @@ std::vector<std::set<std::size_t>> plottedSamples(const Chart& chart)
                  series.role <= Role::Distance ? samplesOf(panel, series) : std::set<std::size_t>()) {
                 plotted[series.trace].insert(sample);
                 if (series.role == Role::Distance) {
-                    plotted[1].insert(*findRow(traces[1].inputs(), rowOf(traces[0].inputs(), sample)));
+                    plotted[1].insert(*counterpartOf(traces[0], sample, traces[1]));
                 }
             }
         }
@@ -142,8 +147,11 @@ std::string describeSample(const Chart& chart, const Series& series, std::size_t
     const Row inputs = rowOf(trace.inputs(), sample);
     std::vector<std::string> lines{inputsText(trace.assessment->reference().calculation().inputNames, inputs),
                                    "exact: " + join(exactTexts(*trace.assessment, sample), ", ")};
-    const auto addReading = [&](const std::string& name, const Assessment& assessment) {
-        if (const auto own = findRow(assessment.reference().inputs(), inputs)) {
+    if (const auto line = study.lineOf(trace, sample)) {
+        lines.push_back(study.plan()[trace.key().probe].inputs.rows->placeOf(*line));
+    }
+    const auto addReading = [&](const std::string& name, const Trace& side, const Assessment& assessment) {
+        if (const auto own = counterpartOf(trace, sample, side)) {
             const Reading reading = Reading::of(assessment, *own);
             const bool needsUnit = chart.metric != Metric::Ulp && reading.error.hasError();
             lines.push_back(fmt::format(
@@ -151,12 +159,14 @@ std::string describeSample(const Chart& chart, const Series& series, std::size_t
                 needsUnit ? metricTitle(chart.metric) + " " : "", reading.errorWords(chart.metric)));
         }
     };
-    if (series.role == Role::Ieee || !study.isComparison()) {
-        addReading(series.name, series.role == Role::Ieee ? *trace.ieee : *trace.assessment);
+    if (series.role == Role::Ieee || (!study.isComparison() && chart.form != Form::Results)) {
+        addReading(series.name, trace, series.role == Role::Ieee ? *trace.ieee : *trace.assessment);
         return join(lines, "\n");
     }
     for (const Trace& side : study.traces) {
-        addReading(study.nameOf(side), *side.assessment);
+        if (areComparable(study.plan(), trace.key(), side.key())) {
+            addReading(study.nameOf(side), side, *side.assessment);
+        }
     }
     if (const auto gap = gapAt(study, series.trace, sample); gap && gap->steps) {
         lines.push_back(gap->differs ? withThousands(*gap->steps) + " ULP apart" : "the same bits");
@@ -173,18 +183,23 @@ std::string describeBin(const Panel& histogram, const Series& series, std::size_
 
 std::string chartCsv(const Chart& chart)
 {
+    if (chart.drift) {
+        return driftCsv(*chart.drift);
+    }
     if (chart.form == Form::Histogram) {
         return histogramCsv(chart);
     }
     const Study& study = *chart.study;
     const auto plotted = plottedSamples(chart);
-    std::string csv = fmt::format("probe,type,device,options,{}", readingHeadings);
+    const GivenRows* given = study.plan()[study.traces.front().key().probe].inputs.rows.get();
+    std::string csv = fmt::format("probe,type,device,options,{}{}", readingHeadings, lastHeading(given));
     for (std::size_t index = 0; index < study.traces.size(); ++index) {
         const Trace& trace = study.traces[index];
         std::vector<std::string> lines;
         for (const std::size_t sample : plotted[index]) {
             lines.push_back(readingFields(rowOf(trace.inputs(), sample), exactTexts(*trace.assessment, sample),
-                                          Reading::of(*trace.assessment, sample), gapAt(study, index, sample)));
+                                          Reading::of(*trace.assessment, sample), gapAt(study, index, sample)) +
+                            lastField(study.lineOf(trace, sample)));
         }
         for (const CellKey& key : trace.cells) {
             const std::string cell = cellFields(study.plan(), key);
@@ -198,17 +213,24 @@ std::string chartCsv(const Chart& chart)
 
 std::string drillDownCsv(const DrillDown& list)
 {
-    std::string csv = fmt::format("series,{}", readingHeadings);
+    std::string csv = fmt::format("series,{}{}", readingHeadings, lastHeading(list.given.get()));
     for (const InputRow& row : list.rows) {
         for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
             if (row.readings[trace]) {
                 csv += csvText(list.traceNames[trace]) + "," +
-                       readingFields(row.inputs, row.exact, *row.readings[trace], row.gap);
+                       readingFields(row.inputs, row.exact, *row.readings[trace], row.gap) + lastField(row.line);
             }
         }
-        csv += "strict IEEE," + readingFields(row.inputs, row.exact, row.ieee, std::nullopt);
+        csv += "strict IEEE," + readingFields(row.inputs, row.exact, row.ieee, std::nullopt) + lastField(row.line);
     }
     return csv;
+}
+
+std::string csvText(std::string_view text)
+{
+    std::ostringstream field;
+    field << std::quoted(inertText(text), '"', '"');
+    return field.str();
 }
 
 std::string inertText(std::string_view text)

@@ -14,6 +14,8 @@ std::string chartCsv(const Chart& chart);
 
 std::string drillDownCsv(const DrillDown& list);
 
+/// As one field, which no spreadsheet runs as a formula.
+std::string csvText(std::string_view text);
 /// With an apostrophe before it, if a spreadsheet would run it as a formula.
 std::string inertText(std::string_view text);
 

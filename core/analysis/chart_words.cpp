@@ -1,6 +1,7 @@
 #include "core/analysis/chart_words.h"
 
 #include "core/analysis/comparison.h"
+#include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 #include "core/base/text.h"
 #include "core/report/wording.h"
@@ -38,6 +39,45 @@ std::string failureWords(Status status)
     }
 }
 
+/// What each device does with an image probe, where that is not a matter of error.
+std::string imageWords(const Study& study)
+{
+    return join(distinctTexts(study,
+                              [&](const CellKey& key) {
+                                  const Figures& figures = *study.run->find(key)->figures;
+                                  const std::string& device = study.plan()[key.device].label;
+                                  if (figures.filterWeights) {
+                                      return fmt::format("{} filters with {}: {}.", device,
+                                                         counted(*figures.filterWeights, "distinct weight"),
+                                                         weightBitsText(figures));
+                                  }
+                                  return !figures.mismatches || !study.traces.front().comparesPayloads ? ""
+                                         : *figures.mismatches == 0
+                                             ? fmt::format("{} keeps every bit of all {}.", device,
+                                                           counted(figures.count, "value"))
+                                             : fmt::format("{} changes {} of {}.", device,
+                                                           withThousands(*figures.mismatches),
+                                                           counted(figures.count, "value"));
+                              }),
+                " ");
+}
+
+std::string rivalsWords(const Study& study)
+{
+    const auto figuresOf = [&](const Trace& trace) -> const Figures& { return *study.run->find(trace.key())->figures; };
+    const Trace& best = *std::ranges::min_element(study.traces, {}, [&](const Trace& trace) {
+        const Figures& figures = figuresOf(trace);
+        return std::tuple(figures.lostNumber.has_value(), figures.scaledError, figures.maxUlp);
+    });
+    const Trace& fastest = *std::ranges::min_element(
+        study.traces, {}, [&](const Trace& trace) { return figuresOf(trace).timePerValue.value_or(Seconds::max()); });
+    const auto titleOf = [&](const Trace& trace) {
+        return probeTitle(study.plan()[trace.key().probe], trace.key().width);
+    };
+    return fmt::format("Closest to its exact value: {}.{}", titleOf(best),
+                       figuresOf(fastest).timePerValue ? fmt::format(" Fastest: {}.", titleOf(fastest)) : "");
+}
+
 } // namespace
 
 std::string chartTitle(const Study& study)
@@ -46,7 +86,9 @@ std::string chartTitle(const Study& study)
     const Plan& plan = study.plan();
     auto probes = distinctTexts(study, [&](const CellKey& key) { return probeTitle(plan[key.probe], key.width); });
     const Probe& first = plan[study.traces.front().key().probe];
-    if (probes.size() == 1 && !soleBuiltin(first.formula) && first.name != first.formula.text) {
+    const bool nameSaysIt = soleBuiltin(first.formula) || soleConversion(first.formula) || first.formula.image ||
+                            words(first.name) == words(first.formula.text);
+    if (probes.size() == 1 && !nameSaysIt) {
         probes.front() += " = " + first.formula.text;
     }
     const auto sets = distinctTexts(study, [](const CellKey& key) { return key.options.text(); });
@@ -66,13 +108,22 @@ std::string chartCaption(const Study& study)
                                [&](const CellKey& key) { return study.run->find(key); });
     }
     const Cell& worst = *std::ranges::max(charted, {}, concernOf);
-    if (study.isComparison()) {
+    const bool isSettled = charted.size() > 1 && worst.figures->verdict != Verdict::Violates;
+    if (const std::string words = trimmed(outOfRangeWords(study) + " " + imageWords(study));
+        isSettled && !words.empty()) {
+        sentences.push_back(words);
+    } else if (comparesFormulas(study) && study.zoom.empty()) {
+        sentences.push_back(rivalsWords(study));
+    } else if (study.isComparison()) {
         sentences.push_back(comparisonSentence(study));
     } else if (study.zoom.empty() && charted.size() == 1) {
         sentences.push_back(cellSummary(study.plan(), worst));
     } else if (study.zoom.empty()) {
         sentences.push_back(fmt::format("The worst cell is {}. {}", cellTitle(study.plan(), worst.key),
                                         cellSummary(study.plan(), worst)));
+    }
+    if (const std::string words = portableWords(study); !words.empty()) {
+        sentences.push_back(words);
     }
     if (!study.remark.empty()) {
         const std::size_t samples = std::ranges::max(study.traces, {}, &Trace::size).size();
@@ -104,11 +155,86 @@ std::string chartFootnote(const Study& study)
         const Device& device = plan[key.device];
         return fmt::format("{}: {}, driver {}", device.label, device.name, device.driverVersion);
     });
-    const auto sets = distinctTexts(study, [](const CellKey& key) {
-        return key.options.flags().empty() ? "" : key.options.label() + ": " + key.options.text();
+    const auto sets = distinctTexts(study, [&](const CellKey& key) {
+        const auto built = plan[key.device].api == Api::Cuda ? key.options.nearestInCuda() : std::nullopt;
+        const bool isReplaced = built && *built != key.options;
+        return key.options.flags().empty()
+                   ? ""
+                   : key.options.label() + (isReplaced ? " on CUDA: " + built->text() : ": " + key.options.text());
     });
     return fmt::format("{}. {}. {}Measured {} by ulpscope {}.", join(formulas, "; "), join(devices, "; "),
                        sets.empty() ? "" : join(sets, "; ") + ". ", study.run->started, study.run->programVersion);
+}
+
+bool comparesFormulas(const Study& study)
+{
+    const ProbeId first = study.traces.front().key().probe;
+    return std::ranges::all_of(study.traces,
+                               [&](const Trace& trace) { return study.plan()[trace.key().probe].suite.empty(); }) &&
+           std::ranges::any_of(study.traces, [&](const Trace& trace) { return trace.key().probe != first; });
+}
+
+std::string panelTitle(const Study& study, const Trace& trace)
+{
+    const CellKey& key = trace.key();
+    switch (study.selection.arrangement) {
+    case Selection::Arrangement::ByDevice: return study.plan()[key.device].label;
+    case Selection::Arrangement::ByProbe: return probeTitle(study.plan()[key.probe], key.width);
+    default: return {};
+    }
+}
+
+std::string legendName(const Study& study, const Trace& trace, Metric metric)
+{
+    if (!comparesFormulas(study)) {
+        return study.nameOf(trace);
+    }
+    const Figures& figures = *study.run->find(trace.key())->figures;
+    std::vector<std::string> facts;
+    if (metric == Metric::Scaled && figures.scaledError) {
+        facts.push_back(errorText(*figures.scaledError));
+    } else if (metric == Metric::Ulp && figures.maxUlp) {
+        facts.push_back(errorText(figures.maxUlp->value) + " ULP");
+    }
+    if (figures.timePerValue) {
+        facts.push_back(nanosecondsText(*figures.timePerValue));
+    }
+    // The chart's title names a device and options that all share.
+    const bool differOnlyInFormula = std::ranges::all_of(study.selection.cells, [&](const CellKey& key) {
+        return key.device == trace.key().device && key.options == trace.key().options;
+    });
+    return (differOnlyInFormula ? probeTitle(study.plan()[trace.key().probe], trace.key().width)
+                                : study.nameOf(trace)) +
+           (facts.empty() ? "" : ": " + join(facts, ", "));
+}
+
+std::string nanosecondsText(Seconds time)
+{
+    return errorText(std::chrono::duration<double, std::nano>(time).count()) + " ns";
+}
+
+std::string weightBitsText(const Figures& figures)
+{
+    // With n bits there are 2^n steps from one texel to the next, and so one weight more.
+    const auto steps = static_cast<double>(std::max<std::uint64_t>(*figures.filterWeights, 2) - 1);
+    return (*figures.filterWeights >= figures.count ? "≥" : "") + counted(std::lround(std::log2(steps)), "bit");
+}
+
+std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures)
+{
+    if (figures.filterWeights) {
+        return weightBitsText(figures);
+    }
+    if (figures.mismatches) {
+        return *figures.mismatches == 0 ? "intact" : withThousands(*figures.mismatches) + " changed";
+    }
+    if (convertsToInteger(probe)) {
+        return figures.verdict == Verdict::Violates || figures.maxUlp > Ulps(0) ? "wrong"
+               : figures.outOfRange ? std::string(nameOf(figures.outOfRange->behaviour))
+                                    : "exact";
+    }
+    return probe.formula.image && figures.maxUlp ? std::optional(errorText(figures.maxUlp->value) + " ULP")
+                                                 : std::nullopt;
 }
 
 std::string cellTitle(const Plan& plan, const CellKey& key)
@@ -126,7 +252,8 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
     const Probe& probe = plan[cell.key.probe];
     const bool isUlpNatural = naturalMetric(probe) == Metric::Ulp;
     std::vector<std::string> sentences;
-    if (figures.maxUlp && isUlpNatural) {
+    const bool isExactOrNot = (convertsToInteger(probe) || probe.formula.image) && figures.maxUlp == Ulps(0);
+    if (figures.maxUlp && isUlpNatural && !isExactOrNot && !figures.filterWeights) {
         const double largest = figures.maxUlp->value;
         sentences.push_back(fmt::format("Largest error {} ULP{}.", errorText(largest),
                                         largest > 0 ? ", at " + placeOf(*figures.worst, probe, cell.key.width) : ""));
@@ -141,6 +268,9 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
                                         blamesFormula ? "; strict IEEE arithmetic is about as far off" : ""));
     }
     sentences.push_back((figures.verdict == Verdict::Violates ? "Violates the specification. " : "") + figures.reason);
+    if (figures.outOfRange && figures.reason.find(figures.outOfRange->text()) == std::string::npos) {
+        sentences.push_back(figures.outOfRange->text());
+    }
     return trimmed(join(sentences, " ") + " " + cell.message);
 }
 
@@ -152,6 +282,16 @@ std::string optionsExplained(const OptionSet& options)
         lines.push_back(known == knownFlags().end() ? flag : flag + ": " + known->explanation);
     }
     return lines.empty() ? "No build options." : join(lines, "\n");
+}
+
+std::string substitutionWords(const Device& device, const OptionSet& options)
+{
+    if (device.api != Api::Cuda || options.nearestInCuda() == options) {
+        return {};
+    }
+    const std::optional<OptionSet> nearest = options.nearestInCuda();
+    return nearest ? fmt::format("CUDA builds this with its nearest options, {}.", nearest->text())
+                   : "CUDA has nothing like these options.";
 }
 
 } // namespace ulpscope

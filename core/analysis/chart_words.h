@@ -10,11 +10,27 @@ std::string chartTitle(const Study& study);
 std::string chartCaption(const Study& study);
 std::string chartFootnote(const Study& study);
 
+/// Whether it shows several formulas of the user's, which are then taken for rivals.
+bool comparesFormulas(const Study& study);
+/// What the trace's panel is about; empty if all traces share one.
+std::string panelTitle(const Study& study, const Trace& trace);
+/// The trace's name. Among rival formulas, its largest error and its speed follow.
+std::string legendName(const Study& study, const Trace& trace, Metric metric);
+
+/// As in "0.82 ns".
+std::string nanosecondsText(Seconds time);
+/// As in "8 bits", or "≥16 bits" if every position gave a weight of its own.
+std::string weightBitsText(const Figures& figures);
+/// For a conversion or an image, what says more than an error does: as in "wraps", "intact" or "12 changed".
+std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures);
+
 /// As in "sin (float4) on PoCL CPU with -cl-mad-enable".
 std::string cellTitle(const Plan& plan, const CellKey& key);
 /// A cell's largest errors, grade and verdict in a few sentences, or why it has none.
 std::string cellSummary(const Plan& plan, const Cell& cell);
 /// Each flag with what it does, a line each.
 std::string optionsExplained(const OptionSet& options);
+/// What the device builds with in place of these options, as a sentence; empty if it takes them as they are.
+std::string substitutionWords(const Device& device, const OptionSet& options);
 
 } // namespace ulpscope

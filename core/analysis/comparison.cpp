@@ -25,7 +25,8 @@ std::string distanceSentence(const Trace& first, const Comparison& comparison)
                                inputsText(first.assessment->reference().calculation().inputNames,
                                           rowOf(first.inputs(), *comparison.farthest)));
     } else if (comparison.disagreement.differing > comparison.withoutDistance) {
-        sentence = " The numbers seen differ only in the sign of zero.";
+        sentence = first.comparesPayloads ? " The values seen differ only in a NaN's payload or the sign of zero."
+                                          : " The numbers seen differ only in the sign of zero.";
     }
     if (comparison.withoutDistance > 0) {
         sentence +=
@@ -60,6 +61,13 @@ std::optional<std::size_t> findRow(const Table& table, const Row& inputs)
     return found < rowCount(table) && rowOf(table, found) == inputs ? std::optional(found) : std::nullopt;
 }
 
+std::optional<std::size_t> counterpartOf(const Trace& trace, std::size_t sample, const Trace& other)
+{
+    const bool isSameRow =
+        sample < other.size() && std::is_eq(compareRows(trace.inputs(), sample, other.inputs(), sample));
+    return isSameRow ? sample : findRow(other.inputs(), rowOf(trace.inputs(), sample));
+}
+
 Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second, std::size_t j)
 {
     const bool firstIsUnwritten = first.errors()[i].outcome == Outcome::Unwritten;
@@ -84,11 +92,19 @@ Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second,
     return gap;
 }
 
+Gap gapBetween(const Trace& first, std::size_t i, const Trace& second, std::size_t j)
+{
+    const Gap gap = gapBetween(*first.assessment, i, *second.assessment, j);
+    const bool payloadsDiffer = first.comparesPayloads && !gap.differs &&
+                                first.assessment->results().values[0][i] != second.assessment->results().values[0][j];
+    return payloadsDiffer ? Gap{true} : gap;
+}
+
 Comparison compare(const Trace& first, const Trace& second)
 {
     Comparison comparison;
     for (const auto& [i, j] : commonRows(first.inputs(), second.inputs())) {
-        const Gap gap = gapBetween(*first.assessment, i, *second.assessment, j);
+        const Gap gap = gapBetween(first, i, second, j);
         if (!isPicked(first, i) && !isPicked(second, j)) {
             ++comparison.disagreement.compared;
             comparison.disagreement.differing += gap.differs ? 1 : 0;
@@ -110,7 +126,7 @@ std::string comparisonSentence(const Study& study)
     const Figures& b = *study.run->find(second.key())->figures;
     const std::string names = fmt::format("{} and {}", study.nameOf(first), study.nameOf(second));
     const bool triedAll = a.coverage == Coverage::Exhaustive && b.coverage == Coverage::Exhaustive;
-    if (triedAll && a.fingerprint == b.fingerprint) {
+    if (triedAll && a.fingerprint == b.fingerprint && !first.comparesPayloads) {
         return fmt::format("{} give the same bits on all {}.", names, counted(a.count, "input"));
     }
 
@@ -119,8 +135,11 @@ std::string comparisonSentence(const Study& study)
     const Probe& probe = study.plan()[first.key().probe];
     const bool countsAll = static_cast<Wide>(disagreement.compared) ==
                            populationOf(zoomedInputs(probe, study.zoom), probe.formula, first.key().width);
-    const std::string inputs = counted(disagreement.compared, countsAll ? "input" : "sampled input");
-    const bool isEstimate = !countsAll && (a.coverage != Coverage::Sampled || b.coverage != Coverage::Sampled);
+    const std::string inputs = counted(disagreement.compared, probe.inputs.rows ? "row"
+                                                              : countsAll       ? "input"
+                                                                                : "sampled input");
+    const bool isEstimate =
+        !countsAll && !probe.inputs.rows && (a.coverage != Coverage::Sampled || b.coverage != Coverage::Sampled);
     std::string sentence;
     if (disagreement.compared == 0) {
         sentence = "have no sampled input in common here";

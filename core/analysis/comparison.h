@@ -10,6 +10,9 @@ std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, 
 /// Where an ascending table holds these inputs.
 std::optional<std::size_t> findRow(const Table& table, const Row& inputs);
 
+/// The sample of `other` that has the same inputs. Of a file's equal rows, it is the very same row.
+std::optional<std::size_t> counterpartOf(const Trace& trace, std::size_t sample, const Trace& other);
+
 /// How two devices' results for one input relate.
 struct Gap {
     bool differs = false; ///< In any bit, with all NaNs counting as one.
@@ -21,6 +24,8 @@ struct Gap {
 };
 
 Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second, std::size_t j);
+/// The same, but NaNs differ by their payloads where the traces compare those.
+Gap gapBetween(const Trace& first, std::size_t i, const Trace& second, std::size_t j);
 
 /// How two cells differ on the inputs that both hold.
 struct Comparison {

@@ -24,13 +24,21 @@ Badness badnessOf(const SampleError& error, Metric metric)
     return {error.standing == Standing::Violates, amount.oddity >= Oddity::Infinite, amount.value.value_or(0)};
 }
 
+bool departsFromIeee(const Trace& trace, std::size_t sample)
+{
+    if (trace.comparesPayloads) {
+        return trace.assessment->results().values[0][sample] != trace.inputs()[0][sample];
+    }
+    // Where nothing is defined, IEEE arithmetic has no answer to disagree with.
+    return trace.assessment->errors()[sample].outcome != Outcome::Undefined &&
+           gapBetween(*trace.assessment, sample, *trace.ieee, sample).differs;
+}
+
 /// An input, by the first trace that holds it.
 struct Candidate {
     const Trace* trace = nullptr;
     std::size_t sample = 0;
     Badness badness;
-
-    Row inputs() const { return rowOf(trace->inputs(), sample); }
 };
 
 class Driller {
@@ -41,7 +49,8 @@ public:
           m_metric(metric),
           m_stop(std::move(stop)),
           m_key(study.traces[region.traces.front()].key()),
-          m_probe(study.plan()[m_key.probe])
+          m_probe(study.plan()[m_key.probe]),
+          m_ranges(region.ranges)
     {
         for (const std::size_t index : region.traces) {
             const Trace& trace = *m_traces.emplace_back(&study.traces[index]);
@@ -49,10 +58,12 @@ public:
             const bool isOneLaunch = study.zoom.empty() && trace.isPicked.empty();
             m_lanesOf.push_back(isOneLaunch ? lanesIn(trace.inputs(), {&m_probe.formula, trace.key().width}) : nullptr);
         }
-        Zoom ranges = region.ranges;
-        ranges.insert(study.zoom.begin(), study.zoom.end());
+        m_ranges.insert(study.zoom.begin(), study.zoom.end());
         for (std::size_t input = 0; input < m_probe.formula.inputs.size(); ++input) {
-            m_axes.emplace_back(m_probe, m_key.width, input, ranges);
+            const InputAxis& axis = m_axes.emplace_back(m_probe, m_key.width, input, m_ranges);
+            if (m_ranges.contains(axis.inputName())) {
+                m_narrowed.push_back(axis);
+            }
         }
     }
 
@@ -60,18 +71,21 @@ public:
     {
         const Calculation& calculation = m_traces.front()->assessment->reference().calculation();
         DrillDown result{calculation.inputNames, calculation.outputNames, {}, m_metric};
+        result.traces = m_region.traces;
+        result.given = m_probe.inputs.rows;
+        result.comparesPayloads = m_traces.front()->comparesPayloads;
         for (const Trace* trace : m_traces) {
             const bool isDevicesOnly = isByDevice() && m_traces.size() == 1;
             result.traceNames.push_back(isDevicesOnly ? m_study.plan()[m_key.device].label : m_study.nameOf(*trace));
         }
         gather();
         const std::size_t found = m_candidates.size();
-        for (const Row& inputs : m_region.around.empty() ? worstInputs() : nearestInputs()) {
+        for (const Candidate& candidate : m_region.around.empty() ? worstInputs() : nearestInputs()) {
             throwIfStopped(m_stop);
-            result.rows.push_back(rowAt(inputs));
+            result.rows.push_back(rowAt(candidate));
         }
         if (m_region.around.empty()) {
-            std::ranges::sort(result.rows, std::greater(), [&](const InputRow& row) {
+            std::ranges::stable_sort(result.rows, std::greater(), [&](const InputRow& row) {
                 Badness worst;
                 for (const std::optional<Reading>& reading : row.readings) {
                     worst = reading ? std::max(worst, badnessOf(reading->error, m_metric)) : worst;
@@ -122,20 +136,20 @@ private:
     {
         Candidate candidate{m_traces[holders[0]], samples[holders[0]]};
         const Trace& first = *candidate.trace;
-        if (!std::ranges::all_of(m_axes, [&](const InputAxis& axis) {
-                return axis.range().contains(first.inputs()[axis.column()][candidate.sample]);
-            })) {
+        if (!std::ranges::all_of(m_narrowed,
+                                 [&](const InputAxis& axis) {
+                                     return axis.range().contains(first.inputs()[axis.column()][candidate.sample]);
+                                 }) ||
+            !admitsResult(m_ranges, first.ieee->results().values.front()[candidate.sample])) {
             return;
         }
         bool disagrees = false;
         for (const std::size_t t : holders) {
-            const Assessment& own = *m_traces[t]->assessment;
-            const Assessment& other = holders.size() == 1 ? *first.ieee : *first.assessment;
-            const SampleError& error = own.errors()[samples[t]];
-            // Where nothing is defined, IEEE arithmetic has no answer to disagree with.
-            const bool hasRival = holders.size() > 1 || error.outcome != Outcome::Undefined;
-            disagrees = disagrees || (hasRival && gapBetween(own, samples[t], other, candidate.sample).differs);
-            candidate.badness = std::max(candidate.badness, badnessOf(error, m_metric));
+            const Trace& own = *m_traces[t];
+            disagrees =
+                disagrees || (holders.size() == 1 ? departsFromIeee(own, samples[t])
+                                                  : gapBetween(own, samples[t], first, candidate.sample).differs);
+            candidate.badness = std::max(candidate.badness, badnessOf(own.assessment->errors()[samples[t]], m_metric));
         }
         ++m_inRegion;
         m_disagreeing += disagrees ? 1 : 0;
@@ -145,18 +159,16 @@ private:
         }
     }
 
-    std::vector<Row> firstOfCandidates(auto isBefore)
+    std::vector<Candidate> firstOfCandidates(auto isBefore)
     {
-        const std::size_t count = std::min(mostRows, m_candidates.size());
-        std::ranges::partial_sort(m_candidates, m_candidates.begin() + static_cast<std::ptrdiff_t>(count), isBefore);
-        std::vector<Row> rows(count);
-        std::ranges::transform(std::span(m_candidates).first(count), rows.begin(), &Candidate::inputs);
-        return rows;
+        const auto end = m_candidates.begin() + static_cast<std::ptrdiff_t>(std::min(mostRows, m_candidates.size()));
+        std::ranges::partial_sort(m_candidates, end, isBefore);
+        return {m_candidates.begin(), end};
     }
 
-    std::vector<Row> worstInputs()
+    std::vector<Candidate> worstInputs()
     {
-        std::vector<Row> rows = firstOfCandidates([](const Candidate& a, const Candidate& b) {
+        std::vector<Candidate> rows = firstOfCandidates([](const Candidate& a, const Candidate& b) {
             return std::tie(b.badness, a.sample) < std::tie(a.badness, b.sample);
         });
         // Estimates may rank a cell's certified worst input a little too low.
@@ -167,16 +179,18 @@ private:
                     return std::is_eq(
                         compareRows(candidate.trace->inputs(), candidate.sample, trace->inputs(), *sample));
                 };
-                if (sample && std::ranges::count(rows, witness->inputs) == 0 &&
-                    std::ranges::any_of(m_candidates, isWitness)) {
-                    rows.push_back(witness->inputs);
+                if (!sample || std::ranges::any_of(rows, isWitness)) {
+                    continue;
+                }
+                if (const auto found = std::ranges::find_if(m_candidates, isWitness); found != m_candidates.end()) {
+                    rows.push_back(*found);
                 }
             }
         }
         return rows;
     }
 
-    std::vector<Row> nearestInputs()
+    std::vector<Candidate> nearestInputs()
     {
         const auto distanceOf = [&](const Candidate& candidate) {
             Wide steps = 0;
@@ -201,13 +215,14 @@ private:
         return witnesses;
     }
 
-    InputRow rowAt(const Row& inputs) const
+    InputRow rowAt(const Candidate& candidate) const
     {
-        InputRow row{inputs};
+        const Row inputs = rowOf(candidate.trace->inputs(), candidate.sample);
+        InputRow row{.inputs = inputs, .line = m_study.lineOf(*candidate.trace, candidate.sample)};
         std::vector<std::size_t> samples;
         for (const Trace* trace : m_traces) {
             std::optional<Reading>& reading = row.readings.emplace_back();
-            const auto sample = findRow(trace->inputs(), inputs);
+            const auto sample = counterpartOf(*candidate.trace, candidate.sample, *trace);
             if (!sample) {
                 continue;
             }
@@ -227,7 +242,7 @@ private:
             samples.push_back(*sample);
         }
         if (m_traces.size() == 2 && samples.size() == 2) {
-            row.gap = gapBetween(*m_traces[0]->assessment, samples[0], *m_traces[1]->assessment, samples[1]);
+            row.gap = gapBetween(*m_traces[0], samples[0], *m_traces[1], samples[1]);
         }
         return row;
     }
@@ -235,11 +250,16 @@ private:
     std::string placeWords() const
     {
         std::vector<std::string> parts;
+        const auto add = [&](const std::string& name, const Range& range) {
+            parts.push_back(fmt::format("{} from {} to {}", name, decimalText(range.low), decimalText(range.high)));
+        };
         for (const InputAxis& axis : m_axes) {
             if (m_region.ranges.contains(axis.inputName())) {
-                parts.push_back(fmt::format("{} from {} to {}", axis.inputName(), decimalText(axis.range().low),
-                                            decimalText(axis.range().high)));
+                add(axis.inputName(), axis.range());
             }
+        }
+        if (m_region.ranges.contains(resultAxisName)) {
+            add(resultAxisName, m_region.ranges.at(resultAxisName));
         }
         return parts.empty() ? "in view" : "with " + listInWords(parts);
     }
@@ -255,7 +275,7 @@ private:
                         : m_someAreLone      ? "between the cells, or with IEEE where one alone kept it"
                                              : "between the cells",
                         isByDevice() ? " on " + m_study.plan()[m_key.device].label : "");
-        const char* noun = m_traces.front()->isPicked.empty() ? "input" : "kept input";
+        const char* noun = m_probe.inputs.rows ? "row" : m_traces.front()->isPicked.empty() ? "input" : "kept input";
         const std::string inputs = fmt::format("the {} {}", counted(m_inRegion, noun), placeWords());
         const std::string cut = found > mostRows ? fmt::format(" The worst {} are listed.", mostRows) : "";
         return fmt::format("{} of {} {} {}.{}", m_disagreeing == 0 ? "None" : withThousands(m_disagreeing), inputs,
@@ -280,9 +300,11 @@ private:
     std::stop_token m_stop;
     const CellKey& m_key;
     const Probe& m_probe;
+    Zoom m_ranges;
     std::vector<const Trace*> m_traces;
     std::vector<std::function<std::vector<Row>(std::size_t)>> m_lanesOf; ///< For each trace; some are empty.
     std::vector<InputAxis> m_axes;
+    std::vector<InputAxis> m_narrowed;
     std::vector<Candidate> m_candidates;
     std::uint64_t m_inRegion = 0;
     std::uint64_t m_disagreeing = 0;

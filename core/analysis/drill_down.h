@@ -12,6 +12,7 @@ struct InputRow {
     std::vector<std::optional<Reading>> readings;
     Reading ieee;
     std::optional<Gap> gap; ///< Between two traces, if there are just two.
+    std::optional<FileLine> line;
 };
 
 /// The inputs to list.
@@ -30,6 +31,9 @@ struct DrillDown {
     Metric metric = Metric::Ulp;
     std::vector<InputRow> rows; ///< Worst first, or nearest first.
     std::string sentence;
+    std::vector<std::size_t> traces;        ///< Those of the study that `traceNames` name.
+    std::shared_ptr<const GivenRows> given; ///< The file whose rows are listed, if they are a file's.
+    bool comparesPayloads = false;
 };
 
 /// The worst inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.

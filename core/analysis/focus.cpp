@@ -1,5 +1,6 @@
 #include "core/analysis/focus.h"
 
+#include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 
 #include <algorithm>
@@ -20,6 +21,13 @@ Region regionOf(const Chart& chart, const Focus& focus)
     Region region{.traces = panel.traces, .ranges = focus.ranges, .around = focus.around};
     std::erase_if(region.traces,
                   [&](std::size_t trace) { return !areComparable(study.plan(), chosen, study.traces[trace].key()); });
+    // A conversion's chart shows only a stretch of its inputs, but a violation is listed wherever it lies.
+    const bool someViolate = std::ranges::any_of(
+        region.traces, [&](std::size_t trace) { return study.traces[trace].assessment->tally().someViolate; });
+    if (chart.form == Form::Results && region.around.empty() && !someViolate &&
+        windowOf(study.plan()[chosen.probe], study.zoom)) {
+        region.ranges.try_emplace(panel.across->inputName(), panel.across->range());
+    }
     return region;
 }
 

@@ -45,6 +45,13 @@ Scalar roundestIn(const Range& range, Scalar middle)
 
 } // namespace
 
+bool admitsResult(const Zoom& zoom, Scalar result)
+{
+    const auto range = zoom.find(resultAxisName);
+    return range == zoom.end() ||
+           (range->second.low.value() <= result.value() && result.value() <= range->second.high.value());
+}
+
 InputSet zoomedInputs(const Probe& probe, const Zoom& zoom)
 {
     InputSet set = probe.inputs;
@@ -80,6 +87,23 @@ InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Z
     } else if (probe.inputs.spacing != Spacing::Even || !m_range.isFinite()) {
         m_mapping = isFloating(m_range.low.type()) ? Mapping::Patterns : Mapping::SymmetricLog;
     }
+    measureOut();
+}
+
+InputAxis::InputAxis(const std::string& name, const Range& range, std::size_t column, Wide knee)
+    : m_name(name), m_column(column), m_columnName(name), m_range(range)
+{
+    if (range.low.value() == range.high.value()) {
+        m_mapping = Mapping::Patterns;
+    } else if (knee > 0) {
+        m_mapping = Mapping::SymmetricLog;
+        m_knee = knee;
+    }
+    measureOut();
+}
+
+void InputAxis::measureOut()
+{
     m_start = coordinateOf(m_range.low);
     m_span = coordinateOf(m_range.high) - m_start;
     if (m_mapping == Mapping::Patterns) {
@@ -91,17 +115,34 @@ InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Z
 
 std::string InputAxis::title() const
 {
-    return m_columnName + (m_range.steps() <= fewSteps          ? " (neighbouring values)"
-                           : m_mapping == Mapping::Patterns     ? " (by bit pattern)"
+    return m_columnName + (m_mapping == Mapping::Linear         ? ""
                            : m_mapping == Mapping::SymmetricLog ? " (logarithmic)"
-                                                                : "");
+                           : m_range.steps() <= fewSteps        ? " (neighbouring values)"
+                                                                : " (by bit pattern)");
+}
+
+bool InputAxis::liesLike(const InputAxis& other) const
+{
+    if (m_name != other.m_name || m_mapping != other.m_mapping) {
+        return false;
+    }
+    constexpr Wide unseen = 1e-3L;
+    return m_mapping == Mapping::Linear
+               ? std::fabs(m_start - other.m_start) + std::fabs(m_span - other.m_span) <= unseen * m_span
+               : m_range == other.m_range;
+}
+
+std::optional<double> InputAxis::placeOf(Scalar value) const
+{
+    const double position = positionOf(value);
+    return position >= 0 && position <= 1 ? std::optional(position) : std::nullopt;
 }
 
 Wide InputAxis::coordinateOf(Scalar value) const
 {
     switch (m_mapping) {
     case Mapping::Patterns: return static_cast<Wide>(value.ordinal().value) - m_range.low.ordinal().value;
-    case Mapping::SymmetricLog: return std::asinh(value.value());
+    case Mapping::SymmetricLog: return std::asinh(value.value() / m_knee);
     default: return value.value();
     }
 }
@@ -118,11 +159,10 @@ Scalar InputAxis::valueAt(double position) const
     }
     const Wide coordinate = m_start + position * m_span;
     const ScalarType type = m_range.low.type();
-    const Ordinal ordinal =
-        m_mapping == Mapping::Patterns
-            ? Ordinal(m_range.low.ordinal().value + static_cast<std::uint64_t>(position * m_span))
-            : Scalar::rounded(type, m_mapping == Mapping::Linear ? coordinate : std::round(std::sinh(coordinate)))
-                  .ordinal();
+    const Wide unbent = m_mapping == Mapping::SymmetricLog ? m_knee * std::sinh(coordinate) : coordinate;
+    const Ordinal ordinal = m_mapping == Mapping::Patterns
+                                ? Ordinal(m_range.low.ordinal().value + static_cast<std::uint64_t>(position * m_span))
+                                : Scalar::rounded(type, isFloating(type) ? unbent : std::round(unbent)).ordinal();
     return Scalar::atOrdinal(type, std::clamp(ordinal, m_range.low.ordinal(), m_range.high.ordinal()));
 }
 
@@ -140,10 +180,14 @@ std::vector<Scalar> InputAxis::tickValues(std::size_t intervals) const
 {
     std::vector<Scalar> values;
     if (m_mapping == Mapping::Linear) {
+        const ScalarType type = m_range.low.type();
         const Wide step = roundStep(m_span / intervals);
         const Wide first = std::floor(m_start / step);
         for (std::size_t i = 0; i <= intervals + 1; ++i) {
-            values.push_back(Scalar::rounded(m_range.low.type(), (first + i) * step));
+            // An integer type would make its own end of a round number beyond it.
+            if (const Wide value = (first + i) * step; value >= lowestOf(type) && value <= highestOf(type)) {
+                values.push_back(Scalar::rounded(type, value));
+            }
         }
     } else {
         const double step = 1.0 / static_cast<double>(intervals);
@@ -177,6 +221,37 @@ std::vector<Tick> InputAxis::ticks(std::size_t letters) const
         return static_cast<double>(tick.label.size()) / 2 > (1 - tick.position) * static_cast<double>(letters) + 3;
     });
     return ticks;
+}
+
+InputAxis axisOver(const std::string& name, const std::vector<const Column*>& columns, bool mayBend)
+{
+    constexpr std::size_t typicalCount = 1000;
+    Wide low = INFINITY;
+    Wide high = -low;
+    std::vector<Wide> sizes;
+    for (const Column* column : columns) {
+        const std::size_t stride = column->size() / typicalCount + 1;
+        for (std::size_t i = 0; i < column->size(); ++i) {
+            if (const Wide value = (*column)[i].value(); std::isfinite(value)) {
+                low = std::min(low, value);
+                high = std::max(high, value);
+                if (i % stride == 0 && value != 0) {
+                    sizes.push_back(std::fabs(value));
+                }
+            }
+        }
+    }
+    const ScalarType type = columns.front()->type();
+    if (low > high) {
+        low = high = 0;
+    }
+    std::ranges::sort(sizes);
+    constexpr Wide squeezed = 30;
+    const bool bends = mayBend && !sizes.empty() && squeezed * sizes[sizes.size() * 3 / 4] < high - low;
+    const auto end = [&](Wide value, Rounding outward) {
+        return Scalar::rounded(type, std::clamp(value, lowestOf(type), highestOf(type)), outward);
+    };
+    return {name, {end(low, Rounding::Down), end(high, Rounding::Up)}, 0, bends ? sizes[sizes.size() / 10] : 0};
 }
 
 } // namespace ulpscope

@@ -13,6 +13,12 @@ struct Tick {
 /// Narrower ranges for some inputs, by name.
 using Zoom = std::map<std::string, Range>;
 
+/// Stands in a zoom for the IEEE result. No input can have this name.
+inline const std::string resultAxisName = "the result";
+
+/// Whether a result lies in the zoom, whatever its type.
+bool admitsResult(const Zoom& zoom, Scalar result);
+
 /// The probe's inputs with the zoom's ranges in place of its own, rounded to its types.
 InputSet zoomedInputs(const Probe& probe, const Zoom& zoom);
 
@@ -26,6 +32,8 @@ Wide roundStep(Wide least);
 class InputAxis {
 public:
     InputAxis(const Probe& probe, Width width, std::size_t input, const Zoom& zoom = {});
+    /// Any finite range, evenly; or with a `knee`, logarithmically beyond that size.
+    InputAxis(const std::string& name, const Range& range, std::size_t column = 0, Wide knee = 0);
 
     const std::string& inputName() const { return m_name; }
     /// The same, or the name of its first lane if the formula takes whole vectors.
@@ -34,6 +42,10 @@ public:
     const Range& range() const { return m_range; }
     std::string title() const;
 
+    /// Whether equal values lie at the same place on both, even if their types differ.
+    bool liesLike(const InputAxis& other) const;
+    /// Nothing for a value that lies beyond its ends, as a NaN among a file's rows does.
+    std::optional<double> placeOf(Scalar value) const;
     double positionOf(Scalar value) const;
     Scalar valueAt(double position) const;
     Range between(double from, double to) const;
@@ -47,6 +59,7 @@ public:
 private:
     enum class Mapping : std::uint8_t { Linear, Patterns, SymmetricLog };
 
+    void measureOut();
     Wide coordinateOf(Scalar value) const;
     std::vector<Scalar> tickValues(std::size_t intervals) const;
 
@@ -57,6 +70,10 @@ private:
     Mapping m_mapping = Mapping::Linear;
     Wide m_start = 0;
     Wide m_span = 1;
+    Wide m_knee = 1;
 };
+
+/// An axis over the finite values of some columns. With `mayBend`, it is logarithmic if a few would squeeze the rest.
+InputAxis axisOver(const std::string& name, const std::vector<const Column*>& columns, bool mayBend = true);
 
 } // namespace ulpscope

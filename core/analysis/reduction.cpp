@@ -50,7 +50,7 @@ std::vector<Amount> distanceAmounts(const Trace& first, const Trace& second, Met
     const Assessment& assessment = *first.assessment;
     std::vector<Amount> amounts(first.size());
     for (const auto& [i, j] : commonRows(first.inputs(), second.inputs())) {
-        const Gap gap = gapBetween(assessment, i, *second.assessment, j);
+        const Gap gap = gapBetween(first, i, second, j);
         if (!gap.steps) {
             const Outcome worse = std::max(assessment.errors()[i].outcome, second.assessment->errors()[j].outcome);
             amounts[i].oddity = worse == Outcome::Unwritten ? Oddity::Unwritten : Oddity::Nan;
@@ -94,7 +94,9 @@ std::vector<Bucket> bucketsAlong(const InputAxis& axis, std::size_t count, const
 {
     std::vector<Bucket> buckets(count);
     for (std::size_t sample = 0; sample < amounts.size(); ++sample) {
-        buckets[partAt(axis.positionOf(inputs[axis.column()][sample]), count)].add(amounts[sample], sample);
+        if (const auto place = axis.placeOf(inputs[axis.column()][sample])) {
+            buckets[partAt(*place, count)].add(amounts[sample], sample);
+        }
     }
     return buckets;
 }
@@ -114,9 +116,12 @@ Tiles tilesOver(const InputAxis& across, const InputAxis& up, std::size_t column
     }
     tiles.buckets.resize(tiles.columns * tiles.rows);
     for (std::size_t sample = 0; sample < amounts.size(); ++sample) {
-        const std::size_t column = partAt(across.positionOf(inputs[across.column()][sample]), tiles.columns);
-        const std::size_t row = partAt(up.positionOf(inputs[up.column()][sample]), tiles.rows);
-        tiles.buckets[row * tiles.columns + column].add(amounts[sample], sample);
+        const auto x = across.placeOf(inputs[across.column()][sample]);
+        const auto y = up.placeOf(inputs[up.column()][sample]);
+        if (x && y) {
+            tiles.buckets[partAt(*y, tiles.rows) * tiles.columns + partAt(*x, tiles.columns)].add(amounts[sample],
+                                                                                                  sample);
+        }
     }
     return tiles;
 }

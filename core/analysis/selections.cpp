@@ -80,8 +80,15 @@ std::optional<Selection> counterpartSelection(const Run& run, const CellKey& cel
     const auto own = std::ranges::find(candidates, cell);
     const CellKey first = own != candidates.end() ? *own : candidates.front();
     std::erase(candidates, first);
-    const CellKey second = std::ranges::max(
-        candidates, {}, [&](const CellKey& key) { return std::pair(isCpu(key) != isCpu(first), isDriver(key)); });
+    // CUDA is there to be set beside OpenCL on the same GPU, and a file's results beside the devices.
+    const auto isRival = [&](const CellKey& key) {
+        const Device& other = plan[key.device];
+        return other.api == Api::Recorded || (plan[first.device].api == Api::Cuda && other.api == Api::OpenCl &&
+                                              other.name == plan[first.device].name);
+    };
+    const CellKey second = std::ranges::max(candidates, {}, [&](const CellKey& key) {
+        return std::tuple(isRival(key), isCpu(key) != isCpu(first), isDriver(key));
+    });
     return cpuFirst(plan, first, second);
 }
 
@@ -94,6 +101,16 @@ Selection findingSelection(const Run& run, const Finding& finding)
         return own;
     }
     return pair ? *pair : cpuFirst(run.plan, own.cells[0], own.cells[1]);
+}
+
+Selection formulasSelection(const Plan& plan)
+{
+    Selection selection;
+    const Device& device = plan.devices.front();
+    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
+        selection.cells.push_back({ProbeId(probe), plan.widths.front(), device.id, plan.optionSetsFor(device).front()});
+    }
+    return selection;
 }
 
 bool hasFailed(const Cell& cell)
@@ -131,6 +148,9 @@ Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoo
                 .optionSets = distinct(cells, &CellKey::options),
                 .timeout = plan.timeout};
     for (const ProbeId id : distinct(cells, &CellKey::probe)) {
+        if (const auto& rows = plan[id].inputs.rows) {
+            throw InputError(fmt::format("The inputs are the rows of {}, and there are no others.", rows->file));
+        }
         repeat.probes.emplace_back(plan[id]).inputs = zoomedInputs(plan[id], zoom);
     }
     for (const DeviceId& id : distinct(cells, &CellKey::device)) {

@@ -15,10 +15,14 @@ Selection selectionOf(const Plan& plan, std::vector<CellKey> cells);
 Selection probeSelection(const Plan& plan, ProbeId probe, Width width);
 
 /// The cell against its counterpart on the most unlike device, CPU first: a GPU, another driver, or else the C library.
+/// A cell of CUDA's gets OpenCL on the same GPU.
 std::optional<Selection> counterpartSelection(const Run& run, const CellKey& cell);
 
 /// The cells that show a finding. Where nothing is wrong with one cell, its counterpart stands beside it.
 Selection findingSelection(const Run& run, const Finding& finding);
+
+/// Every probe on one chart, as the first device builds it with the first option set.
+Selection formulasSelection(const Plan& plan);
 
 /// Whether its build failed, or its driver crashed or hung.
 bool hasFailed(const Cell& cell);

@@ -25,6 +25,7 @@ Trace traceOf(const Study& study, const Cell& cell, Inspector& inspector, const 
                      ? sibling->ieee
                      : std::make_shared<const Assessment>(Assessment::ofIeee(reference, probe.formula, cell.key.width,
                                                                              trace.assessment->scale(), stop));
+    trace.comparesPayloads = probe.formula.image && probe.formula.image->rule <= ImageAccess::Rule::FloatWords;
     if (!cell.extraInputs.empty()) {
         trace.isPicked.assign(trace.size(), true);
         for (const auto& pair :
@@ -39,7 +40,8 @@ Trace traceOf(const Study& study, const Cell& cell, Inspector& inspector, const 
 
 std::string Study::nameOf(const Trace& trace) const
 {
-    const bool probesVary = std::ranges::any_of(selection.cells, [&](const CellKey& key) {
+    const bool panelNamesProbe = selection.arrangement == Selection::Arrangement::ByProbe;
+    const bool probesVary = !panelNamesProbe && std::ranges::any_of(selection.cells, [&](const CellKey& key) {
         return key.probe != trace.key().probe || key.width != trace.key().width;
     });
     std::vector<std::pair<std::string, std::vector<std::string>>> owners;
@@ -66,6 +68,13 @@ std::string Study::nameOf(const Trace& trace) const
     return join(names, " = ");
 }
 
+std::optional<FileLine> Study::lineOf(const Trace& trace, std::size_t sample) const
+{
+    const std::shared_ptr<const GivenRows>& rows = plan()[trace.key().probe].inputs.rows;
+    return rows ? std::optional(rows->lineOf(trace.givenRows.empty() ? sample : trace.givenRows[sample]))
+                : std::nullopt;
+}
+
 Study studyOf(std::shared_ptr<const Run> run, Selection selection, Inspector& inspector, const std::stop_token& stop)
 {
     using enum Selection::Arrangement;
@@ -77,7 +86,8 @@ Study studyOf(std::shared_ptr<const Run> run, Selection selection, Inspector& in
             continue;
         }
         const auto twin = std::ranges::find_if(study.traces, [&](const Trace& trace) {
-            return (arrangement == Overlay || (arrangement == ByDevice && trace.key().device == key.device)) &&
+            return (arrangement == Overlay || arrangement == ByProbe ||
+                    (arrangement == ByDevice && trace.key().device == key.device)) &&
                    areComparable(study.plan(), trace.key(), key) && areAlike(*study.run->find(trace.key()), *cell);
         });
         if (twin != study.traces.end()) {
@@ -101,7 +111,9 @@ bool areAlike(const Cell& first, const Cell& second)
 
 Metric naturalMetric(const Probe& probe)
 {
-    return !soleBuiltin(probe.formula) && isGraded(probe.inputs, probe.formula) ? Metric::Scaled : Metric::Ulp;
+    const Formula& formula = probe.formula;
+    const bool isOneStep = soleBuiltin(formula) || soleConversion(formula) || formula.image;
+    return !isOneStep && isGraded(probe.inputs, formula) ? Metric::Scaled : Metric::Ulp;
 }
 
 std::string metricTitle(Metric metric)

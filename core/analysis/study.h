@@ -11,6 +11,7 @@ struct Selection {
         Overlay,
         ByDevice,
         Compare, ///< Two comparable cells, and the distance between them.
+        ByProbe, ///< A panel for each probe.
     };
 
     std::vector<CellKey> cells;
@@ -26,6 +27,10 @@ struct Trace {
     std::shared_ptr<const Assessment> ieee; ///< A strict device on the same inputs.
     /// The samples that a sweep or a search kept for being bad, which would bias a share. Empty if there are none.
     std::vector<bool> isPicked;
+    /// In a zoom into a file's rows, which of them each sample is.
+    std::vector<std::size_t> givenRows;
+    /// Whether one NaN differs from another, as it does where an image must keep every bit.
+    bool comparesPayloads = false;
 
     const CellKey& key() const { return cells.front(); }
     const Table& inputs() const { return assessment->reference().inputs(); }
@@ -53,6 +58,8 @@ struct Study {
     bool isComparison() const { return selection.arrangement == Selection::Arrangement::Compare && traces.size() == 2; }
     /// Names every cell of the trace by what sets it apart, as in "PoCL CPU (none, mad)".
     std::string nameOf(const Trace& trace) const;
+    /// Where a sample stands in the file that it came from, if it did.
+    std::optional<FileLine> lineOf(const Trace& trace, std::size_t sample) const;
 };
 
 /// Judges the stored samples of the selected cells. Throws Cancelled, and InputError for a damaged run.

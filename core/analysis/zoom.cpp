@@ -1,6 +1,7 @@
 #include "core/analysis/zoom.h"
 
 #include "core/analysis/comparison.h"
+#include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 #include "core/base/parallel.h"
 #include "core/runner/runner.h"
@@ -8,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace ulpscope {
 namespace {
@@ -41,6 +43,9 @@ FinerCells measureFiner(const Study& whole, const Zoom& zoom, const std::vector<
         Plan plan = planToRepeat(whole.plan(), keys, zoom, installed);
         InputSet& inputs = plan.probes.front().inputs;
         inputs.count = std::clamp(inputs.count, fewestFinerSamples, mostFinerSamples);
+        if (windowOf(whole.plan()[probe], zoom)) {
+            inputs.spacing = Spacing::Even; // Its chart is.
+        }
         finer.inputs[probe] = inputs;
         const auto keep = [&finer, id = probe](const Cell& cell) {
             finer.cells[{id, cell.key.width, cell.key.device, cell.key.options}] = cell;
@@ -65,10 +70,20 @@ ZoomedSamples samplesOf(const Study& study, const Trace& parent, const FinerCell
         finer.cells.empty() ? Table() : generateInputs(finer.inputs.at(parent.key().probe), probe.formula, width);
     Table inputs = parent.inputs();
     appendRows(inputs, more);
-    std::vector<std::size_t> order = distinctRowsInOrder(inputs);
+    // The stored samples are in order already, and a file's equal rows must all stay.
+    std::vector<std::size_t> order(parent.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (more.empty()) {
+        const Column& results = parent.ieee->results().values.front();
+        std::erase_if(order, [&](std::size_t row) { return !admitsResult(study.zoom, results[row]); });
+    } else {
+        order = distinctRowsInOrder(inputs);
+    }
     for (std::size_t input = 0; input < probe.formula.inputs.size(); ++input) {
         const InputAxis axis(probe, width, input, study.zoom);
-        std::erase_if(order, [&](std::size_t row) { return !axis.range().contains(inputs[axis.column()][row]); });
+        if (study.zoom.contains(axis.inputName())) {
+            std::erase_if(order, [&](std::size_t row) { return !axis.range().contains(inputs[axis.column()][row]); });
+        }
     }
     const auto reference = std::make_shared<const Reference>(probe.formula, width, selectRows(inputs, order), stop);
     ZoomedSamples samples{std::move(order), std::make_shared<const Assessment>(Assessment::ofIeee(
@@ -113,7 +128,9 @@ Study zoomed(const Study& whole, const Zoom& zoom, const FinerCells& finer, cons
             const auto assessment = std::make_shared<const Assessment>(
                 samples.ieee->sharedReference(), judge, mergeResults(parent.assessment->results(), more, samples.order),
                 parent.assessment->scale(), stop);
-            study.traces.push_back({cells, assessment, samples.ieee, samples.isPicked});
+            const bool isFromFile = study.plan()[key.probe].inputs.rows != nullptr;
+            study.traces.push_back({cells, assessment, samples.ieee, samples.isPicked,
+                                    isFromFile ? samples.order : std::vector<std::size_t>(), parent.comparesPayloads});
         }
     }
     return study;
@@ -145,6 +162,9 @@ Study zoomIntoStored(const Study& whole, const Zoom& zoom, const std::stop_token
 Study zoomByMeasuring(const Study& whole, const Zoom& zoom, const std::vector<Device>& installed,
                       const std::stop_token& stop)
 {
+    if (zoom.contains(resultAxisName)) {
+        return zoomIntoStored(whole, zoom, stop); // Which inputs give those results is not known.
+    }
     try {
         Study study = zoomed(whole, zoom, measureFiner(whole, zoom, installed, stop), stop);
         study.remark = "Zoomed in and measured again.";

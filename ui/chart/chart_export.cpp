@@ -34,7 +34,9 @@ QByteArray svgOf(const Chart& chart)
     generator.setResolution(qRound(QGuiApplication::primaryScreen()->logicalDotsPerInch()));
     // Qt 6.4 writes these two as they are, so they must hold no name from a run.
     generator.setTitle("ulpscope chart");
-    generator.setDescription(qt(metricTitle(chart.metric)));
+    generator.setDescription(chart.drift                   ? "drift"
+                             : chart.form == Form::Results ? "results"
+                                                           : qt(metricTitle(chart.metric)));
     paintOn(generator, chart);
     return buffer.data();
 }
@@ -52,7 +54,10 @@ ExportFormat exportFormatOf(const QString& path)
 
 ChartChoices atExportSize(const ChartChoices& choices)
 {
-    return {choices.metric, choices.form, choices.input};
+    return {.metric = choices.metric,
+            .form = choices.form,
+            .input = choices.input,
+            .isAgainstResult = choices.isAgainstResult};
 }
 
 std::function<QByteArray()> prepareExport(const std::shared_ptr<const Chart>& chart, ExportFormat format)

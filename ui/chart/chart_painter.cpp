@@ -18,9 +18,10 @@ struct LegendEntry {
     const Series* series = nullptr;
     Oddity oddity = Oddity::None;
     bool isTitle = false;
+    bool isShading = false;
     QRectF box;
 
-    double indent() const { return series || oddity != Oddity::None ? swatchWidth : 0; }
+    double indent() const { return series || isShading || oddity != Oddity::None ? swatchWidth : 0; }
 };
 
 std::set<Oddity> odditiesIn(const Panel& panel)
@@ -49,6 +50,9 @@ std::vector<LegendEntry> legendOf(const Panel& panel, double width, const ChartT
             const bool followsTitle = !panel.title.empty() && series.role == Series::Role::Ieee;
             entries.insert(followsTitle ? entries.begin() + 1 : entries.end(), {qt(series.name), &series});
         }
+    }
+    if (panel.shading) {
+        entries.push_back({.text = qt(panel.shading->name), .isShading = true});
     }
     for (const Oddity oddity : odditiesIn(panel)) {
         entries.push_back({.text = qt(nameOf(oddity)), .oddity = oddity});
@@ -80,6 +84,8 @@ void paintLegend(QPainter& painter, const std::vector<LegendEntry>& entries, QPo
             pen.setWidthF(entry.series->showsSamples() ? 3 : 1);
             painter.setPen(pen);
             painter.drawLine(swatch - QPointF(7, 0), swatch + QPointF(7, 0));
+        } else if (entry.isShading) {
+            painter.fillRect(QRectF(swatch - QPointF(7, 5), QSizeF(14, 10)), ChartTheme::shading());
         } else if (entry.oddity != Oddity::None) {
             theme.paintMark(painter, entry.oddity, swatch, theme.quietInk());
         }

@@ -77,7 +77,8 @@ void ChartPane::addChoosers()
     }
     m_form->setObjectName("form");
     m_form->setAccessibleName(tr("Kind of chart"));
-    m_form->addItems({tr("Curve"), tr("Heat map"), tr("Histogram")});
+    m_form->addItems({tr("Curve"), tr("Heat map"), tr("Histogram"), tr("Results")});
+    m_input->setObjectName("along");
     m_input->setAccessibleName(tr("Input along the chart"));
     m_input->setSizeAdjustPolicy(QComboBox::AdjustToContents);
 
@@ -92,7 +93,11 @@ void ChartPane::addChoosers()
         choices.metric = index == 0 ? std::nullopt : std::optional(static_cast<Metric>(index - 1));
     });
     onPick(m_form, [](ChartChoices& choices, int index) { choices.form = static_cast<Form>(index); });
-    onPick(m_input, [](ChartChoices& choices, int index) { choices.input = static_cast<std::size_t>(index); });
+    onPick(m_input, [this](ChartChoices& choices, int index) {
+        const QVariant input = m_input->itemData(index);
+        choices.isAgainstResult = !input.isValid();
+        choices.input = input.toUInt();
+    });
 }
 
 void ChartPane::addButtons()
@@ -130,7 +135,8 @@ void ChartPane::showChart()
     m_pages->setCurrentWidget(chart ? static_cast<QWidget*>(m_view) : m_message);
     m_form->setEnabled(chart != nullptr);
     const std::size_t inputs = chart ? inputsInCommon(*chart->study) : 0;
-    m_input->setVisible(inputs > 1 && chart->form == Form::Curve);
+    m_input->setVisible(inputs > 1 && (chart->form == Form::Curve || chart->form == Form::Results));
+    m_metric->setEnabled(!chart || chart->form != Form::Results);
     if (!chart) {
         if (m_message->toPlainText() != m_explorer.message()) {
             m_message->setPlainText(m_explorer.message());
@@ -141,10 +147,14 @@ void ChartPane::showChart()
     m_form->setCurrentIndex(static_cast<int>(chart->form));
     m_input->clear();
     const Formula& formula = chart->study->plan()[chart->study->traces.front().key().probe].formula;
-    for (const Port& input : std::span(formula.inputs).first(inputs)) {
-        m_input->addItem(tr("along %1").arg(qt(input.name)));
+    for (const std::size_t input : chartableInputs(*chart->study)) {
+        m_input->addItem(tr("along %1").arg(qt(formula.inputs[input].name)), static_cast<uint>(input));
     }
-    m_input->setCurrentIndex(m_explorer.choices().input < inputs ? static_cast<int>(m_explorer.choices().input) : 0);
+    if (chart->form == Form::Curve) {
+        m_input->addItem(tr("along the result"));
+    }
+    m_input->setCurrentIndex(chart->isAgainstResult ? m_input->count() - 1
+                                                    : m_input->findData(static_cast<uint>(chart->input)));
 }
 
 void ChartPane::updateButtons()
@@ -152,10 +162,18 @@ void ChartPane::updateButtons()
     const std::vector<Device>& devices = m_session.run()->plan.devices;
     const bool hasGpu = std::ranges::count(devices, DeviceKind::Gpu, &Device::kind) > 0;
     const bool hasOneDriver = std::ranges::count(devices, Api::OpenCl, &Device::api) == 1;
-    m_compare->setText(hasGpu         ? tr("CPU against GPU")
-                       : hasOneDriver ? tr("Against the control")
-                                      : tr("Compare devices"));
-    m_compare->setEnabled(m_explorer.counterpart().has_value());
+    const std::optional<Selection> pair = m_explorer.counterpart();
+    const auto pairHas = [&](Api api) {
+        return pair && std::ranges::any_of(pair->cells, [&](const CellKey& key) {
+                   return m_session.run()->plan[key.device].api == api;
+               });
+    };
+    m_compare->setText(pairHas(Api::Recorded)                       ? tr("Against the file")
+                       : pairHas(Api::Cuda) && pairHas(Api::OpenCl) ? tr("CUDA against OpenCL")
+                       : hasGpu                                     ? tr("CPU against GPU")
+                       : hasOneDriver                               ? tr("Against the control")
+                                                                    : tr("Compare devices"));
+    m_compare->setEnabled(pair.has_value());
     m_compare->setToolTip(m_compare->isEnabled() ? tr("Sets the charted cell beside the same one on another device.\n"
                                                       "To compare any two cells, click one and Ctrl-click the other.")
                                                  : tr("This needs a probe that two devices have measured."));

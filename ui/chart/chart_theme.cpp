@@ -54,6 +54,13 @@ QColor ChartTheme::shade(double position)
     return blend(stops[span], stops[span + 1], position * spans - static_cast<double>(span));
 }
 
+QColor ChartTheme::shading()
+{
+    QColor tint = colours::green;
+    tint.setAlpha(40);
+    return tint;
+}
+
 void ChartTheme::paintMark(QPainter& painter, Oddity oddity, QPointF centre, const QColor& colour) const
 {
     constexpr double r = 3.2;

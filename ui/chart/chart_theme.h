@@ -24,6 +24,8 @@ struct ChartTheme {
     QPen penOf(const Series& series) const;
     /// A heat map's colour, from 0 to 1. It darkens steadily, so it reads without colour too.
     static QColor shade(double position);
+    /// Lets what lies beneath show through.
+    static QColor shading();
     /// Each oddity has a shape of its own.
     void paintMark(QPainter& painter, Oddity oddity, QPointF centre, const QColor& colour) const;
 };

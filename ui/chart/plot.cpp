@@ -61,6 +61,10 @@ void addLines(QChart& chart, const Panel& panel, const ChartTheme& theme)
         QPen pen = theme.penOf(*series);
         if (isSparse(*series, panel, chart.size().width())) {
             pen.setColor(blend(theme.ground, pen.color(), 0.35)); // There is nothing between the dots.
+        } else if (panel.showsValues) {
+            // The first lies beneath and is widest, so that equal curves all show.
+            pen.setWidthF(series->role == Series::Role::Ieee ? 5 : series == &panel.series.front() ? 3.2 : 1.5);
+            pen.setJoinStyle(Qt::RoundJoin);
         } else if (!panel.across) {
             pen.setWidthF(1.6);
         }
@@ -140,6 +144,14 @@ void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& f
     }
 }
 
+/// Over the curves, which are painted together with the axes; so it is faint.
+void paintShading(QPainter& painter, const Shading& shading, const PlotFrame& frame)
+{
+    const QRectF band(QPointF(frame.pointAt(shading.from, 0).x(), frame.whole.top()),
+                      QPointF(frame.pointAt(shading.to, 0).x(), frame.whole.bottom()));
+    painter.fillRect(band, ChartTheme::shading());
+}
+
 void paintTiles(QPainter& painter, const Panel& panel, const PlotFrame& frame, const ChartTheme& theme)
 {
     const auto columns = static_cast<int>(panel.tiles.columns);
@@ -212,6 +224,9 @@ PlotFrame paintPlot(QPainter& painter, const Panel& panel, QRectF box, bool leav
         paintShadeKey(painter, panel, frame);
         paintTiles(painter, panel, frame, theme);
     } else {
+        if (panel.shading) {
+            paintShading(painter, *panel.shading, frame);
+        }
         paintDotsAndMarks(painter, panel, frame, theme);
     }
     return frame;

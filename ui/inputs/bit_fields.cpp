@@ -44,9 +44,10 @@ public:
 private:
     void addLine(const std::string& name, const QString& cells)
     {
-        constexpr qsizetype longestName = 17;
+        constexpr qsizetype longestName = 80;
         const QString shown = shortened(qt(name), longestName);
-        m_lines += "<tr><td class='quiet'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
+        m_lines +=
+            "<tr><td class='quiet' style='white-space: normal'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
     }
 
     QString bitsOf(Scalar value, Bits marked) const
@@ -74,7 +75,7 @@ private:
 
 } // namespace
 
-Bits differingBits(const InputRow& row, std::size_t output)
+Bits differingBits(const InputRow& row, std::size_t output, bool comparesPayloads)
 {
     Row results;
     for (const std::optional<Reading>& reading : row.readings) {
@@ -83,11 +84,13 @@ Bits differingBits(const InputRow& row, std::size_t output)
         }
     }
     if (results.size() == 1 && row.ieee.error.outcome != Outcome::Undefined) {
-        results.push_back(row.ieee.results[output]);
+        results.push_back(comparesPayloads ? row.inputs.front() : row.ieee.results[output]);
     }
     Bits differing;
     for (const Scalar result : results) {
-        differing.value |= sameResult(result, results.front()) ? 0 : result.bits().value ^ results.front().bits().value;
+        differing.value |= !comparesPayloads && sameResult(result, results.front())
+                               ? 0
+                               : result.bits().value ^ results.front().bits().value;
     }
     return differing;
 }
@@ -95,11 +98,14 @@ Bits differingBits(const InputRow& row, std::size_t output)
 QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette& palette)
 {
     Sheet sheet(palette);
+    if (row.line) {
+        sheet.addText("from", list.given->placeOf(*row.line));
+    }
     for (std::size_t input = 0; input < row.inputs.size(); ++input) {
         sheet.addValue(list.inputNames[input], row.inputs[input]);
     }
     for (std::size_t output = 0; output < list.outputNames.size(); ++output) {
-        const Bits marked = differingBits(row, output);
+        const Bits marked = differingBits(row, output, list.comparesPayloads);
         sheet.addText(list.outputNames.size() > 1 ? "exact " + list.outputNames[output] : "exact", row.exact[output]);
         for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
             const std::optional<Reading>& reading = row.readings[trace];
@@ -109,7 +115,7 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
                 sheet.addText(list.traceNames[trace], reading ? "The kernel stored no result." : "Not kept.");
             }
         }
-        if (row.ieee.error.outcome != Outcome::Undefined) {
+        if (row.ieee.error.outcome != Outcome::Undefined && !list.comparesPayloads) {
             sheet.addValue("strict IEEE", row.ieee.results[output], marked);
         }
     }

@@ -18,6 +18,9 @@ void InputModel::setList(std::shared_ptr<const DrillDown> list)
     m_order.resize(m_list ? m_list->rows.size() : 0);
     std::iota(m_order.begin(), m_order.end(), 0);
     if (m_list) {
+        if (m_list->given) {
+            m_columns.push_back({Content::Line, m_list->given->isArray ? tr("index") : tr("line")});
+        }
         for (std::size_t input = 0; input < m_list->inputNames.size(); ++input) {
             m_columns.push_back({Content::Input, qt(m_list->inputNames[input]), input});
         }
@@ -58,6 +61,7 @@ std::string InputModel::textOf(const InputRow& row, const TableColumn& column) c
     const auto write = std::array{decimalText, hexFloatText, bitsText}[static_cast<std::size_t>(m_notation)];
     switch (column.content) {
     case Content::Input: return write(row.inputs[column.part]);
+    case Content::Line: return std::to_string(row.line->value);
     case Content::Exact: return join(row.exact, ", ");
     case Content::Gap: return row.gap && row.gap->steps ? std::to_string(*row.gap->steps) : "";
     case Content::Ieee: return row.ieee.error.outcome == Outcome::Undefined ? "" : rowText(row.ieee.results, write);
@@ -75,6 +79,7 @@ Wide InputModel::sortKeyOf(const InputRow& row, const TableColumn& column) const
     const auto placeOf = [](Scalar value) { return static_cast<Wide>(value.ordinal().value); };
     switch (column.content) {
     case Content::Input: return placeOf(row.inputs[column.part]);
+    case Content::Line: return row.line->value;
     case Content::Exact: {
         const Wide exact = parseReal(row.exact.front()).value_or(NAN);
         return std::isnan(exact) ? INFINITY : exact;
@@ -113,7 +118,7 @@ QVariant InputModel::headerData(int section, Qt::Orientation orientation, int ro
     if (orientation == Qt::Vertical || section < 0 || section >= columnCount()) {
         return {};
     }
-    constexpr qsizetype longestHeading = 21;
+    constexpr qsizetype longestHeading = 36;
     const QString& heading = m_columns[section].heading;
     return role == Qt::DisplayRole   ? shortened(heading, longestHeading)
            : role == Qt::ToolTipRole ? plainToolTip(heading.toStdString())

@@ -29,7 +29,7 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
-    enum class Content : std::uint8_t { Input, Exact, Result, Error, Gap, Ieee };
+    enum class Content : std::uint8_t { Input, Exact, Result, Error, Gap, Ieee, Line };
     struct TableColumn {
         Content content;
         QString heading;

@@ -13,6 +13,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSplitter>
 #include <QTableView>
 #include <QTextBrowser>
@@ -23,6 +24,8 @@ InputPane::InputPane(Explorer& explorer)
     : m_explorer(explorer),
       m_sentence(plainLabel()),
       m_jump(searchField("jump", tr("Jump to a value"))),
+      m_explain(namedButton("explainRow", tr("Explain"),
+                            tr("Why the selected input gives these results. A double-click does the same."))),
       m_table(new QTableView),
       m_details(new QTextBrowser)
 {
@@ -39,14 +42,13 @@ InputPane::InputPane(Explorer& explorer)
     notation->addItems({tr("Decimal"), tr("Hex float"), tr("Bits")});
     m_details->setObjectName("bitFields");
     m_details->setAccessibleName(tr("The selected input, bit by bit"));
-    m_details->setLineWrapMode(QTextEdit::NoWrap);
     setUpTable();
 
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(m_details);
     splitter->setSizes({1080, 1000});
-    QBoxLayout* controls = sideBySide({m_sentence, agreeing, notation, m_jump});
+    QBoxLayout* controls = sideBySide({m_sentence, agreeing, notation, m_jump, m_explain});
     controls->setStretchFactor(m_sentence, 1);
     stack(*this, controls, splitter);
 
@@ -55,6 +57,8 @@ InputPane::InputPane(Explorer& explorer)
         m_model.setNotation(static_cast<Notation>(index));
         fitColumns();
     });
+    connect(m_explain, &QPushButton::clicked, this, &InputPane::explain);
+    connect(m_table, &QTableView::doubleClicked, this, &InputPane::explain);
     connect(m_jump, &QLineEdit::returnPressed, this, &InputPane::jump);
     connect(&explorer, &Explorer::drillDownChanged, this, &InputPane::takeList);
     takeList();
@@ -83,6 +87,8 @@ void InputPane::setUpTable()
     QAction* copy = m_table->addAction(tr("&Copy"), QKeySequence::Copy, this, &InputPane::copyRows);
     copy->setObjectName("copyInputs");
     copy->setShortcutContext(Qt::WidgetShortcut);
+    m_table->addAction(tr("&Explain"), Qt::Key_Return, this, &InputPane::explain)
+        ->setShortcutContext(Qt::WidgetShortcut);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &InputPane::showDetails);
@@ -117,6 +123,11 @@ void InputPane::fitColumns()
 
 void InputPane::showDetails()
 {
+    // An image does no arithmetic that could be explained.
+    const std::shared_ptr<const Study>& study = m_explorer.drilledStudy();
+    m_explain->setEnabled(
+        study && m_table->currentIndex().isValid() &&
+        !study->plan()[study->traces[m_explorer.drillDown()->traces.front()].key().probe].formula.image);
     if (const QModelIndex current = m_table->currentIndex(); current.isValid()) {
         m_details->setHtml(bitFieldsHtml(*m_explorer.drillDown(), m_model.rowAt(current.row()), palette()));
     } else {
@@ -131,6 +142,13 @@ void InputPane::copyRows()
     std::ranges::transform(m_table->selectionModel()->selectedRows(), std::back_inserter(rows), &QModelIndex::row);
     std::ranges::sort(rows);
     QGuiApplication::clipboard()->setText(m_model.copyText(rows));
+}
+
+void InputPane::explain()
+{
+    if (m_explain->isEnabled()) {
+        Q_EMIT explainRequested(m_model.rowAt(m_table->currentIndex().row()));
+    }
 }
 
 void InputPane::jump()

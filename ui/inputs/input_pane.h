@@ -7,6 +7,7 @@
 
 class QLabel;
 class QLineEdit;
+class QPushButton;
 class QTableView;
 class QTextBrowser;
 
@@ -19,6 +20,9 @@ class InputPane : public QWidget {
 public:
     explicit InputPane(Explorer& explorer);
 
+Q_SIGNALS:
+    void explainRequested(const ulpscope::InputRow& row);
+
 private:
     void setUpTable();
     void takeList();
@@ -26,11 +30,13 @@ private:
     void showDetails();
     void copyRows();
     void jump();
+    void explain();
 
     Explorer& m_explorer;
     InputModel m_model;
     QLabel* m_sentence;
     QLineEdit* m_jump;
+    QPushButton* m_explain;
     QTableView* m_table;
     QTextBrowser* m_details;
 };

@@ -1,6 +1,8 @@
 #include "ui/matrix/matrix_model.h"
 
 #include "core/analysis/chart_words.h"
+#include "core/analysis/conversions.h"
+#include "core/base/text.h"
 #include "core/report/wording.h"
 #include "ui/support/look.h"
 #include "ui/support/text.h"
@@ -31,11 +33,6 @@ const Badge& badgeOf(const Figures& figures)
                                                                    : unjudged;
 }
 
-QString nanoseconds(Seconds time)
-{
-    return qt(errorText(std::chrono::duration<double, std::nano>(time).count())) + " ns";
-}
-
 } // namespace
 
 QString MatrixModel::legend()
@@ -58,6 +55,11 @@ void MatrixModel::setRun(std::shared_ptr<const Run> run)
             m_columns.push_back({device, options});
         }
     }
+    const bool hasImages =
+        std::ranges::any_of(plan.probes, [](const Probe& probe) { return probe.formula.image != nullptr; });
+    m_wideText = hasImages                                             ? "✓ 88,888 changed"
+                 : std::ranges::any_of(plan.probes, convertsToInteger) ? "✓ constant "
+                                                                       : "✖ 8.8e-8";
     m_rows.clear();
     for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
         for (const Width width : plan.widths) {
@@ -151,6 +153,15 @@ Metric MatrixModel::metricAt(int row) const
     return isKept ? *m_metric : naturalMetric(probe);
 }
 
+QString MatrixModel::measureAt(int row) const
+{
+    const Probe& probe = probeAt(row);
+    return probe.formula.image            ? "image"
+           : convertsToInteger(probe)     ? "result"
+           : metricAt(row) == Metric::Ulp ? "ULP"
+                                          : "scaled";
+}
+
 QString MatrixModel::textOf(const Cell* cell, int row) const
 {
     if (!cell || !cell->figures) {
@@ -164,20 +175,23 @@ QString MatrixModel::textOf(const Cell* cell, int row) const
     const bool isScaled = metricAt(row) == Metric::Scaled;
     QString text =
         qt(badge.symbol) + (&badge == &broken && figures.verdict == Verdict::Violates ? qt(violating.symbol) : "");
-    if (isScaled ? figures.scaledError.has_value() : figures.maxUlp.has_value()) {
+    if (const std::optional<std::string> outcome = outcomeWords(probeAt(row), figures)) {
+        text += " " + qt(*outcome);
+    } else if (isScaled ? figures.scaledError.has_value() : figures.maxUlp.has_value()) {
         const bool isLowerBound = figures.coverage == Coverage::Searched || figures.coverage == Coverage::Partial;
         text += (isLowerBound ? " ≥" : " ") + qt(errorText(isScaled ? *figures.scaledError : figures.maxUlp->value));
     }
-    return m_showsTime && figures.timePerValue ? text + "\n" + nanoseconds(*figures.timePerValue) : text;
+    return m_showsTime && figures.timePerValue ? text + "\n" + qt(nanosecondsText(*figures.timePerValue)) : text;
 }
 
 std::string MatrixModel::toolTipOf(const Cell* cell, const CellKey& key) const
 {
     std::string text = cellTitle(m_run->plan, key) + "\n" + (cell ? cellSummary(m_run->plan, *cell) : "Not measured.");
     if (cell && cell->figures && cell->figures->timePerValue) {
-        text += "\nThe kernel takes " + nanoseconds(*cell->figures->timePerValue).toStdString() + " a value.";
+        text += "\nThe kernel takes " + nanosecondsText(*cell->figures->timePerValue) + " a value.";
     }
-    return text;
+    const std::string substitution = substitutionWords(m_run->plan[key.device], key.options);
+    return substitution.empty() ? text : text + "\n" + substitution;
 }
 
 QVariant MatrixModel::data(const QModelIndex& index, int role) const
@@ -206,17 +220,26 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
     }
     if (orientation == Qt::Vertical) {
         switch (role) {
-        case Qt::DisplayRole: return titleAt(section) + (metricAt(section) == Metric::Ulp ? " · ULP" : " · scaled");
+        case Qt::DisplayRole: return titleAt(section) + " · " + measureAt(section);
         case Qt::ToolTipRole: return plainToolTip(probeAt(section).formula.text + "\nClick to chart all its cells.");
         default: return {};
         }
     }
     const MatrixColumn& column = m_columns[section];
+    const Device& device = m_run->plan.devices[column.device];
+    const auto isReplaced = [&](const OptionSet& options) {
+        return device.api == Api::Cuda && options.nearestInCuda().value_or(options) != options;
+    };
     switch (role) {
-    case Qt::DisplayRole: return qt(column.options.label());
-    case Qt::ToolTipRole: return plainToolTip(optionsExplained(column.options));
+    case Qt::DisplayRole: return (isReplaced(column.options) ? "≈" : "") + qt(column.options.label());
+    case Qt::ToolTipRole:
+        return plainToolTip(
+            trimmed(optionsExplained(column.options) + "\n" + substitutionWords(device, column.options)));
+    case WideTextRole: return m_wideText;
     case DeviceRole: return static_cast<int>(column.device);
-    case DeviceLabelRole: return qt(m_run->plan.devices[column.device].label);
+    case DeviceLabelRole:
+        return qt(device.label) +
+               (std::ranges::any_of(m_run->plan.optionSets, isReplaced) ? tr("   ≈ its nearest options") : QString());
     default: return {};
     }
 }

@@ -15,6 +15,7 @@ public:
         TintRole = Qt::UserRole, ///< A colour that only repeats what the cell's symbol says.
         DeviceRole,              ///< A column's device, by its place in the plan.
         DeviceLabelRole,
+        WideTextRole, ///< A text as wide as a column's cells are likely to get.
     };
 
     using QAbstractTableModel::QAbstractTableModel;
@@ -59,6 +60,8 @@ private:
     std::optional<std::pair<int, int>> findCells();
     void redisplay();
     Metric metricAt(int row) const;
+    /// What the row's cells show, as in "ULP".
+    QString measureAt(int row) const;
     QString textOf(const Cell* cell, int row) const;
     std::string toolTipOf(const Cell* cell, const CellKey& key) const;
 
@@ -67,6 +70,7 @@ private:
     std::vector<MatrixColumn> m_columns;
     std::optional<Metric> m_metric;
     bool m_showsTime = false;
+    QString m_wideText;
 };
 
 /// Chooses and orders the matrix's rows.

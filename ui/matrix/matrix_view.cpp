@@ -149,14 +149,16 @@ void MatrixView::fit(int lines)
 void MatrixView::fitColumns()
 {
     const int columns = model()->columnCount();
-    const int narrowest = fontMetrics().horizontalAdvance("✖ 8.8e-8") + 3;
+    const int narrowest =
+        fontMetrics().horizontalAdvance(model()->headerData(0, Qt::Horizontal, MatrixModel::WideTextRole).toString()) +
+        3;
     std::vector<int> widths(columns);
     for (int column = 0; column < columns; ++column) {
         const int device = deviceOf(*model(), column);
         const bool isAlone = deviceOf(*model(), column - 1) != device && deviceOf(*model(), column + 1) != device;
         const int band = isAlone ? QFontMetrics(bold(font())).horizontalAdvance(deviceLabelOf(*model(), column)) : 0;
         const int heading = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
-        widths[column] = std::clamp(std::max(band, heading + 4) + 6, narrowest, 3 * narrowest);
+        widths[column] = std::clamp(std::max(band, heading + 4) + 6, narrowest, 4 * narrowest);
     }
     const int spare = viewport()->width() - std::reduce(widths.begin(), widths.end());
     for (int column = 0; column < columns; ++column) {

@@ -14,8 +14,6 @@ namespace ulpscope::ui {
 DevicePicker::DevicePicker()
     : m_list(new CheckList(tr("Devices"))), m_details(new QPushButton(tr("Details…"))), m_advice(plainLabel())
 {
-    QLabel* heading = plainLabel(tr("Devices"));
-    heading->setFont(bold(font()));
     m_list->setObjectName("devices");
     m_list->addItem(tr("Asking the drivers…"));
     m_list->setFixedHeight(3 * m_list->sizeHintForRow(0));
@@ -25,7 +23,7 @@ DevicePicker::DevicePicker()
     m_advice->setWordWrap(true);
     m_advice->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_advice->hide();
-    stack(*this, sideBySide({heading, nullptr, m_details}), m_list)->addWidget(m_advice);
+    stack(*this, sideBySide({headingLabel(tr("Devices")), nullptr, m_details}), m_list)->addWidget(m_advice);
 
     connect(m_list, &QListWidget::itemChanged, this, &DevicePicker::changed);
     connect(m_list, &QListWidget::itemDoubleClicked, this, &DevicePicker::requestDetails);

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "ui/setup/check_list.h"
 #include "ui/support/look.h"
+#include "ui/support/places.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -11,18 +12,12 @@
 #include <QDialogButtonBox>
 #include <QLabel>
 #include <QPushButton>
-#include <QSettings>
 
 namespace ulpscope::ui {
 namespace {
 
 /// A list of texts, each as `--options` takes it.
 constexpr const char* ownSetsKey = "options/own-sets";
-
-QSettings settings()
-{
-    return QSettings("ulpscope", "ulpscope");
-}
 
 } // namespace
 
@@ -58,12 +53,26 @@ OptionPicker::OptionPicker() : m_list(new CheckList(tr("Option sets"))), m_remov
     connect(m_remove, &QPushButton::clicked, this, &OptionPicker::removeOwnSet);
     connect(m_list, &QListWidget::itemChanged, this, &OptionPicker::changed);
     connect(m_list, &QListWidget::currentRowChanged, this,
-            [this](int row) { m_remove->setEnabled(row >= std::ssize(standardOptionSets())); });
+            [this](int row) { m_remove->setEnabled(std::cmp_greater_equal(row, m_firstOwn)); });
 }
 
 std::vector<OptionSet> OptionPicker::optionSets() const
 {
     return m_list->tickedOf(m_sets);
+}
+
+void OptionPicker::offerCuda()
+{
+    if (std::exchange(m_offersCuda, true)) {
+        return;
+    }
+    for (const OptionSet& set : cudaOptionSets()) {
+        addSet(set, false);
+        m_list->item(m_list->count() - 1)->setText(tr("CUDA %1").arg(m_list->item(m_list->count() - 1)->text()));
+        // They go before the user's own.
+        m_list->insertItem(static_cast<int>(m_firstOwn), m_list->takeItem(m_list->count() - 1));
+        std::rotate(m_sets.begin() + static_cast<std::ptrdiff_t>(m_firstOwn++), m_sets.end() - 1, m_sets.end());
+    }
 }
 
 void OptionPicker::addSet(const OptionSet& set, bool isTicked)
@@ -83,7 +92,7 @@ void OptionPicker::askForFlags()
     flags->setObjectName("flags");
     flags->setAlternatingRowColors(true);
     for (const BuildFlag& flag : knownFlags()) {
-        flags->add(qt(flag.flag + "\n" + flag.explanation), {}, false);
+        flags->add(qt(flag.flag + "\n" + flag.explanation), {}, false)->setHidden(flag.isCudas() && !m_offersCuda);
     }
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto* layout = new QVBoxLayout(dialog);
@@ -124,7 +133,7 @@ void OptionPicker::removeOwnSet()
 void OptionPicker::storeOwnSets() const
 {
     QStringList texts;
-    for (const OptionSet& set : std::span(m_sets).subspan(standardOptionSets().size())) {
+    for (const OptionSet& set : std::span(m_sets).subspan(m_firstOwn)) {
         texts << qt(set.text());
     }
     settings().setValue(ownSetsKey, texts);

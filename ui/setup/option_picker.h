@@ -18,6 +18,10 @@ public:
     OptionPicker();
 
     std::vector<OptionSet> optionSets() const;
+    /// Ticked or not.
+    const std::vector<OptionSet>& offeredSets() const { return m_sets; }
+    /// Adds CUDA's own sets and flags, which mean nothing where there is no CUDA.
+    void offerCuda();
 
 Q_SIGNALS:
     void changed();
@@ -30,6 +34,8 @@ private:
     void storeOwnSets() const;
 
     std::vector<OptionSet> m_sets;
+    std::size_t m_firstOwn = standardOptionSets().size();
+    bool m_offersCuda = false;
     CheckList* m_list;
     QPushButton* m_remove;
 };

@@ -25,6 +25,23 @@ std::vector<Value> tickedValues(const std::vector<std::pair<QCheckBox*, Value>>&
     return values;
 }
 
+/// Hides what neither matches nor lies in a group that does, and returns whether anything in the branch is left.
+bool filterBranch(QTreeWidgetItem& branch, const QString& wanted, bool isInMatch)
+{
+    bool showsAny = false;
+    for (int index = 0; index < branch.childCount(); ++index) {
+        QTreeWidgetItem& item = *branch.child(index);
+        const bool shows =
+            item.childCount() == 0
+                ? isInMatch || item.text(0).contains(wanted, Qt::CaseInsensitive)
+                : filterBranch(item, wanted, isInMatch || item.text(0).startsWith(wanted, Qt::CaseInsensitive));
+        item.setHidden(!shows);
+        item.setExpanded(!wanted.isEmpty() || item.checkState(0) != Qt::Unchecked);
+        showsAny = showsAny || shows;
+    }
+    return showsAny;
+}
+
 } // namespace
 
 ProbePicker::ProbePicker() : m_tree(new QTreeWidget)
@@ -74,14 +91,23 @@ void ProbePicker::fillTree()
     m_tree->setAccessibleName(tr("Probes"));
     m_tree->setHeaderHidden(true);
     m_tree->setIndentation(14);
-    std::map<std::string, QTreeWidgetItem*> groups;
+    const auto branchIn = [](QTreeWidgetItem* parent, const QString& text) {
+        auto* branch = new QTreeWidgetItem(parent, {text});
+        branch->setFlags(branch->flags() | Qt::ItemIsAutoTristate);
+        return branch;
+    };
     for (const Suite& suite : suites()) {
         const bool isFirst = &suite == &suites().front();
+        // The built-ins' groups are known by name. Any other suite is one branch, so that one tick chooses it.
+        const QString name = qt(suite.name);
+        QTreeWidgetItem* root = isFirst || name == "builtins"
+                                    ? m_tree->invisibleRootItem()
+                                    : branchIn(m_tree->invisibleRootItem(), name.left(1).toUpper() + name.mid(1));
+        std::map<std::string, QTreeWidgetItem*> groups;
         for (const CatalogueEntry& entry : suite.entries) {
             QTreeWidgetItem*& group = groups[entry.group];
             if (!group) {
-                group = new QTreeWidgetItem(m_tree, {qt(entry.group)});
-                group->setFlags(group->flags() | Qt::ItemIsAutoTristate);
+                group = branchIn(root, qt(entry.group));
                 group->setExpanded(isFirst);
             }
             auto* item = new QTreeWidgetItem(group, {qt(entry.name)});
@@ -95,19 +121,7 @@ void ProbePicker::fillTree()
 
 void ProbePicker::filter(const QString& text)
 {
-    const QString wanted = text.trimmed();
-    for (int index = 0; index < m_tree->topLevelItemCount(); ++index) {
-        QTreeWidgetItem* group = m_tree->topLevelItem(index);
-        const bool groupMatches = group->text(0).startsWith(wanted, Qt::CaseInsensitive);
-        bool showsAny = false;
-        for (int child = 0; child < group->childCount(); ++child) {
-            const bool matches = groupMatches || group->child(child)->text(0).contains(wanted, Qt::CaseInsensitive);
-            group->child(child)->setHidden(!matches);
-            showsAny = showsAny || matches;
-        }
-        group->setHidden(!showsAny);
-        group->setExpanded(!wanted.isEmpty() || group->checkState(0) != Qt::Unchecked);
-    }
+    filterBranch(*m_tree->invisibleRootItem(), text.trimmed(), false);
 }
 
 void ProbePicker::tickShown(bool isTicked)

@@ -17,6 +17,18 @@
 
 namespace ulpscope::ui {
 
+QString sizeInWords(const Plan& plan)
+{
+    std::size_t columns = 0;
+    for (const Device& device : plan.devices) {
+        columns += plan.optionSetsFor(device).size();
+    }
+    const std::size_t rows = plan.probes.size() * plan.widths.size();
+    return SetupPane::tr("%1, %2 and %3: %4.")
+        .arg(qt(counted(rows, "probe")), qt(counted(plan.optionSets.size(), "option set")),
+             qt(counted(plan.devices.size(), "device")), qt(counted(rows * columns, "cell")));
+}
+
 SetupPane::SetupPane()
     : m_devices(new DevicePicker),
       m_probes(new ProbePicker),
@@ -52,6 +64,7 @@ SetupPane::SetupPane()
     // Ticking a group changes many rows at once.
     m_reviewTimer.setSingleShot(true);
     connect(&m_reviewTimer, &QTimer::timeout, this, &SetupPane::review);
+    connect(&m_reviewTimer, &QTimer::timeout, this, &SetupPane::changed);
     const auto reviewSoon = [this] { m_reviewTimer.start(0); };
     connect(m_devices, &DevicePicker::changed, this, reviewSoon);
     connect(m_probes, &ProbePicker::changed, this, reviewSoon);
@@ -99,7 +112,7 @@ Seconds SetupPane::searchTime() const
     return Seconds(m_searchSeconds->value());
 }
 
-Plan SetupPane::plan() const
+Request SetupPane::request() const
 {
     Request request{.entries = m_probes->entries(),
                     .devices = m_devices->devices(),
@@ -120,7 +133,12 @@ Plan SetupPane::plan() const
     if (m_spacing->currentIndex() > 0) {
         request.inputs.spacing = static_cast<Spacing>(m_spacing->currentIndex() - 1);
     }
-    Plan planned = planFor(request);
+    return request;
+}
+
+Plan SetupPane::plan() const
+{
+    Plan planned = planFor(request());
     planned.searchTime = searchTime();
     return planned;
 }
@@ -130,15 +148,7 @@ std::optional<Plan> SetupPane::review()
     std::optional<Plan> planned;
     try {
         planned = plan();
-        std::size_t columns = 0;
-        for (const Device& device : planned->devices) {
-            columns += planned->optionSetsFor(device).size();
-        }
-        const std::size_t rows = planned->probes.size() * planned->widths.size();
-        m_summary->setText(tr("%1, %2 and %3: %4.")
-                               .arg(qt(counted(rows, "probe")), qt(counted(planned->optionSets.size(), "option set")),
-                                    qt(counted(planned->devices.size(), "device")),
-                                    qt(counted(rows * columns, "cell"))));
+        m_summary->setText(sizeInWords(*planned));
     } catch (const InputError& error) {
         m_summary->setText(qt(error.what()));
     }

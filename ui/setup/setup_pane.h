@@ -17,6 +17,9 @@ class DevicePicker;
 class OptionPicker;
 class ProbePicker;
 
+/// As in "8 probes, 9 option sets and 2 devices: 80 cells."
+QString sizeInWords(const Plan& plan);
+
 /// Everything that decides the next run, and the button that starts it.
 class SetupPane : public QWidget {
     Q_OBJECT
@@ -25,9 +28,13 @@ public:
     SetupPane();
 
     DevicePicker& devices() const { return *m_devices; }
+    OptionPicker& options() const { return *m_options; }
     Seconds searchTime() const;
+    /// Throws InputError.
+    Request request() const;
 
 Q_SIGNALS:
+    void changed();
     void measureRequested(const ulpscope::Plan& plan);
 
 private:

@@ -1,6 +1,7 @@
 #include "ui/state/explorer.h"
 
 #include "core/analysis/chart_words.h"
+#include "core/analysis/conversions.h"
 #include "core/analysis/exact_count.h"
 #include "core/analysis/selections.h"
 #include "core/analysis/zoom.h"
@@ -34,6 +35,7 @@ void Explorer::forgetRun()
 {
     m_followsFindings = true;
     m_selection = {};
+    m_choices = {.metric = m_choices.metric, .width = m_choices.width, .height = m_choices.height};
     m_zooms.clear();
     m_whole.reset();
     m_studying.drop();
@@ -63,7 +65,7 @@ void Explorer::followRun()
         showMessage(whyNoChart());
     }
     const auto hasChanged = [&](const CellKey& key) { return m_whole->run->find(key) != m_session.run()->find(key); };
-    if (m_whole && !isBusy() && !isZoomed() && std::ranges::any_of(m_selection.cells, hasChanged)) {
+    if (m_whole && !isBusy() && !isZoomed() && std::ranges::any_of(m_whole->selection.cells, hasChanged)) {
         study();
     }
 }
@@ -120,7 +122,8 @@ void Explorer::setChoices(const ChartChoices& choices)
     if (choices == m_choices) {
         return;
     }
-    if (choices.form != m_choices.form || choices.input != m_choices.input) {
+    if (choices.form != m_choices.form || choices.input != m_choices.input ||
+        choices.isAgainstResult != m_choices.isAgainstResult) {
         m_focus = {};
     }
     m_choices = choices;
@@ -164,7 +167,7 @@ void Explorer::study()
     m_studying.start(
         [this, run = m_session.run(), selection = m_selection](const LatestJob::Context& job) {
             throwIfStopped(job.stop);
-            return shared(studyOf(run, selection, m_inspector, job.stop));
+            return shared(studyOf(run, withPortableSpelling(run->plan, selection), m_inspector, job.stop));
         },
         [this](std::shared_ptr<const Study> whole) {
             m_whole = std::move(whole);
@@ -271,7 +274,8 @@ void Explorer::listInputs()
             return std::make_shared<const DrillDown>(
                 ulpscope::drillDown(*chart->study, region, chart->metric, job.stop));
         },
-        [this](std::shared_ptr<const DrillDown> list) {
+        [this, study = m_chart->study](std::shared_ptr<const DrillDown> list) {
+            m_drilledStudy = study;
             m_drillDown = std::move(list);
             Q_EMIT drillDownChanged();
             Q_EMIT busyChanged();
@@ -287,6 +291,7 @@ void Explorer::showMessage(const QString& message)
     m_study.reset();
     m_chart.reset();
     m_drillDown.reset();
+    m_drilledStudy.reset();
     m_message = message;
     Q_EMIT chartChanged();
     Q_EMIT drillDownChanged();
@@ -299,7 +304,7 @@ QString Explorer::whyNoChart() const
     if (m_selection.cells.empty()) {
         return !run.cells.empty()        ? tr("Click a cell to chart it, or a probe's name to chart all its cells.")
                : m_session.isMeasuring() ? tr("The first chart appears as soon as a kernel is built and has run.")
-                                         : tr("Press Measure, or open an example from the File menu.");
+                                         : tr("Press Measure, type a formula of your own, or open an example.");
     }
     QStringList reasons;
     for (const CellKey& key : m_selection.cells) {
@@ -345,6 +350,14 @@ void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
     } catch (const InputError& error) {
         Q_EMIT m_session.failed(qt(error.what()));
     }
+}
+
+void Explorer::visit(std::shared_ptr<const Run> run, const QString& name)
+{
+    if (!m_session.canGoBack()) {
+        m_selectionBefore = m_selection;
+    }
+    m_session.visit(std::move(run), name);
 }
 
 void Explorer::goBack()

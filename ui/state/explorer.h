@@ -32,6 +32,8 @@ public:
     QString whyNoCloserLook(Effort effort) const;
     /// Sweeps or searches the selected cells, over the range in view or else over their whole type.
     void lookCloser(Effort effort, Seconds searchTime, bool overWholeType = false);
+    /// Shows another run until goBack().
+    void visit(std::shared_ptr<const Run> run, const QString& name);
     void goBack();
     /// Replaces the estimate of how often two sweeps differ by a count.
     void countExactly();
@@ -45,6 +47,8 @@ public:
     const std::shared_ptr<const Chart>& chart() const { return m_chart; }
     const QString& message() const { return m_message; }
     const std::shared_ptr<const DrillDown>& drillDown() const { return m_drillDown; }
+    /// The study that the drill-down lists. For a moment it may be older than the chart's.
+    const std::shared_ptr<const Study>& drilledStudy() const { return m_drilledStudy; }
 
 Q_SIGNALS:
     void selectionChanged();
@@ -86,6 +90,7 @@ private:
     std::shared_ptr<const Study> m_study;
     std::shared_ptr<const Chart> m_chart;
     std::shared_ptr<const DrillDown> m_drillDown;
+    std::shared_ptr<const Study> m_drilledStudy;
     QString m_message;
 
     LatestJob m_studying;

@@ -46,7 +46,33 @@ private:
     std::function<void(const QString&)> m_failed;
 };
 
+/// As in "152 cells and 2 answers".
+QString contentsOf(const Run& run)
+{
+    const std::string cells = counted(run.cells.size(), "cell");
+    const std::string answers = counted(answerCount(run), "answer");
+    return qt(answerCount(run) == 0 ? cells : run.cells.empty() ? answers : cells + " and " + answers);
+}
+
+std::vector<Finding> findingsOfCells(Run run)
+{
+    run.explanations.clear();
+    run.drifts.clear();
+    run.advice.clear();
+    return findingsOf(run);
+}
+
 } // namespace
+
+std::size_t answerCount(const Run& run)
+{
+    return run.explanations.size() + run.drifts.size() + run.advice.size();
+}
+
+bool Session::NamedRun::isUnsaved() const
+{
+    return !isSaved && run->cells.size() + answerCount(*run) > 0;
+}
 
 Session::Session()
     : m_discovery([this](const QString& message) {
@@ -96,7 +122,7 @@ void Session::openLastRun()
             if (m_isQuickSuiteDue) {
                 measureQuickSuiteIfDue();
             } else {
-                show({std::move(run), tr("Last run")});
+                show({.run = std::move(run), .name = tr("Last run"), .isLastRun = true});
                 Q_EMIT remarked(tr("This is your last run, started %1.").arg(qt(m_shown.run->started)));
             }
         });
@@ -114,6 +140,11 @@ std::vector<Device> Session::installedDevices() const
     return m_inventory ? m_inventory->devices : std::vector<Device>();
 }
 
+bool Session::hasCuda() const
+{
+    return m_inventory && std::ranges::count(m_inventory->devices, Api::Cuda, &Device::api) > 0;
+}
+
 void Session::open(const QString& path)
 {
     m_isQuickSuiteDue = false;
@@ -122,21 +153,29 @@ void Session::open(const QString& path)
         [path](const LatestJob::Context&) { return std::make_shared<const Run>(loadRun(path.toStdString())); },
         [this, name = QFileInfo(path).fileName()](std::shared_ptr<const Run> run) {
             m_earlier.reset();
-            show({std::move(run), name});
-            Q_EMIT remarked(tr("Opened %1: %2, started %3.")
-                                .arg(name, qt(counted(m_shown.run->cells.size(), "cell")), qt(m_shown.run->started)));
+            show({.run = std::move(run), .name = name, .isSaved = true});
+            Q_EMIT runOpened();
+            Q_EMIT remarked(
+                tr("Opened %1: %2, started %3.").arg(name, contentsOf(*m_shown.run), qt(m_shown.run->started)));
         });
 }
 
 void Session::save(const QString& path)
 {
+    saveThen(path, [] {});
+}
+
+void Session::saveThen(const QString& path, const std::function<void()>& then)
+{
     m_saving.start(
         [path, run = m_shown.run](const LatestJob::Context&) {
             saveRun(*run, path.toStdString());
-            return run->cells.size();
+            return run;
         },
-        [this, path](std::size_t cells) {
-            Q_EMIT remarked(tr("Saved %1 in %2.").arg(qt(counted(cells, "cell")), path));
+        [this, path, then](const std::shared_ptr<const Run>& saved) {
+            m_shown.isSaved = m_shown.isSaved || saved == m_shown.run;
+            Q_EMIT remarked(tr("Saved %1 in %2.").arg(contentsOf(*saved), path));
+            then();
         });
 }
 
@@ -152,6 +191,58 @@ void Session::lookCloser(const Plan& plan)
         m_earlier = m_shown;
     }
     startMeasuring(plan, plan.effort == Effort::Search ? tr("Search") : tr("Every float"), closerLookPath());
+}
+
+void Session::visit(std::shared_ptr<const Run> run, const QString& name)
+{
+    if (m_isMeasuring) {
+        Q_EMIT failed(tr("Wait for the run to finish, or cancel it."));
+        return;
+    }
+    if (!m_earlier) {
+        m_earlier = m_shown;
+    }
+    show({std::move(run), name});
+}
+
+void Session::amend(const std::function<void(Run&)>& change)
+{
+    const auto apply = [&](NamedRun& named) {
+        auto run = std::make_shared<Run>(*named.run);
+        change(*run);
+        named.run = std::move(run);
+        named.isSaved = false;
+    };
+    apply(m_shown);
+    if (m_earlier) {
+        apply(*m_earlier);
+    }
+    recordAnswers();
+    Q_EMIT runAmended();
+}
+
+/// A recording holds only cells, so the last run is written anew. The measuring thread does it, since that is the one
+/// that writes this file.
+void Session::recordAnswers()
+{
+    const NamedRun& named = m_earlier ? *m_earlier : m_shown;
+    if (m_isMeasuring || !named.isLastRun || answerCount(*named.run) == 0) {
+        return;
+    }
+    m_measuring.start(
+        [run = named.run, path = lastRunPath()](const LatestJob::Context&) {
+            try {
+                saveRun(*run, path.toStdString());
+                return QString();
+            } catch (const InputError& error) {
+                return tr("The answer is not recorded. %1").arg(qt(error.what()));
+            }
+        },
+        [this](const QString& problem) {
+            if (!problem.isEmpty()) {
+                Q_EMIT remarked(problem);
+            }
+        });
 }
 
 void Session::goBack()
@@ -180,7 +271,7 @@ void Session::show(NamedRun run)
 
 void Session::startMeasuring(const Plan& plan, const QString& name, const QString& recordPath)
 {
-    show({std::make_shared<const Run>(Run::of(plan)), name});
+    show({.run = std::make_shared<const Run>(Run::of(plan)), .name = name, .isLastRun = recordPath == lastRunPath()});
     m_measuring.start(
         [this, run = m_shown.run, recordPath](const LatestJob::Context& job) {
             measureAndRecord(*run, recordPath, job);
@@ -188,6 +279,7 @@ void Session::startMeasuring(const Plan& plan, const QString& name, const QStrin
         },
         [this, clock = Stopwatch()](bool wasCancelled) {
             setMeasuring(false);
+            recordAnswers();
             const QString cells = qt(counted(m_shown.run->cells.size(), "cell"));
             Q_EMIT remarked(wasCancelled ? tr("Cancelled, with %1 kept.").arg(cells)
                                          : tr("Measured %1 in %2.").arg(cells, qt(durationText(clock.elapsed()))));
@@ -243,6 +335,7 @@ void Session::applyChanges()
         change(*run);
     }
     m_shown.run = std::move(run);
+    m_shown.isSaved = false;
     m_changeTimer.start();
     Q_EMIT runGrew();
     if (!m_finding.isBusy()) {
@@ -252,7 +345,7 @@ void Session::applyChanges()
 
 void Session::updateFindings()
 {
-    m_finding.start([run = m_shown.run](const LatestJob::Context&) { return findingsOf(*run); },
+    m_finding.start([run = m_shown.run](const LatestJob::Context&) { return findingsOfCells(*run); },
                     [this, run = m_shown.run](std::vector<Finding> findings) {
                         m_findings = std::move(findings);
                         Q_EMIT findingsChanged();

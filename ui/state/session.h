@@ -9,6 +9,9 @@
 
 namespace ulpscope::ui {
 
+/// Explanations, drifts and advice together.
+std::size_t answerCount(const Run& run);
+
 /// The machine's devices and the run on show. Finding, measuring, opening and saving all happen on other threads.
 class Session : public QObject {
     Q_OBJECT
@@ -20,30 +23,43 @@ public:
     void begin(const QString& path);
     void open(const QString& path);
     void save(const QString& path);
+    /// Calls `then` only once the run is safely written.
+    void saveThen(const QString& path, const std::function<void()>& then);
     void measure(const Plan& plan);
     /// Measures in a run of its own, and keeps the present one for goBack().
     void lookCloser(const Plan& plan);
+    /// Shows another run for a while, and keeps the present one for goBack().
+    void visit(std::shared_ptr<const Run> run, const QString& name);
     void goBack();
+    /// Changes the answers of the run on show, and of the one that goBack() returns to.
+    void amend(const std::function<void(Run&)>& change);
     /// Keeps what has been measured.
     void cancel();
 
     /// Empty while the drivers are being asked.
     const std::optional<Inventory>& inventory() const { return m_inventory; }
     std::vector<Device> installedDevices() const;
+    bool hasCuda() const;
     /// Never null, and never changed: more cells make a new one.
     const std::shared_ptr<const Run>& run() const { return m_shown.run; }
     const QString& runName() const { return m_shown.name; }
+    /// Those of its cells. Its answers have pages of their own.
     const std::vector<Finding>& findings() const { return m_findings; }
     bool isMeasuring() const { return m_isMeasuring; }
     /// Whether devices, a run or its findings are still on their way.
     bool isBusy() const { return m_discovery.isBusy() || m_opening.isBusy() || m_isMeasuring || m_finding.isBusy(); }
     bool canGoBack() const { return m_earlier.has_value(); }
+    /// Whether measuring anew would lose cells or answers that are in no file of the user's.
+    bool hasUnsavedRun() const { return m_earlier.value_or(m_shown).isUnsaved(); }
 
 Q_SIGNALS:
     void inventoryChanged();
     void runReplaced();
     /// The same plan, with more cells or more known about its devices.
     void runGrew();
+    /// Follows runReplaced() if the run is from a file that was asked for.
+    void runOpened();
+    void runAmended();
     void findingsChanged();
     void measuringChanged();
     void progressed(const ulpscope::Progress& progress);
@@ -54,6 +70,10 @@ private:
     struct NamedRun {
         std::shared_ptr<const Run> run = std::make_shared<const Run>();
         QString name;
+        bool isSaved = false;
+        bool isLastRun = false; ///< The one that the next start reopens.
+
+        bool isUnsaved() const;
     };
 
     void measureQuickSuiteIfDue();
@@ -64,6 +84,7 @@ private:
     void receive(std::function<void(Run&)> change);
     void applyChanges();
     void updateFindings();
+    void recordAnswers();
     void setMeasuring(bool isMeasuring);
 
     std::optional<Inventory> m_inventory;

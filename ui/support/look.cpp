@@ -1,8 +1,12 @@
 #include "ui/support/look.h"
 
+#include <QApplication>
 #include <QBoxLayout>
+#include <QComboBox>
+#include <QFontDatabase>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace ulpscope::ui {
 
@@ -18,6 +22,13 @@ QFont bold(QFont font)
     return font;
 }
 
+QFont codeFont()
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF());
+    return font;
+}
+
 QLabel* plainLabel(const QString& text)
 {
     auto* label = new QLabel;
@@ -30,10 +41,43 @@ QLabel* noteLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);
     label->setWordWrap(true);
-    QPalette palette = label->palette();
-    palette.setColor(QPalette::WindowText, blend(palette.window().color(), palette.windowText().color(), 0.7));
-    label->setPalette(palette);
+    setAlarming(*label, false);
     return label;
+}
+
+void setAlarming(QLabel& note, bool isAlarming)
+{
+    QPalette palette = QApplication::palette();
+    const QColor ink = palette.windowText().color();
+    palette.setColor(QPalette::WindowText,
+                     isAlarming ? blend(colours::vermilion, ink, 0.25) : blend(palette.window().color(), ink, 0.7));
+    note.setPalette(palette);
+}
+
+QLabel* headingLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setFont(bold(label->font()));
+    return label;
+}
+
+QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(toolTip);
+    return button;
+}
+
+QComboBox* narrowChooser(const QString& name, const QString& purpose, int letters)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(purpose);
+    box->setToolTip(purpose);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(letters);
+    return box;
 }
 
 QLineEdit* searchField(const QString& name, const QString& placeholder)

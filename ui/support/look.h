@@ -4,9 +4,10 @@
 #include <QFont>
 
 class QBoxLayout;
+class QComboBox;
 class QLabel;
-
 class QLineEdit;
+class QPushButton;
 class QWidget;
 
 namespace ulpscope::ui {
@@ -25,12 +26,20 @@ inline constexpr QColor sky(0x56, 0xb4, 0xe9);
 QColor blend(const QColor& ground, const QColor& colour, double share);
 
 QFont bold(QFont font);
+/// Of fixed width, in the size of other text.
+QFont codeFont();
 
 /// A label that never reads its text as HTML.
 QLabel* plainLabel(const QString& text = {});
 /// The same, wrapped and in a quieter colour.
 QLabel* noteLabel(const QString& text = {});
+/// Turns a note into a warning, or back.
+void setAlarming(QLabel& note, bool isAlarming);
+QLabel* headingLabel(const QString& text);
 QLineEdit* searchField(const QString& name, const QString& placeholder);
+QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip = {});
+/// A combo box that needs room for only that many letters, however long its entries are.
+QComboBox* narrowChooser(const QString& name, const QString& purpose, int letters);
 
 /// Widgets side by side, without margins. A null stands for a stretch.
 QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets);

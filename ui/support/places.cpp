@@ -14,6 +14,11 @@ QString dataPath(const QString& name)
 
 } // namespace
 
+QSettings settings()
+{
+    return QSettings("ulpscope", "ulpscope");
+}
+
 QFileInfoList exampleRuns()
 {
     const QDir folder(QDir(QCoreApplication::applicationDirPath()).filePath(ULPSCOPE_EXAMPLES));

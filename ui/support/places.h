@@ -1,8 +1,11 @@
 #pragma once
 
 #include <QFileInfo>
+#include <QSettings>
 
 namespace ulpscope::ui {
+
+QSettings settings();
 
 /// The runs that ship with the program.
 QFileInfoList exampleRuns();

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/analysis/chart.h"
+
+namespace ulpscope {
+
+/// Repetition by repetition: the values, how far each device is from strict IEEE arithmetic, and how far the devices
+/// are from one another. Devices that give the same bits share a curve.
+Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices = {});
+
+/// A row for each repetition of each device, and of strict IEEE arithmetic.
+std::string driftCsv(const Drift& drift);
+
+/// As in "PoCL CPU" or "PoCL CPU (relaxed)".
+std::string subjectName(const Device& device, const OptionSet& options);
+
+} // namespace ulpscope

@@ -1,0 +1,71 @@
+#include "core/analysis/own_formula.h"
+
+#include "core/base/text.h"
+#include "core/formula/parser.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+namespace {
+
+/// As in "x=-8:8", for each input that needs one.
+std::vector<std::string> rangesOf(const OwnFormula& own, const OwnFormula& first)
+{
+    const Formula leading = parseFormula(first.text, first.type);
+    std::vector<std::string> ranges;
+    for (const Port& input : parseFormula(own.text, own.type).inputs) {
+        const std::string range = (leading.inputNamed(input.name) ? first : own).rangeOf(input);
+        const bool isFixed = range.find(':') == std::string::npos;
+        if (range == OwnFormula::everyValue || first.isFromFile(input) || (first.file && !isFixed)) {
+            continue;
+        }
+        if (range.empty()) {
+            throw InputError(fmt::format("Give {} a value.", input.name));
+        }
+        try {
+            Range::parse(range, input.type);
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("The input {}: {}", input.name, error.what()));
+        }
+        ranges.push_back(input.name + "=" + range);
+    }
+    return ranges;
+}
+
+} // namespace
+
+std::string OwnFormula::name() const
+{
+    return title.empty() ? join(words(text), " ") : title;
+}
+
+std::string OwnFormula::rangeOf(const Port& input) const
+{
+    const auto set = ranges.find(input.name);
+    return set != ranges.end() ? set->second : isUnsigned(input.type) ? "0:8" : "-8:8";
+}
+
+Plan planOfFormulas(const std::vector<OwnFormula>& formulas, Request request)
+{
+    const OwnFormula& first = formulas.front();
+    const Effort effort = first.file ? Effort::Sample : request.effort;
+    request.effort = Effort::Sample;
+    std::optional<Plan> plan;
+    for (const OwnFormula& own : formulas) {
+        request.entries = {{.name = own.name(), .formula = own.text}};
+        request.types = {own.type};
+        request.inputs.ranges = rangesOf(own, first);
+        if (plan) {
+            plan->probes.push_back(planFor(request).probes.front());
+        } else {
+            plan = planFor(request);
+        }
+    }
+    plan->effort = effort;
+    if (effort == Effort::Exhaustive) {
+        makeExhaustive(*plan);
+    }
+    return *plan;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,90 @@
+#include "core/analysis/questions.h"
+
+#include "core/analysis/selections.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// What the trace holds for each lane of a work-item, if it holds them all.
+std::optional<Row> recordedLanes(const Trace& trace, const InputPoint& point, const InputRow& row,
+                                 const Reading& reading)
+{
+    if (!reading.isWritten()) {
+        return Row();
+    }
+    const Table samples = point.samples();
+    Table results;
+    for (std::size_t lane = 0; lane < rowCount(samples); ++lane) {
+        const Row inputs = rowOf(samples, lane);
+        const auto sample = findRow(trace.inputs(), inputs);
+        if (!sample) {
+            return std::nullopt;
+        }
+        appendRow(results, inputs == row.inputs ? reading.results : rowOf(trace.assessment->results().values, *sample));
+    }
+    return resultLanes(point.formula, point.width, results);
+}
+
+} // namespace
+
+Question questionAbout(const Study& study, const DrillDown& list, const InputRow& row,
+                       const std::vector<Device>& installed)
+{
+    // The worst reading decides the width, and which other lanes run beside the input.
+    const auto worst = std::ranges::max_element(row.readings, {}, [&](const std::optional<Reading>& reading) {
+        return reading ? std::pair(reading->error.standing == Standing::Violates, reading->error.in(list.metric))
+                       : std::pair(false, -1.0);
+    });
+    const Trace& telling = study.traces[list.traces[worst - row.readings.begin()]];
+    const CellKey& chosen = telling.key();
+    const std::vector<Row>& lanes = (*worst)->lanes;
+    const bool canUseLanes =
+        !lanes.empty() &&
+        (installedAs(study.plan()[chosen.device], installed) ||
+         std::ranges::all_of(lanes, [&](const Row& lane) { return findRow(telling.inputs(), lane).has_value(); }));
+    Question question{InputPoint::ofSamples(study.plan()[chosen.probe].formula, chosen.width,
+                                            canUseLanes ? lanes : std::vector<Row>(1, row.inputs))};
+
+    for (std::size_t column = 0; column < list.traces.size(); ++column) {
+        const Trace& trace = study.traces[list.traces[column]];
+        const std::optional<Reading>& reading = row.readings[column];
+        std::vector<DeviceId> asked; // One option set can speak for those that gave the same bits.
+        for (const CellKey& key : trace.cells) {
+            if (!reading || key.width != chosen.width || std::ranges::count(asked, key.device) > 0) {
+                continue;
+            }
+            asked.push_back(key.device);
+            Device device = study.plan()[key.device];
+            const Device* live = installedAs(device, installed);
+            device.library = live ? live->library : "";
+            device.index = live ? live->index : 0;
+            question.subjects.push_back(
+                {std::move(device), key.options, recordedLanes(trace, question.point, row, *reading)});
+        }
+    }
+    return question;
+}
+
+Explanation withSighting(Explanation explanation, const std::string& observed, const std::stop_token& stop)
+{
+    Question question{.point = explanation.point, .observed = observed, .triesRemedies = false};
+    for (const DeviceAnswer& answer : explanation.answers) {
+        if (!answer.results.empty()) {
+            question.subjects.push_back({explanation[answer.device], answer.options, answer.results});
+            question.subjects.back().device.library.clear();
+        }
+    }
+    if (explanation.observed) {
+        if (const std::size_t stale = explanation.sentence.find(explanation.observed->sentence);
+            stale != std::string::npos) {
+            explanation.sentence = trimmed(explanation.sentence.erase(stale, explanation.observed->sentence.size()));
+        }
+    }
+    explanation.observed = explain(question, stop).observed;
+    return explanation;
+}
+
+} // namespace ulpscope

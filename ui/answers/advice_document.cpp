@@ -1,0 +1,145 @@
+#include "ui/answers/advice_document.h"
+
+#include "core/base/text.h"
+#include "core/report/wording.h"
+#include "ui/answers/explanation_document.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope::ui {
+namespace {
+
+using Face = Document::Face;
+using Tone = Document::Tone;
+
+std::string errorHeading(const Advice& advice)
+{
+    return advice.tolerance.metric == Metric::Ulp ? "Error in ULP" : "Scaled error";
+}
+
+std::string timeText(std::optional<double> relativeTime)
+{
+    return relativeTime ? fmt::format("{:.2f}×", *relativeTime) : "";
+}
+
+bool isSettled(const Advice& advice, const DeviceAdvice& result)
+{
+    return advice.matched ? result.recommended && result.recommended->differing == 0U : result.isWithinTolerance;
+}
+
+void addTriedSets(Document& page, const Advice& advice, const DeviceAdvice& result)
+{
+    std::vector<Document::TableRow> rows;
+    for (const TriedOptions& tried : result.tried) {
+        const bool isRecommended = result.recommended && result.recommended->options == tried.options;
+        const bool meetsGoal = advice.matched ? tried.differing == 0U : tried.isWithinTolerance;
+        const std::string figure = tried.status != Status::Ok ? std::string(nameOf(tried.status))
+                                   : advice.matched           ? withThousands(tried.differing.value_or(0))
+                                   : tried.error              ? errorText(*tried.error)
+                                                              : "loses a number";
+        const char* outcome = advice.matched ? (meetsGoal ? "✓ same bits" : "differs")
+                              : meetsGoal    ? "✓ within"
+                                             : "✖ beyond";
+        rows.push_back({{{tried.options.text(), Face::Code},
+                         {figure, Face::Number},
+                         {timeText(tried.relativeTime), Face::Number},
+                         {tried.status == Status::Ok ? outcome : "", Face::Number},
+                         {isRecommended                     ? "recommended"
+                          : tried.options == result.options ? "as asked"
+                                                            : "",
+                          Face::Bold}},
+                        isRecommended                 ? Tone::Good
+                        : meetsGoal || advice.matched ? Tone::Plain
+                                                      : Tone::Bad});
+    }
+    if (!rows.empty()) {
+        page.table({"Options tried", advice.matched ? "Inputs that differ" : errorHeading(advice), "Time", "", ""},
+                   rows);
+    }
+}
+
+void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& result,
+                 const std::function<void(const TriedRemedy&)>& edit)
+{
+    std::vector<Document::TableRow> rows;
+    for (const TriedRemedy& remedy : result.remedies) {
+        rows.push_back({{{remedy.title},
+                         {changeText(remedy, advice.subject, result.options), Face::Code},
+                         {remedy.error ? errorText(*remedy.error) : "loses a number", Face::Number},
+                         {timeText(remedy.relativeTime), Face::Number},
+                         {verdictText(remedy), Face::Number},
+                         {"Edit", Face::Text, std::bind_front(edit, remedy)}},
+                        remedy.isRecommended ? Tone::Good : Tone::Plain});
+    }
+    if (!rows.empty()) {
+        page.heading("Other ways to write it, as measured on " + advice[result.device].label);
+        page.table({"", "Change", errorHeading(advice), "Time", "", ""}, rows);
+    }
+}
+
+} // namespace
+
+Document adviceDocument(const Advice& advice, const std::function<void(const TriedRemedy&)>& edit,
+                        const Document::Action& showMeasurements)
+{
+    std::vector<const DeviceAdvice*> results;
+    for (const DeviceAdvice& result : advice.results) {
+        results.push_back(&result);
+    }
+    std::ranges::stable_partition(results, [&](const DeviceAdvice* result) { return !isSettled(advice, *result); });
+
+    constexpr std::size_t mostInBanner = 3;
+    Document::Fields sentences;
+    for (const DeviceAdvice* result : std::span(results).first(std::min(results.size(), mostInBanner))) {
+        sentences.push_back({result->sentence});
+    }
+    Document page;
+    page.banner(results.empty() || isSettled(advice, *results.front()) ? Tone::Good : Tone::Warning, sentences);
+    page.paragraph(
+        {{fmt::format(
+              "Sought: options under which {} will {}, over {}. Times are relative to the set that was asked about.",
+              advice.subject, goalText(advice), counted(advice.inputCount, "input")),
+          Face::Quiet},
+         {showMeasurements ? "Chart the measurements" : "", Face::Text, showMeasurements}});
+
+    for (std::size_t place = 0; const DeviceAdvice* result : results) {
+        page.heading(advice[result->device].label +
+                     (result->options.flags().empty() ? ", with no options" : ", with " + result->options.text()));
+        if (place++ >= mostInBanner) {
+            page.paragraph({{result->sentence}});
+        }
+        if (!result->message.empty()) {
+            page.note(result->message);
+        }
+        if (!result->culprits.empty()) {
+            page.paragraph({{result->culprits.size() == 1 ? "The culprit:" : "The culprits, together:"},
+                            {join(result->culprits, " "), Face::Code}});
+        }
+        if (result->recommended && result->recommended->options.flags().empty()) {
+            page.paragraph({{"Build with no options."}});
+        } else if (result->recommended) {
+            page.lineToCopy("Build with:", result->recommended->options.text());
+        }
+        if (!result->anselSetting.empty()) {
+            page.lineToCopy("In Ansel's settings:", result->anselSetting);
+        }
+        addTriedSets(page, advice, *result);
+        addRemedies(page, advice, *result, edit);
+    }
+    return page;
+}
+
+std::string goalText(const Advice& advice)
+{
+    if (advice.matched) {
+        const auto device = std::ranges::find(advice.devices, *advice.matched, &Device::id);
+        return "give the bits of " + (device == advice.devices.end() ? advice.matched->value : device->label);
+    }
+    const std::string limit = fmt::format("{:g}", advice.tolerance.limit);
+    return advice.tolerance.metric == Metric::Ulp ? "stay within " + limit + " ULP"
+                                                  : "stay within a scaled error of " + limit;
+}
+
+} // namespace ulpscope::ui

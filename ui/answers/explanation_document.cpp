@@ -1,0 +1,319 @@
+#include "ui/answers/explanation_document.h"
+
+#include "core/analysis/drift_chart.h"
+#include "core/base/text.h"
+#include "core/diagnosis/explain.h"
+#include "core/number/scalar_text.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope::ui {
+namespace {
+
+using Face = Document::Face;
+using Tone = Document::Tone;
+
+/// A value that all lanes share is held once.
+template <typename Value>
+const Value& inLane(const std::vector<Value>& values, std::size_t lane)
+{
+    return values[lane < values.size() ? lane : 0];
+}
+
+std::string ulpText(std::optional<double> error)
+{
+    return error ? errorText(*error) + " ULP" : "";
+}
+
+std::string ulpText(std::optional<Ulps> error)
+{
+    return error ? ulpText(error->value) : "";
+}
+
+std::size_t mostTellingLane(const Explanation& explanation)
+{
+    std::size_t telling = 0;
+    double worst = -1;
+    for (const DeviceAnswer& answer : explanation.answers) {
+        for (std::size_t lane = 0; lane < answer.results.size(); ++lane) {
+            const std::optional<Scalar>& ieee = inLane(explanation.result, lane).ieee;
+            const bool differs = ieee && !sameResult(*ieee, answer.results[lane]);
+            const double error =
+                lane < answer.errors.size() && answer.errors[lane] ? answer.errors[lane]->value : INFINITY;
+            if (differs && error > worst) {
+                worst = error;
+                telling = lane;
+            }
+        }
+    }
+    return telling;
+}
+
+bool haveSameRemedies(const DeviceAnswer& first, const DeviceAnswer& second)
+{
+    const auto essence = [](const TriedRemedy& remedy) {
+        return std::tie(remedy.title, remedy.formula, remedy.options, remedy.results, remedy.isRecommended);
+    };
+    return first.results == second.results && std::ranges::equal(first.remedies, second.remedies, {}, essence, essence);
+}
+
+class Writer {
+public:
+    Writer(const Explanation& explanation, std::size_t lane, const ExplanationLinks& links)
+        : m_explanation(explanation), m_lane(lane), m_links(links)
+    {
+    }
+
+    Document write() &&
+    {
+        addVerdict();
+        addResults();
+        addHazards();
+        addCauses();
+        addRemedies();
+        addSteps();
+        m_page.heading("Out of reach");
+        m_page.note(std::string(outOfReach));
+        return std::move(m_page);
+    }
+
+    Document writeWithoutDevices() &&
+    {
+        m_page.banner(Tone::Neutral, {{"The devices have not answered yet. This much needs none of them."}});
+        addHazards();
+        addSteps();
+        return std::move(m_page);
+    }
+
+private:
+    std::string nameOf(const DeviceAnswer& answer) const
+    {
+        return subjectName(m_explanation[answer.device], answer.options);
+    }
+
+    void addVerdict()
+    {
+        const std::vector<DeviceAnswer>& answers = m_explanation.answers;
+        const bool violates = std::ranges::count(answers, Verdict::Violates, &DeviceAnswer::verdict) > 0;
+        const bool isClean =
+            m_explanation.hazards.empty() && std::ranges::all_of(answers, [](const DeviceAnswer& answer) {
+                return answer.cause == Cause::None && answer.status == Status::Ok;
+            });
+        const std::optional<Sighting>& seen = m_explanation.observed;
+        const bool isSightingNews = seen && m_explanation.sentence.find(seen->sentence) == std::string::npos;
+        m_page.banner(
+            violates                                 ? Tone::Bad
+            : isClean && (!seen || seen->isRounding) ? Tone::Good
+                                                     : Tone::Warning,
+            {{m_explanation.sentence}, {isSightingNews ? seen->sentence : ""}, {m_explanation.remedy, Face::Bold}});
+    }
+
+    void addResults()
+    {
+        const InputPoint& point = m_explanation.point;
+        m_page.heading("The result at " + point.text());
+        if (point.width.value > 1) {
+            Document::Fields lanes{{"The figures are those of lane", Face::Quiet}};
+            for (std::size_t lane = 0; lane < point.width.value; ++lane) {
+                lanes.push_back({std::to_string(lane), Face::Bold,
+                                 lane == m_lane ? Document::Action() : std::bind_front(m_links.showLane, lane)});
+            }
+            m_page.paragraph(lanes);
+        }
+        const LaneValue& result = inLane(m_explanation.result, m_lane);
+        std::vector<Document::TableRow> rows;
+        if (result.intended) {
+            rows.push_back({{{"Intended"},
+                             {*result.intended, Face::Number},
+                             {},
+                             {},
+                             {"From the decimals as typed.", Face::Quiet}}});
+        }
+        rows.push_back({{{"Exact"},
+                         {result.exact.value_or("no real value"), Face::Number},
+                         {},
+                         {},
+                         {"From the values that the kernel holds.", Face::Quiet}}});
+        rows.push_back({{{"Strict IEEE"},
+                         {result.ieee ? decimalText(*result.ieee) : "left open", Face::Number},
+                         {result.ieee ? bitsText(*result.ieee) : "", Face::Code},
+                         {ulpText(result.error), Face::Number},
+                         {"Each step correctly rounded, and nothing fused.", Face::Quiet}}});
+        for (const DeviceAnswer& answer : m_explanation.answers) {
+            rows.push_back(resultRow(answer));
+        }
+        m_page.table({"", "Value", "Bits", "Error", ""}, rows);
+    }
+
+    Document::TableRow resultRow(const DeviceAnswer& answer) const
+    {
+        const bool violates = answer.verdict == Verdict::Violates;
+        const Tone tone = violates ? Tone::Bad : answer.cause == Cause::None ? Tone::Plain : Tone::Warning;
+        std::string remark =
+            trimmed((violates ? "Violates the specification. " : "") + answer.reason + " " + answer.message);
+        if (answer.singleResults && !answer.singleResults->empty()) {
+            remark += " A launch of one work-item gives " + decimalText(inLane(*answer.singleResults, m_lane)) + ".";
+        }
+        if (answer.results.empty()) {
+            return {{{nameOf(answer), Face::Number},
+                     {answer.status == Status::Ok ? "no result" : std::string(ulpscope::nameOf(answer.status))},
+                     {},
+                     {},
+                     {remark}},
+                    tone};
+        }
+        const Scalar value = inLane(answer.results, m_lane);
+        return {{{nameOf(answer), Face::Number},
+                 {decimalText(value), Face::Number},
+                 {bitsText(value), Face::Code},
+                 {answer.errors.empty() ? "" : ulpText(inLane(answer.errors, m_lane)), Face::Number},
+                 {remark}},
+                tone};
+    }
+
+    void addHazards()
+    {
+        m_page.heading("Why IEEE arithmetic differs from what was meant");
+        for (const HazardFound& found : m_explanation.hazards) {
+            m_page.paragraph({{fmt::format("{}:", ulpscope::nameOf(found.hazard)), Face::Bold}, {found.sentence}});
+        }
+        if (m_explanation.hazards.empty()) {
+            m_page.note("No hazard was found: there is only ordinary rounding.");
+        }
+    }
+
+    void addCauses()
+    {
+        m_page.heading("Why a device differs from IEEE arithmetic");
+        std::vector<std::string> strict;
+        for (const DeviceAnswer& answer : m_explanation.answers) {
+            if (answer.cause != Cause::None) {
+                m_page.paragraph({{nameOf(answer) + ","},
+                                  {fmt::format("{}:", ulpscope::nameOf(answer.cause)), Face::Bold},
+                                  {answer.evidence}});
+            } else if (!answer.results.empty()) {
+                strict.push_back(nameOf(answer));
+            }
+        }
+        if (!strict.empty()) {
+            m_page.note(fmt::format("{} {} not differ.", listInWords(strict), strict.size() == 1 ? "does" : "do"));
+        } else if (m_explanation.answers.empty()) {
+            m_page.note("No device was asked.");
+        }
+    }
+
+    void addRemedies()
+    {
+        const std::vector<DeviceAnswer>& answers = m_explanation.answers;
+        for (auto answer = answers.begin(); answer != answers.end(); ++answer) {
+            const auto isAlike = std::bind_front(haveSameRemedies, std::cref(*answer));
+            if (answer->remedies.empty() || std::any_of(answers.begin(), answer, isAlike)) {
+                continue;
+            }
+            std::vector<std::string> names;
+            for (const DeviceAnswer& other : answers) {
+                if (isAlike(other)) {
+                    names.push_back(nameOf(other));
+                }
+            }
+            m_page.heading("Remedies, as measured on " + listInWords(names));
+            m_page.table({"", "Change", "Value", "From what was meant", "", ""}, remedyRows(*answer));
+        }
+    }
+
+    std::vector<Document::TableRow> remedyRows(const DeviceAnswer& answer) const
+    {
+        const auto valueOf = [&](const Row& results) {
+            return results.empty() ? "no result" : decimalText(inLane(results, m_lane));
+        };
+        const Formula& formula = m_explanation.point.formula;
+        std::vector<Document::TableRow> rows{
+            {{{"As written"}, {formula.text, Face::Code}, {valueOf(answer.results), Face::Number}}}};
+        for (const TriedRemedy& remedy : answer.remedies) {
+            rows.push_back({{{remedy.title},
+                             {changeText(remedy, formula.text, answer.options), Face::Code},
+                             {valueOf(remedy.results), Face::Number},
+                             {ulpText(remedy.error), Face::Number},
+                             {verdictText(remedy), Face::Number}},
+                            remedy.isRecommended ? Tone::Good : Tone::Plain});
+            if (remedy.formula != formula.text || remedy.type != formula.type) {
+                rows.back().fields.push_back({"Edit", Face::Text, std::bind_front(m_links.edit, remedy)});
+            }
+        }
+        return rows;
+    }
+
+    void addSteps()
+    {
+        constexpr std::size_t mostSteps = 120;
+        const std::vector<ExplainedStep>& steps = m_explanation.steps;
+        const bool hasIntended = std::ranges::any_of(
+            steps, [&](const ExplainedStep& step) { return inLane(step.lanes, m_lane).intended.has_value(); });
+        std::vector<Document::TableRow> rows;
+        for (const ExplainedStep& step : steps) {
+            if (rows.size() == mostSteps || (steps.size() > mostSteps && step.loss.empty() && &step != &steps.back())) {
+                continue;
+            }
+            const LaneValue& value = inLane(step.lanes, m_lane);
+            Document::Fields fields{{step.text, Face::Code},
+                                    {std::string(ulpscope::nameOf(step.type))},
+                                    {value.exact.value_or("no real value"), Face::Number},
+                                    {value.ieee ? decimalText(*value.ieee) : "left open", Face::Number},
+                                    {ulpText(value.error), Face::Number},
+                                    {step.loss.empty() ? "" : "▲ " + step.loss}};
+            if (hasIntended) {
+                fields.insert(fields.begin() + 2, {value.intended.value_or(""), Face::Number});
+            }
+            rows.push_back({std::move(fields), step.loss.empty() ? Tone::Plain : Tone::Warning});
+        }
+        std::vector<std::string> headings{"Step", "Type", "Exact", "Strict IEEE", "Error", ""};
+        if (hasIntended) {
+            headings.insert(headings.begin() + 2, "Intended");
+        }
+        m_page.heading("Step by step");
+        m_page.table(headings, rows);
+        if (rows.size() < steps.size()) {
+            m_page.note(fmt::format("Of {}, only those that lose accuracy are listed.", counted(steps.size(), "step")));
+        }
+    }
+
+    const Explanation& m_explanation;
+    std::size_t m_lane;
+    const ExplanationLinks& m_links;
+    Document m_page;
+};
+
+} // namespace
+
+Document explanationDocument(const Explanation& explanation, std::optional<std::size_t> lane,
+                             const ExplanationLinks& links)
+{
+    return Writer(explanation, lane.value_or(mostTellingLane(explanation)), links).write();
+}
+
+Document explanationInTheMaking(const Explanation& explanation)
+{
+    return Writer(explanation, 0, {}).writeWithoutDevices();
+}
+
+std::string changeText(const TriedRemedy& remedy, const std::string& formula, const OptionSet& options)
+{
+    std::vector<std::string> lines;
+    if (remedy.formula != formula || remedy.options == options) {
+        lines.push_back(remedy.formula + (remedy.formula == formula ? fmt::format(" in {}", nameOf(remedy.type)) : ""));
+    }
+    if (remedy.options != options) {
+        lines.push_back(remedy.options.flags().empty() ? "no options" : remedy.options.text());
+    }
+    return join(lines, "\n");
+}
+
+std::string verdictText(const TriedRemedy& remedy)
+{
+    return remedy.isRecommended ? "✓ recommended" : remedy.isBetter ? "better" : "no better";
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,113 @@
+#include "ui/answers/point_form.h"
+
+#include "ui/formula/formula_field.h"
+#include "ui/support/look.h"
+#include "ui/support/text.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace ulpscope::ui {
+
+PointForm::PointForm(const Session& session, const QString& name)
+    : m_name(name), m_field(new FormulaField(session, name, 2)), m_grid(new QGridLayout)
+{
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_field);
+    layout->addLayout(m_grid);
+    setFocusProxy(m_field);
+    connect(m_field, &FormulaField::submitted, this, &PointForm::submitted);
+    connect(m_field, &FormulaField::changed, this, [this] {
+        m_asSet.reset();
+        if (!m_field->formula()) {
+            return;
+        }
+        std::vector<std::string> names;
+        std::ranges::transform(m_field->formula()->inputs, std::back_inserter(names), &Port::name);
+        if (std::exchange(m_names, names) != names) {
+            showFields();
+            Q_EMIT inputsChanged();
+        }
+    });
+}
+
+void PointForm::setPoint(const InputPoint& point)
+{
+    for (const std::string& assignment : point.assignments()) {
+        const std::size_t equals = assignment.rfind('=');
+        m_values[assignment.substr(0, equals)] = qt(assignment.substr(equals + 1)).replace(",", ", ");
+    }
+    m_field->setFormula(point.formula.text, point.formula.type);
+    showFields();
+    m_asSet = point;
+}
+
+void PointForm::setFormula(const OwnFormula& own)
+{
+    for (const auto& [input, range] : own.ranges) {
+        if (range != OwnFormula::everyValue && range.find(':') == std::string::npos) {
+            m_values[input] = qt(range);
+        }
+    }
+    m_field->setFormula(own.text, own.type);
+    showFields();
+}
+
+void PointForm::showFields()
+{
+    constexpr int perRow = 4;
+    constexpr qsizetype longestName = 16;
+    while (const std::unique_ptr<QLayoutItem> item{m_grid->takeAt(0)}) {
+        delete item->widget();
+    }
+    QWidget* previous = m_field->findChild<QWidget*>(m_name + "Type");
+    for (int place = 0; const std::string& name : m_names) {
+        auto* value = new QLineEdit(m_values[name]);
+        value->setObjectName(m_name + " " + qt(name));
+        value->setAccessibleName(qt(name));
+        value->setPlaceholderText(tr("a value"));
+        value->setToolTip(
+            tr("A decimal, a hex float, inf, nan or raw bits. For a vector, one for each lane, as in: 1, 2.5"));
+        value->setCursorPosition(0);
+        const auto [row, column] = std::div(place++, perRow);
+        m_grid->addWidget(plainLabel(shortened(qt(name), longestName) + " ="), row, 2 * column, Qt::AlignRight);
+        m_grid->addWidget(value, row, 2 * column + 1);
+        setTabOrder(std::exchange(previous, value), value);
+        connect(value, &QLineEdit::returnPressed, this, &PointForm::submitted);
+        connect(value, &QLineEdit::textChanged, this, [this, name](const QString& text) {
+            m_values[name] = text;
+            m_asSet.reset();
+        });
+    }
+    for (int column = 0; column < perRow; ++column) {
+        m_grid->setColumnStretch(2 * column + 1, 1);
+    }
+}
+
+InputPoint PointForm::point() const
+{
+    if (m_asSet) {
+        return *m_asSet;
+    }
+    if (!m_field->formula()) {
+        throw InputError(m_field->text().empty() ? "Type a formula first." : "Mend the formula first.");
+    }
+    std::vector<std::string> assignments;
+    Width width(1);
+    for (const std::string& name : m_names) {
+        const QString value = m_values.at(name).trimmed();
+        if (value.isEmpty()) {
+            throw InputError("Give " + name + " a value.");
+        }
+        // 1,5 is far more likely a decimal comma than two lanes, so lanes need a space after theirs.
+        const Width lanes(static_cast<unsigned>(value.count(", ") + 1));
+        width = std::ranges::count(allWidths, lanes) > 0 ? std::max(width, lanes) : width;
+        assignments.push_back(name + "=" + value.toStdString());
+    }
+    return InputPoint::parse(*m_field->formula(), width, assignments);
+}
+
+} // namespace ulpscope::ui

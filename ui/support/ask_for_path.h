@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+#include <optional>
+
+class QWidget;
+
+namespace ulpscope::ui {
+
+/// Asks for a file to open; or with `nameToSave`, for one to write, whose ending follows the chosen filter.
+/// It returns at once.
+void askForPath(QWidget& parent, const QString& title, const QStringList& filters,
+                const std::optional<QString>& nameToSave, const std::function<void(const QString&)>& use);
+
+} // namespace ulpscope::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/state/explorer.h"
+
+#include <QTabWidget>
+
+namespace ulpscope::ui {
+
+class AdvisePage;
+class DriftPage;
+class ExplainPage;
+class FormulaPage;
+class ImagePage;
+class SetupPane;
+
+/// The pages beside the run's settings, and the ways that lead from one to another.
+class Workspace : public QTabWidget {
+    Q_OBJECT
+
+public:
+    Workspace(Session& session, Explorer& explorer, SetupPane& setup);
+
+    /// The drift, if its page is on show.
+    std::shared_ptr<const Drift> driftOnShow() const;
+
+Q_SIGNALS:
+    void measureRequested(const ulpscope::Plan& plan);
+    void deviceClicked(const ulpscope::Device& device);
+    /// Another page, or another drift.
+    void viewChanged();
+
+private:
+    QWidget* resultsPage(const SetupPane& setup);
+    void addPage(QWidget* page, const QString& name);
+    void showPage(QWidget* page);
+    void labelTabs();
+    /// Turns to the view that says most about a run that has just been opened.
+    void showStory();
+
+    Session& m_session;
+    Explorer& m_explorer;
+    FormulaPage* m_formulas;
+    ExplainPage* m_explain;
+    AdvisePage* m_advise;
+    DriftPage* m_drift;
+    ImagePage* m_images;
+    QWidget* m_results;
+};
+
+} // namespace ulpscope::ui
