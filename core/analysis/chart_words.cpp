@@ -225,7 +225,8 @@ std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figur
     if (figures.filterWeights) {
         return weightBitsText(figures);
     }
-    if (figures.mismatches) {
+    // Other formats round, so that a changed value is no news.
+    if (figures.mismatches && probe.formula.image && probe.formula.image->rule <= ImageAccess::Rule::ExactValue) {
         return *figures.mismatches == 0 ? "intact" : withThousands(*figures.mismatches) + " changed";
     }
     if (convertsToInteger(probe)) {

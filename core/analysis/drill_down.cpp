@@ -74,9 +74,12 @@ public:
         result.traces = m_region.traces;
         result.given = m_probe.inputs.rows;
         result.comparesPayloads = m_traces.front()->comparesPayloads;
+        const bool widthsVary =
+            std::ranges::any_of(m_traces, [&](const Trace* trace) { return trace->key().width != m_key.width; });
         for (const Trace* trace : m_traces) {
             const bool isDevicesOnly = isByDevice() && m_traces.size() == 1;
-            result.traceNames.push_back(isDevicesOnly ? m_study.plan()[m_key.device].label : m_study.nameOf(*trace));
+            result.traceNames.push_back(isDevicesOnly ? m_study.plan()[m_key.device].label
+                                                      : m_study.nameOf(*trace, widthsVary));
         }
         gather();
         const std::size_t found = m_candidates.size();

@@ -77,13 +77,11 @@ Explanation withSighting(Explanation explanation, const std::string& observed, c
             question.subjects.back().device.library.clear();
         }
     }
-    if (explanation.observed) {
-        if (const std::size_t stale = explanation.sentence.find(explanation.observed->sentence);
-            stale != std::string::npos) {
-            explanation.sentence = trimmed(explanation.sentence.erase(stale, explanation.observed->sentence.size()));
-        }
-    }
+    const auto leadingWords = [&] { return explanation.observed ? explanation.observed->sentence : ""; };
+    const std::string rest =
+        explanation.sentence.substr(explanation.sentence.starts_with(leadingWords()) ? leadingWords().size() : 0);
     explanation.observed = explain(question, stop).observed;
+    explanation.sentence = trimmed(leadingWords() + " " + trimmed(rest));
     return explanation;
 }
 

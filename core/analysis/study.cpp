@@ -38,12 +38,13 @@ Trace traceOf(const Study& study, const Cell& cell, Inspector& inspector, const 
 
 } // namespace
 
-std::string Study::nameOf(const Trace& trace) const
+std::string Study::nameOf(const Trace& trace, bool mayNameProbe) const
 {
     const bool panelNamesProbe = selection.arrangement == Selection::Arrangement::ByProbe;
-    const bool probesVary = !panelNamesProbe && std::ranges::any_of(selection.cells, [&](const CellKey& key) {
-        return key.probe != trace.key().probe || key.width != trace.key().width;
-    });
+    const bool probesVary =
+        mayNameProbe && !panelNamesProbe && std::ranges::any_of(selection.cells, [&](const CellKey& key) {
+            return key.probe != trace.key().probe || key.width != trace.key().width;
+        });
     std::vector<std::pair<std::string, std::vector<std::string>>> owners;
     for (const CellKey& key : trace.cells) {
         std::string owner = plan()[key.device].label;

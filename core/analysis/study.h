@@ -57,7 +57,7 @@ struct Study {
     const Plan& plan() const { return run->plan; }
     bool isComparison() const { return selection.arrangement == Selection::Arrangement::Compare && traces.size() == 2; }
     /// Names every cell of the trace by what sets it apart, as in "PoCL CPU (none, mad)".
-    std::string nameOf(const Trace& trace) const;
+    std::string nameOf(const Trace& trace, bool mayNameProbe = true) const;
     /// Where a sample stands in the file that it came from, if it did.
     std::optional<FileLine> lineOf(const Trace& trace, std::size_t sample) const;
 };

@@ -1,8 +1,13 @@
 #include <QTest>
 
 #include "core/analysis/chart_table.h"
+#include "core/analysis/drift_chart.h"
+#include "core/analysis/focus.h"
+#include "core/analysis/own_formula.h"
+#include "core/analysis/questions.h"
 #include "core/analysis/zoom.h"
 #include "core/base/text.h"
+#include "core/formula/parser.h"
 #include "core/measure/summary.h"
 #include "core/number/scalar_text.h"
 
@@ -42,10 +47,10 @@ std::shared_ptr<const Run> runOf(const Probe& probe, const std::vector<FakeKerne
         const std::string name(1, static_cast<char>('A' + run.plan.devices.size()));
         const Device& device = run.plan.devices.emplace_back(
             Device{.id = DeviceId(name), .label = name, .claims = {.types = {{ScalarType::Float, {0b111}}}}});
-        Results results{{Column(ScalarType::Float)}};
+        Results results{{Column(probe.formula.outputs.front().type)}};
         for (std::size_t i = 0; i < reference->size(); ++i) {
             const float result = kernel(static_cast<float>(reference->inputs()[0][i].value()));
-            results.values[0].append({ScalarType::Float, Bits(std::bit_cast<std::uint32_t>(result))});
+            results.values[0].append(Scalar::rounded(results.values[0].type(), result));
         }
         const Assessment assessment(reference, Judge(probe.formula, Width(1), device.claims, {}), results,
                                     reference->scale());
@@ -58,13 +63,26 @@ std::shared_ptr<const Run> runOf(const Probe& probe, const std::vector<FakeKerne
     return std::make_shared<const Run>(std::move(run));
 }
 
+std::shared_ptr<const Study> studyOfAll(const std::shared_ptr<const Run>& run,
+                                        Arrangement arrangement = Arrangement::Overlay)
+{
+    Inspector inspector;
+    return std::make_shared<const Study>(studyOf(run, {run->plan.cells(), arrangement}, inspector));
+}
+
 /// The inputs are 0, 1, ... 4096.
 std::shared_ptr<const Study> sqrtStudy(const std::vector<FakeKernel>& kernels,
                                        Arrangement arrangement = Arrangement::Overlay)
 {
-    const auto run = runOf(probeOf("sqrt(x)", {"0:4096"}), kernels);
-    Inspector inspector;
-    return std::make_shared<const Study>(studyOf(run, {run->plan.cells(), arrangement}, inspector));
+    return studyOfAll(runOf(probeOf("sqrt(x)", {"0:4096"}), kernels), arrangement);
+}
+
+Row floats(std::initializer_list<Wide> values)
+{
+    Row row;
+    std::ranges::transform(values, std::back_inserter(row),
+                           [](Wide value) { return Scalar::rounded(ScalarType::Float, value); });
+    return row;
 }
 
 Zoom zoomOf(const char* range)
@@ -238,6 +256,107 @@ private Q_SLOTS:
         QCOMPARE(chart.form, Form::HeatMap);
         QCOMPARE(*chart.panels[0].tiles.at(0.25, 0.75).worst, 0.0);
         QCOMPARE(*chart.panels[0].tiles.at(0.75, 0.25).worst, 2.0);
+    }
+
+    void aFixedInputGetsNoAxis()
+    {
+        const auto study = studyOfAll(runOf(probeOf("fmax(x, y)", {"x=5", "y=1:2"}), {[](float x) { return x; }}));
+        const Chart chart = chartOf(study, {});
+        QCOMPARE(chart.form, Form::Curve);
+        QCOMPARE(chart.panels[0].horizontal.title, "y");
+    }
+
+    void chartsZoomsAndDrillsAlongTheResult()
+    {
+        const auto study = sqrtStudy({sqrtWith(9, sevenUlpAboveThree)});
+        const Chart chart = chartOf(study, {.isAgainstResult = true});
+        QCOMPARE(std::ranges::max(chart.panels[0].series[0].points, {}, &Point::value).x, 3.0 / 64);
+        const Zoom zoom{{resultAxisName, Range::parse("2:4", ScalarType::Float)}};
+        QCOMPARE(zoomByMeasuring(*study, zoom, {}).traces[0].size(), std::size_t{13}); // From 4 to 16.
+        QCOMPARE(drillDown(*study, {{0}, zoom}, Metric::Ulp).sentence,
+                 "1 of the 13 inputs with the result from 2 to 4 disagrees with IEEE.");
+    }
+
+    void equalRowsOfAFileKeepTheirOwnLinesAndResults()
+    {
+        GivenRows rows{.file = "mine.csv", .inputs = {Column()}};
+        for (unsigned line = 10; const Scalar value : floats({1, 9, 9, 16, NAN})) {
+            rows.inputs[0].append(value);
+            rows.lines.append({ScalarType::UInt, Bits(line++)});
+        }
+        Probe probe = probeOf("sqrt(x)", {"1:16"}, 5);
+        probe.inputs.rows = std::make_shared<const GivenRows>(rows);
+        const auto secondNineIsOff = [nines = 0](float x) mutable {
+            return x == 9 && ++nines == 2 ? sevenUlpAboveThree : std::sqrt(x);
+        };
+        const auto study = studyOfAll(runOf(probe, {goodSqrt, secondNineIsOff}), Arrangement::Compare);
+        for (const Study& shown : {*study, zoomByMeasuring(*study, zoomOf("5:10"), {})}) {
+            const DrillDown list = drillDown(shown, {{0, 1}}, Metric::Ulp);
+            QCOMPARE(list.rows.size(), std::size_t{1});
+            QCOMPARE(list.rows[0].line->value, 12U);
+            QCOMPARE(*list.rows[0].gap->steps, std::uint64_t{7});
+            QVERIFY(drillDownCsv(list).ends_with(",12\n"));
+
+            const Question question = questionAbout(shown, list, list.rows[0], {});
+            QVERIFY(question.subjects.at(1).recorded == floats({sevenUlpAboveThree}));
+            QVERIFY(!question.subjects[1].device.isPresent());
+        }
+        QCOMPARE(drillDown(*study, {.traces = {0}, .includesAgreeing = true}, Metric::Ulp).rows.size(), std::size_t{5});
+        QCOMPARE(chartOf(study, {}).panels[0].series[0].points.size(), std::size_t{3}); // The NaN has no place.
+    }
+
+    void aConversionShowsItsSawtoothAndItsPlateau()
+    {
+        const auto wraps = [](float x) { return static_cast<float>(static_cast<int>(x) & 255); };
+        const auto clamps = [](float x) { return std::clamp(std::trunc(x), 0.0F, 255.0F); };
+        const Chart chart = chartOf(
+            studyOfAll(runOf(probeOf("convert_uchar(x)", {"-512:512"}), {wraps, clamps}), Arrangement::Compare), {});
+        QCOMPARE(chart.form, Form::Results);
+        const Panel& panel = chart.panels.at(0);
+        const auto drops = [](const Series& series) {
+            return std::inner_product(series.points.begin(), series.points.end() - 1, series.points.begin() + 1, 0,
+                                      std::plus(),
+                                      [](const Point& a, const Point& b) { return a.y - b.y > 0.9 ? 1 : 0; });
+        };
+        QCOMPARE(drops(panel.series.at(0)), 4); // At -257, -1, 256 and 512.
+        QCOMPARE(drops(panel.series.at(1)), 0);
+        QVERIFY(std::fabs(panel.shading->from - 511.0 / 1024) < 1e-6 && std::fabs(panel.shading->to - 0.75) < 1e-6);
+
+        const DrillDown list = drillDown(*chart.study, regionOf(chart, {.ranges = zoomOf("271:271.1")}), chart.metric);
+        QCOMPARE(decimalText(list.rows.at(0).readings[0]->results[0]), "15");
+        QCOMPARE(list.rows[0].readings[1]->errorWords(Metric::Ulp), "undefined, so allowed");
+    }
+
+    void rivalFormulasTakeTheFirstOnesRanges()
+    {
+        const Plan plan = planOfFormulas({{.text = "uint n;\nx * y + n", .ranges = {{"y", "3"}, {"gone", "1:2"}}},
+                                          {.text = "y * x", .type = ScalarType::Double, .ranges = {{"y", "all"}}}},
+                                         {.devices = {hostDevice()}});
+        const auto rangeText = [&](std::size_t probe, const char* input) {
+            const Range& range = plan.probes.at(probe).inputs.ranges.at(input);
+            return decimalText(range.low) + ":" + decimalText(range.high);
+        };
+        QCOMPARE(plan.probes[0].name, "uint n; x * y + n");
+        QCOMPARE(rangeText(0, "x") + " " + rangeText(0, "n") + " " + rangeText(1, "y"), "-8:8 0:8 3:3");
+    }
+
+    void driftShowsWhereDevicesPart()
+    {
+        constexpr Wide step = 0x1p-23L;
+        Drift drift{.start = InputPoint::parse(parseFormula("x * x", ScalarType::Float), Width(1), {"x=1"}),
+                    .ieee = {floats({1, 1, 1})}};
+        for (const auto& [name, values] : {std::pair{"A", floats({1, 1, 1})},
+                                           {"B", floats({1, 1 + 2 * step, 1 + 5 * step})},
+                                           {"C", floats({1, 1, 1})}}) {
+            drift.devices.push_back({.id = DeviceId(name), .label = name});
+            drift.results.push_back({.device = DeviceId(name), .trajectory = {values}});
+        }
+        const Chart chart = driftChart(std::make_shared<const Drift>(drift));
+        const std::vector<Series>& fromIeee = chart.panels.at(1).series;
+        QCOMPARE(fromIeee.at(0).name, "A = C");
+        QCOMPARE(fromIeee.at(1).points.at(1).value, 2.0);
+        QCOMPARE(chart.panels.at(2).series.at(0).points.back().value, 5.0);
+        QVERIFY(chartCsv(chart).find("\"B\",\"none\",3,1.0000006,0x3f800005,") != std::string::npos);
     }
 
     void csvKeepsNamesFromRunningAsFormulas()

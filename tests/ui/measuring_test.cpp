@@ -6,23 +6,18 @@
 #include "ui/support/places.h"
 #include "ui/support/text.h"
 
+#include <QAbstractButton>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QImage>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QSpinBox>
 #include <QTextBrowser>
 #include <QTreeWidget>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
-
-namespace {
-
-void tick(QListWidget& list, const QString& start, bool isTicked = true)
-{
-    list.findItems(start, Qt::MatchStartsWith).at(0)->setCheckState(isTicked ? Qt::Checked : Qt::Unchecked);
-}
-
-} // namespace
 
 /// The real window, measuring on PoCL.
 class MeasuringTest : public QObject {
@@ -170,6 +165,70 @@ private Q_SLOTS:
         m_driver->settle();
         QVERIFY2(caption().contains("Partial"), qPrintable(caption()));
         QCOMPARE(m_driver->run().cells.begin()->second->figures->coverage, Coverage::Partial);
+    }
+
+    void asksBeforeReplacingAnUnsavedRun()
+    {
+        openIdle();
+        measure("Quick", "exp");
+        const auto answer = [&](QMessageBox::StandardButton button) {
+            m_driver->find<QMessageBox>("unsavedRun").button(button)->click();
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        };
+        measure("Quick", "tanh");
+        answer(QMessageBox::Cancel);
+        QCOMPARE(m_driver->run().plan.probes.front().name, "exp");
+
+        m_driver->click("measure");
+        answer(QMessageBox::Save);
+        m_driver->answerFileDialog(m_home.path("kept.ulprun"));
+        waitUntil([&] { return m_driver->run().plan.probes.front().name == "tanh"; });
+        QCOMPARE(loadRun(m_home.path("kept.ulprun").toStdString()).plan.probes.front().name, "exp");
+    }
+
+    void chartsAConversionsResults()
+    {
+        openIdle();
+        measure("Floating to uchar", "convert_uchar");
+        QCOMPARE(m_driver->cell("convert_uchar", "PoCL").data().toString().left(1), "✓");
+        m_driver->clickCell(m_driver->cell("convert_uchar", "PoCL"));
+        m_driver->settle();
+        QCOMPARE(m_driver->chart().form, Form::Results);
+        VERIFY_SAYS(caption(), "The portable spelling is convert_uchar_sat.");
+
+        m_driver->dragChart({0.45, 0.5}, {0.46, 0.5});
+        m_driver->settle();
+        const Trace& trace = m_driver->chart().study->traces.front();
+        const std::vector<Point>& points = m_driver->chart().panels.front().series.front().points;
+        QVERIFY(trace.size() > 20'000 && points.size() > 500);
+        for (const Point& point : points) {
+            QCOMPARE(point.value, static_cast<double>(std::trunc(trace.inputs()[0][point.sample].value())));
+        }
+    }
+
+    void showsImagesAndTheirKernels()
+    {
+        openIdle();
+        measure("Doubles in images", "double-as-type");
+        QCOMPARE(m_driver->cell("double-as-type (double)", "PoCL").data().toString(), "✓ intact");
+        m_driver->turnTo("Images");
+        VERIFY_SAYS(m_driver->document("imageTables"), "UNSIGNED_INT32");
+        m_driver->click("copyKernel");
+        VERIFY_SAYS(QGuiApplication::clipboard()->text(), "as_double2");
+    }
+
+    void saysNothingOfCudaWhereThereIsNone()
+    {
+        openIdle();
+        if (m_driver->window().session().hasCuda()) {
+            QSKIP("This machine has CUDA.");
+        }
+        m_driver->click("newOptionSet");
+        for (const char* list : {"optionSets", "flags"}) {
+            for (const QListWidgetItem* row : m_driver->find<QListWidget>(list).findItems("CUDA", Qt::MatchContains)) {
+                QVERIFY2(row->isHidden(), qPrintable(row->text()));
+            }
+        }
     }
 
     void keepsOwnOptionSets()

@@ -3,6 +3,7 @@
 #include "ui/matrix/matrix_model.h"
 #include "ui/matrix/matrix_view.h"
 #include "ui/support/places.h"
+#include "ui/support/task_bar.h"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -11,7 +12,10 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTabWidget>
 #include <QTest>
+#include <QTextBrowser>
 
 namespace ulpscope::testing {
 
@@ -55,6 +59,15 @@ void waitUntil(const std::function<bool()>& condition)
     } while (!condition());
 }
 
+void tick(QListWidget& list, const QString& start, bool isTicked)
+{
+    const QList<QListWidgetItem*> rows = list.findItems(start, Qt::MatchStartsWith);
+    if (rows.isEmpty()) {
+        throw std::runtime_error("No row starts with " + start.toStdString());
+    }
+    rows.front()->setCheckState(isTicked ? Qt::Checked : Qt::Unchecked);
+}
+
 WindowDriver::WindowDriver(const QString& runPath) : m_window(runPath)
 {
     m_window.resize(1366, 740);
@@ -75,10 +88,11 @@ void WindowDriver::settle()
     const ui::Explorer& explorer = m_window.explorer();
     const auto& view = find<ui::ChartView>();
     waitUntil([&] {
-        const bool isDrawn =
-            !explorer.chart() || (!view.frames().empty() && std::cmp_equal(explorer.choices().width, view.width()) &&
-                                  std::cmp_equal(explorer.choices().height, view.height()));
-        return !session.isBusy() && !explorer.isBusy() && isDrawn;
+        const bool isDrawn = !explorer.chart() || !view.isVisible() ||
+                             (!view.frames().empty() && std::cmp_equal(explorer.choices().width, view.width()) &&
+                              std::cmp_equal(explorer.choices().height, view.height()));
+        return !session.isBusy() && !explorer.isBusy() && isDrawn &&
+               std::ranges::none_of(m_window.findChildren<ui::TaskBar*>(), &ui::TaskBar::isBusy);
     });
 }
 
@@ -111,13 +125,60 @@ void WindowDriver::pick(const QString& name, const QString& choice)
     Q_EMIT box.activated(box.currentIndex());
 }
 
-void WindowDriver::saveThrough(const QString& action, const QString& path)
+void WindowDriver::write(const QString& name, const QString& formula)
 {
-    find<QAction>(action).trigger();
+    find<QPlainTextEdit>(name).setPlainText(formula);
+    QTest::qWait(1); // The page reviews its choices once the event loop is idle.
+}
+
+void WindowDriver::turnTo(const QString& page)
+{
+    auto& pages = find<QTabWidget>("workspace");
+    for (int tab = 0; tab < pages.count(); ++tab) {
+        if (pages.tabText(tab).startsWith(page) && pages.isTabVisible(tab)) {
+            pages.setCurrentIndex(tab);
+            return;
+        }
+    }
+    throw std::runtime_error("The window has no page " + page.toStdString());
+}
+
+QString WindowDriver::currentPage()
+{
+    const auto& pages = find<QTabWidget>("workspace");
+    return pages.tabText(pages.currentIndex()).section(" (", 0, 0);
+}
+
+QString WindowDriver::document(const QString& name)
+{
+    return find<QTextBrowser>(name).toPlainText();
+}
+
+void WindowDriver::follow(const QString& document, const QString& link)
+{
+    auto& view = find<QTextBrowser>(document);
+    QTextCursor found(view.document());
+    do {
+        found = view.document()->find(link, found, QTextDocument::FindCaseSensitively);
+    } while (!found.isNull() && !found.charFormat().isAnchor());
+    if (found.isNull()) {
+        throw std::runtime_error("There is no link " + link.toStdString());
+    }
+    Q_EMIT view.anchorClicked(QUrl(found.charFormat().anchorHref()));
+}
+
+void WindowDriver::answerFileDialog(const QString& path)
+{
     auto& dialog = find<QFileDialog>();
     dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
     static_cast<QDialog&>(dialog).accept();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+void WindowDriver::saveThrough(const QString& action, const QString& path)
+{
+    find<QAction>(action).trigger();
+    answerFileDialog(path);
     waitUntil([&] { return label("status").endsWith(path + "."); });
 }
 

@@ -3,6 +3,7 @@
 #include "ui/chart/chart_view.h"
 #include "ui/main_window.h"
 
+#include <QListWidget>
 #include <QModelIndex>
 #include <QTemporaryDir>
 
@@ -26,6 +27,9 @@ QString examplePath(const QString& name);
 /// Runs the event loop until the condition holds. Throws if it never does.
 void waitUntil(const std::function<bool()>& condition);
 
+/// Ticks the first row that starts so.
+void tick(QListWidget& list, const QString& start, bool isTicked = true);
+
 /// Uses a real window through its widgets, as a person would.
 class WindowDriver {
 public:
@@ -47,12 +51,21 @@ public:
         return *found;
     }
 
-    /// Waits until devices are listed, and nothing is being measured or drawn.
+    /// Waits until devices are listed, and nothing is being measured, drawn or answered.
     void settle();
     QString label(const QString& name);
     void click(const QString& name);
     void type(const QString& name, const QString& text);
     void pick(const QString& name, const QString& choice);
+    /// By its object name, as in "formulaText".
+    void write(const QString& name, const QString& formula);
+    /// As in "Explain".
+    void turnTo(const QString& page);
+    QString currentPage();
+    QString document(const QString& name);
+    /// Follows the first link with that text.
+    void follow(const QString& document, const QString& link);
+    void answerFileDialog(const QString& path);
     /// Triggers an action, and answers its file dialog.
     void saveThrough(const QString& action, const QString& path);
 
@@ -73,3 +86,6 @@ private:
 };
 
 } // namespace ulpscope::testing
+
+/// As QVERIFY(text contains part), showing the text when it does not.
+#define VERIFY_SAYS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))

@@ -9,6 +9,8 @@ namespace ulpscope::ui {
 
 /// Shows the chart of a drift, made again for each size.
 class DriftView : public QWidget {
+    Q_OBJECT
+
 public:
     DriftView();
 

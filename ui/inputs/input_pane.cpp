@@ -52,7 +52,9 @@ InputPane::InputPane(Explorer& explorer)
     controls->setStretchFactor(m_sentence, 1);
     stack(*this, controls, splitter);
 
-    connect(agreeing, &QCheckBox::toggled, &explorer, &Explorer::setIncludesAgreeing);
+    connect(agreeing, &QCheckBox::clicked, &explorer, &Explorer::setIncludesAgreeing);
+    connect(&explorer, &Explorer::selectionChanged, this,
+            [&explorer, agreeing] { agreeing->setChecked(explorer.includesAgreeing()); });
     connect(notation, &QComboBox::currentIndexChanged, this, [this](int index) {
         m_model.setNotation(static_cast<Notation>(index));
         fitColumns();

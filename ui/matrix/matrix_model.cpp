@@ -33,6 +33,19 @@ const Badge& badgeOf(const Figures& figures)
                                                                    : unjudged;
 }
 
+QString wideTextOf(const Plan& plan)
+{
+    QString widest = "✖ 8.8e-8";
+    for (const Probe& probe : plan.probes) {
+        const QString text = probe.formula.image                                               ? "✓ 88,888 changed"
+                             : convertsToInteger(probe)                                        ? "✓ constant "
+                             : probe.suite.empty() || probe.formula.type == ScalarType::Double ? "✖ 8.8e-18 "
+                                                                                               : "";
+        widest = text.size() > widest.size() ? text : widest;
+    }
+    return widest;
+}
+
 } // namespace
 
 QString MatrixModel::legend()
@@ -55,11 +68,7 @@ void MatrixModel::setRun(std::shared_ptr<const Run> run)
             m_columns.push_back({device, options});
         }
     }
-    const bool hasImages =
-        std::ranges::any_of(plan.probes, [](const Probe& probe) { return probe.formula.image != nullptr; });
-    m_wideText = hasImages                                             ? "✓ 88,888 changed"
-                 : std::ranges::any_of(plan.probes, convertsToInteger) ? "✓ constant "
-                                                                       : "✖ 8.8e-8";
+    m_wideText = wideTextOf(plan);
     m_rows.clear();
     for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
         for (const Width width : plan.widths) {
@@ -219,8 +228,9 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
         return {};
     }
     if (orientation == Qt::Vertical) {
+        constexpr qsizetype longestTitle = 31;
         switch (role) {
-        case Qt::DisplayRole: return titleAt(section) + " · " + measureAt(section);
+        case Qt::DisplayRole: return shortened(titleAt(section), longestTitle) + " · " + measureAt(section);
         case Qt::ToolTipRole: return plainToolTip(probeAt(section).formula.text + "\nClick to chart all its cells.");
         default: return {};
         }

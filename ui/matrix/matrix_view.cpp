@@ -134,7 +134,7 @@ MatrixView::MatrixView(QAbstractItemModel& model)
 
 void MatrixView::fit(int lines)
 {
-    constexpr int widestName = 240;
+    constexpr int widestName = 280;
     verticalHeader()->setDefaultSectionSize(lines * fontMetrics().height() + 5);
     QString longest;
     for (int row = 0; row < model()->rowCount(); ++row) {

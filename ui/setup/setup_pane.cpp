@@ -39,7 +39,7 @@ SetupPane::SetupPane()
       m_effort(new QComboBox),
       m_searchSeconds(new QSpinBox),
       m_summary(noteLabel()),
-      m_measure(new QPushButton(tr("&Measure")))
+      m_measure(new QPushButton(tr("&Measure the probes")))
 {
     auto* tabs = new QTabWidget;
     tabs->addTab(m_probes, tr("Probes"));

@@ -36,6 +36,9 @@ void Explorer::forgetRun()
     m_followsFindings = true;
     m_selection = {};
     m_choices = {.metric = m_choices.metric, .width = m_choices.width, .height = m_choices.height};
+    // A formula's own worst inputs are often ones on which every device agrees.
+    const std::vector<Probe>& probes = m_session.run()->plan.probes;
+    m_includesAgreeing = !probes.empty() && probes.front().suite.empty();
     m_zooms.clear();
     m_whole.reset();
     m_studying.drop();
@@ -304,7 +307,7 @@ QString Explorer::whyNoChart() const
     if (m_selection.cells.empty()) {
         return !run.cells.empty()        ? tr("Click a cell to chart it, or a probe's name to chart all its cells.")
                : m_session.isMeasuring() ? tr("The first chart appears as soon as a kernel is built and has run.")
-                                         : tr("Press Measure, type a formula of your own, or open an example.");
+                                         : tr("Measure the probes, type a formula of your own, or open an example.");
     }
     QStringList reasons;
     for (const CellKey& key : m_selection.cells) {

@@ -41,6 +41,7 @@ public:
     const Selection& selection() const { return m_selection; }
     const ChartChoices& choices() const { return m_choices; }
     const Focus& focus() const { return m_focus; }
+    bool includesAgreeing() const { return m_includesAgreeing; }
     bool isZoomed() const { return !m_zooms.empty(); }
     bool isBusy() const { return m_studying.isBusy() || m_charting.isBusy() || m_drilling.isBusy(); }
     /// Null while there is nothing to draw; message() then says why.
