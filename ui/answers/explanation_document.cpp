@@ -103,12 +103,11 @@ private:
                 return answer.cause == Cause::None && answer.status == Status::Ok;
             });
         const std::optional<Sighting>& seen = m_explanation.observed;
-        const bool isSightingNews = seen && m_explanation.sentence.find(seen->sentence) == std::string::npos;
         m_page.banner(
             violates                                 ? Tone::Bad
             : isClean && (!seen || seen->isRounding) ? Tone::Good
                                                      : Tone::Warning,
-            {{m_explanation.sentence}, {isSightingNews ? seen->sentence : ""}, {m_explanation.remedy, Face::Bold}});
+            {{m_explanation.sentence},  {m_explanation.remedy, Face::Bold}});
     }
 
     void addResults()
