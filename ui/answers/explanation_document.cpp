@@ -103,11 +103,10 @@ private:
                 return answer.cause == Cause::None && answer.status == Status::Ok;
             });
         const std::optional<Sighting>& seen = m_explanation.observed;
-        m_page.banner(
-            violates                                 ? Tone::Bad
-            : isClean && (!seen || seen->isRounding) ? Tone::Good
-                                                     : Tone::Warning,
-            {{m_explanation.sentence},  {m_explanation.remedy, Face::Bold}});
+        m_page.banner(violates                                 ? Tone::Bad
+                      : isClean && (!seen || seen->isRounding) ? Tone::Good
+                                                               : Tone::Warning,
+                      {{m_explanation.sentence}, {m_explanation.remedy, Face::Bold}});
     }
 
     void addResults()
