@@ -4,6 +4,7 @@
 #include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 #include "core/base/text.h"
+#include "core/report/descriptions.h"
 #include "core/report/wording.h"
 
 #include <fmt/core.h>
@@ -42,24 +43,22 @@ std::string failureWords(Status status)
 /// What each device does with an image probe, where that is not a matter of error.
 std::string imageWords(const Study& study)
 {
-    return join(distinctTexts(study,
-                              [&](const CellKey& key) {
-                                  const Figures& figures = *study.run->find(key)->figures;
-                                  const std::string& device = study.plan()[key.device].label;
-                                  if (figures.filterWeights) {
-                                      return fmt::format("{} filters with {}: {}.", device,
-                                                         counted(*figures.filterWeights, "distinct weight"),
-                                                         weightBitsText(figures));
-                                  }
-                                  return !figures.mismatches || !study.traces.front().comparesPayloads ? ""
-                                         : *figures.mismatches == 0
-                                             ? fmt::format("{} keeps every bit of all {}.", device,
-                                                           counted(figures.count, "value"))
-                                             : fmt::format("{} changes {} of {}.", device,
-                                                           withThousands(*figures.mismatches),
-                                                           counted(figures.count, "value"));
-                              }),
-                " ");
+    return join(
+        distinctTexts(study,
+                      [&](const CellKey& key) {
+                          const Figures& figures = *study.run->find(key)->figures;
+                          const std::string& device = study.plan()[key.device].label;
+                          if (figures.filterWeights) {
+                              return fmt::format("The weights of {} have {}.", device, filterPrecisionText(figures));
+                          }
+                          return !figures.mismatches || !study.traces.front().comparesPayloads ? ""
+                                 : *figures.mismatches == 0
+                                     ? fmt::format("{} keeps every bit of all {}.", device,
+                                                   counted(figures.count, "value"))
+                                     : fmt::format("{} changes {} of {}.", device, withThousands(*figures.mismatches),
+                                                   counted(figures.count, "value"));
+                      }),
+        " ");
 }
 
 std::string rivalsWords(const Study& study)
@@ -213,17 +212,10 @@ std::string nanosecondsText(Seconds time)
     return errorText(std::chrono::duration<double, std::nano>(time).count()) + " ns";
 }
 
-std::string weightBitsText(const Figures& figures)
-{
-    // With n bits there are 2^n steps from one texel to the next, and so one weight more.
-    const auto steps = static_cast<double>(std::max<std::uint64_t>(*figures.filterWeights, 2) - 1);
-    return (*figures.filterWeights >= figures.count ? "≥" : "") + counted(std::lround(std::log2(steps)), "bit");
-}
-
 std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures)
 {
     if (figures.filterWeights) {
-        return weightBitsText(figures);
+        return (figures.filterWeights == figures.count ? "≥" : "") + counted(filterBits(figures), "bit");
     }
     // Other formats round, so that a changed value is no news.
     if (figures.mismatches && probe.formula.image && probe.formula.image->rule <= ImageAccess::Rule::ExactValue) {

@@ -19,8 +19,6 @@ std::string legendName(const Study& study, const Trace& trace, Metric metric);
 
 /// As in "0.82 ns".
 std::string nanosecondsText(Seconds time);
-/// As in "8 bits", or "≥16 bits" if every position gave a weight of its own.
-std::string weightBitsText(const Figures& figures);
 /// For a conversion or an image, what says more than an error does: as in "wraps", "intact" or "12 changed".
 std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures);
 

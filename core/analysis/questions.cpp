@@ -1,7 +1,7 @@
 #include "core/analysis/questions.h"
 
 #include "core/analysis/selections.h"
-#include "core/base/text.h"
+#include "core/diagnosis/wording.h"
 
 #include <algorithm>
 
@@ -77,11 +77,8 @@ Explanation withSighting(Explanation explanation, const std::string& observed, c
             question.subjects.back().device.library.clear();
         }
     }
-    const auto leadingWords = [&] { return explanation.observed ? explanation.observed->sentence : ""; };
-    const std::string rest =
-        explanation.sentence.substr(explanation.sentence.starts_with(leadingWords()) ? leadingWords().size() : 0);
     explanation.observed = explain(question, stop).observed;
-    explanation.sentence = trimmed(leadingWords() + " " + trimmed(rest));
+    explanation.sentence = conclusionOf(explanation);
     return explanation;
 }
 

@@ -117,7 +117,12 @@ void ColumnDialog::fillPreview()
 
 void ColumnDialog::matchInputs()
 {
-    std::vector<std::optional<FileColumn>> matches = matchColumns(m_preview, m_inputs);
+    std::vector<std::optional<FileColumn>> matches(m_inputs.size());
+    try {
+        matches = matchColumns(m_preview, m_inputs);
+    } catch (const InputError& error) {
+        m_description->setText(m_description->text() + " " + qt(error.what()));
+    }
     m_columns.clear();
     for (int column = 0; column < m_table->columnCount(); ++column) {
         m_columns.emplace_back(column);
