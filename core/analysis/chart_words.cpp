@@ -40,25 +40,21 @@ std::string failureWords(Status status)
     }
 }
 
-/// What each device does with an image probe, where that is not a matter of error.
-std::string imageWords(const Study& study)
+/// What a device does with an image probe, where that is not a matter of error.
+std::string imageWords(const Study& study, const CellKey& key)
 {
-    return join(
-        distinctTexts(study,
-                      [&](const CellKey& key) {
-                          const Figures& figures = *study.run->find(key)->figures;
-                          const std::string& device = study.plan()[key.device].label;
-                          if (figures.filterWeights) {
-                              return fmt::format("The weights of {} have {}.", device, filterPrecisionText(figures));
-                          }
-                          return !figures.mismatches || !study.traces.front().comparesPayloads ? ""
-                                 : *figures.mismatches == 0
-                                     ? fmt::format("{} keeps every bit of all {}.", device,
-                                                   counted(figures.count, "value"))
-                                     : fmt::format("{} changes {} of {}.", device, withThousands(*figures.mismatches),
-                                                   counted(figures.count, "value"));
-                      }),
-        " ");
+    const Figures& figures = *study.run->find(key)->figures;
+    const std::string& device = study.plan()[key.device].label;
+    if (figures.filterWeights) {
+        return fmt::format("The weights of {} have {}.", device, filterPrecisionText(figures));
+    }
+    if (!figures.mismatches || !study.traces.front().comparesPayloads) {
+        return {};
+    }
+    const std::string values = counted(figures.count, "value");
+    return figures.mismatches == 0U
+               ? fmt::format("{} keeps every bit of all {}.", device, values)
+               : fmt::format("{} changes {} of {}.", device, withThousands(*figures.mismatches), values);
 }
 
 std::string rivalsWords(const Study& study)
@@ -107,10 +103,10 @@ std::string chartCaption(const Study& study)
                                [&](const CellKey& key) { return study.run->find(key); });
     }
     const Cell& worst = *std::ranges::max(charted, {}, concernOf);
-    const bool isSettled = charted.size() > 1 && worst.figures->verdict != Verdict::Violates;
-    if (const std::string words = trimmed(outOfRangeWords(study) + " " + imageWords(study));
-        isSettled && !words.empty()) {
-        sentences.push_back(words);
+    const std::string habits = trimmed(outOfRangeWords(study) + " " +
+                                       join(distinctTexts(study, std::bind_front(imageWords, std::cref(study))), " "));
+    if (!habits.empty() && worst.figures->verdict != Verdict::Violates) {
+        sentences.push_back(habits);
     } else if (comparesFormulas(study) && study.zoom.empty()) {
         sentences.push_back(rivalsWords(study));
     } else if (study.isComparison()) {
@@ -132,7 +128,8 @@ std::string chartCaption(const Study& study)
         sentences.emplace_back("Partial: not every input has been tried.");
     }
     // A whole row was chosen without regard to what each device supports.
-    const bool isWholeRow = study.selection.arrangement == Selection::Arrangement::ByDevice;
+    const bool isWholeRow = study.selection.arrangement == Selection::Arrangement::ByDevice ||
+                            study.selection.arrangement == Selection::Arrangement::ByProbe;
     const std::size_t missing = std::ranges::count_if(study.selection.cells, [&](const CellKey& key) {
         const Cell* cell = study.run->find(key);
         return !cell || (!cell->figures && !(isWholeRow && cell->status == Status::Unsupported));

@@ -100,16 +100,19 @@ std::string outOfRangeWords(const Study& study)
 {
     const ProbeId probe = study.traces.front().key().probe;
     std::vector<std::string> habits;
+    const OutOfRange* last = nullptr;
     for (const Trace& trace : study.traces) {
         const std::optional<OutOfRange>& beyond = study.run->find(trace.key())->figures->outOfRange;
         if (beyond && trace.key().probe == probe) {
-            constexpr std::array verbs{"wraps", "clamps", "gives one constant", "mixes several ways"};
-            habits.push_back(study.nameOf(trace) + " " + verbs[static_cast<std::size_t>(beyond->behaviour)]);
+            constexpr std::array verbs{"wraps", "clamps", "gives one constant", "follows no one rule"};
+            habits.push_back(
+                fmt::format("{} on {}", verbs[static_cast<std::size_t>(beyond->behaviour)], study.nameOf(trace)));
+            last = &*beyond;
         }
     }
-    return habits.empty()
-               ? ""
-               : fmt::format("Out of range, {}. The specification allows any result there.", listInWords(habits));
+    return habits.empty()       ? ""
+           : habits.size() == 1 ? last->text() + " Any result is allowed there."
+                                : fmt::format("Out of range it {}. Any result is allowed there.", listInWords(habits));
 }
 
 std::string portableWords(const Study& study)

@@ -13,6 +13,8 @@ namespace {
 
 using Role = Series::Role;
 
+constexpr std::size_t tickSpacing = 50; ///< In pixels.
+
 struct Path {
     std::string name;
     const Row* values = nullptr;
@@ -70,7 +72,9 @@ public:
             }
         }
         const InputAxis axis = axisOver(m_drift.start.formula.inputs[m_drift.fedInput].name, {&all});
-        Panel panel{.title = "The value", .vertical = {axis.title(), axis.ticks(m_height / 5)}, .showsValues = true};
+        Panel panel{.title = "The value",
+                    .vertical = {axis.title(), axis.ticksInLines(m_height / tickSpacing)},
+                    .showsValues = true};
         for (const Path& path : paths) {
             Series series = curve(path.name, path.values->size(), [&](std::size_t i) {
                 const Scalar value = (*path.values)[i];
@@ -148,7 +152,6 @@ private:
     Panel withGapAxis(Panel panel) const
     {
         constexpr double mostLinear = 100;
-        constexpr std::size_t tickSpacing = 50;
         double largest = 0;
         for (const Series& series : panel.series) {
             for (const Point& point : series.points) {

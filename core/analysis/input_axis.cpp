@@ -3,6 +3,8 @@
 #include "core/formula/calculation.h"
 #include "core/number/scalar_text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace ulpscope {
@@ -41,6 +43,20 @@ Scalar roundestIn(const Range& range, Scalar middle)
                         : middle;
     }
     return candidate;
+}
+
+/// A round number of many digits is written with an exponent.
+std::string tickLabel(Scalar value)
+{
+    constexpr std::size_t mostZeros = 5;
+    const std::string text = decimalText(value);
+    const bool isLongAndRound = text.find_first_of(".e") == std::string::npos &&
+                                text.size() - 1 - text.find_last_not_of('0') > mostZeros && value.value() != 0;
+    if (!isLongAndRound) {
+        return text;
+    }
+    const Wide exponent = std::floor(std::log10(std::fabs(value.value())));
+    return fmt::format("{:g}e{:g}", value.value() / std::pow(10.0L, exponent), exponent);
 }
 
 } // namespace
@@ -209,7 +225,7 @@ std::vector<Tick> InputAxis::ticks(std::size_t letters) const
         ticks.clear();
         std::size_t longest = 0;
         for (const Scalar value : tickValues(intervals)) {
-            ticks.push_back({positionOf(value), decimalText(value)});
+            ticks.push_back({positionOf(value), tickLabel(value)});
             longest = std::max(longest, ticks.back().label.size());
         }
         if (ticks.size() * (longest + gap) <= letters) {
@@ -220,6 +236,15 @@ std::vector<Tick> InputAxis::ticks(std::size_t letters) const
     std::erase_if(ticks, [&](const Tick& tick) {
         return static_cast<double>(tick.label.size()) / 2 > (1 - tick.position) * static_cast<double>(letters) + 3;
     });
+    return ticks;
+}
+
+std::vector<Tick> InputAxis::ticksInLines(std::size_t lines) const
+{
+    std::vector<Tick> ticks;
+    for (const Scalar value : tickValues(std::max<std::size_t>(lines, 2))) {
+        ticks.push_back({positionOf(value), tickLabel(value)});
+    }
     return ticks;
 }
 

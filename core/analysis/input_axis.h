@@ -53,6 +53,8 @@ public:
     std::size_t partsUpTo(std::size_t wanted) const;
     /// As many as fit when there is room for that many letters.
     std::vector<Tick> ticks(std::size_t letters) const;
+    /// For an axis that runs upwards, where only the lines need room.
+    std::vector<Tick> ticksInLines(std::size_t lines) const;
 
     bool operator==(const InputAxis&) const = default;
 

@@ -90,8 +90,8 @@ void plotResults(Chart& chart, std::size_t width, std::size_t height)
             }
         }
         const InputAxis vertical = axisOver("result", {&plotted}, isFloating(type));
-        constexpr std::size_t pixelsPerLetter = 3;
-        panel.vertical = {vertical.title(), vertical.ticks(std::max<std::size_t>(height / pixelsPerLetter, 1))};
+        constexpr std::size_t pixelsPerLine = 22;
+        panel.vertical = {vertical.title(), vertical.ticksInLines(height / pixelsPerLine)};
         for (Series& series : panel.series) {
             for (Point& point : series.points) {
                 point.y = vertical.positionOf(Scalar::rounded(plotted.type(), resultsOf(series)[point.sample].value()));

@@ -218,7 +218,7 @@ private Q_SLOTS:
         QVERIFY(!seen.isRounding);
         VERIFY_SAYS(m_driver->document("explainDocument"), ui::qt(seen.sentence));
 
-        m_driver->saveThrough("repro 0", m_home.path("bug.c"));
+        m_driver->saveThrough("repro 1", m_home.path("bug.c"));
         VERIFY_SAYS(m_driver->label("explainStatus"), "cc bug.c");
         QFile repro(m_home.path("bug.c"));
         QVERIFY(repro.open(QIODevice::ReadOnly) && repro.readAll().contains("clBuildProgram"));

@@ -210,7 +210,7 @@ private Q_SLOTS:
     {
         openIdle();
         measure("Doubles in images", "double-as-type");
-        QCOMPARE(m_driver->cell("double-as-type (double)", "PoCL").data().toString(), "✓ intact");
+        QCOMPARE(m_driver->cell("double-as-type", "PoCL").data().toString(), "✓ intact");
         m_driver->turnTo("Images");
         VERIFY_SAYS(m_driver->document("imageTables"), "UNSIGNED_INT32");
         m_driver->click("copyKernel");

@@ -63,7 +63,7 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
 void AdvisePage::prepare()
 {
     m_subject->setCurrentIndex(EditedFormula);
-    showPurpose();
+    chooseNone();
 }
 
 void AdvisePage::showEvent(QShowEvent* event)

@@ -37,6 +37,7 @@ AnswerPage::AnswerPage(Session& session, const SetupPane& setup, const QString& 
     m_options->setInsertPolicy(QComboBox::NoInsert);
     m_options->setCompleter(nullptr);
     setOptions({});
+    m_answers->setPlaceholderText(tr("Earlier answers"));
     m_ask->setFont(bold(font()));
     connect(m_ask, &QPushButton::clicked, this, &AnswerPage::submit);
     connect(m_answers, &QComboBox::activated, this, &AnswerPage::choose);
@@ -72,13 +73,19 @@ void AnswerPage::choose(std::size_t place)
                                .arg(all.size())
                                .arg(shortened(title.simplified(), longestTitle)));
     }
-    m_answers->setVisible(all.size() > 1);
-    if (std::cmp_less(place, all.size())) {
-        m_answers->setCurrentIndex(static_cast<int>(place));
+    const bool exists = std::cmp_less(place, all.size());
+    m_answers->setCurrentIndex(exists ? static_cast<int>(place) : -1);
+    m_answers->setVisible(all.size() > (exists ? 1 : 0));
+    if (exists) {
         showAnswer(place);
     } else {
         showPurpose();
     }
+}
+
+void AnswerPage::chooseNone()
+{
+    choose(std::numeric_limits<std::size_t>::max());
 }
 
 std::size_t AnswerPage::chosen() const
@@ -117,6 +124,9 @@ std::vector<Subject> AnswerPage::subjects() const
 
 void AnswerPage::setOptions(const OptionSet& options)
 {
+    if (m_options->currentText() == everyTickedSet()) {
+        return; // An answer under several sets must not narrow the next question to its first.
+    }
     m_options->setEditText(qt(options.text()));
     m_options->lineEdit()->setCursorPosition(0);
 }

@@ -31,6 +31,8 @@ protected:
 
     /// Call it last in the constructor. `controls` stand before the build options and the button.
     void arrange(QWidget* form, QBoxLayout* controls, QWidget* content);
+    /// Clears the page for a new question.
+    void chooseNone();
     /// Asks, or says what is wrong with the question.
     void submit();
     /// Puts a new answer in the run, and shows it.

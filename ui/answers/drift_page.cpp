@@ -92,7 +92,7 @@ DriftPage::DriftPage(Session& session, const SetupPane& setup)
 void DriftPage::prepare(const OwnFormula& own)
 {
     m_form->setFormula(own);
-    showPurpose();
+    chooseNone();
 }
 
 void DriftPage::ask()
@@ -124,6 +124,9 @@ void DriftPage::showAnswer(std::size_t place)
     m_form->setPoint(m_shown->start);
     m_fedInput->setCurrentIndex(static_cast<int>(m_shown->fedInput));
     m_repetitions->setValue(static_cast<int>(m_shown->ieee.values.size()));
+    if (!m_shown->results.empty()) {
+        setOptions(m_shown->results.front().options);
+    }
     view().display(driftDocument(*m_shown));
 }
 

@@ -43,7 +43,7 @@ void ExplainPage::prepare(const OwnFormula& own)
 {
     m_form->setFormula(own);
     m_observed->clear();
-    showPurpose();
+    chooseNone();
 }
 
 void ExplainPage::ask()
@@ -55,7 +55,7 @@ void ExplainPage::explain(const Question& question)
 {
     m_form->setPoint(question.point);
     m_observed->setText(qt(question.observed));
-    showPurpose();
+    chooseNone();
     task().start(
         tr("Running the devices, and trying remedies…"),
         [this, question](const LatestJob::Context& job) {
@@ -104,14 +104,19 @@ void ExplainPage::showAnswer(std::size_t place)
     m_shown = session().run()->explanations[place];
     m_form->setPoint(m_shown->point);
     m_observed->setText(m_shown->observed ? qt(m_shown->observed->text) : QString());
+    if (!m_shown->answers.empty()) {
+        setOptions(m_shown->answers.front().options);
+    }
     listRepros();
-    display(std::nullopt);
+    display({});
 }
 
-void ExplainPage::display(std::optional<std::size_t> lane)
+void ExplainPage::display(const ExplanationPart& part)
 {
     const auto edit = [this](const TriedRemedy& remedy) { Q_EMIT editRequested({remedy.formula, remedy.type}); };
-    view().display(explanationDocument(*m_shown, lane, {std::bind_front(&ExplainPage::display, this), edit}));
+    const bool isOtherPart = part.lane || part.answer;
+    view().display(explanationDocument(*m_shown, part, {std::bind_front(&ExplainPage::display, this), edit}),
+                   isOtherPart);
 }
 
 void ExplainPage::showPurpose()

@@ -8,6 +8,7 @@ class QLineEdit;
 namespace ulpscope::ui {
 
 class PointForm;
+struct ExplanationPart;
 
 /// Explains one input, typed or from the drill-down, and writes a program that shows it to a driver's makers.
 class ExplainPage : public AnswerPage {
@@ -29,7 +30,7 @@ private:
     void showAnswer(std::size_t place) override;
     void showPurpose() override;
 
-    void display(std::optional<std::size_t> lane);
+    void display(const ExplanationPart& part);
     void judgeSighting();
     void listRepros();
     void saveRepro(const DeviceAnswer& answer, bool onEveryDevice);

@@ -23,14 +23,14 @@ const Value& inLane(const std::vector<Value>& values, std::size_t lane)
     return values[lane < values.size() ? lane : 0];
 }
 
-std::string ulpText(std::optional<double> error)
+std::string offText(std::optional<double> error, ScalarType type)
 {
-    return error ? errorText(*error) + " ULP" : "";
+    return !error ? "" : isFloating(type) ? errorText(*error) + " ULP" : fmt::format("{:.3g}", *error);
 }
 
-std::string ulpText(std::optional<Ulps> error)
+std::string offText(std::optional<Ulps> error, ScalarType type)
 {
-    return error ? ulpText(error->value) : "";
+    return error ? offText(error->value, type) : "";
 }
 
 std::size_t mostTellingLane(const Explanation& explanation)
@@ -52,18 +52,25 @@ std::size_t mostTellingLane(const Explanation& explanation)
     return telling;
 }
 
-bool haveSameRemedies(const DeviceAnswer& first, const DeviceAnswer& second)
+/// The one that the explanation's own remedy speaks of.
+std::size_t mostTellingAnswer(const std::vector<DeviceAnswer>& answers)
 {
-    const auto essence = [](const TriedRemedy& remedy) {
-        return std::tie(remedy.title, remedy.formula, remedy.options, remedy.results, remedy.isRecommended);
-    };
-    return first.results == second.results && std::ranges::equal(first.remedies, second.remedies, {}, essence, essence);
+    return std::ranges::max_element(answers, {},
+                                    [](const DeviceAnswer& answer) {
+                                        return std::tuple(
+                                            std::ranges::any_of(answer.remedies, &TriedRemedy::isRecommended),
+                                            !answer.remedies.empty(), answer.cause != Cause::None);
+                                    }) -
+           answers.begin();
 }
 
 class Writer {
 public:
-    Writer(const Explanation& explanation, std::size_t lane, const ExplanationLinks& links)
-        : m_explanation(explanation), m_lane(lane), m_links(links)
+    Writer(const Explanation& explanation, const ExplanationPart& part, const ExplanationLinks& links)
+        : m_explanation(explanation),
+          m_lane(part.lane.value_or(mostTellingLane(explanation))),
+          m_answer(part.answer.value_or(mostTellingAnswer(explanation.answers))),
+          m_links(links)
     {
     }
 
@@ -94,6 +101,8 @@ private:
         return subjectName(m_explanation[answer.device], answer.options);
     }
 
+    ScalarType resultType() const { return m_explanation.point.formula.outputs.front().type; }
+
     void addVerdict()
     {
         const std::vector<DeviceAnswer>& answers = m_explanation.answers;
@@ -117,7 +126,8 @@ private:
             Document::Fields lanes{{"The figures are those of lane", Face::Quiet}};
             for (std::size_t lane = 0; lane < point.width.value; ++lane) {
                 lanes.push_back({std::to_string(lane), Face::Bold,
-                                 lane == m_lane ? Document::Action() : std::bind_front(m_links.showLane, lane)});
+                                 lane == m_lane ? Document::Action()
+                                                : std::bind_front(m_links.showPart, ExplanationPart{lane, m_answer})});
             }
             m_page.paragraph(lanes);
         }
@@ -138,7 +148,7 @@ private:
         rows.push_back({{{"Strict IEEE"},
                          {result.ieee ? decimalText(*result.ieee) : "left open", Face::Number},
                          {result.ieee ? bitsText(*result.ieee) : "", Face::Code},
-                         {ulpText(result.error), Face::Number},
+                         {offText(result.error, resultType()), Face::Number},
                          {"Each step correctly rounded, and nothing fused.", Face::Quiet}}});
         for (const DeviceAnswer& answer : m_explanation.answers) {
             rows.push_back(resultRow(answer));
@@ -167,7 +177,7 @@ private:
         return {{{nameOf(answer), Face::Number},
                  {decimalText(value), Face::Number},
                  {bitsText(value), Face::Code},
-                 {answer.errors.empty() ? "" : ulpText(inLane(answer.errors, m_lane)), Face::Number},
+                 {answer.errors.empty() ? "" : offText(inLane(answer.errors, m_lane), resultType()), Face::Number},
                  {remark}},
                 tone};
     }
@@ -206,19 +216,22 @@ private:
     void addRemedies()
     {
         const std::vector<DeviceAnswer>& answers = m_explanation.answers;
-        for (auto answer = answers.begin(); answer != answers.end(); ++answer) {
-            const auto isAlike = std::bind_front(haveSameRemedies, std::cref(*answer));
-            if (answer->remedies.empty() || std::any_of(answers.begin(), answer, isAlike)) {
-                continue;
+        if (answers.empty() || answers[m_answer].remedies.empty()) {
+            return;
+        }
+        Document::Fields others{{"Also measured on:", Face::Quiet}};
+        for (std::size_t other = 0; other < answers.size(); ++other) {
+            if (other != m_answer && !answers[other].remedies.empty()) {
+                others.push_back({nameOf(answers[other]), Face::Text,
+                                  std::bind_front(m_links.showPart, ExplanationPart{m_lane, other})});
+                others.push_back({"·", Face::Quiet});
             }
-            std::vector<std::string> names;
-            for (const DeviceAnswer& other : answers) {
-                if (isAlike(other)) {
-                    names.push_back(nameOf(other));
-                }
-            }
-            m_page.heading("Remedies, as measured on " + listInWords(names));
-            m_page.table({"", "Change", "Value", "From what was meant", "", ""}, remedyRows(*answer));
+        }
+        others.pop_back();
+        m_page.heading("Remedies, as measured on " + nameOf(answers[m_answer]));
+        m_page.table({"", "Change", "Value", "From what was meant", "", ""}, remedyRows(answers[m_answer]));
+        if (!others.empty()) {
+            m_page.paragraph(others);
         }
     }
 
@@ -234,7 +247,7 @@ private:
             rows.push_back({{{remedy.title},
                              {changeText(remedy, formula.text, answer.options), Face::Code},
                              {valueOf(remedy.results), Face::Number},
-                             {ulpText(remedy.error), Face::Number},
+                             {offText(remedy.error, resultType()), Face::Number},
                              {verdictText(remedy), Face::Number}},
                             remedy.isRecommended ? Tone::Good : Tone::Plain});
             if (remedy.formula != formula.text || remedy.type != formula.type) {
@@ -260,7 +273,7 @@ private:
                                     {std::string(ulpscope::nameOf(step.type))},
                                     {value.exact.value_or("no real value"), Face::Number},
                                     {value.ieee ? decimalText(*value.ieee) : "left open", Face::Number},
-                                    {ulpText(value.error), Face::Number},
+                                    {offText(value.error, step.type), Face::Number},
                                     {step.loss.empty() ? "" : "▲ " + step.loss}};
             if (hasIntended) {
                 fields.insert(fields.begin() + 2, {value.intended.value_or(""), Face::Number});
@@ -280,21 +293,21 @@ private:
 
     const Explanation& m_explanation;
     std::size_t m_lane;
+    std::size_t m_answer;
     const ExplanationLinks& m_links;
     Document m_page;
 };
 
 } // namespace
 
-Document explanationDocument(const Explanation& explanation, std::optional<std::size_t> lane,
-                             const ExplanationLinks& links)
+Document explanationDocument(const Explanation& explanation, const ExplanationPart& part, const ExplanationLinks& links)
 {
-    return Writer(explanation, lane.value_or(mostTellingLane(explanation)), links).write();
+    return Writer(explanation, part, links).write();
 }
 
 Document explanationInTheMaking(const Explanation& explanation)
 {
-    return Writer(explanation, 0, {}).writeWithoutDevices();
+    return Writer(explanation, {}, {}).writeWithoutDevices();
 }
 
 std::string changeText(const TriedRemedy& remedy, const std::string& formula, const OptionSet& options)

@@ -5,14 +5,19 @@
 
 namespace ulpscope::ui {
 
+/// The part of an explanation that is on show. What is left empty is the most telling.
+struct ExplanationPart {
+    std::optional<std::size_t> lane;
+    std::optional<std::size_t> answer; ///< Whose remedies.
+};
+
 /// What the links of an explanation do.
 struct ExplanationLinks {
-    std::function<void(std::size_t lane)> showLane;
+    std::function<void(const ExplanationPart&)> showPart;
     std::function<void(const TriedRemedy&)> edit;
 };
 
-/// Its figures are those of one lane; without one, of the lane in which a device is farthest off.
-Document explanationDocument(const Explanation& explanation, std::optional<std::size_t> lane,
+Document explanationDocument(const Explanation& explanation, const ExplanationPart& part,
                              const ExplanationLinks& links);
 
 /// What is known before any device has answered.

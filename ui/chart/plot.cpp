@@ -63,7 +63,7 @@ void addLines(QChart& chart, const Panel& panel, const ChartTheme& theme)
             pen.setColor(blend(theme.ground, pen.color(), 0.35)); // There is nothing between the dots.
         } else if (panel.showsValues) {
             // The first lies beneath and is widest, so that equal curves all show.
-            pen.setWidthF(series->role == Series::Role::Ieee ? 5 : series == &panel.series.front() ? 3.2 : 1.5);
+            pen.setWidthF(series->role == Series::Role::Ieee ? 4 : series == &panel.series.front() ? 2.8 : 1.5);
             pen.setJoinStyle(Qt::RoundJoin);
         } else if (!panel.across) {
             pen.setWidthF(1.6);

@@ -1,7 +1,7 @@
 #include "ui/images/image_page.h"
 
-#include "core/analysis/chart_words.h"
 #include "core/backend/image_source.h"
+#include "core/report/descriptions.h"
 #include "core/report/image_tables.h"
 #include "ui/formula/code_edit.h"
 #include "ui/support/document.h"
@@ -14,7 +14,6 @@
 #include <QGuiApplication>
 #include <QLabel>
 #include <QPushButton>
-#include <QScrollBar>
 
 namespace ulpscope::ui {
 namespace {
@@ -33,36 +32,6 @@ void addTable(Document& page, const std::string& heading, const TextRows& table,
                                [](const std::string& text) { return Document::Field{text}; });
     }
     page.table(table.front(), rows);
-}
-
-/// A row for each image probe, and a column for each device, under its first option set.
-TextRows outcomeTable(const Run& run)
-{
-    const Plan& plan = run.plan;
-    TextRows table{{""}};
-    for (const Device& device : plan.devices) {
-        if (device.takesKernels()) {
-            table.front().push_back(device.label);
-        }
-    }
-    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
-        if (!plan.probes[probe].formula.image) {
-            continue;
-        }
-        std::vector<std::string>& row = table.emplace_back(1, plan.probes[probe].name);
-        for (const Device& device : plan.devices) {
-            if (!device.takesKernels()) {
-                continue;
-            }
-            const Cell* cell =
-                run.find({ProbeId(probe), plan.widths.front(), device.id, plan.optionSetsFor(device).front()});
-            row.push_back(!cell            ? "…"
-                          : !cell->figures ? std::string(nameOf(cell->status))
-                                           : outcomeWords(plan.probes[probe], *cell->figures).value_or("") +
-                                                 (cell->figures->verdict == Verdict::Violates ? ", violates" : ""));
-        }
-    }
-    return table;
 }
 
 } // namespace
@@ -130,12 +99,16 @@ void ImagePage::showTables()
     }
     const Run& run = *m_session.run();
     Document page;
-    addTable(page, "What comes through an image", outcomeTable(run), "");
+    Document::Fields sentences;
+    for (const Finding& finding : imageFindings(run)) {
+        sentences.push_back({finding.sentence});
+    }
+    if (!sentences.empty()) {
+        page.banner(Document::Tone::Neutral, sentences);
+    }
     addTable(page, "Read speed", readSpeedTable(run), "No probe of the group “Read speed” has been measured.");
     addTable(page, "Formats", imageFormatTable(run.plan), "No device has listed its formats.");
-    const int scrolled = m_tables->verticalScrollBar()->value();
-    m_tables->display(std::move(page));
-    m_tables->verticalScrollBar()->setValue(scrolled);
+    m_tables->display(std::move(page), true);
 }
 
 void ImagePage::showKernel()
@@ -145,7 +118,7 @@ void ImagePage::showKernel()
         return;
     }
     const auto [access, api] = m_kernels[m_kernel->currentIndex()];
-    m_code->setPlainText(qt(imageKernel("probe", *access, api)));
+    m_code->setPlainText(qt(imageKernel("probe", *access, api)).trimmed() + "\n");
 }
 
 } // namespace ulpscope::ui

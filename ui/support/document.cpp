@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QScrollBar>
 #include <QToolTip>
 
 namespace ulpscope::ui {
@@ -82,8 +83,9 @@ void Document::table(const std::vector<std::string>& headings, const std::vector
     for (const TableRow& row : rows) {
         m_html += "</tr><tr" + groundOf(row.tone) + ">";
         for (std::size_t column = 0; column < headings.size(); ++column) {
-            m_html +=
-                "<td class='field'>" + (column < row.fields.size() ? htmlOf(row.fields[column]) : QString()) + "</td>";
+            // After an empty last field, Qt would drop the margin of what follows.
+            const bool isEmpty = column >= row.fields.size() || row.fields[column].text.empty();
+            m_html += "<td class='field'>" + (isEmpty ? "&nbsp;" : htmlOf(row.fields[column])) + "</td>";
         }
     }
     m_html += "</tr></table>";
@@ -101,8 +103,9 @@ DocumentView::DocumentView(const QString& name)
     });
 }
 
-void DocumentView::display(Document document)
+void DocumentView::display(Document document, bool keepsPlace)
 {
+    const int place = verticalScrollBar()->value();
     m_document = std::move(document);
     setHtml(QString("<style>p { margin-top: 3px; margin-bottom: 3px } .large { font-size: %1pt } "
                     ".heading { font-weight: bold; margin-top: 12px } .bold { font-weight: bold } .quiet { color: %2 } "
@@ -112,6 +115,7 @@ void DocumentView::display(Document document)
                 .arg(QFontInfo(font()).pointSizeF() * 1.15)
                 .arg(inkOnGround(0.68), codeFont().family(), inkOnGround(0.25)) +
             m_document.m_html);
+    verticalScrollBar()->setValue(keepsPlace ? place : 0);
 }
 
 } // namespace ulpscope::ui

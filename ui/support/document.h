@@ -49,7 +49,7 @@ class DocumentView : public QTextBrowser {
 public:
     explicit DocumentView(const QString& name);
 
-    void display(Document document);
+    void display(Document document, bool keepsPlace = false);
 
 private:
     Document m_document;
