@@ -98,6 +98,13 @@ QWidget* Workspace::resultsPage(const SetupPane& setup)
     panes->addWidget(chart);
     panes->addWidget(inputs);
     panes->setSizes({2160, 2760, 1480});
+    // A matrix of a row or two leaves its room to the others, until the user shares it out.
+    const auto sharing = connect(&m_session, &Session::runReplaced, this, [panes, matrix] {
+        const int height = panes->height();
+        const int top = std::min(matrix->fullHeight(), height * 34 / 100);
+        panes->setSizes({top, (height - top) * 65 / 100, (height - top) * 35 / 100});
+    });
+    connect(panes, &QSplitter::splitterMoved, this, [sharing] { disconnect(sharing); });
 
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);

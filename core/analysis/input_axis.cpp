@@ -45,6 +45,24 @@ Scalar roundestIn(const Range& range, Scalar middle)
     return candidate;
 }
 
+/// Where an axis over these values should turn logarithmic; 0 unless a few of them would squeeze all the rest.
+Wide kneeFor(const Column& values, const Range& range)
+{
+    constexpr std::size_t typicalCount = 1000;
+    constexpr Wide squeezed = 30;
+    std::vector<Wide> sizes;
+    for (std::size_t i = 0; i < values.size(); i += values.size() / typicalCount + 1) {
+        if (const Wide value = values[i].value();
+            value != 0 && value >= range.low.value() && value <= range.high.value()) {
+            sizes.push_back(std::fabs(value));
+        }
+    }
+    std::ranges::sort(sizes);
+    const bool bends =
+        !sizes.empty() && squeezed * sizes[sizes.size() * 3 / 4] < range.high.value() - range.low.value();
+    return bends ? sizes[sizes.size() / 10] : 0;
+}
+
 /// A round number of many digits is written with an exponent.
 std::string tickLabel(Scalar value)
 {
@@ -100,6 +118,8 @@ InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Z
 {
     if (m_range.steps() <= fewSteps) {
         m_mapping = Mapping::Patterns;
+    } else if (probe.inputs.rows && m_range.isFinite()) {
+        bendAt(kneeFor(probe.inputs.rows->inputs[input], m_range));
     } else if (probe.inputs.spacing != Spacing::Even || !m_range.isFinite()) {
         m_mapping = isFloating(m_range.low.type()) ? Mapping::Patterns : Mapping::SymmetricLog;
     }
@@ -111,11 +131,18 @@ InputAxis::InputAxis(const std::string& name, const Range& range, std::size_t co
 {
     if (range.low.value() == range.high.value()) {
         m_mapping = Mapping::Patterns;
-    } else if (knee > 0) {
+    } else {
+        bendAt(knee);
+    }
+    measureOut();
+}
+
+void InputAxis::bendAt(Wide knee)
+{
+    if (knee > 0) {
         m_mapping = Mapping::SymmetricLog;
         m_knee = knee;
     }
-    measureOut();
 }
 
 void InputAxis::measureOut()
@@ -143,7 +170,7 @@ bool InputAxis::liesLike(const InputAxis& other) const
         return false;
     }
     constexpr Wide unseen = 1e-3L;
-    return m_mapping == Mapping::Linear
+    return m_mapping != Mapping::Patterns
                ? std::fabs(m_start - other.m_start) + std::fabs(m_span - other.m_span) <= unseen * m_span
                : m_range == other.m_range;
 }
@@ -250,33 +277,22 @@ std::vector<Tick> InputAxis::ticksInLines(std::size_t lines) const
 
 InputAxis axisOver(const std::string& name, const std::vector<const Column*>& columns, bool mayBend)
 {
-    constexpr std::size_t typicalCount = 1000;
     Wide low = INFINITY;
     Wide high = -low;
-    std::vector<Wide> sizes;
     for (const Column* column : columns) {
-        const std::size_t stride = column->size() / typicalCount + 1;
         for (std::size_t i = 0; i < column->size(); ++i) {
             if (const Wide value = (*column)[i].value(); std::isfinite(value)) {
                 low = std::min(low, value);
                 high = std::max(high, value);
-                if (i % stride == 0 && value != 0) {
-                    sizes.push_back(std::fabs(value));
-                }
             }
         }
     }
     const ScalarType type = columns.front()->type();
-    if (low > high) {
-        low = high = 0;
-    }
-    std::ranges::sort(sizes);
-    constexpr Wide squeezed = 30;
-    const bool bends = mayBend && !sizes.empty() && squeezed * sizes[sizes.size() * 3 / 4] < high - low;
     const auto end = [&](Wide value, Rounding outward) {
-        return Scalar::rounded(type, std::clamp(value, lowestOf(type), highestOf(type)), outward);
+        return Scalar::rounded(type, low > high ? 0 : std::clamp(value, lowestOf(type), highestOf(type)), outward);
     };
-    return {name, {end(low, Rounding::Down), end(high, Rounding::Up)}, 0, bends ? sizes[sizes.size() / 10] : 0};
+    const Range range{end(low, Rounding::Down), end(high, Rounding::Up)};
+    return {name, range, 0, mayBend ? kneeFor(*columns.front(), range) : 0};
 }
 
 } // namespace ulpscope

@@ -61,6 +61,7 @@ public:
 private:
     enum class Mapping : std::uint8_t { Linear, Patterns, SymmetricLog };
 
+    void bendAt(Wide knee);
     void measureOut();
     Wide coordinateOf(Scalar value) const;
     std::vector<Scalar> tickValues(std::size_t intervals) const;

@@ -2,6 +2,7 @@
 
 #include "core/analysis/selections.h"
 #include "core/diagnosis/wording.h"
+#include "core/number/scalar_text.h"
 
 #include <algorithm>
 
@@ -58,6 +59,10 @@ Question questionAbout(const Study& study, const DrillDown& list, const InputRow
             }
             asked.push_back(key.device);
             Device device = study.plan()[key.device];
+            // What a file holds is a number that somebody saw, and may be no matter of rounding at all.
+            if (device.api == Api::Recorded && chosen.width.value == 1 && reading->results != row.ieee.results) {
+                question.observed = decimalText(reading->results.front());
+            }
             const Device* live = installedAs(device, installed);
             device.library = live ? live->library : "";
             device.index = live ? live->index : 0;

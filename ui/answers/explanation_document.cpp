@@ -276,7 +276,8 @@ private:
                                     {offText(value.error, step.type), Face::Number},
                                     {step.loss.empty() ? "" : "▲ " + step.loss}};
             if (hasIntended) {
-                fields.insert(fields.begin() + 2, {value.intended.value_or(""), Face::Number});
+                fields.insert(fields.begin() + 2,
+                              {value.intended.value_or("as exact"), value.intended ? Face::Number : Face::Quiet});
             }
             rows.push_back({std::move(fields), step.loss.empty() ? Tone::Plain : Tone::Warning});
         }

@@ -7,6 +7,7 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScopedValueRollback>
@@ -75,6 +76,13 @@ MatrixPane::MatrixPane(Session& session, Explorer& explorer)
         fitView();
     });
     takeRun();
+}
+
+int MatrixPane::fullHeight() const
+{
+    return m_search->sizeHint().height() + layout()->spacing() + 2 * m_view->frameWidth() +
+           m_view->horizontalHeader()->sizeHint().height() +
+           (m_matrix.rowCount() + 1) * m_view->verticalHeader()->defaultSectionSize();
 }
 
 void MatrixPane::takeRun()

@@ -20,6 +20,9 @@ class MatrixPane : public QWidget {
 public:
     MatrixPane(Session& session, Explorer& explorer);
 
+    /// At which every row of the run shows.
+    int fullHeight() const;
+
 Q_SIGNALS:
     void deviceClicked(const ulpscope::Device& device);
 
