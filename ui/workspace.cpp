@@ -84,8 +84,8 @@ Workspace::Workspace(Session& session, Explorer& explorer, SetupPane& setup)
         showPage(m_formulas);
         m_formulas->edit(own);
     };
-    connect(m_explain, &ExplainPage::editRequested, this, edit);
-    connect(m_advise, &AdvisePage::editRequested, this, edit);
+    connect(m_explain, &AnswerPage::editRequested, this, edit);
+    connect(m_advise, &AnswerPage::editRequested, this, edit);
 }
 
 QWidget* Workspace::resultsPage(const SetupPane& setup)

@@ -81,10 +81,9 @@ public:
         m_chart.input = std::ranges::count(inputs, choices.input) > 0 ? choices.input : inputs.front();
         m_chart.isAgainstResult = choices.isAgainstResult && m_chart.form == Form::Curve;
         if (m_chart.isAgainstResult) {
-            std::vector<const Column*> results;
-            for (const Trace& trace : m_study.traces) {
-                results.push_back(&trace.ieee->results().values.front());
-            }
+            std::vector<const Column*> results(m_study.traces.size());
+            std::ranges::transform(m_study.traces, results.begin(),
+                                   [](const Trace& trace) { return &trace.ieee->results().values.front(); });
             m_resultAxis = axisOver(resultAxisName, results);
         }
     }

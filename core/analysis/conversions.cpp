@@ -110,7 +110,7 @@ std::string outOfRangeWords(const Study& study)
             last = &*beyond;
         }
     }
-    return habits.empty()       ? ""
+    return !last                ? ""
            : habits.size() == 1 ? last->text() + " Any result is allowed there."
                                 : fmt::format("Out of range it {}. Any result is allowed there.", listInWords(habits));
 }

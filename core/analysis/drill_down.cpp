@@ -280,7 +280,9 @@ private:
                         isByDevice() ? " on " + m_study.plan()[m_key.device].label : "");
         const char* noun = m_probe.inputs.rows ? "row" : m_traces.front()->isPicked.empty() ? "input" : "kept input";
         const std::string inputs = fmt::format("the {} {}", counted(m_inRegion, noun), placeWords());
-        const std::string cut = found > mostRows ? fmt::format(" The worst {} are listed.", mostRows) : "";
+        const std::string cut = found > mostRows ? fmt::format(" The worst {}{} are listed.", mostRows,
+                                                               m_region.includesAgreeing ? " of all" : "")
+                                                 : "";
         return fmt::format("{} of {} {} {}.{}", m_disagreeing == 0 ? "None" : withThousands(m_disagreeing), inputs,
                            m_disagreeing > 1 ? "disagree" : "disagrees", rivals, cut);
     }

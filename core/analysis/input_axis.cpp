@@ -67,7 +67,7 @@ Wide kneeFor(const Column& values, const Range& range)
 std::string tickLabel(Scalar value)
 {
     constexpr std::size_t mostZeros = 5;
-    const std::string text = decimalText(value);
+    std::string text = decimalText(value);
     const bool isLongAndRound = text.find_first_of(".e") == std::string::npos &&
                                 text.size() - 1 - text.find_last_not_of('0') > mostZeros && value.value() != 0;
     if (!isLongAndRound) {

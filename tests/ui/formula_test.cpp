@@ -111,6 +111,19 @@ private Q_SLOTS:
         QCOMPARE(m_driver->find<QLineEdit>("low end of x").text(), "-8");
     }
 
+    void losesNoFormulaToAnotherWindowOrAStrayClick()
+    {
+        ui::storeFormulas({{.text = "theirs"}}, {});
+        m_driver->write("formulaText", "mine");
+        m_driver->click("removeFormula");
+        QVERIFY(editor().toPlainText().isEmpty());
+        m_driver->click("restoreFormula");
+        m_driver.reset();
+        const std::vector<OwnFormula> stored = ui::storedFormulas();
+        QCOMPARE(stored.size(), std::size_t{2});
+        QCOMPARE(stored[0].text + " " + stored[1].text, "mine theirs");
+    }
+
     void readsTheFirstFormatOfStoredFormulas()
     {
         writeFile(

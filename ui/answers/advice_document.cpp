@@ -64,6 +64,7 @@ void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& resul
                  const std::function<void(const TriedRemedy&)>& edit)
 {
     std::vector<Document::TableRow> rows;
+    rows.reserve(result.remedies.size());
     for (const TriedRemedy& remedy : result.remedies) {
         rows.push_back({{{remedy.title},
                          {changeText(remedy, advice.subject, result.options), Face::Code},
@@ -84,10 +85,8 @@ void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& resul
 Document adviceDocument(const Advice& advice, const std::function<void(const TriedRemedy&)>& edit,
                         const Document::Action& showMeasurements)
 {
-    std::vector<const DeviceAdvice*> results;
-    for (const DeviceAdvice& result : advice.results) {
-        results.push_back(&result);
-    }
+    std::vector<const DeviceAdvice*> results(advice.results.size());
+    std::ranges::transform(advice.results, results.begin(), [](const DeviceAdvice& result) { return &result; });
     std::ranges::stable_partition(results, [&](const DeviceAdvice* result) { return !isSettled(advice, *result); });
 
     constexpr std::size_t mostInBanner = 3;

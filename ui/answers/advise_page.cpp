@@ -182,9 +182,9 @@ void AdvisePage::showAnswer(std::size_t place)
         setOptions(advice->results.front().options);
     }
     const bool hasCells = m_measurements && m_measurements->advice.front() == advice && m_measurements.get() != &run;
-    view().display(adviceDocument(
-        *advice, [this](const TriedRemedy& remedy) { Q_EMIT editRequested({remedy.formula, remedy.type}); },
-        hasCells ? [this] { m_explorer.visit(m_measurements, tr("Advice")); } : Document::Action()));
+    view().display(
+        adviceDocument(*advice, editing(),
+                       hasCells ? [this] { m_explorer.visit(m_measurements, tr("Advice")); } : Document::Action()));
 }
 
 void AdvisePage::showPurpose()

@@ -19,9 +19,6 @@ public:
     /// Makes the formula in the editor the one to advise on.
     void prepare();
 
-Q_SIGNALS:
-    void editRequested(const ulpscope::OwnFormula& own);
-
 private:
     void ask() override;
     QStringList titles() const override;

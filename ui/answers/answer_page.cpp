@@ -108,6 +108,11 @@ void AnswerPage::keep(const std::function<void(Run&)>& add)
     choose(static_cast<std::size_t>(titles().size() - 1));
 }
 
+std::function<void(const TriedRemedy&)> AnswerPage::editing()
+{
+    return [this](const TriedRemedy& remedy) { Q_EMIT editRequested({remedy.formula, remedy.type}); };
+}
+
 std::vector<OptionSet> AnswerPage::optionSets() const
 {
     const QString text = m_options->currentText().trimmed();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/own_formula.h"
 #include "core/diagnosis/explain.h"
 #include "ui/state/session.h"
 
@@ -11,7 +12,6 @@ class QPushButton;
 
 namespace ulpscope::ui {
 
-class Document;
 class DocumentView;
 class SetupPane;
 class TaskBar;
@@ -25,6 +25,9 @@ public:
     void choose(std::size_t place);
     std::size_t chosen() const;
 
+Q_SIGNALS:
+    void editRequested(const ulpscope::OwnFormula& own);
+
 protected:
     /// `name` starts the object names of its parts, and `verb` is on its button.
     AnswerPage(Session& session, const SetupPane& setup, const QString& name, const QString& verb);
@@ -37,6 +40,9 @@ protected:
     void submit();
     /// Puts a new answer in the run, and shows it.
     void keep(const std::function<void(Run&)>& add);
+
+    /// What a remedy's link does.
+    std::function<void(const TriedRemedy&)> editing();
 
     /// These throw InputError.
     std::vector<OptionSet> optionSets() const;

@@ -113,9 +113,8 @@ void ExplainPage::showAnswer(std::size_t place)
 
 void ExplainPage::display(const ExplanationPart& part)
 {
-    const auto edit = [this](const TriedRemedy& remedy) { Q_EMIT editRequested({remedy.formula, remedy.type}); };
     const bool isOtherPart = part.lane || part.answer;
-    view().display(explanationDocument(*m_shown, part, {std::bind_front(&ExplainPage::display, this), edit}),
+    view().display(explanationDocument(*m_shown, part, {std::bind_front(&ExplainPage::display, this), editing()}),
                    isOtherPart);
 }
 

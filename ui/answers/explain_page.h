@@ -21,9 +21,6 @@ public:
     /// Fills in the formula, and waits for values.
     void prepare(const OwnFormula& own);
 
-Q_SIGNALS:
-    void editRequested(const ulpscope::OwnFormula& own);
-
 private:
     void ask() override;
     QStringList titles() const override;

@@ -229,7 +229,9 @@ private:
         }
         others.pop_back();
         m_page.heading("Remedies, as measured on " + nameOf(answers[m_answer]));
-        m_page.table({"", "Change", "Value", "From what was meant", "", ""}, remedyRows(answers[m_answer]));
+        const char* distance =
+            m_explanation.point.width.value > 1 ? "Worst lane, from what was meant" : "From what was meant";
+        m_page.table({"", "Change", "Value", distance, "", ""}, remedyRows(answers[m_answer]));
         if (!others.empty()) {
             m_page.paragraph(others);
         }

@@ -82,8 +82,10 @@ void PointForm::showFields()
             m_asSet.reset();
         });
     }
+    const bool hasLanes =
+        std::ranges::any_of(m_names, [&](const std::string& name) { return m_values[name].contains(','); });
     for (int column = 0; column < perRow; ++column) {
-        m_grid->setColumnStretch(2 * column + 1, 1);
+        m_grid->setColumnStretch(2 * column + 1, column < std::ssize(m_names) || !hasLanes ? 1 : 0);
     }
 }
 

@@ -133,7 +133,8 @@ void FormulaField::markMistake(const FormulaError& error)
     m_edit->setExtraSelections({mark});
 
     const QString problem = shortened(qt(error.problem()), longestProblem);
-    m_remark->setText(problem.left(1).toUpper() + problem.mid(1));
+    m_remark->setText(m_edit->blockCount() > 1 ? tr("Line %1: %2").arg(m_mistake.blockNumber() + 1).arg(problem)
+                                               : problem.left(1).toUpper() + problem.mid(1));
     setAlarming(*m_remark, true);
     m_replacement = qt(error.replacement());
     m_mend->setText(tr("Use “%1”").arg(shortened(m_replacement, longestReplacement).replace('&', "&&")));

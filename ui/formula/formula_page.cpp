@@ -38,6 +38,7 @@ QString listText(const OwnFormula& own)
 FormulaPage::FormulaPage(Session& session, const SetupPane& setup)
     : m_setup(setup),
       m_formulas(storedFormulas()),
+      m_stored(m_formulas),
       m_list(new QListWidget),
       m_field(new FormulaField(session, "formula", 6)),
       m_ranges(new RangeForm),
@@ -62,7 +63,7 @@ FormulaPage::FormulaPage(Session& session, const SetupPane& setup)
     m_storeTimer.setSingleShot(true);
     m_storeTimer.setInterval(500ms);
     connect(&m_reviewTimer, &QTimer::timeout, this, &FormulaPage::review);
-    connect(&m_storeTimer, &QTimer::timeout, this, [this] { storeFormulas(m_formulas); });
+    connect(&m_storeTimer, &QTimer::timeout, this, &FormulaPage::store);
     connect(&setup, &SetupPane::changed, &m_reviewTimer, qOverload<>(&QTimer::start));
     connect(m_rivalList, &QListWidget::itemChanged, &m_reviewTimer, qOverload<>(&QTimer::start));
     connect(m_list, &QListWidget::currentRowChanged, this, &FormulaPage::choose);
@@ -90,7 +91,7 @@ FormulaPage::FormulaPage(Session& session, const SetupPane& setup)
 FormulaPage::~FormulaPage()
 {
     if (m_storeTimer.isActive()) {
-        storeFormulas(m_formulas);
+        store();
     }
 }
 
@@ -102,9 +103,19 @@ QWidget* FormulaPage::listPane()
     QPushButton* add = namedButton("newFormula", tr("New"));
     QPushButton* remove = namedButton("removeFormula", tr("Remove"));
     connect(add, &QPushButton::clicked, this, [this] { edit({}); });
-    connect(remove, &QPushButton::clicked, this, &FormulaPage::removeCurrent);
+    QPushButton* undo = namedButton("restoreFormula", tr("Undo"), tr("Brings back the formula that was removed last."));
+    undo->setEnabled(false);
+    connect(remove, &QPushButton::clicked, this, [this, undo] {
+        m_removed = current();
+        removeCurrent();
+        undo->setEnabled(true);
+    });
+    connect(undo, &QPushButton::clicked, this, [this, undo] {
+        edit(m_removed);
+        undo->setEnabled(false);
+    });
     auto* pane = new QWidget;
-    stack(*pane, sideBySide({headingLabel(tr("Your formulas"))}), m_list)->addLayout(sideBySide({add, remove}));
+    stack(*pane, sideBySide({headingLabel(tr("Your formulas"))}), m_list)->addLayout(sideBySide({add, remove, undo}));
     return pane;
 }
 
@@ -178,6 +189,11 @@ void FormulaPage::removeCurrent()
     }
     choose(m_list->currentRow());
     m_storeTimer.start();
+}
+
+void FormulaPage::store()
+{
+    storeFormulas(m_formulas, std::exchange(m_stored, m_formulas));
 }
 
 void FormulaPage::takeText()

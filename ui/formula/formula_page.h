@@ -45,6 +45,7 @@ private:
     QWidget* editorPane();
     void choose(int row);
     void removeCurrent();
+    void store();
     void takeText();
     void showInputs();
     void listRivals();
@@ -60,6 +61,8 @@ private:
 
     const SetupPane& m_setup;
     std::vector<OwnFormula> m_formulas; ///< Never none.
+    std::vector<OwnFormula> m_stored;
+    OwnFormula m_removed;
     std::size_t m_current = 0;
     std::vector<Port> m_inputs; ///< Of the current formula, when it last parsed.
     std::vector<OwnFormula> m_rivals;

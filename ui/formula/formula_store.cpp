@@ -68,8 +68,15 @@ std::vector<OwnFormula> storedFormulas()
     return formulas;
 }
 
-void storeFormulas(const std::vector<OwnFormula>& formulas)
+void storeFormulas(std::vector<OwnFormula> formulas, const std::vector<OwnFormula>& earlier)
 {
+    for (OwnFormula& stored : storedFormulas()) {
+        if (std::ranges::count(earlier, stored.text, &OwnFormula::text) +
+                std::ranges::count(formulas, stored.text, &OwnFormula::text) ==
+            0) {
+            formulas.push_back(std::move(stored));
+        }
+    }
     QSettings store = settings();
     store.remove(formulasKey);
     store.beginWriteArray(formulasKey);

@@ -21,9 +21,9 @@ public:
     template <typename Work, typename Done>
     void start(const QString& activity, Work work, Done done)
     {
-        m_job.start(std::move(work), [this, done = std::move(done)](auto result) {
+        m_job.start(std::move(work), [this, done = std::move(done)](const auto& result) {
             say({});
-            done(std::move(result));
+            done(result);
         });
         say(activity);
     }
