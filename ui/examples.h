@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 
 namespace ulpscope::ui {
 
@@ -9,8 +8,8 @@ namespace ulpscope::ui {
 struct Example {
     const char* file;
     const char* question;
-    /// The chart that tells its story. Without one, it opens on its first answer or its main finding.
-    enum class Story : std::uint8_t { Own, Overflow, TwoApis } story = Story::Own;
+    /// It opens on its formula under CUDA and OpenCL, rather than on its first answer or its main finding.
+    bool comparesApis = false;
 };
 
 inline constexpr std::array examples{
@@ -18,9 +17,8 @@ inline constexpr std::array examples{
     Example{"normalisation.ulprun", "My GPU normalises differently. Is that rounding?"},
     Example{"truncation.ulprun", "Why is the first decimal of 5.2 a 1?"},
     Example{"gelu-legacy-options.ulprun", "Which build option breaks GELU?"},
-    Example{"conversions-and-images.ulprun", "Why does convert_uchar differ, and do doubles survive an image?",
-            Example::Story::Overflow},
-    Example{"cuda-vs-opencl.ulprun", "I ported this from CUDA. Why did the numbers change?", Example::Story::TwoApis},
+    Example{"conversions-and-images.ulprun", "Why does convert_char differ, and do doubles survive an image?"},
+    Example{"cuda-vs-opencl.ulprun", "I ported this from CUDA. Why did the numbers change?", true},
     Example{"every-float.ulprun", "What is the worst error over every float?"},
 };
 

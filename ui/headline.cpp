@@ -1,5 +1,6 @@
 #include "ui/headline.h"
 
+#include "core/analysis/chart_words.h"
 #include "ui/support/look.h"
 #include "ui/support/text.h"
 
@@ -30,6 +31,7 @@ Headline::Headline(Session& session, Explorer& explorer)
       m_explorer(explorer),
       m_symbol(plainLabel()),
       m_sentence(plainLabel()),
+      m_match(headingLabel({})),
       m_back(new QPushButton(tr("← Back to the run"))),
       m_show(new QPushButton(tr("Show"))),
       m_more(new QPushButton)
@@ -43,6 +45,9 @@ Headline::Headline(Session& session, Explorer& explorer)
     m_sentence->setWordWrap(true);
     m_sentence->setMinimumHeight(2 * QFontMetrics(large).height());
     m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_match->setObjectName("match");
+    m_match->setWordWrap(true);
+    m_match->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_back->setObjectName("back");
     m_back->setShortcut(QKeySequence::Back);
     m_show->setToolTip(tr("Charts the cells that show this."));
@@ -50,9 +55,12 @@ Headline::Headline(Session& session, Explorer& explorer)
     m_more->menu()->setToolTipsVisible(true);
 
     QBoxLayout* layout = sideBySide({m_back, m_symbol, m_sentence, m_show, m_more});
-    layout->setContentsMargins(8, 3, 6, 3);
     layout->setStretchFactor(m_sentence, 1);
-    setLayout(layout);
+    auto* lines = new QVBoxLayout(this);
+    lines->setContentsMargins(8, 3, 6, 3);
+    lines->setSpacing(1);
+    lines->addLayout(layout);
+    lines->addWidget(m_match);
 
     connect(m_back, &QPushButton::clicked, &explorer, &Explorer::goBack);
     connect(m_show, &QPushButton::clicked, this, [this] { m_explorer.showFinding(m_session.findings().front()); });
@@ -60,6 +68,8 @@ Headline::Headline(Session& session, Explorer& explorer)
     for (const auto signal : {&Session::findingsChanged, &Session::runReplaced, &Session::inventoryChanged}) {
         connect(&session, signal, this, &Headline::refresh);
     }
+    connect(&explorer, &Explorer::selectionChanged, this, &Headline::refresh);
+    connect(&session, &Session::runAmended, this, &Headline::refresh);
     refresh();
 }
 
@@ -85,6 +95,8 @@ void Headline::refresh()
     QPalette tinted = palette();
     tinted.setColor(QPalette::Window, blend(QApplication::palette().base().color(), colour, 0.16));
     setPalette(tinted);
+    m_match->setText(qt(matchWords(*m_session.run(), m_explorer.selection())));
+    m_match->setVisible(!m_match->text().isEmpty());
     m_back->setVisible(m_session.canGoBack());
     m_show->setVisible(showsCells);
     m_more->setVisible(findings.size() > 1);

@@ -24,6 +24,7 @@ private:
     Explorer& m_explorer;
     QLabel* m_symbol;
     QLabel* m_sentence;
+    QLabel* m_match;
     QPushButton* m_back;
     QPushButton* m_show;
     QPushButton* m_more;

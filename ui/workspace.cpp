@@ -22,19 +22,16 @@ namespace {
 
 enum Tab : std::uint8_t { ResultsTab, FormulaTab, ExplainTab, AdviseTab, DriftTab, ImagesTab };
 
-std::optional<Selection> selectionFor(Example::Story story, const Run& run)
+/// The run's own formula on CUDA, against OpenCL.
+std::optional<Selection> apiComparison(const Run& run)
 {
     const Plan& plan = run.plan;
-    const auto probe = std::ranges::find_if(plan.probes, [&](const Probe& each) {
-        return story == Example::Story::Overflow ? each.name == "convert_uchar" : each.suite.empty();
-    });
-    if (story == Example::Story::Own || probe == plan.probes.end()) {
+    const auto probe = std::ranges::find(plan.probes, "", &Probe::suite);
+    const auto cuda = std::ranges::find(plan.devices, Api::Cuda, &Device::api);
+    if (probe == plan.probes.end() || cuda == plan.devices.end()) {
         return std::nullopt;
     }
-    const auto cuda = std::ranges::find(plan.devices, Api::Cuda, &Device::api);
-    const Device& device =
-        story == Example::Story::TwoApis && cuda != plan.devices.end() ? *cuda : plan.devices.front();
-    return counterpartSelection(run, {ProbeId(probe - plan.probes.begin()), plan.widths.front(), device.id, {}});
+    return counterpartSelection(run, {ProbeId(probe - plan.probes.begin()), plan.widths.front(), cuda->id, {}});
 }
 
 } // namespace
@@ -161,7 +158,7 @@ void Workspace::showStory()
     const Run& run = *m_session.run();
     const auto example =
         std::ranges::find_if(examples, [&](const Example& each) { return m_session.runName() == each.file; });
-    if (const auto selection = example != examples.end() ? selectionFor(example->story, run) : std::nullopt) {
+    if (const auto selection = example != examples.end() && example->comparesApis ? apiComparison(run) : std::nullopt) {
         m_explorer.select(*selection);
     } else {
         setCurrentIndex(!run.explanations.empty() ? ExplainTab

@@ -204,6 +204,24 @@ std::string legendName(const Study& study, const Trace& trace, Metric metric)
            (facts.empty() ? "" : ": " + join(facts, ", "));
 }
 
+std::string matchWords(const Run& run, const Selection& selection)
+{
+    if (selection.arrangement != Selection::Arrangement::Compare) {
+        return {};
+    }
+    const auto isCharted = [&](const DeviceId& device) {
+        return std::ranges::count(selection.cells, device, &CellKey::device) > 0;
+    };
+    for (const std::shared_ptr<const Advice>& advice : run.advice) {
+        const auto result = std::ranges::find_if(advice->results, isCharted, &DeviceAdvice::device);
+        if (advice->matched && isCharted(*advice->matched) && result != advice->results.end() &&
+            advice->subject == run.plan[selection.cells.front().probe].name) {
+            return result->sentence;
+        }
+    }
+    return {};
+}
+
 std::string nanosecondsText(Seconds time)
 {
     return errorText(std::chrono::duration<double, std::nano>(time).count()) + " ns";

@@ -17,6 +17,9 @@ std::string panelTitle(const Study& study, const Trace& trace);
 /// The trace's name. Among rival formulas, its largest error and its speed follow.
 std::string legendName(const Study& study, const Trace& trace, Metric metric);
 
+/// What a match found for the two cells that are compared, if the run holds one; or empty.
+std::string matchWords(const Run& run, const Selection& selection);
+
 /// As in "0.82 ns".
 std::string nanosecondsText(Seconds time);
 /// For a conversion or an image, what says more than an error does: as in "wraps", "intact" or "12 changed".

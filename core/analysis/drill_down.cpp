@@ -81,6 +81,11 @@ public:
             result.traceNames.push_back(isDevicesOnly ? m_study.plan()[m_key.device].label
                                                       : m_study.nameOf(*trace, widthsVary));
         }
+        for (std::size_t input = 0; input < m_axes.size(); ++input) {
+            if (m_probe.inputs.rangeOf(m_probe.formula.inputs[input]).steps() == 0) {
+                result.fixedInputs.push_back(m_axes[input].column());
+            }
+        }
         gather();
         const std::size_t found = m_candidates.size();
         for (const Candidate& candidate : m_region.around.empty() ? worstInputs() : nearestInputs()) {

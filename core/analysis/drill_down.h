@@ -34,6 +34,7 @@ struct DrillDown {
     std::vector<std::size_t> traces;        ///< Those of the study that `traceNames` name.
     std::shared_ptr<const GivenRows> given; ///< The file whose rows are listed, if they are a file's.
     bool comparesPayloads = false;
+    std::vector<std::size_t> fixedInputs; ///< Those of `inputNames` that the probe holds at one value.
 };
 
 /// The worst inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.

@@ -19,7 +19,7 @@ std::string Reading::errorWords(Metric metric) const
     const std::string amount = errorText(error.in(metric)) + (metric == Metric::Ulp ? " ULP" : "");
     std::string text;
     switch (error.outcome) {
-    case Outcome::Undefined: text = "undefined, so allowed"; break;
+    case Outcome::Undefined: text = "allowed"; break;
     case Outcome::Measured: text = amount; break;
     case Outcome::Flushed: text = metric == Metric::Ulp ? "flushed" : amount + ", flushed"; break;
     case Outcome::WrongSpecial: text = "wrong special value"; break;

@@ -324,7 +324,7 @@ private Q_SLOTS:
 
         const DrillDown list = drillDown(*chart.study, regionOf(chart, {.ranges = zoomOf("271:271.1")}), chart.metric);
         QCOMPARE(decimalText(list.rows.at(0).readings[0]->results[0]), "15");
-        QCOMPARE(list.rows[0].readings[1]->errorWords(Metric::Ulp), "undefined, so allowed");
+        QCOMPARE(list.rows[0].readings[1]->errorWords(Metric::Ulp), "allowed");
     }
 
     void rivalFormulasTakeTheFirstOnesRanges()

@@ -3,8 +3,10 @@
 #include "core/base/text.h"
 #include "core/run/run_file.h"
 #include "tests/ui/window_driver.h"
+#include "ui/examples.h"
 #include "ui/inputs/bit_fields.h"
 #include "ui/matrix/matrix_view.h"
+#include "ui/support/places.h"
 #include "ui/support/text.h"
 
 #include <QAbstractItemModelTester>
@@ -65,6 +67,12 @@ class ExampleTest : public QObject {
         m_driver->settle();
     }
 
+    void open(const QString& example)
+    {
+        m_driver->find<QAction>(example).trigger();
+        m_driver->settle();
+    }
+
     std::vector<float> resultsOfTrace(std::size_t trace)
     {
         return storedResults(m_driver->run(), m_driver->chart().study->traces[trace].key());
@@ -89,8 +97,7 @@ private Q_SLOTS:
 
     void opensOnTheComparisonAndSaysWhatToInstall()
     {
-        m_driver->find<QAction>("cpu-vs-gpu.ulprun").trigger();
-        m_driver->settle();
+        open("cpu-vs-gpu.ulprun");
         QVERIFY(m_driver->chart().study->isComparison());
         QVERIFY(m_driver->label("headline").contains("different bits"));
         QVERIFY(m_driver->label("advice").contains("pocl-opencl-icd"));
@@ -232,14 +239,101 @@ private Q_SLOTS:
 
     void chartsASweepOfEveryFloat()
     {
-        m_driver->find<QAction>("every-float.ulprun").trigger();
-        m_driver->settle();
+        open("every-float.ulprun");
         m_driver->clickProbe("exp");
         m_driver->settle();
         // The known worst case of NVIDIA's exp.
         const InputRow& worst = m_driver->list().rows.at(0);
         QCOMPARE(worst.inputs[0].bits().value, std::uint64_t{0xc15e6398});
         QCOMPARE(worst.readings[0]->errorWords(Metric::Ulp), "1.93 ULP");
+    }
+
+    void everyExampleIsOfferedByItsQuestion()
+    {
+        QCOMPARE(ui::exampleRuns().size(), std::ssize(ui::examples));
+        for (const QFileInfo& file : ui::exampleRuns()) {
+            QVERIFY(m_driver->find<QAction>(file.fileName()).text().endsWith('?'));
+        }
+    }
+
+    void anExampleOpensOnItsStory_data()
+    {
+        QTest::addColumn<QString>("page");
+        QTest::addColumn<QStringList>("phrases");
+        QTest::newRow("normalisation.ulprun")
+            << "Explain"
+            << QStringList{"Rounding is not the cause of 1.293604",
+                           "approximate-divide:", "Build with -cl-fp32-correctly-rounded-divide-sqrt"};
+        QTest::newRow("truncation.ulprun")
+            << "Explain"
+            << QStringList{"5.2 is not a float", "no driver is at fault", "Round down", "Round up", "Round to nearest"};
+        QTest::newRow("gelu-legacy-options.ulprun")
+            << "Advise" << QStringList{"The culprit: -cl-fast-relaxed-math", "Build with", "cldevice_v4/"};
+    }
+
+    void anExampleOpensOnItsStory()
+    {
+        QFETCH(QString, page);
+        QFETCH(QStringList, phrases);
+        open(QTest::currentDataTag());
+        QCOMPARE(m_driver->currentPage(), page);
+        for (const QString& phrase : phrases) {
+            VERIFY_SAYS(m_driver->document(page.toLower() + "Document"), phrase);
+        }
+    }
+
+    void weighsAnotherNumberWithoutTheDevices()
+    {
+        open("normalisation.ulprun");
+        m_driver->type("observed", "1.2933872");
+        m_driver->settle();
+        QVERIFY(m_driver->run().explanations.at(0)->observed->isRounding);
+        QVERIFY(!m_driver->document("explainDocument").contains("1.293604"));
+        VERIFY_SAYS(m_driver->document("explainDocument"), "✓ recommended");
+    }
+
+    void explainsARowFromItsRecordedBits()
+    {
+        compareExp();
+        const InputRow row = m_driver->list().rows.at(0);
+        m_driver->click("explainRow");
+        m_driver->settle();
+        const std::vector<DeviceAnswer>& answers = m_driver->run().explanations.at(0)->answers;
+        QVERIFY(answers.at(0).results == row.readings[0]->results && answers.at(1).results == row.readings[1]->results);
+        QVERIFY(answers[1].cause != Cause::None);
+    }
+
+    void showsConversionsAndImages()
+    {
+        open("conversions-and-images.ulprun");
+        QCOMPARE(m_driver->chart().form, Form::Results);
+        QCOMPARE(m_driver->chart().panels.at(1).title, "convert_char_sat");
+        VERIFY_SAYS(ui::qt(m_driver->chart().caption), "on which they all agree");
+        for (const auto& [probe, onCpu, onGpu] : {std::tuple{"convert_char", "✓ wraps", "✓ clamps"},
+                                                  {"convert_uchar", "✓ wraps", "✓ clamps"},
+                                                  {"double-as-type", "✓ intact", "✓ intact"},
+                                                  {"linear-filter", "○ ≥16 bits", "○ 8 bits"}}) {
+            QCOMPARE(m_driver->cell(probe, "PoCL").data().toString(), onCpu);
+            QCOMPARE(m_driver->cell(probe, "NVIDIA").data().toString(), onGpu);
+        }
+        m_driver->clickCell(m_driver->cell("linear-filter", "NVIDIA"));
+        m_driver->settle();
+        // Half a step of 1/256.
+        const double peak =
+            std::ranges::max(m_driver->chart().panels.at(0).series.at(0).points, {}, &Point::value).value;
+        QVERIFY(std::fabs(peak * 512 - 1) < 0.02);
+    }
+
+    void setsCudaBesideOpenCl()
+    {
+        open("cuda-vs-opencl.ulprun");
+        VERIFY_SAYS(ui::qt(m_driver->chart().title), "(CUDA) and NVIDIA");
+        VERIFY_SAYS(m_driver->label("match"), "-cl-fp32-correctly-rounded-divide-sqrt");
+        const QModelIndex relaxed = m_driver->cell("exp", "CUDA", "≈relaxed");
+        VERIFY_SAYS(relaxed.data(Qt::ToolTipRole).toString(), "--use_fast_math");
+        m_driver->clickCell(m_driver->cell("exp", "CUDA"));
+        m_driver->settle();
+        QCOMPARE(m_driver->chart().panels.at(0).series.back().name, "limit: 3 ULP (for information)");
     }
 
     void keepsItsRunWhenAFileCannotBeOpened()

@@ -93,6 +93,17 @@ private Q_SLOTS:
         }
     }
 
+    void chartsAConversionAFormulaAndADrift()
+    {
+        QCOMPARE(exportTo("saw.svg", {"--probe", "convert_uchar"}, examplePath("conversions-and-images.ulprun")), 0);
+        VERIFY_SAYS(contentsOf("saw.svg"), ">defined<");
+        VERIFY_SAYS(contentsOf("saw.svg"), ">convert_uchar_sat<");
+        QCOMPARE(exportTo("along.svg", {"--along", "result"}, examplePath("normalisation.ulprun")), 0);
+        VERIFY_SAYS(contentsOf("along.svg"), ">the result<");
+        QCOMPARE(exportTo("drift.svg", {"--drift", "1"}, examplePath("normalisation.ulprun")), 0);
+        VERIFY_SAYS(contentsOf("drift.svg"), ">From each other<");
+    }
+
     void refuses_data()
     {
         QTest::addColumn<QString>("file");
@@ -109,6 +120,8 @@ private Q_SLOTS:
         QTest::newRow("empty range") << "a.png" << QStringList{"--range", "x=20:30"} << 2 << "no input in that range";
         QTest::newRow("range name") << "a.png" << QStringList{"--range", "t=0:1"} << 2 << "names no input";
         QTest::newRow("heat map") << "a.png" << QStringList{"--form", "heat-map"} << 2 << "two inputs";
+        QTest::newRow("along") << "a.png" << QStringList{"--along", "t"} << 2 << "x and result";
+        QTest::newRow("drift") << "a.png" << QStringList{"--drift", "1"} << 2 << "has 0 drifts";
         QTest::newRow("flag") << "a.png" << QStringList{"--colour"} << 2 << "colour";
     }
 

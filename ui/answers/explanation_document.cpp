@@ -3,6 +3,7 @@
 #include "core/analysis/drift_chart.h"
 #include "core/base/text.h"
 #include "core/diagnosis/explain.h"
+#include "core/diagnosis/wording.h"
 #include "core/number/scalar_text.h"
 #include "core/report/wording.h"
 
@@ -319,8 +320,8 @@ std::string changeText(const TriedRemedy& remedy, const std::string& formula, co
     if (remedy.formula != formula || remedy.options == options) {
         lines.push_back(remedy.formula + (remedy.formula == formula ? fmt::format(" in {}", nameOf(remedy.type)) : ""));
     }
-    if (remedy.options != options) {
-        lines.push_back(remedy.options.flags().empty() ? "no options" : remedy.options.text());
+    if (remedy.options != options && remedy.title.find(optionsInWords(remedy.options)) == std::string::npos) {
+        lines.push_back(optionsInWords(remedy.options));
     }
     return join(lines, "\n");
 }

@@ -34,8 +34,9 @@ public:
 
     QString html() const
     {
-        return QString("<style>td { padding-right: 6px; white-space: pre } .quiet { color: %1 } "
-                       ".code { font-family: '%2', monospace; font-size: small; vertical-align: middle }</style>")
+        return QString(
+                   "<style>td { padding-right: 6px; white-space: pre; vertical-align: middle } .quiet { color: %1 } "
+                   ".code { font-family: '%2', monospace; font-size: small }</style>")
                    .arg(blend(m_ground, m_ink, 0.68).name(),
                         QFontDatabase::systemFont(QFontDatabase::FixedFont).family()) +
                tableTag + m_lines + "</table>";

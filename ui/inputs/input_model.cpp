@@ -9,6 +9,18 @@
 #include <numeric>
 
 namespace ulpscope::ui {
+namespace {
+
+/// A device's name would otherwise push the next device's results out of sight.
+QString wrappedHeading(const QString& heading)
+{
+    constexpr qsizetype longestLine = 22;
+    QString text = shortened(heading, 2 * longestLine);
+    const qsizetype space = text.size() > longestLine ? text.indexOf(' ', text.size() / 2 - 2) : -1;
+    return space < 0 ? text : text.replace(space, 1, '\n');
+}
+
+} // namespace
 
 void InputModel::setList(std::shared_ptr<const DrillDown> list)
 {
@@ -44,6 +56,13 @@ void InputModel::setNotation(Notation notation)
     if (rowCount() > 0) {
         Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
     }
+}
+
+bool InputModel::isFixed(int column) const
+{
+    const std::vector<std::size_t>& fixed = m_list->fixedInputs;
+    return m_columns[column].content == Content::Input && fixed.size() < m_list->inputNames.size() &&
+           std::ranges::count(fixed, m_columns[column].part) > 0;
 }
 
 int InputModel::rowCount(const QModelIndex& parent) const
@@ -118,9 +137,8 @@ QVariant InputModel::headerData(int section, Qt::Orientation orientation, int ro
     if (orientation == Qt::Vertical || section < 0 || section >= columnCount()) {
         return {};
     }
-    constexpr qsizetype longestHeading = 36;
     const QString& heading = m_columns[section].heading;
-    return role == Qt::DisplayRole   ? shortened(heading, longestHeading)
+    return role == Qt::DisplayRole   ? wrappedHeading(heading)
            : role == Qt::ToolTipRole ? plainToolTip(heading.toStdString())
                                      : QVariant();
 }

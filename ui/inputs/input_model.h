@@ -18,6 +18,8 @@ public:
     void setList(std::shared_ptr<const DrillDown> list);
     void setNotation(Notation notation);
     const InputRow& rowAt(int row) const { return m_list->rows[m_order[row]]; }
+    /// Whether the column is that of an input which the probe holds at one value, beside others that vary.
+    bool isFixed(int column) const;
     /// The headings and these rows, separated by tabs.
     QString copyText(const std::vector<int>& rows) const;
 

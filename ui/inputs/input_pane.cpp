@@ -118,7 +118,8 @@ void InputPane::fitColumns()
             longest = text.size() > longest.size() ? text : longest;
         }
         const int heading =
-            fontMetrics().horizontalAdvance(m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+            fontMetrics().size(0, m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()).width();
+        m_table->setColumnHidden(column, m_model.isFixed(column));
         m_table->setColumnWidth(column, std::max(fontMetrics().horizontalAdvance(longest), heading) + 14);
     }
 }
