@@ -143,6 +143,9 @@ Chart driftAskedFor(const Run& run, const QCommandLineParser& arguments)
 
 Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const QCommandLineParser& arguments)
 {
+    if (run->plan.probes.empty()) {
+        throw InputError("There is nothing to chart: the run has no cells. `ulpscope-cli show` prints what it holds.");
+    }
     ChartChoices choices{choiceOf<Metric>(arguments, "metric"), choiceOf<Form>(arguments, "form")};
     Inspector inspector;
     Study study = studyOf(run, withPortableSpelling(run->plan, selectionAskedFor(*run, arguments)), inspector);

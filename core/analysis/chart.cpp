@@ -41,6 +41,11 @@ std::size_t columnsFor(std::size_t panels, const ChartChoices& choices)
     return best;
 }
 
+bool isFilter(const Probe& probe)
+{
+    return probe.formula.image && probe.formula.image->rule == ImageAccess::Rule::Filter;
+}
+
 Metric suitableMetric(const Study& study)
 {
     Metric metric = Metric::Ulp;
@@ -50,8 +55,7 @@ Metric suitableMetric(const Study& study)
             return Metric::Scaled;
         }
         // A filter's weights are fixed-point numbers.
-        metric =
-            probe.formula.image && probe.formula.image->rule == ImageAccess::Rule::Filter ? Metric::Absolute : metric;
+        metric = isFilter(probe) ? Metric::Absolute : metric;
     }
     return metric;
 }
@@ -205,7 +209,8 @@ private:
         const bool showsOneProbe = std::ranges::all_of(panel.traces, [&](std::size_t other) {
             return areComparable(m_study.plan(), trace.key(), m_study.traces[other].key());
         });
-        const bool isCompound = !trace.assessment->judge().isSoleBuiltin();
+        const bool isCompound =
+            !trace.assessment->judge().isSoleBuiltin() && !trace.comparesPayloads && !isFilter(probeOf(trace));
         if (!showsDistance(panel) && showsOneProbe && m_chart.form != Form::Results &&
             (isCompound || m_chart.metric == Metric::Scaled)) {
             panel.series.push_back({Role::Ieee, "strict IEEE", first});
@@ -235,7 +240,8 @@ private:
         const auto positionOf = [&](std::size_t sample) { return axis.positionOf(inputs[axis.column()][sample]); };
         std::size_t valueless = 0;
         std::map<Oddity, std::size_t> nextMark;
-        const std::vector<Bucket> buckets = bucketsAlong(axis, m_plotWidth, inputs, amountsOf(series));
+        const std::vector<Amount> amounts = amountsOf(series);
+        const std::vector<Bucket> buckets = bucketsAlong(axis, m_plotWidth, inputs, amounts);
         for (std::size_t pixel = 0; pixel < buckets.size(); ++pixel) {
             const Bucket& bucket = buckets[pixel];
             if (bucket.worst) {
@@ -248,6 +254,15 @@ private:
                 series.marks.push_back({positionOf(bucket.oddSample), bucket.oddity, bucket.oddSample});
                 nextMark[bucket.oddity] = pixel + markSpacing;
             }
+        }
+        // A filter's teeth are about as narrow as pixels. The two would beat, and show teeth that are not there.
+        const auto turns =
+            isFilter(probeOf(trace)) && !m_resultAxis ? turningPoints(amounts) : std::vector<std::size_t>();
+        if (turns.size() > m_plotWidth / 4 && turns.size() < 8 * m_plotWidth) {
+            series.points.resize(turns.size());
+            std::ranges::transform(turns, series.points.begin(), [&](std::size_t sample) {
+                return Point{positionOf(sample), 0, *amounts[sample].value, sample};
+            });
         }
     }
 
@@ -270,7 +285,10 @@ private:
             }
         }
         const double largest = std::ranges::max(values);
-        const ErrorAxis axis = m_chart.metric != Metric::Ulp ? ErrorAxis::logarithmic(values)
+        const bool showsTeeth =
+            m_chart.metric == Metric::Absolute && largest > 0 && isFilter(probeOf(m_study.traces.front()));
+        const ErrorAxis axis = showsTeeth                      ? ErrorAxis::upTo(largest)
+                               : m_chart.metric != Metric::Ulp ? ErrorAxis::logarithmic(values)
                                : largest <= mostLinearUlps
                                    ? ErrorAxis::linear(largest, ofDistance)
                                    : ErrorAxis::decades(-1, static_cast<int>(std::ceil(std::log10(largest))));

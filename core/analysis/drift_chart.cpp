@@ -183,9 +183,9 @@ Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices
 {
     const DriftChartMaker maker(*drift, choices);
     const InputPoint& start = drift->start;
-    Chart chart{.title = fmt::format("{}, fed back into {} {}, from {}", join(words(start.formula.text), " "),
-                                     start.formula.inputs[drift->fedInput].name,
-                                     counted(drift->ieee.values.size(), "time"), start.text()),
+    Chart chart{.title = fmt::format("Fed back into {} {}, from {}: {}", start.formula.inputs[drift->fedInput].name,
+                                     counted(drift->ieee.values.size(), "time"), start.text(),
+                                     join(words(start.formula.text), " ")),
                 .caption = drift->sentence,
                 .columns = maker.panelCount(),
                 .panels = {maker.values(), maker.fromIeee()}};

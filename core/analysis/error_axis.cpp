@@ -19,6 +19,12 @@ ErrorAxis ErrorAxis::linear(double largest, bool wholeNumbers)
     return {false, 0, std::ceil(top / step) * step, finest};
 }
 
+ErrorAxis ErrorAxis::upTo(double largest)
+{
+    const auto step = static_cast<double>(roundStep(largest / 4));
+    return {false, 0, std::ceil(largest / step) * step, step};
+}
+
 ErrorAxis ErrorAxis::logarithmic(std::vector<double> values)
 {
     std::erase_if(values, [](double value) { return !(value > 0); });

@@ -9,6 +9,8 @@ class ErrorAxis {
 public:
     /// From 0 to a round number at or above `largest`.
     static ErrorAxis linear(double largest, bool wholeNumbers = false);
+    /// The same for amounts of any size, which must not all be 0.
+    static ErrorAxis upTo(double largest);
     /// Whole decades that hold all but the smallest few of `values`. What is smaller, 0 too, lies on the floor.
     static ErrorAxis logarithmic(std::vector<double> values);
     static ErrorAxis decades(int lowest, int highest);

@@ -101,6 +101,19 @@ std::vector<Bucket> bucketsAlong(const InputAxis& axis, std::size_t count, const
     return buckets;
 }
 
+std::vector<std::size_t> turningPoints(const std::vector<Amount>& amounts)
+{
+    std::vector<std::size_t> turns;
+    for (std::size_t i = 0; i < amounts.size(); ++i) {
+        const bool isEnd = i == 0 || i + 1 == amounts.size();
+        if (amounts[i].value &&
+            (isEnd || (amounts[i - 1].value < amounts[i].value) != (amounts[i].value < amounts[i + 1].value))) {
+            turns.push_back(i);
+        }
+    }
+    return turns;
+}
+
 Tiles tilesOver(const InputAxis& across, const InputAxis& up, std::size_t columns, std::size_t rows,
                 const Table& inputs, const std::vector<Amount>& amounts)
 {

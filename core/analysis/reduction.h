@@ -42,6 +42,9 @@ struct Bucket {
 std::vector<Bucket> bucketsAlong(const InputAxis& axis, std::size_t count, const Table& inputs,
                                  const std::vector<Amount>& amounts);
 
+/// The samples at which the amounts stop rising or stop falling, and the first and the last.
+std::vector<std::size_t> turningPoints(const std::vector<Amount>& amounts);
+
 struct Tiles {
     std::size_t columns = 0;
     std::size_t rows = 0;

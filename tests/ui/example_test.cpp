@@ -322,6 +322,9 @@ private Q_SLOTS:
         const double peak =
             std::ranges::max(m_driver->chart().panels.at(0).series.at(0).points, {}, &Point::value).value;
         QVERIFY(std::fabs(peak * 512 - 1) < 0.02);
+        QCOMPARE(std::ranges::count_if(m_driver->chart().panels[0].series[0].points,
+                                       [](const Point& point) { return point.y > 0.5; }),
+                 256);
     }
 
     void setsCudaBesideOpenCl()

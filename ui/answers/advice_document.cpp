@@ -55,7 +55,8 @@ void addTriedSets(Document& page, const Advice& advice, const DeviceAdvice& resu
                                                       : Tone::Bad});
     }
     if (!rows.empty()) {
-        page.table({"Options tried", advice.matched ? "Inputs that differ" : errorHeading(advice), "Time", "", ""},
+        page.table({"Options tried", advice.matched ? "Inputs that differ" : errorHeading(advice),
+                    advice.matched ? "" : "Time", "", ""},
                    rows);
     }
 }
@@ -96,12 +97,11 @@ Document adviceDocument(const Advice& advice, const std::function<void(const Tri
     }
     Document page;
     page.banner(results.empty() || isSettled(advice, *results.front()) ? Tone::Good : Tone::Warning, sentences);
-    page.paragraph(
-        {{fmt::format(
-              "Sought: options under which {} will {}, over {}. Times are relative to the set that was asked about.",
-              advice.subject, goalText(advice), counted(advice.inputCount, "input")),
-          Face::Quiet},
-         {showMeasurements ? "Chart the measurements" : "", Face::Text, showMeasurements}});
+    page.paragraph({{fmt::format("Sought: options under which {} will {}, over {}.{}", advice.subject, goalText(advice),
+                                 counted(advice.inputCount, "input"),
+                                 advice.matched ? "" : " Times are relative to the set that was asked about."),
+                     Face::Quiet},
+                    {showMeasurements ? "Chart the measurements" : "", Face::Text, showMeasurements}});
 
     for (std::size_t place = 0; const DeviceAdvice* result : results) {
         page.heading(advice[result->device].label +

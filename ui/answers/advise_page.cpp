@@ -34,6 +34,7 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
     m_subject->addItems({{}, {}, tr("The quick suite")});
     m_goal->addItems({tr("Keep the scaled error within"), tr("Keep the error in ULP within"), tr("Match the bits of")});
     m_goal->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_matched->setPlaceholderText(tr("a device of this machine"));
     m_tolerance->setObjectName("tolerance");
     m_tolerance->setAccessibleName(tr("Tolerance"));
     m_tolerance->setFixedWidth(90);
@@ -90,7 +91,7 @@ void AdvisePage::listChoices()
     for (const Device& device : m_matchable) {
         m_matched->addItem(qt(device.label));
     }
-    m_matched->setCurrentText(matched);
+    m_matched->setCurrentIndex(m_matched->findText(matched));
 }
 
 void AdvisePage::showGoal()
@@ -128,6 +129,8 @@ AdviceQuestion AdvisePage::question() const
                            static_cast<double>(*limit)};
     } else if (m_matched->currentIndex() >= 0) {
         asked.matched = m_matchable[m_matched->currentIndex()];
+    } else {
+        throw InputError("Choose the device whose bits to match.");
     }
     std::erase_if(asked.plan.devices, [&](const Device& device) {
         return !device.takesKernels() || (asked.matched && device.id == asked.matched->id);
@@ -177,6 +180,8 @@ void AdvisePage::showAnswer(std::size_t place)
     m_goal->setCurrentIndex(advice->matched                           ? SameBits
                             : advice->tolerance.metric == Metric::Ulp ? UlpError
                                                                       : ScaledError);
+    const auto matched = std::ranges::find(m_matchable, advice->matched, &Device::id);
+    m_matched->setCurrentIndex(matched == m_matchable.end() ? -1 : static_cast<int>(matched - m_matchable.begin()));
     m_tolerance->setText(QString::number(advice->tolerance.limit));
     if (!advice->results.empty() && advice->results.front().options == advice->results.back().options) {
         setOptions(advice->results.front().options);

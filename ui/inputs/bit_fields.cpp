@@ -102,9 +102,15 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
     if (row.line) {
         sheet.addText("from", list.given->placeOf(*row.line));
     }
-    for (std::size_t input = 0; input < row.inputs.size(); ++input) {
-        sheet.addValue(list.inputNames[input], row.inputs[input]);
-    }
+    // Inputs that never change come after the results, which then need no scrolling.
+    const auto addInputs = [&](bool fixed) {
+        for (std::size_t input = 0; input < row.inputs.size(); ++input) {
+            if ((std::ranges::count(list.fixedInputs, input) > 0) == fixed) {
+                sheet.addValue(list.inputNames[input], row.inputs[input]);
+            }
+        }
+    };
+    addInputs(false);
     for (std::size_t output = 0; output < list.outputNames.size(); ++output) {
         const Bits marked = differingBits(row, output, list.comparesPayloads);
         sheet.addText(list.outputNames.size() > 1 ? "exact " + list.outputNames[output] : "exact", row.exact[output]);
@@ -120,6 +126,7 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
             sheet.addValue("strict IEEE", row.ieee.results[output], marked);
         }
     }
+    addInputs(true);
     const auto withLanes = std::ranges::find_if(
         row.readings, [](const std::optional<Reading>& reading) { return reading && !reading->lanes.empty(); });
     if (withLanes != row.readings.end()) {

@@ -189,6 +189,9 @@ void MatrixView::scrollContentsBy(int dx, int dy)
 void MatrixView::resizeEvent(QResizeEvent* event)
 {
     QTableView::resizeEvent(event);
+    if (event->size().height() < event->oldSize().height() && currentIndex().isValid()) {
+        scrollTo(currentIndex());
+    }
     fitColumns();
 }
 
