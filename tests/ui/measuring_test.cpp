@@ -3,6 +3,7 @@
 #include "core/run/run_file.h"
 #include "tests/ui/window_driver.h"
 #include "ui/setup/device_dialog.h"
+#include "ui/setup/option_picker.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
 
@@ -241,6 +242,17 @@ private Q_SLOTS:
         qobject_cast<QDialog*>(flags.window())->accept();
         openIdle();
         QVERIFY(m_driver->find<QListWidget>("optionSets").item(9)->text().endsWith("-cl-opt-disable fp-contract-off"));
+
+        // CUDA's sets go before the user's own, and are not stored among them.
+        auto& picker = m_driver->find<ui::OptionPicker>();
+        auto& sets = m_driver->find<QListWidget>("optionSets");
+        picker.offerCuda();
+        tick(sets, "CUDA fast math");
+        QCOMPARE(picker.optionSets().back().text(), "--use_fast_math");
+        QCOMPARE(picker.offeredSets().back().text(), "-cl-opt-disable fp-contract-off");
+        sets.setCurrentRow(sets.count() - 1);
+        m_driver->click("removeOptionSet");
+        QVERIFY(ui::settings().value("options/own-sets").toStringList().isEmpty());
     }
 
     void namesABadRange()

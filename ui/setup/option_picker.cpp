@@ -36,6 +36,7 @@ OptionPicker::OptionPicker() : m_list(new CheckList(tr("Option sets"))), m_remov
     }
     auto* add = new QPushButton(tr("New set…"));
     add->setObjectName("newOptionSet");
+    m_remove->setObjectName("removeOptionSet");
     m_remove->setEnabled(false);
     auto* all = new QPushButton(tr("All"));
     auto* plain = new QPushButton(tr("Only “none”"));
