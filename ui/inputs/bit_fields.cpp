@@ -34,8 +34,9 @@ public:
 
     QString html() const
     {
-        return QString("<style>td { padding-right: 6px; white-space: pre } .quiet { color: %1 } "
-                       ".code { font-family: '%2', monospace; font-size: small; vertical-align: middle }</style>")
+        return QString(
+                   "<style>td { padding-right: 6px; white-space: pre; vertical-align: middle } .quiet { color: %1 } "
+                   ".code { font-family: '%2', monospace; font-size: small }</style>")
                    .arg(blend(m_ground, m_ink, 0.68).name(),
                         QFontDatabase::systemFont(QFontDatabase::FixedFont).family()) +
                tableTag + m_lines + "</table>";
@@ -44,9 +45,10 @@ public:
 private:
     void addLine(const std::string& name, const QString& cells)
     {
-        constexpr qsizetype longestName = 17;
+        constexpr qsizetype longestName = 80;
         const QString shown = shortened(qt(name), longestName);
-        m_lines += "<tr><td class='quiet'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
+        m_lines +=
+            "<tr><td class='quiet' style='white-space: normal'>" + shown.toHtmlEscaped() + "</td>" + cells + "</tr>";
     }
 
     QString bitsOf(Scalar value, Bits marked) const
@@ -74,7 +76,7 @@ private:
 
 } // namespace
 
-Bits differingBits(const InputRow& row, std::size_t output)
+Bits differingBits(const InputRow& row, std::size_t output, bool comparesPayloads)
 {
     Row results;
     for (const std::optional<Reading>& reading : row.readings) {
@@ -83,11 +85,13 @@ Bits differingBits(const InputRow& row, std::size_t output)
         }
     }
     if (results.size() == 1 && row.ieee.error.outcome != Outcome::Undefined) {
-        results.push_back(row.ieee.results[output]);
+        results.push_back(comparesPayloads ? row.inputs.front() : row.ieee.results[output]);
     }
     Bits differing;
     for (const Scalar result : results) {
-        differing.value |= sameResult(result, results.front()) ? 0 : result.bits().value ^ results.front().bits().value;
+        differing.value |= !comparesPayloads && sameResult(result, results.front())
+                               ? 0
+                               : result.bits().value ^ results.front().bits().value;
     }
     return differing;
 }
@@ -95,11 +99,20 @@ Bits differingBits(const InputRow& row, std::size_t output)
 QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette& palette)
 {
     Sheet sheet(palette);
-    for (std::size_t input = 0; input < row.inputs.size(); ++input) {
-        sheet.addValue(list.inputNames[input], row.inputs[input]);
+    if (row.line) {
+        sheet.addText("from", list.given->placeOf(*row.line));
     }
+    // Inputs that never change come after the results, which then need no scrolling.
+    const auto addInputs = [&](bool fixed) {
+        for (std::size_t input = 0; input < row.inputs.size(); ++input) {
+            if ((std::ranges::count(list.fixedInputs, input) > 0) == fixed) {
+                sheet.addValue(list.inputNames[input], row.inputs[input]);
+            }
+        }
+    };
+    addInputs(false);
     for (std::size_t output = 0; output < list.outputNames.size(); ++output) {
-        const Bits marked = differingBits(row, output);
+        const Bits marked = differingBits(row, output, list.comparesPayloads);
         sheet.addText(list.outputNames.size() > 1 ? "exact " + list.outputNames[output] : "exact", row.exact[output]);
         for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
             const std::optional<Reading>& reading = row.readings[trace];
@@ -109,10 +122,11 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
                 sheet.addText(list.traceNames[trace], reading ? "The kernel stored no result." : "Not kept.");
             }
         }
-        if (row.ieee.error.outcome != Outcome::Undefined) {
+        if (row.ieee.error.outcome != Outcome::Undefined && !list.comparesPayloads) {
             sheet.addValue("strict IEEE", row.ieee.results[output], marked);
         }
     }
+    addInputs(true);
     const auto withLanes = std::ranges::find_if(
         row.readings, [](const std::optional<Reading>& reading) { return reading && !reading->lanes.empty(); });
     if (withLanes != row.readings.end()) {
