@@ -3,7 +3,7 @@ target_link_libraries(ulpscope-worker PRIVATE ulpscope_worker)
 target_link_options(ulpscope-worker PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
 
 add_executable(ulpscope-cli cli/main.cpp cli/choices.cpp cli/commands.cpp cli/questions.cpp cli/terminal.cpp)
-target_link_libraries(ulpscope-cli PRIVATE ulpscope_report CLI11::CLI11)
+target_link_libraries(ulpscope-cli PRIVATE ulpscope_history CLI11::CLI11)
 add_dependencies(ulpscope-cli ulpscope-worker)
 
 install(TARGETS ulpscope-cli ulpscope-worker)

@@ -16,7 +16,7 @@ add_library(ulpscope_fault_driver MODULE fault_driver/fault_driver.cpp)
 
 add_library(ulpscope_test_support STATIC support/drivers.cpp support/random_formula.cpp support/samples.cpp)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_FAULT_DRIVER="$<TARGET_FILE:ulpscope_fault_driver>")
-target_link_libraries(ulpscope_test_support PUBLIC ulpscope_report Qt6::Test rapidcheck)
+target_link_libraries(ulpscope_test_support PUBLIC ulpscope_history Qt6::Test rapidcheck)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <fmt/core.h>)
 add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)

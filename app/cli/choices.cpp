@@ -52,19 +52,24 @@ std::vector<Device> chooseDevices(const std::vector<Device>& all, const Argument
     return chosen.empty() ? all : chosen;
 }
 
-std::vector<Device> findDevices(const Arguments& arguments, bool all)
+std::vector<Device> installedDevices(const std::vector<std::string>& wanted)
 {
-    if (!all && arguments.devices == std::vector{hostDevice().id.value}) {
+    if (wanted == std::vector{hostDevice().id.value}) {
         return {hostDevice()};
     }
-    const Inventory inventory = discoverDevices({.onlyIds = all ? std::vector<std::string>() : arguments.devices});
+    const Inventory inventory = discoverDevices({.onlyIds = wanted});
     for (const DriverError& error : inventory.driverErrors) {
         fmt::print(stderr, "warning: the driver {} failed. {}\n", error.driver, error.message);
     }
     for (const std::string& advice : inventory.advice) {
         fmt::print(stderr, "note: {}\n", advice);
     }
-    return all ? inventory.devices : chooseDevices(inventory.devices, arguments);
+    return inventory.devices;
+}
+
+std::vector<Device> findDevices(const Arguments& arguments)
+{
+    return chooseDevices(installedDevices(arguments.devices), arguments);
 }
 
 std::vector<OptionSet> optionSetsOf(const Arguments& arguments)

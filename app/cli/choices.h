@@ -7,8 +7,10 @@
 namespace ulpscope::cli {
 
 std::vector<Device> chooseDevices(const std::vector<Device>& all, const Arguments& arguments);
-/// Starts the drivers. It may stop short of `all` of the machine's devices unless they are asked for.
-std::vector<Device> findDevices(const Arguments& arguments, bool all = false);
+/// Starts the drivers, and does not wait for the slower ones once the `wanted` ids are all found.
+std::vector<Device> installedDevices(const std::vector<std::string>& wanted = {});
+/// The installed devices that were asked for.
+std::vector<Device> findDevices(const Arguments& arguments);
 
 std::vector<OptionSet> optionSetsOf(const Arguments& arguments);
 Seconds timeoutOf(const Arguments& arguments);

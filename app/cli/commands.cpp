@@ -2,9 +2,12 @@
 
 #include "app/cli/choices.h"
 #include "app/cli/terminal.h"
+#include "core/base/text.h"
+#include "core/history/diff_output.h"
 #include "core/report/json_output.h"
 #include "core/report/text_output.h"
 #include "core/run/run_file.h"
+#include "core/runner/resumption.h"
 
 #include <fmt/core.h>
 
@@ -36,15 +39,9 @@ ExitStatus report(const Run& run, const Arguments& arguments, const std::optiona
     return arguments.check && anyCell(run, failsCheck) ? ExitStatus::CheckFailed : ExitStatus::Done;
 }
 
-ExitStatus measureAndReport(std::vector<CatalogueEntry> entries, const Arguments& arguments)
+/// Measures `plan`, which is the run's or what is left of it.
+ExitStatus measureInto(Run& run, const Plan& plan, RunRecorder* recorder, const Arguments& arguments)
 {
-    Plan plan = planWithoutDevices(std::move(entries), arguments);
-    addDevices(plan, findDevices(arguments));
-    Run run = Run::of(plan);
-    std::optional<RunRecorder> recorder;
-    if (!arguments.save.empty()) {
-        recorder.emplace(run, arguments.save);
-    }
     // If the disk fills up, the measuring goes on and its results are still printed.
     std::string saveError;
     const auto save = [&](const auto& write) {
@@ -75,9 +72,35 @@ ExitStatus measureAndReport(std::vector<CatalogueEntry> entries, const Arguments
 
     const ExitStatus status = report(run, arguments, time);
     if (!saveError.empty()) {
-        throw InputError(saveError);
+        throw InputError(saveError +
+                         " The cells saved before that are kept, and `ulpscope-cli resume` measures the rest.");
     }
     return interrupt.token().stop_requested() ? ExitStatus::Interrupted : status;
+}
+
+ExitStatus measureAndReport(std::vector<CatalogueEntry> entries, const Arguments& arguments)
+{
+    Plan plan = planWithoutDevices(std::move(entries), arguments);
+    addDevices(plan, findDevices(arguments));
+    Run run = Run::of(plan);
+    std::optional<RunRecorder> recorder;
+    if (!arguments.save.empty()) {
+        recorder.emplace(run, arguments.save);
+    }
+    return measureInto(run, plan, recorder ? &*recorder : nullptr, arguments);
+}
+
+DevicePairs pairsOf(const Arguments& arguments, const Plan& before, const Plan& after)
+{
+    DevicePairs pairs;
+    for (const std::string& pair : arguments.pairs) {
+        const std::vector<std::string> ids = split(pair, '=');
+        if (ids.size() != 2) {
+            throw InputError(fmt::format("'{}' is no pair of devices. Write OLD=NEW, as in pocl=nvidia.", pair));
+        }
+        pairs[deviceMatching(before.devices, ids[0]).id] = deviceMatching(after.devices, ids[1]).id;
+    }
+    return pairs;
 }
 
 } // namespace
@@ -112,7 +135,49 @@ ExitStatus sweepFormula(const Arguments& arguments)
 
 ExitStatus showRun(const Arguments& arguments)
 {
-    return report(loadRun(arguments.subject), arguments, std::nullopt);
+    const std::shared_ptr<const Run> run = CombinedRuns(loadParts(arguments.runs)).run();
+    if (!arguments.save.empty()) {
+        const RunRecorder recorder(*run, arguments.save);
+    }
+    if (const std::size_t left = cellsLeft(*run).size()) {
+        fmt::print(stderr, "note: the run lacks {}. `ulpscope-cli resume` measures the rest.\n", counted(left, "cell"));
+    }
+    return report(*run, arguments, std::nullopt);
+}
+
+ExitStatus diffRuns(const Arguments& arguments)
+{
+    const std::vector<RunPart> parts = loadParts(arguments.runs);
+    const RunDiff diff = diffOf(parts[0], parts[1], pairsOf(arguments, parts[0].run->plan, parts[1].run->plan));
+    fmt::print("{}", arguments.json ? diffJson(diff) : diffText(diff));
+    const bool fails = arguments.isStrict ? !diff.changes.empty() : diff.count(Change::Worse) > 0;
+    return fails ? ExitStatus::CheckFailed : ExitStatus::Done;
+}
+
+ExitStatus resumeRun(const Arguments& arguments)
+{
+    Run run = loadRun(arguments.subject);
+    const Failures failures = arguments.retries ? Failures::Retried : Failures::Kept;
+    const std::size_t left = cellsLeft(run, failures).size();
+    fmt::print(stderr, "note: {} left to measure.\n", counted(left, "cell"));
+    const bool lacksClaims =
+        run.plan.observesBehaviour &&
+        std::ranges::any_of(run.plan.devices, [](const Device& device) { return device.behaviour.empty(); });
+    if (left == 0 && !lacksClaims) {
+        return report(run, arguments, RunTime());
+    }
+    std::vector<std::string> ids;
+    for (const Device& device : run.plan.devices) {
+        ids.push_back(device.id.value);
+    }
+    Resumption rest = resumptionOf(run, installedDevices(ids), failures);
+    rest.plan.timeout = Seconds(arguments.timeoutSeconds.value_or(rest.plan.timeout.count()));
+    RunRecorder recorder = RunRecorder::continuing(arguments.subject);
+    const ExitStatus status = measureInto(run, rest.plan, &recorder, arguments);
+    if (!rest.obstacles.empty()) {
+        throw NoSuchDevice(join(rest.obstacles, " "));
+    }
+    return status;
 }
 
 } // namespace ulpscope::cli

@@ -48,6 +48,11 @@ struct Arguments {
     std::optional<double> toleranceUlp;
     std::string matched;
     std::string matchedOptions;
+
+    std::vector<std::string> runs;
+    std::vector<std::string> pairs;
+    bool isStrict = false;
+    bool retries = false;
 };
 
 ExitStatus listDevices(const Arguments& arguments);
@@ -55,6 +60,8 @@ ExitStatus listProbes(const Arguments& arguments);
 ExitStatus runSuite(const Arguments& arguments);
 ExitStatus sweepFormula(const Arguments& arguments);
 ExitStatus showRun(const Arguments& arguments);
+ExitStatus diffRuns(const Arguments& arguments);
+ExitStatus resumeRun(const Arguments& arguments);
 ExitStatus explainInput(const Arguments& arguments);
 ExitStatus adviseOnOptions(const Arguments& arguments);
 ExitStatus followDrift(const Arguments& arguments);

@@ -34,6 +34,14 @@ CLI::Validator seconds()
     return CLI::Range(0.001, 1e6).description("");
 }
 
+void addTimeoutFlag(CLI::App& command, Arguments& arguments)
+{
+    command
+        .add_option("--timeout", arguments.timeoutSeconds, "How long a driver may go without progress; default: 60.")
+        ->type_name("SECONDS")
+        ->check(seconds());
+}
+
 void addKernelFlags(CLI::App& command, Arguments& arguments)
 {
     addDeviceFlag(command, arguments);
@@ -43,10 +51,7 @@ void addKernelFlags(CLI::App& command, Arguments& arguments)
         ->check(CLI::IsMember({"float", "double", "half"}));
     addRepeatable(command, "--width", arguments.widths, "N", "The vector width.")
         ->check(CLI::IsMember({1, 2, 3, 4, 8, 16}));
-    command
-        .add_option("--timeout", arguments.timeoutSeconds, "How long a driver may go without progress; default: 60.")
-        ->type_name("SECONDS")
-        ->check(seconds());
+    addTimeoutFlag(command, arguments);
     addCheckFlag(command, arguments);
 }
 
@@ -142,7 +147,8 @@ void addAdviceFlags(CLI::App& command, Arguments& arguments)
 
 ExitStatus runCommandLine(int argc, char** argv)
 {
-    CLI::App app("Measures how far OpenCL devices are from the exact answer, and from each other.", "ulpscope-cli");
+    CLI::App app("Measures how far OpenCL and CUDA devices are from the exact answer, and from each other.",
+                 "ulpscope-cli");
     app.set_version_flag("--version", "ulpscope " + std::string(programVersion()));
     app.require_subcommand(1);
     Arguments arguments;
@@ -195,9 +201,22 @@ ExitStatus runCommandLine(int argc, char** argv)
     addOneInputFlags(repro, arguments);
     repro.add_option("--out", arguments.out, "The C or CUDA file to write.")->type_name("FILE")->required();
 
-    CLI::App& show = addCommand("show", "Print a saved run.", showRun);
-    show.add_option("RUN", arguments.subject, "A run file.")->required();
+    CLI::App& show = addCommand("show", "Print a saved run, or several as one.", showRun);
+    show.add_option("RUN", arguments.runs, "A run file. Repeatable.")->required();
+    show.add_option("--save", arguments.save, "Save them as one run.")->type_name("RUN");
     addCheckFlag(show, arguments);
+
+    CLI::App& diff =
+        addCommand("diff", "Show what changed between two saved runs; exit with 1 if a cell is worse.", diffRuns);
+    diff.add_option("RUNS", arguments.runs, "The old run and the new one.")->type_name("RUN")->expected(2)->required();
+    addRepeatable(diff, "--pair", arguments.pairs, "OLD=NEW", "Compare two devices whose ids differ.");
+    diff.add_flag("--strict", arguments.isStrict, "Exit with 1 on any change.");
+
+    CLI::App& resume = addCommand("resume", "Measure what an unfinished run lacks.", resumeRun);
+    resume.add_option("RUN", arguments.subject, "A run file.")->required();
+    resume.add_flag("--retry", arguments.retries, "Also measure again what crashed or timed out.");
+    addTimeoutFlag(resume, arguments);
+    addCheckFlag(resume, arguments);
 
     try {
         app.parse(argc, argv);

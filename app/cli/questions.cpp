@@ -120,6 +120,9 @@ ExitStatus writeRepro(const Arguments& arguments)
     if (arguments.optionSets.size() > 1) {
         throw InputError("A repro has one option set.");
     }
+    if (isRunFile(arguments.out)) {
+        throw InputError(fmt::format("{} is a saved run, so it is left alone. Choose another name.", arguments.out));
+    }
     question.subjects = subjectsFor(arguments);
     // The file's name says which API is meant, where that was left open.
     const Api wanted = std::filesystem::path(arguments.out).extension() == ".cu" ? Api::Cuda : Api::OpenCl;
@@ -156,7 +159,7 @@ ExitStatus adviseOnOptions(const Arguments& arguments)
     Plan& plan = question.plan;
     plan.optionSets.resize(arguments.optionSets.empty() ? 1 : plan.optionSets.size());
     plan.widths.resize(arguments.widths.empty() ? 1 : plan.widths.size());
-    question.inventory = findDevices(arguments, true);
+    question.inventory = installedDevices();
     if (!arguments.matched.empty()) {
         std::vector<Device> candidates = question.inventory;
         std::ranges::copy(plan.devices, std::back_inserter(candidates));

@@ -37,20 +37,6 @@ std::string distanceSentence(const Trace& first, const Comparison& comparison)
 
 } // namespace
 
-std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, const Table& second)
-{
-    std::vector<std::pair<std::size_t, std::size_t>> pairs;
-    for (std::size_t i = 0, j = 0; i < rowCount(first) && j < rowCount(second);) {
-        const auto order = compareRows(first, i, second, j);
-        if (std::is_eq(order)) {
-            pairs.emplace_back(i, j);
-        }
-        i += std::is_lteq(order) ? 1 : 0;
-        j += std::is_gteq(order) ? 1 : 0;
-    }
-    return pairs;
-}
-
 std::optional<std::size_t> findRow(const Table& table, const Row& inputs)
 {
     Table wanted;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "core/analysis/study.h"
+#include "core/number/common_rows.h"
 
 namespace ulpscope {
-
-/// The indices of the rows that two ascending tables have in common.
-std::vector<std::pair<std::size_t, std::size_t>> commonRows(const Table& first, const Table& second);
 
 /// Where an ascending table holds these inputs.
 std::optional<std::size_t> findRow(const Table& table, const Row& inputs);

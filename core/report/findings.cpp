@@ -15,13 +15,6 @@ namespace {
 using Severity = Finding::Severity;
 using Cells = std::vector<const Cell*>;
 
-void addOnce(std::vector<std::string>& items, const std::string& item)
-{
-    if (std::ranges::count(items, item) == 0) {
-        items.push_back(item);
-    }
-}
-
 std::string shortList(std::vector<std::string> items)
 {
     constexpr std::size_t mostNamed = 4;
@@ -73,6 +66,7 @@ public:
         for (const CellKey& key : m_plan.cells()) {
             if (const Cell* cell = run.find(key)) {
                 m_cells.push_back(cell);
+                m_cellsOfProbes[key.probe].push_back(cell);
                 m_isComplete = m_isComplete && !(cell->figures && cell->figures->coverage == Coverage::Partial);
             } else {
                 m_isComplete = false;
@@ -100,10 +94,10 @@ public:
 
 private:
     template <typename Wanted>
-    Cells cellsWhere(Wanted wanted) const
+    static Cells cellsWhere(const Cells& among, Wanted wanted)
     {
         Cells chosen;
-        std::ranges::copy_if(m_cells, std::back_inserter(chosen), [&](const Cell* cell) { return wanted(*cell); });
+        std::ranges::copy_if(among, std::back_inserter(chosen), [&](const Cell* cell) { return wanted(*cell); });
         return chosen;
     }
 
@@ -130,9 +124,9 @@ private:
     /// Says that the other devices are fine only if they were measured in the same way.
     std::string othersOf(const Cell& cell, Grade grade) const
     {
-        const Cells others = cellsWhere([&](const Cell& other) {
-            return other.key.probe == cell.key.probe && other.key.width == cell.key.width &&
-                   other.key.options == cell.key.options && other.key.device != cell.key.device && other.figures;
+        const Cells others = cellsWhere(m_cellsOfProbes.at(cell.key.probe), [&](const Cell& other) {
+            return other.key.width == cell.key.width && other.key.options == cell.key.options &&
+                   other.key.device != cell.key.device && other.figures;
         });
         const bool isAlone =
             std::ranges::none_of(others, [&](const Cell* other) { return other->figures->grade >= grade; });
@@ -142,7 +136,8 @@ private:
 
     void addGrade(Grade grade)
     {
-        Cells cells = cellsWhere([&](const Cell& cell) { return cell.figures && cell.figures->grade == grade; });
+        Cells cells =
+            cellsWhere(m_cells, [&](const Cell& cell) { return cell.figures && cell.figures->grade == grade; });
         const auto harm = [](const Cell* cell) {
             return cell->figures->lostNumber ? INFINITY : *cell->figures->scaledError;
         };
@@ -163,9 +158,8 @@ private:
                 continue;
             }
             // Name the fewest options that do it, and then the one that people know best.
-            Cells alike = cellsWhere([&](const Cell& cell) {
-                return cell.figures && cell.figures->grade == grade && cell.key.probe == worst->key.probe &&
-                       cell.key.device == worst->key.device;
+            Cells alike = cellsWhere(m_cellsOfProbes.at(worst->key.probe), [&](const Cell& cell) {
+                return cell.figures && cell.figures->grade == grade && cell.key.device == worst->key.device;
             });
             std::ranges::stable_sort(alike, {}, [&](const Cell* cell) {
                 return std::tuple(cell->key.options.flags().size(), !cell->key.options.enables("-cl-fast-relaxed-math"),
@@ -182,7 +176,7 @@ private:
     void addViolations()
     {
         for (const Device& device : m_plan.devices) {
-            Cells cells = cellsWhere([&](const Cell& cell) {
+            Cells cells = cellsWhere(m_cells, [&](const Cell& cell) {
                 return cell.key.device == device.id && cell.figures && cell.figures->verdict == Verdict::Violates;
             });
             if (cells.empty()) {
@@ -191,8 +185,11 @@ private:
             std::ranges::stable_sort(cells, std::greater(), [](const Cell* cell) { return cell->figures->maxUlp; });
             Finding finding{Severity::Fault};
             std::vector<std::string> names;
+            std::set<std::string> named;
             for (const Cell* cell : cells) {
-                addOnce(names, m_plan[cell->key.probe].name);
+                if (const std::string& name = m_plan[cell->key.probe].name; named.insert(name).second) {
+                    names.push_back(name);
+                }
             }
             const Cell& first = *cells.front();
             finding.sentence =
@@ -209,7 +206,7 @@ private:
                                                {Status::Timeout, "timed out on"},
                                                {Status::BuildFailed, "could not build"}}) {
             for (const Device& device : m_plan.devices) {
-                const Cells cells = cellsWhere([&, wanted = status](const Cell& cell) {
+                const Cells cells = cellsWhere(m_cells, [&, wanted = status](const Cell& cell) {
                     return cell.key.device == device.id && cell.status == wanted;
                 });
                 if (!cells.empty()) {
@@ -254,7 +251,7 @@ private:
 
     void addAllClear()
     {
-        const Cells measured = cellsWhere([](const Cell& cell) { return cell.figures.has_value(); });
+        const Cells measured = cellsWhere(m_cells, [](const Cell& cell) { return cell.figures.has_value(); });
         if (measured.empty()) {
             const bool hasReason = m_isComplete && !m_cells.empty();
             m_findings.push_back({Severity::Fine, hasReason ? "Nothing could be measured. " + m_cells.front()->message
@@ -306,6 +303,7 @@ private:
     const Run& m_run;
     const Plan& m_plan;
     Cells m_cells;
+    std::map<ProbeId, Cells> m_cellsOfProbes;
     bool m_isComplete = true;
     std::vector<Finding> m_findings;
 };

@@ -68,35 +68,18 @@ Json devicesArray(const std::vector<Device>& devices)
     return array;
 }
 
-/// By input name. A vector's lanes are joined by commas, as on the command line.
-Json inputsJson(const Formula& formula, const std::vector<Row>& samples)
-{
-    Json inputs = Json::object();
-    for (std::size_t input = 0; input < formula.inputs.size(); ++input) {
-        std::vector<std::string> lanes;
-        for (const Row& sample : samples) {
-            const std::size_t columns = sample.size() / formula.inputs.size();
-            for (std::size_t column = 0; column < columns; ++column) {
-                lanes.push_back(bitsText(sample[input * columns + column]));
-            }
-        }
-        inputs[formula.inputs[input].name] = join(lanes, ",");
-    }
-    return inputs;
-}
-
 Json witnessJson(const std::optional<Witness>& witness, const Formula& formula, Width width)
 {
     if (!witness) {
         return {};
     }
     const Calculation calculation = lower(formula, width);
-    Json json{{"inputs", inputsJson(formula, {witness->inputs})},
+    Json json{{"inputs", json::inputsOf(formula, {witness->inputs})},
               {"bits", bitsText(witness->results[witness->output])},
               {"output", calculation.outputNames[witness->output]},
               {"exact", orNull(exactText(calculation, witness->inputs, witness->output))}};
     if (!witness->lanes.empty()) {
-        json["lanes"] = inputsJson(formula, witness->lanes);
+        json["lanes"] = json::inputsOf(formula, witness->lanes);
         json["lane"] = witness->lane;
     }
     if (witness->line) {
@@ -187,6 +170,22 @@ Json cellJson(const Plan& plan, const Cell& cell)
 }
 
 } // namespace
+
+Json json::inputsOf(const Formula& formula, const std::vector<Row>& samples)
+{
+    Json inputs = Json::object();
+    for (std::size_t input = 0; input < formula.inputs.size(); ++input) {
+        std::vector<std::string> lanes;
+        for (const Row& sample : samples) {
+            const std::size_t columns = sample.size() / formula.inputs.size();
+            for (std::size_t column = 0; column < columns; ++column) {
+                lanes.push_back(bitsText(sample[input * columns + column]));
+            }
+        }
+        inputs[formula.inputs[input].name] = join(lanes, ",");
+    }
+    return inputs;
+}
 
 std::string devicesJson(const Inventory& inventory)
 {

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/formula/formula.h"
+#include "core/number/column.h"
 #include <optional>
 
 namespace ulpscope {
@@ -30,6 +32,9 @@ inline Json orNull(const std::string& text)
 {
     return text.empty() ? Json() : Json(text);
 }
+
+/// By input name. A vector's lanes are joined by commas, as on the command line.
+Json inputsOf(const Formula& formula, const std::vector<Row>& samples);
 
 Json objectOf(const Explanation& explanation);
 Json objectOf(const Drift& drift);

@@ -4,6 +4,37 @@
 
 namespace ulpscope {
 
+namespace {
+
+/// The generated and the extra inputs together, and the order in which they were merged; none without extras.
+std::pair<Table, std::vector<std::size_t>> storedInputs(const Probe& probe, const Cell& cell)
+{
+    Table inputs = generateInputs(probe.inputs, probe.formula, cell.key.width);
+    if (cell.results.values.empty() || cell.results.values.front().size() != rowCount(inputs)) {
+        throw InputError("The run is damaged: a cell's results do not match its inputs.");
+    }
+    if (cell.extraInputs.empty()) {
+        return {std::move(inputs), {}};
+    }
+    appendRows(inputs, unpack(cell.extraInputs));
+    std::vector<std::size_t> order = distinctRowsInOrder(inputs);
+    return {selectRows(inputs, order), std::move(order)};
+}
+
+Results storedResults(const Cell& cell, const std::vector<std::size_t>& order)
+{
+    return order.empty() ? cell.results.unpack()
+                         : mergeResults(cell.results.unpack(), cell.extraResults.unpack(), order);
+}
+
+} // namespace
+
+StoredSamples StoredSamples::of(const Probe& probe, const Cell& cell)
+{
+    auto [inputs, order] = storedInputs(probe, cell);
+    return {std::move(inputs), storedResults(cell, order)};
+}
+
 Inspector::Remembered Inspector::referenceFor(const Probe& probe, const Cell& cell, const std::stop_token& stop)
 {
     constexpr std::size_t mostRemembered = 6;
@@ -15,16 +46,7 @@ Inspector::Remembered Inspector::referenceFor(const Probe& probe, const Cell& ce
         m_recent.splice(m_recent.begin(), m_recent, known);
         return m_recent.front();
     }
-    Table inputs = generateInputs(probe.inputs, formula, cell.key.width);
-    if (cell.results.values.empty() || cell.results.values.front().size() != rowCount(inputs)) {
-        throw InputError("The run is damaged: a cell's results do not match its inputs.");
-    }
-    std::vector<std::size_t> order;
-    if (!cell.extraInputs.empty()) {
-        appendRows(inputs, unpack(cell.extraInputs));
-        order = distinctRowsInOrder(inputs);
-        inputs = selectRows(inputs, order);
-    }
+    auto [inputs, order] = storedInputs(probe, cell);
     m_recent.push_front(
         {key, std::make_shared<const Reference>(formula, cell.key.width, std::move(inputs), stop), std::move(order)});
     if (m_recent.size() > mostRemembered) {
@@ -38,10 +60,7 @@ std::shared_ptr<const Assessment> Inspector::assess(const Plan& plan, const Cell
 {
     const Probe& probe = plan[cell.key.probe];
     const Remembered remembered = referenceFor(probe, cell, stop);
-    Results results = cell.results.unpack();
-    if (!remembered.order.empty()) {
-        results = mergeResults(std::move(results), cell.extraResults.unpack(), remembered.order);
-    }
+    Results results = storedResults(cell, remembered.order);
     return std::make_shared<const Assessment>(
         remembered.reference, Judge(probe.formula, cell.key.width, plan[cell.key.device].claims, cell.key.options),
         std::move(results), scale.value_or(cell.figures->scale.value_or(0)), stop);

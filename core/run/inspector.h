@@ -7,6 +7,15 @@
 
 namespace ulpscope {
 
+/// The inputs at which a cell keeps results, in ascending order, and those results.
+struct StoredSamples {
+    Table inputs;
+    Results results;
+
+    /// The cell must have figures. Throws InputError for a damaged run.
+    static StoredSamples of(const Probe& probe, const Cell& cell);
+};
+
 /// Judges stored cells again, sample by sample, for charts and drill-down. It needs no device, and remembers the last
 /// few references. Safe to use from several threads.
 class Inspector {

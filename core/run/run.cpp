@@ -25,7 +25,9 @@ std::vector<CellKey> Plan::cells() const
         for (const Width width : widths) {
             for (const Device& device : devices) {
                 for (const OptionSet& options : optionSetsFor(device)) {
-                    keys.push_back({ProbeId(probe), width, device.id, options});
+                    if (CellKey key{ProbeId(probe), width, device.id, options}; includes(key)) {
+                        keys.push_back(std::move(key));
+                    }
                 }
             }
         }

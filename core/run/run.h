@@ -7,6 +7,8 @@
 #include "core/run/drift.h"
 #include "core/run/packed_column.h"
 
+#include <set>
+
 namespace ulpscope {
 
 /// A place in Plan::probes.
@@ -47,11 +49,14 @@ struct Plan {
     Seconds searchTime{10}; ///< For each cell.
     Seconds timeout{60};    ///< How long a driver may go without progress.
     bool observesBehaviour = false;
+    /// If set, the only cells that are wanted: those that are left to resume, or those of several runs together.
+    std::shared_ptr<const std::set<CellKey>> only;
 
     const Probe& operator[](ProbeId id) const { return probes[id.value]; }
     const Device& operator[](const DeviceId& id) const;
     /// Build options belong to an API: the C library has only the empty set.
     std::vector<OptionSet> optionSetsFor(const Device& device) const;
+    bool includes(const CellKey& key) const { return !only || only->contains(key); }
     std::vector<CellKey> cells() const;
 };
 
@@ -79,6 +84,12 @@ struct Cell {
     /// For an exhaustive sweep, a hash of the results in each finished bin of consecutive inputs.
     std::optional<PackedColumn> binHashes;
     std::optional<Seconds> sweepTime; ///< Of an exhaustive sweep or a search, without building.
+
+    /// Whether it came to an end, be that a crash.
+    bool isFinished() const
+    {
+        return status != Status::Cancelled && !(figures && figures->coverage == Coverage::Partial);
+    }
 };
 
 /// A plan and as many of its cells as have been measured. Copies are cheap: they share the cells.

@@ -33,16 +33,6 @@ int pragmaValue(SQLite::Database& database, const std::string& name)
     return database.execAndGet("PRAGMA " + name).getInt();
 }
 
-bool isRunFile(const fs::path& path)
-{
-    try {
-        SQLite::Database database = openExisting(path);
-        return pragmaValue(database, "application_id") == applicationId;
-    } catch (const SQLite::Exception&) {
-        return false;
-    }
-}
-
 void writeColumns(SQLite::Database& database, const std::vector<PackedColumn>& columns)
 {
     for (const PackedColumn& column : columns) {
@@ -129,6 +119,16 @@ void writing(const fs::path& path, Write write)
     }
 }
 
+bool holdsSomething(const fs::path& path)
+{
+    return fs::exists(path) && !(fs::is_regular_file(path) && fs::is_empty(path));
+}
+
+fs::path backupOf(const fs::path& path)
+{
+    return path.string() + "~";
+}
+
 /// Builds the file under another name. Its last step, a rename, cannot leave half a file.
 void replaceWith(const Run& run, const fs::path& path, bool keepOld)
 {
@@ -145,7 +145,7 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
         }
         transaction.commit();
         if (keepOld) {
-            fs::rename(path, path.string() + "~");
+            fs::rename(path, backupOf(path));
         }
         fs::remove(path.string() + "-journal");
         fs::rename(draft, path);
@@ -157,6 +157,20 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
 }
 
 } // namespace
+
+bool isRunFile(const fs::path& path)
+{
+    try {
+        std::error_code ignored;
+        if (!fs::is_regular_file(path, ignored)) {
+            return false;
+        }
+        SQLite::Database database = openExisting(path);
+        return pragmaValue(database, "application_id") == applicationId;
+    } catch (const SQLite::Exception&) {
+        return false;
+    }
+}
 
 Run loadRun(const fs::path& path)
 {
@@ -198,17 +212,40 @@ void saveRun(const Run& run, const fs::path& path)
 RunRecorder::RunRecorder(const Run& run, fs::path path) : m_path(std::move(path))
 {
     writing(m_path, [&] {
-        const bool isTaken = fs::exists(m_path) && !(fs::is_regular_file(m_path) && fs::is_empty(m_path));
-        if (isTaken && !isRunFile(m_path)) {
-            throw InputError(fmt::format(
-                "{} exists and is not a ulpscope run, so it is left alone. Choose another name.", m_path.string()));
+        const bool isTaken = holdsSomething(m_path);
+        for (const fs::path& inTheWay : {m_path, backupOf(m_path)}) {
+            if (isTaken && holdsSomething(inTheWay) && !isRunFile(inTheWay)) {
+                throw InputError(
+                    fmt::format("{} exists and is not a ulpscope run, so it is left alone. Choose another name.",
+                                inTheWay.string()));
+            }
         }
         replaceWith(run, m_path, isTaken);
-        m_database =
-            std::make_unique<SQLite::Database>(fs::absolute(m_path).string(), SQLite::OPEN_READWRITE, busyMilliseconds);
+        open();
     });
 }
 
+RunRecorder::RunRecorder(fs::path path) : m_path(std::move(path)) {}
+
+RunRecorder RunRecorder::continuing(fs::path path)
+{
+    RunRecorder recorder(std::move(path));
+    writing(recorder.m_path, [&] {
+        recorder.open();
+        // Records of an older format stay as they are: each later format can read them.
+        recorder.m_database->exec(fmt::format("PRAGMA user_version = {}", runFormatVersion));
+    });
+    return recorder;
+}
+
+void RunRecorder::open()
+{
+    m_database = std::make_unique<SQLite::Database>(openExisting(m_path));
+    // Only then is the journal's removal, which commits a cell, on the disk before the next cell starts.
+    m_database->exec("PRAGMA synchronous = EXTRA");
+}
+
+RunRecorder::RunRecorder(RunRecorder&&) noexcept = default;
 RunRecorder::~RunRecorder() = default;
 
 void RunRecorder::record(const Cell& cell)
@@ -222,7 +259,11 @@ void RunRecorder::record(const Cell& cell)
 
 void RunRecorder::recordHeader(const Run& run)
 {
-    writing(m_path, [&] { writeHeader(*m_database, run); });
+    writing(m_path, [&] {
+        SQLite::Transaction transaction(*m_database);
+        writeHeader(*m_database, run);
+        transaction.commit();
+    });
 }
 
 } // namespace ulpscope

@@ -15,6 +15,8 @@ inline constexpr int runFormatVersion = 2;
 /// Throws InputError, naming the cause, for a file that is missing, foreign, damaged or newer.
 Run loadRun(const std::filesystem::path& path);
 
+bool isRunFile(const std::filesystem::path& path);
+
 /// Writes a whole run, and only then puts it in place of whatever was at `path`. Throws InputError.
 void saveRun(const Run& run, const std::filesystem::path& path);
 
@@ -24,6 +26,9 @@ public:
     /// Starts the file with what `run` holds so far. An earlier run at `path` is kept with ~ after its name;
     /// any other file there is refused.
     RunRecorder(const Run& run, std::filesystem::path path);
+    /// Adds to the run that is at `path`.
+    static RunRecorder continuing(std::filesystem::path path);
+    RunRecorder(RunRecorder&&) noexcept;
     ~RunRecorder();
 
     void record(const Cell& cell);
@@ -31,6 +36,9 @@ public:
     void recordHeader(const Run& run);
 
 private:
+    explicit RunRecorder(std::filesystem::path path);
+    void open();
+
     std::filesystem::path m_path;
     std::unique_ptr<SQLite::Database> m_database;
 };

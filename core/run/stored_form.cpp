@@ -62,6 +62,9 @@ std::string headerText(const Run& run)
 std::string headerText(const Run& run, std::vector<PackedColumn>& columns)
 {
     Json json = run;
+    if (run.plan.only) {
+        json["plan"]["only"] = *run.plan.only;
+    }
     for (std::size_t probe = 0; probe < run.plan.probes.size(); ++probe) {
         if (const auto& rows = run.plan.probes[probe].inputs.rows) {
             json["plan"]["probes"][probe]["rows"] = jsonOf(*rows, columns);
@@ -101,6 +104,9 @@ Run readHeader(const std::string& text, const Columns& columns)
 {
     const Json json = Json::parse(text);
     Run run = json.get<Run>();
+    if (json.at("plan").contains("only")) {
+        json["plan"]["only"].get_to(run.plan.only);
+    }
     const Json& probes = json.at("plan").at("probes");
     for (std::size_t i = 0; i < probes.size(); ++i) {
         if (probes[i].contains("rows")) {

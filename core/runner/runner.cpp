@@ -25,14 +25,16 @@ std::vector<std::vector<ProbeId>> groupsOf(const Plan& plan)
     constexpr std::size_t mostSamples = 4'000'000;
     std::vector<std::vector<ProbeId>> groups;
     std::size_t samples = 0;
-    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
-        const Probe& next = plan.probes[probe];
+    std::set<ProbeId> wanted;
+    std::ranges::transform(plan.cells(), std::inserter(wanted, wanted.end()), &CellKey::probe);
+    for (const ProbeId probe : wanted) {
+        const Probe& next = plan[probe];
         const std::size_t weight = next.inputs.count * (next.formula.crossesLanes() ? 4 * plan.widths.size() : 1);
         if (groups.empty() || groups.back().size() == mostProbes || samples + weight > mostSamples) {
             groups.emplace_back();
             samples = 0;
         }
-        groups.back().emplace_back(probe);
+        groups.back().push_back(probe);
         samples += weight;
     }
     return groups;
@@ -49,15 +51,14 @@ public:
         for (const Device& device : plan.devices) {
             const Station& station = m_stations.emplace_back(
                 Station{device, openBackend(device, plan.timeout, m_stop.get_token(), plan.probes)});
-            std::size_t supported = 0;
-            for (const Probe& probe : plan.probes) {
-                supported += std::ranges::count_if(plan.widths,
-                                                   [&](Width width) { return !whyUnsupported(station, probe, width); });
+            std::size_t work = 0;
+            for (const CellKey& key : plan.cells()) {
+                work += key.device == device.id && optionsOn(device, key.options) &&
+                                !whyUnsupported(station, plan[key.probe], key.width)
+                            ? 1
+                            : 0;
             }
-            const std::size_t sets = std::ranges::count_if(plan.optionSetsFor(device), [&](const OptionSet& options) {
-                return optionsOn(device, options).has_value();
-            });
-            m_meter.expectWork(device.id, supported * sets);
+            m_meter.expectWork(device.id, work);
         }
     }
 
@@ -78,7 +79,7 @@ public:
         }
         if (m_plan.observesBehaviour) {
             onEveryDevice([&](Station& station) {
-                if (station.device.api == Api::Recorded) {
+                if (station.device.api == Api::Recorded || (m_plan.only && !station.device.behaviour.empty())) {
                     return;
                 }
                 announce("claims of " + station.device.label);
@@ -162,6 +163,9 @@ private:
                 std::vector<Kernel> kernels;
                 for (const ProbeId probe : group) {
                     const CellKey key{probe, width, station.device.id, options};
+                    if (!m_plan.includes(key)) {
+                        continue;
+                    }
                     auto reason = whyOptionsUnsupported(station.device, options);
                     reason = reason ? reason : whyUnsupported(station, m_plan[probe], width);
                     if (reason) {

@@ -1,0 +1,182 @@
+#include "core/history/cell_change.h"
+
+#include "core/base/text.h"
+#include "core/diagnosis/wording.h"
+#include "core/history/changed_results.h"
+#include "core/measure/summary.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+struct Judgement {
+    Change change = Change::Different;
+    std::string sentence;
+};
+
+template <typename Rank>
+Change changeOf(const Rank& before, const Rank& after)
+{
+    return after > before ? Change::Worse : after < before ? Change::Better : Change::Different;
+}
+
+Judgement byStatus(const Cell& before, const Cell& after)
+{
+    const auto rank = [](const Cell& cell) {
+        return cell.status == Status::Ok ? 0 : cell.status == Status::Unsupported ? 1 : 2;
+    };
+    const std::string cause = after.figures ? "" : " " + split(after.message, '\n').front();
+    return {
+        changeOf(rank(before), rank(after)),
+        trimmed(fmt::format("Its status was {} and is now {}.{}", nameOf(before.status), nameOf(after.status), cause))};
+}
+
+/// With as many digits as it takes to show that they differ.
+std::string fromTo(double before, double after)
+{
+    std::pair texts(errorText(before), errorText(after));
+    for (int digits = 4; texts.first == texts.second && digits <= 17; ++digits) {
+        texts = {fmt::format("{:.{}g}", before, digits), fmt::format("{:.{}g}", after, digits)};
+    }
+    return fmt::format("{} from {} to {}", after > before ? "rose" : "fell", texts.first, texts.second);
+}
+
+std::optional<Judgement> byVerdict(const Figures& before, const Figures& after)
+{
+    const Change change = changeOf(before.verdict == Verdict::Violates, after.verdict == Verdict::Violates);
+    if (change == Change::Different) {
+        return std::nullopt;
+    }
+    return Judgement{change, change == Change::Worse ? "It now violates the specification. " + after.reason
+                                                     : "It no longer violates the specification."};
+}
+
+/// By the weightiest figure that moved.
+std::optional<Judgement> byFigures(const Formula& formula, const Figures& before, const Figures& after)
+{
+    if (auto judgement = byVerdict(before, after)) {
+        return judgement;
+    }
+    if (before.grade && after.grade && before.grade != after.grade) {
+        return Judgement{changeOf(before.grade, after.grade),
+                         fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
+    }
+    const auto wrong = [](const Figures& figures) { return figures.apart.specialMismatches + figures.apart.unwritten; };
+    if (wrong(before) != wrong(after)) {
+        return Judgement{changeOf(wrong(before), wrong(after)),
+                         fmt::format("Wrong special values and missing results went from {} to {}.",
+                                     withThousands(wrong(before)), withThousands(wrong(after)))};
+    }
+    // Where a formula cancels, its largest error in ULP is noise.
+    if (!soleBuiltin(formula) && before.scaledError && after.scaledError) {
+        if (before.scale == after.scale && before.scaledError != after.scaledError) {
+            return Judgement{changeOf(before.scaledError, after.scaledError),
+                             fmt::format("Its scaled error {}.", fromTo(*before.scaledError, *after.scaledError))};
+        }
+    } else if (before.maxUlp && after.maxUlp && before.maxUlp != after.maxUlp) {
+        return Judgement{changeOf(before.maxUlp, after.maxUlp),
+                         fmt::format("Its largest error {} ULP.", fromTo(before.maxUlp->value, after.maxUlp->value))};
+    }
+    return std::nullopt;
+}
+
+std::string oneResultText(const ChangedResult& result, const std::vector<std::string>& inputNames)
+{
+    const std::string place = "at " + inputsText(inputNames, result.inputs);
+    if (!result.before) {
+        return fmt::format("{}, by {}{}", place, counted(result.steps.value_or(0), "step"),
+                           result.change == Change::Worse    ? " away from the exact value"
+                           : result.change == Change::Better ? " towards the exact value"
+                                                             : "");
+    }
+    return fmt::format("{}, from {} to {}", place, answeredText(result.before), answeredText(result.after));
+}
+
+std::string resultsText(const ChangedResults& found, const std::vector<std::string>& inputNames)
+{
+    const std::string all = withThousands(found.compared);
+    if (found.unequalBins > 0 && !found.accountsForHashes) {
+        return fmt::format("At least {} of {} results changed, in {} of {}, from {} to {}.", withThousands(found.count),
+                           all, withThousands(found.unequalBins), counted(found.bins, "bin"),
+                           inputsText(inputNames, found.stretches.front().from),
+                           inputsText(inputNames, found.stretches.back().to));
+    }
+    const char* source = std::ranges::any_of(found.listed, &ChangedResult::isInferred) ? "By the bins' hashes, " : "";
+    if (found.count == 1) {
+        return fmt::format("{}1 of {} results changed: {}.", source, all,
+                           oneResultText(found.listed.front(), inputNames));
+    }
+    return fmt::format("{}{} of {} results changed: {} away from the exact value, and {} towards it.", source,
+                       withThousands(found.count), all, withThousands(found.farther), withThousands(found.nearer));
+}
+
+bool claimAlike(const Claims& first, const Claims& second)
+{
+    return first.isEmbeddedProfile == second.isEmbeddedProfile &&
+           std::ranges::equal(first.types, second.types, [](const auto& one, const auto& other) {
+               return one.first == other.first && one.second.bits == other.second.bits;
+           });
+}
+
+std::optional<Judgement> withSameResults(const Plan& plan, const Cell& before, const Cell& after)
+{
+    if (before.figures->verdict == after.figures->verdict || after.figures->coverage == Coverage::Searched) {
+        return std::nullopt;
+    }
+    const bool claimsChanged = !claimAlike(plan[before.key.device].claims, plan[after.key.device].claims);
+    const auto judgement = claimsChanged ? byVerdict(*before.figures, *after.figures) : std::nullopt;
+    return Judgement{judgement ? judgement->change : Change::Different,
+                     fmt::format("The results are the same, but {}: its verdict was {} and is now {}.",
+                                 claimsChanged ? "the device's claims changed" : "they were judged by other rules",
+                                 nameOf(before.figures->verdict), nameOf(after.figures->verdict))};
+}
+
+} // namespace
+
+std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, const Cell& after,
+                                        const std::stop_token& stop)
+{
+    const auto described = [&](const std::optional<Judgement>& judgement, ChangedResults results = {}) {
+        return judgement ? std::optional(CellChange{judgement->change, before.key, after.key, judgement->sentence,
+                                                    std::move(results)})
+                         : std::nullopt;
+    };
+    if (!before.figures || !after.figures) {
+        return described(before.status == after.status ? std::nullopt : std::optional(byStatus(before, after)));
+    }
+    if (before.key.probe != after.key.probe || before.figures->coverage != after.figures->coverage) {
+        return described(
+            Judgement{Change::Different, "It was measured on other inputs, so the two cannot be compared."});
+    }
+    const bool areTheSame = before.results == after.results && before.binHashes == after.binHashes;
+    ChangedResults results = areTheSame ? ChangedResults() : changedResults(plan, before, after, stop);
+    if (results.count == 0) {
+        return described(withSameResults(plan, before, after));
+    }
+    const Formula& formula = plan[after.key.probe].formula;
+    // A search's figures differ by luck; and the results that two sweeps both kept are too few to outvote the rest.
+    const auto byFigure = after.figures->coverage == Coverage::Searched
+                              ? std::nullopt
+                              : byFigures(formula, *before.figures, *after.figures);
+    const bool knowsAll = results.unequalBins == 0 || results.accountsForHashes;
+    Judgement judgement =
+        byFigure.value_or(Judgement{knowsAll ? changeOf(results.nearer, results.farther) : Change::Different});
+    judgement.sentence =
+        trimmed(judgement.sentence + " " + resultsText(results, lower(formula, after.key.width).inputNames));
+    return described(judgement, std::move(results));
+}
+
+std::string answeredText(const std::optional<Answered>& answered)
+{
+    if (!answered || answered->results.empty()) {
+        return answered ? "no result" : "not kept";
+    }
+    return lanesText(answered->results) +
+           (answered->error ? fmt::format(" ({} ULP off)", errorText(answered->error->value)) : "");
+}
+
+} // namespace ulpscope
