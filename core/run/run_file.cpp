@@ -1,12 +1,11 @@
 #include "core/run/run_file.h"
 
+#include "core/platform/files.h"
 #include "core/run/stored_form.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
-
-#include <unistd.h>
 
 namespace ulpscope {
 namespace {
@@ -108,6 +107,7 @@ Run readRun(SQLite::Database& database)
 template <typename Write>
 void writing(const fs::path& path, Write write)
 {
+    platform::reportOversizedWrites();
     try {
         write();
     } catch (const fs::filesystem_error& error) {
@@ -132,7 +132,7 @@ fs::path backupOf(const fs::path& path)
 /// Builds the file under another name. Its last step, a rename, cannot leave half a file.
 void replaceWith(const Run& run, const fs::path& path, bool keepOld)
 {
-    const fs::path draft = fmt::format("{}.{}.part", fs::absolute(path).string(), getpid());
+    const fs::path draft = fmt::format("{}.{}.part", fs::absolute(path).string(), platform::processId());
     try {
         fs::remove(draft);
         SQLite::Database database(draft.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
@@ -149,6 +149,7 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
         }
         fs::remove(path.string() + "-journal");
         fs::rename(draft, path);
+        platform::syncFolder(draft.parent_path());
     } catch (const std::exception&) {
         std::error_code ignored;
         fs::remove(draft, ignored);
