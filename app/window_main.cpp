@@ -18,10 +18,12 @@ enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, DeviceTrouble = 3 };
 
 constexpr const char* usage = R"(Shows where a CPU and a GPU disagree about floating point, and by how much.
 
-Usage: ulpscope [RUN]
+Usage: ulpscope [RUN...]
+       ulpscope diff OLD NEW
        ulpscope export RUN --out FILE [OPTION...]
 
-Opens the window, on a saved run if one is named.
+Opens the window, on a saved run if one is named. Several runs stand side by side.
+`diff` opens it on what changed from one run to the other.
 
   -h, --help     Print this help. `ulpscope export --help` describes exporting.
   -v, --version  Print the version.
@@ -54,7 +56,15 @@ int start(int argc, char** argv)
                                             : usage);
         return Done;
     }
-    if (parser.positionalArguments().size() > 1) {
+    QStringList runs = parser.positionalArguments();
+    const bool compares = !exports && runs.value(0) == "diff";
+    if (compares) {
+        runs.removeFirst();
+    }
+    if (compares && runs.size() != 2) {
+        throw InputError("Name the old run and the new one. Run with --help for the usage.");
+    }
+    if (exports && runs.size() > 1) {
         throw InputError("Name one run, not several. Run with --help for the usage.");
     }
     if (exports) {
@@ -72,7 +82,11 @@ int start(int argc, char** argv)
         exportChart(parser);
         return Done;
     }
-    ui::MainWindow window(parser.positionalArguments().value(0));
+    ui::MainWindow window(runs);
+    window.keepState();
+    if (compares) {
+        window.showChangesOnceOpen();
+    }
     window.show();
     return QApplication::exec();
 }

@@ -2,7 +2,9 @@
 
 #include "core/analysis/chart_words.h"
 #include "ui/support/look.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -26,6 +28,19 @@ std::pair<QString, QColor> emblemOf(Finding::Severity severity)
 
 } // namespace
 
+QString headlineOf(const Session& session)
+{
+    const bool hasCells = !session.run()->cells.empty();
+    return hasCells && !session.findings().empty() ? qt(session.findings().front().sentence)
+           : session.isMeasuring()
+               ? Headline::tr("Building the first kernels. Findings appear here as results come in.")
+           : hasCells ? Headline::tr("Reading the run…")
+           : answerCount(*session.run()) > 0
+               ? Headline::tr("This run has no cells. Its answers are under Explain, Advise and Drift.")
+           : !session.inventory() ? Headline::tr("Looking for OpenCL devices…")
+                                  : Headline::tr("Nothing has been measured yet.");
+}
+
 Headline::Headline(Session& session, Explorer& explorer)
     : m_session(session),
       m_explorer(explorer),
@@ -37,8 +52,7 @@ Headline::Headline(Session& session, Explorer& explorer)
       m_more(new QPushButton)
 {
     setAutoFillBackground(true);
-    QFont large = font();
-    large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.15);
+    const QFont large = enlarged(font(), 1.15);
     m_symbol->setFont(bold(large));
     m_sentence->setObjectName("headline");
     m_sentence->setFont(large);
@@ -48,6 +62,8 @@ Headline::Headline(Session& session, Explorer& explorer)
     m_match->setObjectName("match");
     m_match->setWordWrap(true);
     m_match->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    explainTermsIn(*m_sentence);
+    explainTermsIn(*m_match);
     m_back->setObjectName("back");
     m_back->setShortcut(QKeySequence::Back);
     m_show->setToolTip(tr("Charts the cells that show this."));
@@ -70,6 +86,7 @@ Headline::Headline(Session& session, Explorer& explorer)
     }
     connect(&explorer, &Explorer::selectionChanged, this, &Headline::refresh);
     connect(&session, &Session::runAmended, this, &Headline::refresh);
+    whenThemeChanges(*this, [this] { refresh(); });
     refresh();
 }
 
@@ -81,18 +98,10 @@ void Headline::refresh()
     const bool showsCells = hasNews && !findings.front().cells.empty();
     const auto [symbol, colour] = showsCells ? emblemOf(findings.front().severity) : std::pair(QString(), colours::sky);
     m_symbol->setText(symbol);
-    m_sentence->setToolTip(hasNews && std::ssize(findings.front().sentence) > longestSentence
-                               ? plainToolTip(findings.front().sentence)
-                               : QString());
-    m_sentence->setText(hasNews ? shortened(qt(findings.front().sentence), longestSentence)
-                        : m_session.isMeasuring()
-                            ? tr("Building the first kernels. Findings appear here as results come in.")
-                        : !m_session.run()->cells.empty() ? tr("Reading the run…")
-                        : answerCount(*m_session.run()) > 0
-                            ? tr("This run has no cells. Its answers are under Explain, Advise and Drift.")
-                        : !m_session.inventory() ? tr("Looking for OpenCL devices…")
-                                                 : tr("Nothing has been measured yet."));
-    QPalette tinted = palette();
+    const QString sentence = headlineOf(m_session);
+    m_sentence->setToolTip(sentence.size() > longestSentence ? plainToolTip(sentence.toStdString()) : QString());
+    m_sentence->setText(shortened(sentence, longestSentence));
+    QPalette tinted;
     tinted.setColor(QPalette::Window, blend(QApplication::palette().base().color(), colour, 0.16));
     setPalette(tinted);
     m_match->setText(qt(matchWords(*m_session.run(), m_explorer.selection())));
@@ -109,10 +118,10 @@ void Headline::listFindings()
     QMenu* menu = m_more->menu();
     menu->clear();
     for (const Finding& finding : m_session.findings() | std::views::drop(1) | std::views::take(mostListed)) {
-        QString text = fontMetrics().elidedText(qt(finding.sentence).simplified(), Qt::ElideRight, width() - 100);
-        QAction* action = menu->addAction(emblemOf(finding.severity).first + "  " + text.replace('&', "&&"), this,
+        const QString text = fontMetrics().elidedText(qt(finding.sentence).simplified(), Qt::ElideRight, width() - 100);
+        QAction* action = menu->addAction(emblemOf(finding.severity).first + "  " + withoutMnemonic(text), this,
                                           [this, finding] { m_explorer.showFinding(finding); });
-        action->setToolTip(plainToolTip(finding.sentence));
+        action->setToolTip(explainedToolTip(finding.sentence));
     }
     if (m_session.findings().size() > mostListed + 1) {
         menu->addAction(tr("Tick “Only problems” to see the rest."))->setEnabled(false);

@@ -9,6 +9,9 @@ class QPushButton;
 
 namespace ulpscope::ui {
 
+/// The main finding, or else what the window is waiting for.
+QString headlineOf(const Session& session);
+
 /// The main finding in a sentence, and the way to the others.
 class Headline : public QFrame {
     Q_OBJECT

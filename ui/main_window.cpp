@@ -1,50 +1,68 @@
 #include "ui/main_window.h"
 
-#include "core/analysis/chart_table.h"
-#include "core/analysis/drift_chart.h"
 #include "core/analysis/selections.h"
 #include "core/base/resources.h"
-#include "ui/chart/chart_export.h"
-#include "ui/examples.h"
+#include "ui/file_menu.h"
+#include "ui/help/help_dialog.h"
 #include "ui/setup/device_dialog.h"
 #include "ui/setup/device_picker.h"
 #include "ui/setup/option_picker.h"
 #include "ui/setup/setup_pane.h"
 #include "ui/status_line.h"
-#include "ui/support/ask_for_path.h"
-#include "ui/support/places.h"
+#include "ui/support/remembered.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/unfinished_bar.h"
 #include "ui/workspace.h"
 
+#include <QActionGroup>
+#include <QBoxLayout>
 #include <QCheckBox>
+#include <QDropEvent>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QRegularExpression>
+#include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
-#include <QToolButton>
 
 namespace ulpscope::ui {
 namespace {
 
-QString runFiles()
+using namespace std::chrono_literals;
+
+QStringList filesIn(const QMimeData& dragged)
 {
-    return MainWindow::tr("ulpscope runs (*.ulprun)");
+    QStringList paths;
+    for (const QUrl& url : dragged.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
 }
 
 } // namespace
 
-MainWindow::MainWindow(const QString& runPath)
+MainWindow::MainWindow(const QString& runPath) : MainWindow(runPath.isEmpty() ? QStringList() : QStringList{runPath}) {}
+
+MainWindow::MainWindow(const QStringList& runPaths)
     : m_explorer(m_session),
       m_setup(new SetupPane),
       m_workspace(new Workspace(m_session, m_explorer, *m_setup)),
-      m_exporting(std::bind_front(&MainWindow::showFailure, this))
+      m_unfinished(new UnfinishedBar(m_session)),
+      m_files(new FileMenu(m_session, m_explorer, *m_workspace, *this))
 {
     setWindowIcon(QIcon(":/icons/ulpscope.svg"));
+    setAcceptDrops(true);
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize() - QSize(0, 30)));
+    remember(
+        *this, "geometry", [this] { return saveGeometry(); },
+        [this](const QVariant& geometry) { restoreGeometry(geometry.toByteArray()); });
     addPanes();
-    addFileMenu();
-    addOtherMenus();
+    menuBar()->addMenu(m_files);
+    addRunMenu();
+    addViewMenu();
+    addHelpMenu();
     setStatusBar(new StatusLine(m_session));
 
     connect(&m_session, &Session::failed, this, &MainWindow::showFailure);
@@ -55,90 +73,148 @@ MainWindow::MainWindow(const QString& runPath)
             m_setup->options().offerCuda();
         }
     });
-    m_session.begin(runPath);
+    m_session.beginWith(runPaths);
 }
 
 MainWindow::~MainWindow()
 {
-    // The panes refer to the session and the explorer, which would otherwise go first.
+    // These refer to the session and the explorer, which would otherwise go first.
+    delete m_files;
     delete takeCentralWidget();
     setStatusBar(nullptr);
 }
 
+void MainWindow::keepState()
+{
+    m_workspace->showStart();
+    Remembered::restoreAll(*this);
+    // Not only on closing, since a logout or a crash does not close a window.
+    connect(&m_storeTimer, &QTimer::timeout, this, [this] { Remembered::storeAll(*this); });
+    m_storeTimer.start(1s);
+}
+
+void MainWindow::showChangesOnceOpen()
+{
+    connect(&m_session, &Session::runOpened, m_workspace, &Workspace::showChanges, Qt::SingleShotConnection);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (m_storeTimer.isActive()) {
+        Remembered::storeAll(*this);
+    }
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!filesIn(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    // Were it taken for a move, the sender would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_session.openTogether(filesIn(*event->mimeData()));
+}
+
 void MainWindow::addPanes()
 {
+    auto* pages = new QWidget;
+    auto* column = new QVBoxLayout(pages);
+    column->setContentsMargins({});
+    column->setSpacing(4);
+    column->addWidget(m_unfinished);
+    column->addWidget(m_workspace, 1);
     auto* whole = new QSplitter;
     whole->setContentsMargins(6, 4, 6, 0);
     whole->addWidget(m_setup);
-    whole->addWidget(m_workspace);
+    whole->addWidget(pages);
     whole->setStretchFactor(1, 1);
-    whole->setCollapsible(1, false);
+    whole->setChildrenCollapsible(false);
     whole->setSizes({1, width()});
+    remember(*whole, "main-panes");
     setCentralWidget(whole);
 
     connect(m_setup, &SetupPane::measureRequested, this, &MainWindow::measure);
+    connect(m_setup, &SetupPane::refused, this, &MainWindow::showFailure);
     connect(&m_setup->devices(), &DevicePicker::detailsRequested, this, &MainWindow::showDevice);
     connect(&m_setup->devices(), &DevicePicker::failureRequested, this, &MainWindow::showFailure);
     connect(m_workspace, &Workspace::measureRequested, this, &MainWindow::measure);
     connect(m_workspace, &Workspace::deviceClicked, this, &MainWindow::showDevice);
 }
 
-void MainWindow::addFileMenu()
+void MainWindow::addRunMenu()
 {
-    const QString tables = tr("CSV table (*.csv)");
-    QMenu* menu = menuBar()->addMenu(tr("&File"));
-    menu->addAction(tr("&Open run…"), QKeySequence::Open, this, [this] {
-        askForPath(*this, tr("Open a run"), {runFiles(), tr("All files (*)")}, std::nullopt,
-                   std::bind_front(&Session::open, &m_session));
-    });
-    auto* offer = new QToolButton;
-    offer->setText(tr("Examples"));
-    offer->setAutoRaise(true);
-    offer->setPopupMode(QToolButton::InstantPopup);
-    offer->setMenu(exampleMenu());
-    m_workspace->setCornerWidget(offer);
-    menu->addMenu(offer->menu());
-    QAction* save = menu->addAction(tr("&Save run as…"), QKeySequence::Save, this, [this] { saveRunThen([] {}); });
-    menu->addSeparator();
-    QAction* chart = menu->addAction(tr("&Export chart…"), Qt::CTRL | Qt::Key_E, this, [this, tables] {
-        askForPath(*this, tr("Export the chart"), {tr("PNG picture (*.png)"), tr("SVG drawing (*.svg)"), tables},
-                   m_workspace->driftOnShow() ? "drift" : suggestedName(),
-                   std::bind_front(&MainWindow::exportChart, this));
-    });
-    QAction* inputs = menu->addAction(tr("Export listed &inputs…"), this, [this, tables] {
-        askForPath(*this, tr("Export the listed inputs"), {tables}, suggestedName() + "-inputs",
-                   [this, list = m_explorer.drillDown()](const QString& path) {
-                       write(path, [list] { return QByteArray::fromStdString(drillDownCsv(*list)); });
-                   });
-    });
-    menu->addSeparator();
-    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-    save->setObjectName("saveRun");
-    chart->setObjectName("exportChart");
-
+    QMenu* menu = menuBar()->addMenu(tr("&Run"));
+    QAction* ticked = menu->addAction(tr("&Measure the ticked probes"), Qt::Key_F5, m_setup, &SetupPane::measure);
+    QAction* quick = menu->addAction(tr("Measure the &quick suite on every device"), Qt::SHIFT | Qt::Key_F5, this,
+                                     [this] { measure(m_session.quickSuite()); });
+    menu->addAction(m_unfinished->resumeAction());
+    QAction* cancel = menu->addAction(tr("&Cancel"), Qt::SHIFT | Qt::Key_Escape, &m_session, &Session::cancel);
     const auto enable = [=, this] {
-        const Run& run = *m_session.run();
-        save->setEnabled(!run.cells.empty() || answerCount(run) > 0);
-        chart->setEnabled(m_explorer.chart() || m_workspace->driftOnShow());
-        inputs->setEnabled(m_explorer.drillDown() != nullptr);
+        ticked->setEnabled(m_session.inventory().has_value());
+        quick->setEnabled(m_session.inventory().has_value());
+        cancel->setEnabled(m_session.isMeasuring());
     };
-    connect(&m_explorer, &Explorer::busyChanged, this, enable);
-    connect(&m_session, &Session::runGrew, this, enable);
-    connect(&m_session, &Session::runAmended, this, enable);
-    connect(m_workspace, &Workspace::viewChanged, this, enable);
+    connect(&m_session, &Session::inventoryChanged, this, enable);
+    connect(&m_session, &Session::measuringChanged, this, enable);
     enable();
 }
 
-void MainWindow::addOtherMenus()
+void MainWindow::addViewMenu()
 {
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    QAction* setup = view->addAction(tr("Run &settings"), Qt::Key_F9, m_setup, &QWidget::setVisible);
+    view->addActions(m_workspace->actions());
+    view->addSeparator();
+    view->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, &m_explorer, &Explorer::zoomOut);
+    view->addAction(tr("Reset &zoom"), Qt::CTRL | Qt::Key_0, &m_explorer, &Explorer::resetZoom);
+    view->addSeparator();
+    QAction* setup = view->addAction(tr("Run setti&ngs"));
+    setup->setShortcut(Qt::Key_F9);
     setup->setCheckable(true);
     setup->setChecked(true);
-    view->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, &m_explorer, &Explorer::zoomOut);
-    view->addAction(tr("&Reset zoom"), Qt::CTRL | Qt::Key_0, &m_explorer, &Explorer::resetZoom);
+    connect(setup, &QAction::toggled, m_setup, &QWidget::setVisible);
+    remember(*setup, "shows-settings");
+    addThemeMenu(*view);
+}
 
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About ulpscope"), this, [this] {
+void MainWindow::addThemeMenu(QMenu& view)
+{
+    QMenu* menu = view.addMenu(tr("&Theme"));
+    auto* themes = new QActionGroup(menu);
+    for (const auto& [theme, text] :
+         {std::pair{Theme::System, tr("&System")}, {Theme::Light, tr("&Light")}, {Theme::Dark, tr("&Dark")}}) {
+        QAction* action = themes->addAction(menu->addAction(text, this, std::bind_front(applyTheme, theme)));
+        action->setObjectName(qt(nameOf(theme)));
+        action->setCheckable(true);
+        action->setChecked(theme == Theme::System);
+    }
+    remember(
+        *themes, "theme", [themes] { return themes->checkedAction()->objectName(); },
+        [menu](const QVariant& name) {
+            if (auto* action = menu->findChild<QAction*>(name.toString()); action && action->isCheckable()) {
+                action->trigger();
+            }
+        });
+}
+
+void MainWindow::addHelpMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    QAction* terms = menu->addAction(tr("&Terms and keys"), Qt::Key_F1, this, [this] {
+        const bool showsCuda = std::ranges::count(m_session.run()->plan.devices, Api::Cuda, &Device::api) > 0;
+        (new HelpDialog(*menuBar(), showsCuda || m_session.hasCuda(), this))->show();
+    });
+    terms->setObjectName("terms");
+    terms->setIconText(tr("Terms"));
+    terms->setToolTip(tr("What ULP, scaled error and each build option mean, and every key (F1)"));
+    m_workspace->addCornerButton(*terms);
+    menu->addAction(tr("&About ulpscope"), this, [this] {
         QMessageBox::about(this, tr("About ulpscope"),
                            tr("ulpscope %1 shows where a CPU and a GPU disagree about floating point, and by how much."
                               "\n\nIt is free software, under the GNU General Public License, version 3.")
@@ -178,68 +254,9 @@ void MainWindow::measure(const Plan& plan)
         if (m_session.canGoBack()) {
             m_explorer.goBack();
         }
-        saveRunThen(start);
+        m_files->saveRunThen(start);
     });
     box->open();
-}
-
-void MainWindow::saveRunThen(const std::function<void()>& then)
-{
-    askForPath(*this, tr("Save the run"), {runFiles()}, "run",
-               [this, then](const QString& path) { m_session.saveThen(path, then); });
-}
-
-QMenu* MainWindow::exampleMenu()
-{
-    auto* menu = new QMenu(tr("Open e&xample"), this);
-    QFileInfoList files = exampleRuns();
-    const auto exampleOf = [](const QFileInfo& file) {
-        return std::ranges::find_if(examples, [&](const Example& each) { return file.fileName() == each.file; });
-    };
-    std::ranges::sort(files, {}, exampleOf);
-    for (const QFileInfo& file : files) {
-        const auto* example = exampleOf(file);
-        menu->addAction(example == examples.end() ? file.completeBaseName() : example->question, this,
-                        [this, file] { m_session.open(file.filePath()); })
-            ->setObjectName(file.fileName());
-    }
-    menu->setEnabled(!menu->isEmpty());
-    return menu;
-}
-
-QString MainWindow::suggestedName() const
-{
-    static const QRegularExpression unsafe(R"(\W+)");
-    const Study& study = *m_explorer.chart()->study;
-    return qt(study.plan()[study.traces.front().key().probe].name).replace(unsafe, "_").left(40);
-}
-
-void MainWindow::exportChart(const QString& path)
-{
-    const std::shared_ptr<const Drift> drift = m_workspace->driftOnShow();
-    if (!drift && !m_explorer.chart()) {
-        return;
-    }
-    m_exporting.start(
-        [path, drift, study = drift ? nullptr : m_explorer.chart()->study,
-         choices = m_explorer.choices()](const LatestJob::Context&) {
-            const ExportFormat format = exportFormatOf(path);
-            return std::pair(
-                std::make_shared<const Chart>(drift ? driftChart(drift) : chartOf(study, atExportSize(choices))),
-                format);
-        },
-        [this, path](const auto& prepared) { write(path, prepareExport(prepared.first, prepared.second)); });
-}
-
-void MainWindow::write(const QString& path, std::function<QByteArray()> contents)
-{
-    Q_EMIT m_session.remarked(tr("Exporting %1…").arg(path));
-    m_exporting.start(
-        [path, contents = std::move(contents)](const LatestJob::Context&) {
-            writeFile(path, contents());
-            return tr("Exported %1.").arg(path);
-        },
-        std::bind_front(&Session::remarked, &m_session));
 }
 
 void MainWindow::showDevice(const Device& device)

@@ -6,32 +6,43 @@
 
 namespace ulpscope::ui {
 
+class FileMenu;
 class SetupPane;
+class UnfinishedBar;
 class Workspace;
 
-/// Lays out the panes, and owns the menus and the files that they read and write.
+/// Lays out the panes, and owns the menus.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     /// Opens `runPath`; without one, the last run, or else it measures the quick suite.
     explicit MainWindow(const QString& runPath = {});
+    /// Opens the runs together.
+    explicit MainWindow(const QStringList& runPaths);
     ~MainWindow() override;
+
+    /// Takes up the layout and the choices of last time, and keeps them from now on. Until then the window is plain,
+    /// and on its results; a first start is on the start page.
+    void keepState();
+    /// Turns to what changed between the two runs that it was made with, once they are open.
+    void showChangesOnceOpen();
 
     Session& session() { return m_session; }
     Explorer& explorer() { return m_explorer; }
 
 private:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
     void addPanes();
-    void addFileMenu();
-    void addOtherMenus();
-    QMenu* exampleMenu();
+    void addRunMenu();
+    void addViewMenu();
+    void addThemeMenu(QMenu& view);
+    void addHelpMenu();
     /// Asks first if that would lose a run.
     void measure(const Plan& plan);
-    void saveRunThen(const std::function<void()>& then);
-    QString suggestedName() const;
-    void exportChart(const QString& path);
-    void write(const QString& path, std::function<QByteArray()> contents);
     void showDevice(const Device& device);
     void showFailure(const QString& message);
 
@@ -39,8 +50,10 @@ private:
     Explorer m_explorer;
     SetupPane* m_setup;
     Workspace* m_workspace;
+    UnfinishedBar* m_unfinished;
+    FileMenu* m_files;
     bool m_asksBeforeReplacing = true;
-    LatestJob m_exporting;
+    QTimer m_storeTimer;
 };
 
 } // namespace ulpscope::ui

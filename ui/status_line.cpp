@@ -19,6 +19,7 @@ StatusLine::StatusLine(Session& session)
     m_text->setObjectName("status");
     m_text->setIndent(4);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_bar->setAccessibleName(tr("Progress of the run"));
     m_bar->setRange(0, 1000);
     m_bar->setFixedSize(220, fontMetrics().height() + 2);
     m_cancel->setObjectName("cancel");

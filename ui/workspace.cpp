@@ -5,6 +5,7 @@
 #include "ui/answers/advise_page.h"
 #include "ui/answers/drift_page.h"
 #include "ui/answers/explain_page.h"
+#include "ui/changes/changes_page.h"
 #include "ui/chart/chart_pane.h"
 #include "ui/examples.h"
 #include "ui/headline.h"
@@ -12,15 +13,19 @@
 #include "ui/inputs/input_pane.h"
 #include "ui/matrix/matrix_pane.h"
 #include "ui/setup/setup_pane.h"
+#include "ui/start/start_page.h"
+#include "ui/support/look.h"
+#include "ui/support/remembered.h"
 
 #include <QBoxLayout>
 #include <QSplitter>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace ulpscope::ui {
 namespace {
 
-enum Tab : std::uint8_t { ResultsTab, FormulaTab, ExplainTab, AdviseTab, DriftTab, ImagesTab };
+enum Tab : std::uint8_t { StartTab, ResultsTab, FormulaTab, ExplainTab, AdviseTab, DriftTab, ImagesTab, ChangesTab };
 
 /// The run's own formula on CUDA, against OpenCL.
 std::optional<Selection> apiComparison(const Run& run)
@@ -44,26 +49,50 @@ Workspace::Workspace(Session& session, Explorer& explorer, SetupPane& setup)
       m_advise(new AdvisePage(session, explorer, setup, *m_formulas)),
       m_drift(new DriftPage(session, setup)),
       m_images(new ImagePage(session)),
-      m_results(resultsPage(setup))
+      m_changes(new ChangesPage(session, explorer))
 {
     setObjectName("workspace");
     setDocumentMode(true);
-    addPage(m_results, tr("Results"));
-    addPage(m_formulas, tr("Your formula"));
-    addPage(m_explain, tr("Explain"));
-    addPage(m_advise, tr("Advise"));
-    addPage(m_drift, tr("Drift"));
-    addPage(m_images, tr("Images"));
+    tabBar()->setAccessibleName(tr("Pages"));
+    auto* corner = new QWidget;
+    corner->setLayout(sideBySide({}));
+    setCornerWidget(corner);
+    auto* start = new StartPage(session, explorer);
+    addPage(start, "start", tr("&Start"), Qt::ALT | Qt::Key_Home);
+    addPage(m_results = resultsPage(setup), "results", tr("&Results"), Qt::CTRL | Qt::Key_1);
+    addPage(m_formulas, "formula", tr("&Your formula"), Qt::CTRL | Qt::Key_2);
+    addPage(m_explain, "explain", tr("&Explain"), Qt::CTRL | Qt::Key_3);
+    addPage(m_advise, "advise", tr("&Advise"), Qt::CTRL | Qt::Key_4);
+    addPage(m_drift, "drift", tr("&Drift"), Qt::CTRL | Qt::Key_5);
+    addPage(m_images, "images", tr("&Images"), Qt::CTRL | Qt::Key_6);
+    addPage(m_changes, "changes", tr("&Changes"), Qt::CTRL | Qt::Key_7);
+    addActions(m_results->actions());
     labelTabs();
+    setCurrentWidget(m_results);
+    remember(
+        *this, "page", [this] { return currentWidget()->objectName(); },
+        [this](const QVariant& key) {
+            for (int tab = 0; tab < count(); ++tab) {
+                if (isTabVisible(tab) && widget(tab)->objectName() == key.toString()) {
+                    showPage(widget(tab));
+                }
+            }
+        });
 
-    connect(&session, &Session::runReplaced, this, [this] {
-        labelTabs();
-        setCurrentWidget(m_results);
-    });
+    connect(&session, &Session::runReplaced, this, &Workspace::followRun);
+    connect(&session, &Session::wentBack, this, [this] { showPage(m_pageBeforeVisit); });
     connect(&session, &Session::runAmended, this, &Workspace::labelTabs);
     connect(&session, &Session::runOpened, this, &Workspace::showStory);
     connect(this, &QTabWidget::currentChanged, this, &Workspace::viewChanged);
     connect(m_drift, &DriftPage::driftChanged, this, &Workspace::viewChanged);
+    connect(start, &StartPage::quickSuiteRequested, this, [this] { Q_EMIT measureRequested(m_session.quickSuite()); });
+    connect(start, &StartPage::resultsRequested, this, [this] { showPage(m_results); });
+    connect(start, &StartPage::formulaRequested, this, [this] { showPage(m_formulas); });
+    connectFormulas();
+}
+
+void Workspace::connectFormulas()
+{
     connect(m_formulas, &FormulaPage::measureRequested, this, &Workspace::measureRequested);
     connect(m_formulas, &FormulaPage::explainRequested, this, [this] {
         m_explain->prepare(m_formulas->current());
@@ -102,6 +131,7 @@ QWidget* Workspace::resultsPage(const SetupPane& setup)
         panes->setSizes({top, (height - top) * 65 / 100, (height - top) * 35 / 100});
     });
     connect(panes, &QSplitter::splitterMoved, this, [sharing] { disconnect(sharing); });
+    remember(*panes, "result-panes");
 
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
@@ -109,6 +139,15 @@ QWidget* Workspace::resultsPage(const SetupPane& setup)
     column->setSpacing(4);
     column->addWidget(new Headline(m_session, m_explorer));
     column->addWidget(panes, 1);
+    page->setFocusProxy(matrix);
+    page->addAction(tr("&Find a probe"), QKeySequence::Find, this, [this, matrix] {
+        setCurrentWidget(m_results);
+        matrix->focusSearch();
+    });
+    page->addAction(tr("&Jump to a value"), Qt::CTRL | Qt::Key_J, this, [this, inputs] {
+        setCurrentWidget(m_results);
+        inputs->focusJump();
+    });
 
     connect(matrix, &MatrixPane::deviceClicked, this, &Workspace::deviceClicked);
     connect(chart, &ChartPane::closerLookRequested, this, [this, &setup](Effort effort, bool overWholeType) {
@@ -117,23 +156,53 @@ QWidget* Workspace::resultsPage(const SetupPane& setup)
     connect(inputs, &InputPane::explainRequested, this, [this](const InputRow& row) {
         m_explain->explain(
             questionAbout(*m_explorer.drilledStudy(), *m_explorer.drillDown(), row, m_session.installedDevices()));
-        setCurrentWidget(m_explain);
+        showPage(m_explain);
     });
     return page;
 }
 
-void Workspace::addPage(QWidget* page, const QString& name)
+void Workspace::addPage(QWidget* page, const QString& key, const QString& name, QKeyCombination shortcut)
 {
     page->setContentsMargins(0, 4, 0, 0);
-    const int tab = addTab(page, name);
-    tabBar()->setTabData(tab, name);
-    const QKeySequence key(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + tab));
-    setTabToolTip(tab, key.toString(QKeySequence::NativeText));
-    addAction(name, key, this, [this, page, tab] {
-        if (isTabVisible(tab)) {
-            showPage(page);
-        }
-    });
+    page->setObjectName(key + "-page");
+    const QAction* action = addAction(name, shortcut, this, [this, page] { showPage(page); });
+    const int tab = addTab(page, action->iconText());
+    tabBar()->setTabData(tab, action->iconText());
+    setTabToolTip(tab, action->shortcut().toString(QKeySequence::NativeText));
+}
+
+void Workspace::addCornerButton(QAction& action)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(action.objectName() + "Button");
+    button->setDefaultAction(&action);
+    QWidget* previous = cornerWidget()->findChildren<QToolButton*>().isEmpty()
+                            ? static_cast<QWidget*>(tabBar())
+                            : cornerWidget()->findChildren<QToolButton*>().back();
+    cornerWidget()->layout()->addWidget(button);
+    setTabOrder(previous, button);
+}
+
+void Workspace::showStart()
+{
+    showPage(widget(StartTab));
+}
+
+void Workspace::showChanges()
+{
+    showPage(m_changes);
+}
+
+void Workspace::followRun()
+{
+    labelTabs();
+    if (m_session.canGoBack()) {
+        m_pageBeforeVisit = m_session.isRunUnasked() ? m_results : currentWidget();
+    }
+    // A run that nobody asked for must not pull the page from under the user.
+    if (!m_session.isRunUnasked() || m_session.canGoBack()) {
+        showPage(m_results);
+    }
 }
 
 void Workspace::showPage(QWidget* page)
@@ -151,20 +220,27 @@ void Workspace::labelTabs()
         setTabText(tab, tabBar()->tabData(tab).toString() + (answers == 0 ? QString() : QString(" (%1)").arg(answers)));
     }
     setTabVisible(ImagesTab, ImagePage::hasImages(run.plan));
+    actions().at(ImagesTab)->setVisible(isTabVisible(ImagesTab));
 }
 
 void Workspace::showStory()
 {
     const Run& run = *m_session.run();
+    if (const QStringList& files = m_session.runFiles(); files.size() == 2) {
+        m_changes->prepare(files[0], files[1]);
+    }
+    if (run.plan.only) {
+        return; // They were opened together to be seen side by side.
+    }
     const auto example =
         std::ranges::find_if(examples, [&](const Example& each) { return m_session.runName() == each.file; });
     if (const auto selection = example != examples.end() && example->comparesApis ? apiComparison(run) : std::nullopt) {
         m_explorer.select(*selection);
     } else {
-        setCurrentIndex(!run.explanations.empty() ? ExplainTab
+        showPage(widget(!run.explanations.empty() ? ExplainTab
                         : !run.advice.empty()     ? AdviseTab
                         : !run.drifts.empty()     ? DriftTab
-                                                  : ResultsTab);
+                                                  : ResultsTab));
     }
 }
 

@@ -7,6 +7,7 @@
 namespace ulpscope::ui {
 
 class AdvisePage;
+class ChangesPage;
 class DriftPage;
 class ExplainPage;
 class FormulaPage;
@@ -14,12 +15,16 @@ class ImagePage;
 class SetupPane;
 
 /// The pages beside the run's settings, and the ways that lead from one to another.
+/// Its actions turn the pages.
 class Workspace : public QTabWidget {
     Q_OBJECT
 
 public:
     Workspace(Session& session, Explorer& explorer, SetupPane& setup);
 
+    void showStart();
+    void showChanges();
+    void addCornerButton(QAction& action);
     /// The drift, if its page is on show.
     std::shared_ptr<const Drift> driftOnShow() const;
 
@@ -31,7 +36,10 @@ Q_SIGNALS:
 
 private:
     QWidget* resultsPage(const SetupPane& setup);
-    void addPage(QWidget* page, const QString& name);
+    /// `key` is how the page is remembered.
+    void addPage(QWidget* page, const QString& key, const QString& name, QKeyCombination shortcut);
+    void connectFormulas();
+    void followRun();
     void showPage(QWidget* page);
     void labelTabs();
     /// Turns to the view that says most about a run that has just been opened.
@@ -44,7 +52,9 @@ private:
     AdvisePage* m_advise;
     DriftPage* m_drift;
     ImagePage* m_images;
-    QWidget* m_results;
+    ChangesPage* m_changes;
+    QWidget* m_results = nullptr;
+    QWidget* m_pageBeforeVisit = nullptr; ///< What going back returns to.
 };
 
 } // namespace ulpscope::ui

@@ -4,6 +4,7 @@
 #include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 #include "core/base/text.h"
+#include "core/number/scalar_text.h"
 #include "core/report/descriptions.h"
 #include "core/report/wording.h"
 
@@ -243,6 +244,21 @@ std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figur
     }
     return probe.formula.image && figures.maxUlp ? std::optional(errorText(figures.maxUlp->value) + " ULP")
                                                  : std::nullopt;
+}
+
+std::string inputsInWords(const Probe& probe)
+{
+    const InputSet& inputs = probe.inputs;
+    if (inputs.rows) {
+        return fmt::format("The rows of {}.", inputs.rows->file);
+    }
+    std::vector<std::string> parts{counted(inputs.count, "input")};
+    for (const auto& [name, range] : inputs.ranges) {
+        parts.push_back(range.low == range.high
+                            ? fmt::format("{} = {}", name, decimalText(range.low))
+                            : fmt::format("{} from {} to {}", name, decimalText(range.low), decimalText(range.high)));
+    }
+    return join(parts, ", ") + (inputs.ranges.empty() ? ", over the whole type." : ".");
 }
 
 std::string cellTitle(const Plan& plan, const CellKey& key)

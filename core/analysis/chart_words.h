@@ -25,6 +25,8 @@ std::string nanosecondsText(Seconds time);
 /// For a conversion or an image, what says more than an error does: as in "wraps", "intact" or "12 changed".
 std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures);
 
+/// As in "200,000 inputs, x from -8 to 8."
+std::string inputsInWords(const Probe& probe);
 /// As in "sin (float4) on PoCL CPU with -cl-mad-enable".
 std::string cellTitle(const Plan& plan, const CellKey& key);
 /// A cell's largest errors, grade and verdict in a few sentences, or why it has none.

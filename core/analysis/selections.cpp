@@ -49,7 +49,9 @@ Selection probeSelection(const Plan& plan, ProbeId probe, Width width)
     Selection selection{.arrangement = Selection::Arrangement::ByDevice};
     for (const Device& device : plan.devices) {
         for (const OptionSet& options : plan.optionSetsFor(device)) {
-            selection.cells.push_back({probe, width, device.id, options});
+            if (CellKey key{probe, width, device.id, options}; plan.includes(key)) {
+                selection.cells.push_back(std::move(key));
+            }
         }
     }
     return selection;

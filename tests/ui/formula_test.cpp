@@ -2,7 +2,7 @@
 
 #include "core/run/run_file.h"
 #include "tests/ui/window_driver.h"
-#include "ui/chart/drift_view.h"
+#include "ui/chart/still_chart.h"
 #include "ui/formula/formula_store.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
@@ -282,7 +282,7 @@ private Q_SLOTS:
         fill("drift x", "0.5");
         m_driver->pick("fedInput", "x");
         press("drift");
-        waitUntil([&] { return m_driver->find<ui::DriftView>("driftChart").chart() != nullptr; });
+        waitUntil([&] { return m_driver->find<ui::StillChart>("driftChart").chart() != nullptr; });
         m_driver->saveThrough("exportChart", m_home.path("drift.csv"));
         QFile table(m_home.path("drift.csv"));
         QVERIFY(table.open(QIODevice::ReadOnly) && table.readAll().contains("\"strict IEEE\",\"none\",2,0.3828125,"));

@@ -7,6 +7,7 @@
 #include "ui/setup/setup_pane.h"
 #include "ui/support/look.h"
 #include "ui/support/task_bar.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -41,9 +42,11 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
     setOptions(OptionSet::parse("-cl-fast-relaxed-math"));
 
     auto* form = new QWidget;
-    QBoxLayout* row = sideBySide({plainLabel(tr("Advise on")), m_subject});
+    QBoxLayout* row = sideBySide({labelFor(*m_subject, tr("Advise &on")), m_subject});
     row->setStretchFactor(m_subject, 1);
     form->setLayout(row);
+    form->setFocusProxy(m_subject);
+    m_goal->setToolTip(meaningOf("scaled error") + meaningOf("ULP"));
     QBoxLayout* controls = sideBySide({m_goal, m_tolerance, m_matched});
     controls->addSpacing(10);
     arrange(form, controls, &view());
@@ -187,22 +190,27 @@ void AdvisePage::showAnswer(std::size_t place)
         setOptions(advice->results.front().options);
     }
     const bool hasCells = m_measurements && m_measurements->advice.front() == advice && m_measurements.get() != &run;
-    view().display(
-        adviceDocument(*advice, editing(),
-                       hasCells ? [this] { m_explorer.visit(m_measurements, tr("Advice")); } : Document::Action()));
+    const Document::Action chart = [this] { m_explorer.visit(m_measurements, tr("Advice")); };
+    display([this, advice, chart, hasCells] {
+        return adviceDocument(*advice, editing(), hasCells ? chart : Document::Action());
+    });
 }
 
 void AdvisePage::showPurpose()
 {
-    Document page;
-    page.banner(Document::Tone::Neutral, {{"Which build option does the damage, and what should be used instead?"}});
-    page.paragraph({{"Choose what to advise on, the options that you build with and the error that you can bear, then "
-                     "press Advise. "
-                     "Each ticked device is measured under subsets of those options, for the smallest set that breaks "
-                     "the tolerance and the fastest that keeps it."}});
-    page.paragraph(
-        {{"“Match the bits of” seeks the options under which the ticked devices give another device's very results."}});
-    view().display(std::move(page));
+    display([] {
+        Document page;
+        page.banner(Document::Tone::Neutral,
+                    {{"Which build option does the damage, and what should be used instead?"}});
+        page.paragraph(
+            {{"Choose what to advise on, the options that you build with and the error that you can bear, then "
+              "press Advise. "
+              "Each ticked device is measured under subsets of those options, for the smallest set that breaks "
+              "the tolerance and the fastest that keeps it."}});
+        page.paragraph({{"“Match the bits of” seeks the options under which the ticked devices give another device's "
+                         "very results."}});
+        return page;
+    });
 }
 
 } // namespace ulpscope::ui

@@ -1,12 +1,15 @@
 #include "ui/answers/answer_page.h"
 
+#include "core/analysis/chart_words.h"
 #include "ui/setup/device_picker.h"
 #include "ui/setup/option_picker.h"
 #include "ui/setup/setup_pane.h"
 #include "ui/support/document.h"
 #include "ui/support/look.h"
 #include "ui/support/task_bar.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -34,10 +37,19 @@ AnswerPage::AnswerPage(Session& session, const SetupPane& setup, const QString& 
       m_view(new DocumentView(name + "Document"))
 {
     m_options->setEditable(true);
+    m_options->lineEdit()->setAccessibleName(m_options->accessibleName());
     m_options->setInsertPolicy(QComboBox::NoInsert);
     m_options->setCompleter(nullptr);
     setOptions({});
     m_answers->setPlaceholderText(tr("Earlier answers"));
+    m_view->setAccessibleName(tr("The answer"));
+    explainTermsIn(*m_view);
+    whenThemeChanges(*this, [this] { m_view->display(m_write(), true); });
+    connect(m_options, &QComboBox::editTextChanged, this, [this](const QString& text) {
+        m_options->setToolTip(tr("<p>Build options: choose a set, or type any.</p>") +
+                              termsToolTip(text.toStdString()));
+    });
+    connect(m_options->lineEdit(), &QLineEdit::returnPressed, this, &AnswerPage::submit);
     m_ask->setFont(bold(font()));
     connect(m_ask, &QPushButton::clicked, this, &AnswerPage::submit);
     connect(m_answers, &QComboBox::activated, this, &AnswerPage::choose);
@@ -46,7 +58,7 @@ AnswerPage::AnswerPage(Session& session, const SetupPane& setup, const QString& 
 
 void AnswerPage::arrange(QWidget* form, QBoxLayout* controls, QWidget* content)
 {
-    controls->addWidget(plainLabel(tr("Built with")));
+    controls->addWidget(labelFor(*m_options, tr("&Built with")));
     controls->addWidget(m_options, 1);
     controls->addWidget(m_ask);
     QBoxLayout* state = sideBySide({m_answers, m_task});
@@ -81,6 +93,12 @@ void AnswerPage::choose(std::size_t place)
     } else {
         showPurpose();
     }
+}
+
+void AnswerPage::display(std::function<Document()> write, bool keepsPlace)
+{
+    m_write = std::move(write);
+    m_view->display(m_write(), keepsPlace);
 }
 
 void AnswerPage::chooseNone()
@@ -142,6 +160,7 @@ void AnswerPage::showEvent(QShowEvent* event)
     m_options->clear();
     for (const OptionSet& set : m_setup.options().offeredSets()) {
         m_options->addItem(qt(set.text()));
+        m_options->setItemData(m_options->count() - 1, plainToolTip(optionsExplained(set)), Qt::ToolTipRole);
     }
     m_options->addItem(everyTickedSet());
     m_options->setEditText(text);

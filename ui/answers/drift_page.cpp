@@ -6,9 +6,10 @@
 #include "core/number/scalar_text.h"
 #include "core/report/wording.h"
 #include "ui/answers/point_form.h"
-#include "ui/chart/drift_view.h"
+#include "ui/chart/still_chart.h"
 #include "ui/support/document.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
 #include "ui/support/task_bar.h"
 #include "ui/support/text.h"
 
@@ -62,7 +63,7 @@ DriftPage::DriftPage(Session& session, const SetupPane& setup)
       m_form(new PointForm(session, "drift")),
       m_fedInput(narrowChooser("fedInput", tr("The input that gets the result"), 6)),
       m_repetitions(new QSpinBox),
-      m_chart(new DriftView)
+      m_chart(new StillChart("driftChart", tr("Chart of the drift")))
 {
     m_repetitions->setObjectName("repetitions");
     m_repetitions->setAccessibleName(tr("Repetitions"));
@@ -74,6 +75,7 @@ DriftPage::DriftPage(Session& session, const SetupPane& setup)
     content->addWidget(&view());
     content->addWidget(m_chart);
     content->setSizes({200, 330});
+    remember(*content, "drift-panes");
     QBoxLayout* controls = sideBySide({plainLabel(tr("Feed the result into")), m_fedInput, m_repetitions});
     controls->addSpacing(10);
     arrange(m_form, controls, content);
@@ -127,24 +129,35 @@ void DriftPage::showAnswer(std::size_t place)
     if (!m_shown->results.empty()) {
         setOptions(m_shown->results.front().options);
     }
-    view().display(driftDocument(*m_shown));
+    display([drift = m_shown] { return driftDocument(*drift); });
 }
 
 void DriftPage::showPurpose()
 {
     setShown(nullptr);
-    Document page;
-    page.banner(Document::Tone::Neutral, {{"Can a difference in the last bit grow into one that matters?"}});
-    page.paragraph(
-        {{"Type a formula and its starting values, choose the input that gets the result, then press Repeat. The chart "
-          "shows how the ticked devices part from strict IEEE arithmetic, and from each other."}});
-    view().display(std::move(page));
+    display([] {
+        Document page;
+        page.banner(Document::Tone::Neutral, {{"Can a difference in the last bit grow into one that matters?"}});
+        page.paragraph({{"Type a formula and its starting values, choose the input that gets the result, then press "
+                         "Repeat. The chart "
+                         "shows how the ticked devices part from strict IEEE arithmetic, and from each other."}});
+        return page;
+    });
 }
 
 void DriftPage::setShown(std::shared_ptr<const Drift> drift)
 {
     m_shown = std::move(drift);
-    m_chart->setDrift(m_shown);
+    m_chart->display({});
+    if (m_shown) {
+        m_chart->display([shown = m_shown](const ChartChoices& size, const std::stop_token&) {
+            Chart chart = driftChart(shown, size);
+            // The page says both already.
+            chart.title.clear();
+            chart.caption.clear();
+            return chart;
+        });
+    }
     m_chart->setVisible(m_shown != nullptr);
     Q_EMIT driftChanged();
 }

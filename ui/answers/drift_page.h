@@ -7,8 +7,8 @@ class QSpinBox;
 
 namespace ulpscope::ui {
 
-class DriftView;
 class PointForm;
+class StillChart;
 
 /// Feeds a formula's result back into it, and charts how the devices part from IEEE arithmetic and from each other.
 class DriftPage : public AnswerPage {
@@ -35,7 +35,7 @@ private:
     PointForm* m_form;
     QComboBox* m_fedInput;
     QSpinBox* m_repetitions;
-    DriftView* m_chart;
+    StillChart* m_chart;
     std::shared_ptr<const Drift> m_shown;
 };
 

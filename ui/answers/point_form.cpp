@@ -67,7 +67,7 @@ void PointForm::showFields()
     for (int place = 0; const std::string& name : m_names) {
         auto* value = new QLineEdit(m_values[name]);
         value->setObjectName(m_name + " " + qt(name));
-        value->setAccessibleName(qt(name));
+        value->setAccessibleName(tr("Value of %1").arg(qt(name)));
         value->setPlaceholderText(tr("a value"));
         value->setToolTip(
             tr("A decimal, a hex float, inf, nan or raw bits. For a vector, one for each lane, as in: 1, 2.5"));

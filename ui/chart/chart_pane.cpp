@@ -1,8 +1,10 @@
 #include "ui/chart/chart_pane.h"
 
 #include "core/analysis/exact_count.h"
+#include "core/analysis/glossary.h"
 #include "ui/chart/chart_view.h"
 #include "ui/support/look.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -11,6 +13,7 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QShortcut>
 #include <QStackedWidget>
 #include <QStandardItemModel>
 #include <QToolButton>
@@ -38,7 +41,10 @@ ChartPane::ChartPane(Session& session, Explorer& explorer)
     m_hint->setWordWrap(false);
     m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_message->setObjectName("chartMessage");
+    m_message->setAccessibleName(tr("Why there is no chart"));
     m_message->setReadOnly(true);
+    m_message->setTabChangesFocus(true);
+    m_message->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     m_message->setFrameShape(QFrame::NoFrame);
     m_message->document()->setDocumentMargin(14);
     m_pages->setFrameShape(QFrame::StyledPanel);
@@ -55,6 +61,7 @@ ChartPane::ChartPane(Session& session, Explorer& explorer)
     for (const auto signal : {&Session::inventoryChanged, &Session::measuringChanged, &Session::runGrew}) {
         connect(&session, signal, this, &ChartPane::updateButtons);
     }
+    connect(m_view, &ChartView::focusChanged, this, &ChartPane::updateButtons);
     showChart();
     updateButtons();
 }
@@ -65,16 +72,15 @@ void ChartPane::addChoosers()
     m_metric->setAccessibleName(tr("Measure of error"));
     for (const auto& [name, meaning] : {
              std::pair{tr("Best measure"), tr("ULP for a single built-in, and scaled error for a formula.")},
-             {tr("Scaled error"), tr("Relative error, but absolute where the exact value is under a thousandth of its "
-                                     "largest. It stays honest where a formula cancels.")},
-             {tr("Error in ULP"), tr("Units in the last place: the gap between neighbouring floats at the exact value. "
-                                     "Correct rounding is within 0.5.")},
-             {tr("Relative error"), tr("|result − exact| / |exact|")},
-             {tr("Absolute error"), tr("|result − exact|")},
+             {tr("Scaled error"), qt(termNamed("scaled error").meaning)},
+             {tr("Error in ULP"), qt(termNamed("ULP").meaning)},
+             {tr("Relative error"), qt(termNamed("relative error").meaning)},
+             {tr("Absolute error"), qt(termNamed("absolute error").meaning)},
          }) {
         m_metric->addItem(name);
         m_metric->setItemData(m_metric->count() - 1, plainToolTip(meaning.toStdString()), Qt::ToolTipRole);
     }
+    m_metric->setToolTip(meaningOf("ULP") + meaningOf("scaled error"));
     m_form->setObjectName("form");
     m_form->setAccessibleName(tr("Kind of chart"));
     m_form->addItems({tr("Curve"), tr("Heat map"), tr("Histogram"), tr("Results")});
@@ -120,6 +126,7 @@ void ChartPane::addButtons()
     const auto sweepView = [this] { Q_EMIT closerLookRequested(Effort::Exhaustive, false); };
     connect(m_everyFloat, &QToolButton::clicked, this, sweepView);
     m_everyFloat->setMenu(new QMenu(this));
+    new QShortcut(Qt::Key_Down, m_everyFloat, m_everyFloat, &QToolButton::showMenu, Qt::WidgetShortcut);
     m_everyFloat->menu()->addAction(tr("In the range on show"), this, sweepView);
     m_everyFloat->menu()->addAction(tr("Of the whole type"), this,
                                     [this] { Q_EMIT closerLookRequested(Effort::Exhaustive, true); });
@@ -192,8 +199,9 @@ void ChartPane::updateButtons()
     m_countExactly->setVisible(chart && canCountExactly(*chart->study));
     m_hint->setText(m_explorer.isBusy()                        ? tr("Working…")
                     : !chart || chart->form == Form::Histogram ? QString()
-                    : m_explorer.isZoomed()                    ? tr("Right-click to zoom out.")
-                                                               : tr("Drag to zoom. Click to list the inputs."));
+                    : m_view->isKeyed()     ? tr("Arrows move, + and − zoom, Enter lists the inputs.")
+                    : m_explorer.isZoomed() ? tr("Right-click to zoom out.")
+                                            : tr("Drag to zoom. Click to list the inputs."));
 }
 
 } // namespace ulpscope::ui

@@ -33,7 +33,8 @@ QColor ChartTheme::grid() const
 QPen ChartTheme::penOf(const Series& series) const
 {
     using namespace colours;
-    static constexpr std::array cycle{blue, orange, green, vermilion, purple, sky};
+    // Of the two blues, the first curve takes the one that stands out from the ground.
+    const std::array cycle{isDark(ground) ? sky : blue, orange, green, vermilion, purple, isDark(ground) ? blue : sky};
     static constexpr std::array dashes{Qt::DashLine, Qt::DashDotLine, Qt::DashDotDotLine};
     switch (series.role) {
     case Series::Role::Cells:

@@ -3,11 +3,13 @@
 #include "core/analysis/chart_table.h"
 #include "ui/chart/chart_painter.h"
 #include "ui/support/look.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QToolTip>
 
 namespace ulpscope::ui {
 
@@ -23,7 +25,7 @@ ChartView::ChartView(Explorer& explorer)
 {
     setAccessibleName(tr("Chart"));
     setMouseTracking(true);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(Qt::StrongFocus);
     setMinimumHeight(170);
     setAttribute(Qt::WA_OpaquePaintEvent);
     m_resizeTimer.setSingleShot(true);
@@ -78,6 +80,9 @@ void ChartView::paintPicture()
         QPainter painter(&m_picture);
         m_frames = paintChart(painter, *m_chart, size(), ChartTheme::onScreen(palette(), font()), Setting::InWindow);
     }
+    if (m_pointer) {
+        setPointer(m_pointer);
+    }
 }
 
 void ChartView::paintEvent(QPaintEvent*)
@@ -94,6 +99,9 @@ void ChartView::paintEvent(QPaintEvent*)
         } else if (focus.panel.value_or(panel) == panel || m_chart->study->isComparison()) {
             paintBand(painter, panel, focus.ranges);
         }
+    }
+    if (m_pointer && m_pointer->panel < m_frames.size()) {
+        paintPointer(painter);
     }
     if (m_hovered) {
         paintHover(painter);
@@ -211,6 +219,9 @@ void ChartView::hover(const std::optional<Target>& target)
         },
         [this](const QString& text) {
             m_hoverText = text;
+            if (m_pointer) {
+                setAccessibleDescription(text);
+            }
             update();
         });
 }
@@ -247,6 +258,7 @@ void ChartView::drillAt(std::size_t index, QPointF point)
 
 void ChartView::mousePressEvent(QMouseEvent* event)
 {
+    setPointer(std::nullopt);
     const auto panel = panelAt(event->position());
     if (event->button() == Qt::LeftButton && panel) {
         m_drag = Drag{*panel, event->position(), event->position()};
@@ -284,6 +296,23 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event)
 void ChartView::leaveEvent(QEvent*)
 {
     hover(std::nullopt);
+}
+
+bool ChartView::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip) {
+        return QWidget::event(event);
+    }
+    // Over the data, the hovered input has the word.
+    const auto* help = static_cast<QHelpEvent*>(event);
+    std::string words = m_chart && !panelAt(help->pos())
+                            ? metricTitle(m_chart->metric) + " " + m_chart->title + " " + m_chart->caption
+                            : "";
+    for (const Series& series : words.empty() ? std::span<const Series>() : m_chart->panels.front().series) {
+        words += series.role == Series::Role::Cells ? "" : " " + series.name;
+    }
+    QToolTip::showText(help->globalPos(), termsToolTip(words), this);
+    return true;
 }
 
 } // namespace ulpscope::ui

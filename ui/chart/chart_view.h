@@ -8,6 +8,7 @@
 namespace ulpscope::ui {
 
 /// Shows the explorer's chart. Hovering describes an input, a click drills down, and a drag zooms.
+/// The arrow keys move a pointer of its own, which does the same.
 class ChartView : public QWidget {
     Q_OBJECT
 
@@ -17,8 +18,17 @@ public:
     /// Where the panels were last painted.
     const std::vector<PlotFrame>& frames() const { return m_frames; }
     const QString& hoverText() const { return m_hoverText; }
+    /// Whether the keyboard's pointer is on show.
+    bool isKeyed() const { return m_pointer.has_value(); }
+
+Q_SIGNALS:
+    void focusChanged();
 
 protected:
+    bool event(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
@@ -45,6 +55,14 @@ private:
         bool hasMoved() const;
     };
 
+    struct KeyPointer {
+        std::size_t panel = 0;
+        QPointF position{0.5, 1}; ///< From 0 to 1. At the top it snaps to the worst curve.
+    };
+
+    void setPointer(const std::optional<KeyPointer>& pointer);
+    void zoomAroundPointer();
+    void paintPointer(QPainter& painter) const;
     void takeChart();
     void reportSize();
     void paintPicture();
@@ -63,6 +81,7 @@ private:
     std::optional<Target> m_hovered;
     QString m_hoverText;
     std::optional<Drag> m_drag;
+    std::optional<KeyPointer> m_pointer;
     QTimer m_resizeTimer;
     LatestJob m_describing;
 };

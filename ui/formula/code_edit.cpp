@@ -4,6 +4,7 @@
 #include "ui/formula/highlighter.h"
 #include "ui/support/look.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QAbstractItemView>
 #include <QCompleter>
@@ -22,7 +23,11 @@ CodeEdit::CodeEdit() : m_completer(new QCompleter(this))
 {
     setFont(codeFont());
     setTabChangesFocus(true);
-    new Highlighter(document());
+    auto* highlighter = new Highlighter(document());
+    whenThemeChanges(*this, [this, highlighter] {
+        const QSignalBlocker quiet(this); // The text has not changed.
+        highlighter->rehighlight();
+    });
     m_completer->setWidget(this);
     m_completer->setCompletionRole(nameRole);
     m_completer->setCaseSensitivity(Qt::CaseInsensitive);

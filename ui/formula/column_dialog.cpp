@@ -41,6 +41,9 @@ ColumnDialog::ColumnDialog(FileChoices choices, std::vector<std::string> inputs,
     m_description->setObjectName("fileDescription");
     m_mark->addItems({tr("Detect the decimal mark"), tr("Decimal points"), tr("Decimal commas")});
     m_mark->setCurrentIndex(static_cast<int>(m_choices.decimalMark));
+    m_mark->setAccessibleName(tr("Decimal mark"));
+    m_table->setAccessibleName(tr("The first rows of the file"));
+    m_table->setTabKeyNavigation(false);
     m_table->setObjectName("filePreview");
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
@@ -53,6 +56,7 @@ ColumnDialog::ColumnDialog(FileChoices choices, std::vector<std::string> inputs,
     for (const std::string& input : m_inputs) {
         QComboBox* source = m_sources.emplace_back(new QComboBox);
         source->setObjectName("column of " + qt(input));
+        source->setAccessibleName(source->objectName());
         sources->addRow(plainLabel(qt(input)), source);
         connect(source, &QComboBox::activated, this, &ColumnDialog::review);
     }

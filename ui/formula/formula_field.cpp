@@ -50,6 +50,7 @@ FormulaField::FormulaField(const Session& session, const QString& name, int line
     m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_remark->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_mend->setObjectName(name + "Mend");
+    m_mend->setAccessibleName(tr("Take the suggestion"));
     m_mend->setToolTip(tr("Alt+Enter"));
 
     QBoxLayout* below = sideBySide({m_mend, m_remark, m_type});
@@ -137,7 +138,7 @@ void FormulaField::markMistake(const FormulaError& error)
                                                : problem.left(1).toUpper() + problem.mid(1));
     setAlarming(*m_remark, true);
     m_replacement = qt(error.replacement());
-    m_mend->setText(tr("Use “%1”").arg(shortened(m_replacement, longestReplacement).replace('&', "&&")));
+    m_mend->setText(tr("Use “%1”").arg(withoutMnemonic(shortened(m_replacement, longestReplacement))));
     m_mend->setShortcut(Qt::ALT | Qt::Key_Return); // A new text clears it.
     m_mend->setVisible(!m_replacement.isEmpty());
 }

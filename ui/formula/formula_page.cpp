@@ -10,6 +10,7 @@
 #include "ui/setup/setup_pane.h"
 #include "ui/support/ask_for_path.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
 #include "ui/support/task_bar.h"
 #include "ui/support/text.h"
 
@@ -56,6 +57,7 @@ FormulaPage::FormulaPage(Session& session, const SetupPane& setup)
     splitter->addWidget(editorPane());
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({230, 900});
+    remember(*splitter, "formula-panes");
     setLayout(sideBySide({splitter}));
     setFocusProxy(m_field);
 
@@ -86,6 +88,9 @@ FormulaPage::FormulaPage(Session& session, const SetupPane& setup)
         m_list->addItem(listText(own));
     }
     m_list->setCurrentRow(m_list->count() - 1);
+    remember(
+        *m_list, "formula", [this] { return m_list->currentRow(); },
+        [this](const QVariant& row) { m_list->setCurrentRow(std::clamp(row.toInt(), 0, m_list->count() - 1)); });
 }
 
 FormulaPage::~FormulaPage()

@@ -6,7 +6,10 @@
 #include "ui/formula/code_edit.h"
 #include "ui/support/document.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -53,6 +56,11 @@ ImagePage::ImagePage(const Session& session)
     addWidget(m_tables);
     addWidget(kernels);
     setSizes({1000, 1000});
+    setFocusProxy(m_tables);
+    m_tables->setAccessibleName(tr("Read speeds and formats"));
+    explainTermsIn(*m_tables);
+    remember(*this, "image-panes");
+    whenThemeChanges(*this, [this] { showTables(); });
 
     connect(m_kernel, &QComboBox::activated, this, &ImagePage::showKernel);
     connect(copy, &QPushButton::clicked, this,

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/number/scalar_text.h"
 #include "ui/support/look.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <numeric>
@@ -138,9 +139,16 @@ QVariant InputModel::headerData(int section, Qt::Orientation orientation, int ro
         return {};
     }
     const QString& heading = m_columns[section].heading;
-    return role == Qt::DisplayRole   ? wrappedHeading(heading)
-           : role == Qt::ToolTipRole ? plainToolTip(heading.toStdString())
-                                     : QVariant();
+    if (role != Qt::ToolTipRole) {
+        return role == Qt::DisplayRole ? wrappedHeading(heading) : QVariant();
+    }
+    switch (m_columns[section].content) {
+    case Content::Error: return explainedToolTip("The " + metricTitle(m_list->metric) + " of the result on its left.");
+    case Content::Gap: return explainedToolTip("How far apart the two results are, in ULP.");
+    case Content::Exact: return meaningOf("exact value");
+    case Content::Ieee: return meaningOf("strict IEEE");
+    default: return plainToolTip(heading.toStdString());
+    }
 }
 
 void InputModel::sort(int column, Qt::SortOrder order)

@@ -2,7 +2,10 @@
 
 #include "ui/inputs/bit_fields.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -42,12 +45,17 @@ InputPane::InputPane(Explorer& explorer)
     notation->addItems({tr("Decimal"), tr("Hex float"), tr("Bits")});
     m_details->setObjectName("bitFields");
     m_details->setAccessibleName(tr("The selected input, bit by bit"));
+    m_details->setTabChangesFocus(true);
     setUpTable();
+    explainTermsIn(*m_sentence);
+    remember(*notation, "notation");
+    whenThemeChanges(*this, [this] { showDetails(); });
 
     auto* splitter = new QSplitter;
     splitter->addWidget(m_table);
     splitter->addWidget(m_details);
     splitter->setSizes({1080, 1000});
+    remember(*splitter, "input-panes");
     QBoxLayout* controls = sideBySide({m_sentence, agreeing, notation, m_jump, m_explain});
     controls->setStretchFactor(m_sentence, 1);
     stack(*this, controls, splitter);
@@ -64,6 +72,12 @@ InputPane::InputPane(Explorer& explorer)
     connect(m_jump, &QLineEdit::returnPressed, this, &InputPane::jump);
     connect(&explorer, &Explorer::drillDownChanged, this, &InputPane::takeList);
     takeList();
+}
+
+void InputPane::focusJump()
+{
+    m_jump->setFocus();
+    m_jump->selectAll();
 }
 
 void InputPane::setUpTable()
@@ -90,6 +104,17 @@ void InputPane::setUpTable()
     copy->setObjectName("copyInputs");
     copy->setShortcutContext(Qt::WidgetShortcut);
     m_table->addAction(tr("&Explain"), Qt::Key_Return, this, &InputPane::explain)
+        ->setShortcutContext(Qt::WidgetShortcut);
+    // What a click on a heading does, for the keyboard.
+    m_table
+        ->addAction(tr("&Sort by this column"), Qt::Key_S, this,
+                    [this, header] {
+                        const int column = m_table->currentIndex().column();
+                        const bool reverses = header->sortIndicatorSection() == column &&
+                                              header->sortIndicatorOrder() == Qt::AscendingOrder;
+                        m_table->sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
+                        m_table->setCurrentIndex(m_model.index(0, column));
+                    })
         ->setShortcutContext(Qt::WidgetShortcut);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
 

@@ -20,6 +20,8 @@ class InputPane : public QWidget {
 public:
     explicit InputPane(Explorer& explorer);
 
+    void focusJump();
+
 Q_SIGNALS:
     void explainRequested(const ulpscope::InputRow& row);
 

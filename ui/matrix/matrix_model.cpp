@@ -5,7 +5,10 @@
 #include "core/base/text.h"
 #include "core/report/wording.h"
 #include "ui/support/look.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
+
+#include <set>
 
 namespace ulpscope::ui {
 namespace {
@@ -57,22 +60,43 @@ QString MatrixModel::legend()
     return parts.join("   ");
 }
 
+QString MatrixModel::legendExplained()
+{
+    return tr("<p><b>fine</b>: Graded ok, or within the specification's limit.</p>") + meaningOf("unspecified") +
+           meaningOf("degraded") + meaningOf("broken") + meaningOf("violates") +
+           tr("<p><b>failed</b>: The kernel did not build, or the driver crashed or hung.</p>") + meaningOf("grade") +
+           meaningOf("verdict");
+}
+
 void MatrixModel::setRun(std::shared_ptr<const Run> run)
 {
     beginResetModel();
     m_run = std::move(run);
     const Plan& plan = m_run->plan;
+    // Of several runs together, a whole row or column may be one that none of them asked for.
+    std::set<std::pair<ProbeId, Width>> askedRows;
+    std::set<std::pair<DeviceId, OptionSet>> askedColumns;
+    if (plan.only) {
+        for (const CellKey& key : *plan.only) {
+            askedRows.emplace(key.probe, key.width);
+            askedColumns.insert({key.device, key.options});
+        }
+    }
     m_columns.clear();
     for (std::size_t device = 0; device < plan.devices.size(); ++device) {
         for (const OptionSet& options : plan.optionSetsFor(plan.devices[device])) {
-            m_columns.push_back({device, options});
+            if (!plan.only || askedColumns.contains({plan.devices[device].id, options})) {
+                m_columns.push_back({device, options});
+            }
         }
     }
     m_wideText = wideTextOf(plan);
     m_rows.clear();
     for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
         for (const Width width : plan.widths) {
-            m_rows.push_back({ProbeId(probe), width, qt(probeTitle(plan.probes[probe], width))});
+            if (!plan.only || askedRows.contains({ProbeId(probe), width})) {
+                m_rows.push_back({ProbeId(probe), width, qt(probeTitle(plan.probes[probe], width))});
+            }
         }
     }
     findCells();
@@ -195,7 +219,10 @@ QString MatrixModel::textOf(const Cell* cell, int row) const
 
 std::string MatrixModel::toolTipOf(const Cell* cell, const CellKey& key) const
 {
-    std::string text = cellTitle(m_run->plan, key) + "\n" + (cell ? cellSummary(m_run->plan, *cell) : "Not measured.");
+    std::string text = cellTitle(m_run->plan, key) + "\n" +
+                       (cell                        ? cellSummary(m_run->plan, *cell)
+                        : m_run->plan.includes(key) ? "Not measured."
+                                                    : "None of the runs asked for this.");
     if (cell && cell->figures && cell->figures->timePerValue) {
         text += "\nThe kernel takes " + nanosecondsText(*cell->figures->timePerValue) + " a value.";
     }
@@ -210,8 +237,9 @@ QVariant MatrixModel::data(const QModelIndex& index, int role) const
     }
     const Cell* cell = m_rows[index.row()].cells[index.column()];
     switch (role) {
-    case Qt::DisplayRole: return textOf(cell, index.row());
-    case Qt::ToolTipRole: return plainToolTip(toolTipOf(cell, keyAt(index.row(), index.column())));
+    case Qt::DisplayRole:
+        return cell || m_run->plan.includes(keyAt(index.row(), index.column())) ? textOf(cell, index.row()) : QString();
+    case Qt::ToolTipRole: return explainedToolTip(toolTipOf(cell, keyAt(index.row(), index.column())));
     case Qt::AccessibleTextRole: return qt(toolTipOf(cell, keyAt(index.row(), index.column())));
     case TintRole:
         return !cell              ? QColor()
@@ -231,7 +259,10 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
         constexpr qsizetype longestTitle = 31;
         switch (role) {
         case Qt::DisplayRole: return shortened(titleAt(section), longestTitle) + " · " + measureAt(section);
-        case Qt::ToolTipRole: return plainToolTip(probeAt(section).formula.text + "\nClick to chart all its cells.");
+        case Qt::ToolTipRole:
+            return plainToolTip(probeAt(section).formula.text + "\n" + inputsInWords(probeAt(section)) +
+                                "\nClick to chart all its cells.") +
+                   termsToolTip(measureAt(section).toStdString());
         default: return {};
         }
     }
@@ -245,6 +276,7 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
     case Qt::ToolTipRole:
         return plainToolTip(
             trimmed(optionsExplained(column.options) + "\n" + substitutionWords(device, column.options)));
+    case Qt::AccessibleTextRole: return qt(device.label + ", " + column.options.text());
     case WideTextRole: return m_wideText;
     case DeviceRole: return static_cast<int>(column.device);
     case DeviceLabelRole:

@@ -36,6 +36,8 @@ public:
 
     /// What the symbols mean.
     static QString legend();
+    /// The same at length, as a tool tip.
+    static QString legendExplained();
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

@@ -2,6 +2,7 @@
 
 #include "ui/matrix/matrix_view.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -36,14 +37,19 @@ MatrixPane::MatrixPane(Session& session, Explorer& explorer)
     legend->setWordWrap(false);
     legend->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    legend->setToolTip(tr("Degraded: a scaled error above 1e-4. Broken: above 1e-2.\n"
-                          "Violates: an input proves that the OpenCL specification is not met."));
+    legend->setToolTip(MatrixModel::legendExplained());
+    m_onlyProblems->setToolTip(tr("Hides the probes that have no degraded, broken, violating or failed cell."));
+    remember(*worstFirst, "worst-first");
+    remember(*m_onlyProblems, "only-problems");
+    remember(*m_showsTime, "kernel-time");
+    setFocusProxy(m_view);
 
     QBoxLayout* controls = sideBySide({m_search, m_group, m_onlyProblems, worstFirst, m_showsTime, legend});
     controls->setStretchFactor(legend, 1);
     stack(*this, controls, m_view);
 
     connect(m_search, &QLineEdit::textChanged, this, &MatrixPane::applyFilter);
+    connect(m_search, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));
     connect(m_group, &QComboBox::activated, this, &MatrixPane::applyFilter);
     connect(m_onlyProblems, &QCheckBox::toggled, this, &MatrixPane::applyFilter);
     connect(worstFirst, &QCheckBox::toggled, this, [this](bool isOn) {
@@ -85,6 +91,12 @@ int MatrixPane::fullHeight() const
            (m_matrix.rowCount() + 1) * m_view->verticalHeader()->defaultSectionSize();
 }
 
+void MatrixPane::focusSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
 void MatrixPane::takeRun()
 {
     const QScopedValueRollback updating(m_isUpdating, true);
@@ -97,6 +109,7 @@ void MatrixPane::takeRun()
     groups.removeDuplicates();
     m_group->clear();
     m_group->addItems(groups);
+    m_group->view()->setMinimumWidth(m_group->view()->sizeHintForColumn(0) + 30);
     m_group->setVisible(groups.size() > 2);
     m_search->clear();
     applyFilter();
@@ -110,8 +123,9 @@ void MatrixPane::applyFilter()
                           m_onlyProblems->isChecked()});
     m_view->setPlaceholder(m_matrix.rowCount() == 0       ? tr("Results appear here: a row for each probe.")
                            : !m_onlyProblems->isChecked() ? tr("No probe matches.")
-                           : m_search->text().isEmpty()   ? tr("No probe here has a problem.")
-                                                          : tr("No probe that matches has a problem."));
+                           : m_search->text().isEmpty()
+                               ? tr("No probe here has a problem. Untick “Only problems” to see them all.")
+                               : tr("No probe that matches has a problem."));
     fitView();
     showSelection();
 }

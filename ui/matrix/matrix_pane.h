@@ -22,6 +22,7 @@ public:
 
     /// At which every row of the run shows.
     int fullHeight() const;
+    void focusSearch();
 
 Q_SIGNALS:
     void deviceClicked(const ulpscope::Device& device);

@@ -47,6 +47,10 @@ public:
             painter->drawLine(option.rect.topLeft() + QPoint(0, 1), option.rect.topRight() + QPoint(0, 1));
             painter->drawLine(option.rect.bottomLeft() - QPoint(0, 1), option.rect.bottomRight() - QPoint(0, 1));
         }
+        if (option.state.testFlag(QStyle::State_HasFocus)) {
+            painter->setPen(QPen(option.palette.text().color(), 1, Qt::DotLine));
+            painter->drawRect(option.rect.adjusted(1, 2, -2, -3));
+        }
         painter->restore();
     }
 };
@@ -130,6 +134,22 @@ MatrixView::MatrixView(QAbstractItemModel& model)
     disconnect(names, SIGNAL(sectionPressed(int)), this, nullptr);
     disconnect(names, SIGNAL(sectionEntered(int)), this, nullptr);
     connect(names, &QHeaderView::sectionClicked, this, &MatrixView::probeClicked);
+
+    // What a click on a header does, for the keyboard.
+    const auto offer = [this](const QString& text, const QList<QKeySequence>& keys, auto act) {
+        QAction* action = addAction(text, this, [this, act] {
+            if (currentIndex().isValid()) {
+                act(currentIndex());
+            }
+        });
+        action->setShortcuts(keys);
+        action->setShortcutContext(Qt::WidgetShortcut);
+    };
+    offer(tr("Chart &all cells of this probe"), {Qt::Key_Return, Qt::Key_Enter},
+          [this](const QModelIndex& cell) { Q_EMIT probeClicked(cell.row()); });
+    offer(tr("Describe this &device…"), {Qt::CTRL | Qt::Key_I},
+          [this](const QModelIndex& cell) { Q_EMIT deviceClicked(deviceOf(*cell.model(), cell.column())); });
+    setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
 void MatrixView::fit(int lines)

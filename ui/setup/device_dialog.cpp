@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/runner/runner.h"
 #include "ui/support/look.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -59,6 +60,8 @@ DeviceDialog::DeviceDialog(const Device& device, const std::vector<Device>& inst
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(qt(device.label));
     resize(680, 600);
+    m_text->setAccessibleName(tr("Details of the device"));
+    explainTermsIn(*m_text);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     auto* layout = new QVBoxLayout(this);

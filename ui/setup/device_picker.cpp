@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "ui/setup/check_list.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -25,7 +26,16 @@ DevicePicker::DevicePicker()
     m_advice->hide();
     stack(*this, sideBySide({headingLabel(tr("Devices")), nullptr, m_details}), m_list)->addWidget(m_advice);
 
-    connect(m_list, &QListWidget::itemChanged, this, &DevicePicker::changed);
+    m_details->setAccessibleName(tr("Details of the device"));
+    remember(
+        *this, "unticked-devices", [this] { return m_unticked; },
+        [this](const QVariant& ids) {
+            m_unticked = ids.toStringList();
+            if (m_details->isEnabled()) {
+                setInventory(m_inventory);
+            }
+        });
+    connect(m_list, &QListWidget::itemChanged, this, &DevicePicker::noteTicks);
     connect(m_list, &QListWidget::itemDoubleClicked, this, &DevicePicker::requestDetails);
     connect(m_details, &QPushButton::clicked, this, &DevicePicker::requestDetails);
 }
@@ -37,7 +47,8 @@ void DevicePicker::setInventory(Inventory inventory)
     m_list->clear();
     for (const Device& device : m_inventory.devices) {
         m_list->add(qt(device.label) + (device.api == Api::Host ? tr(" (control)") : QString()),
-                    plainToolTip(device.name + "\n" + device.platform + " " + device.driverVersion), true);
+                    plainToolTip(device.name + "\n" + device.platform + " " + device.driverVersion),
+                    !m_unticked.contains(qt(device.id.value)));
     }
     for (const DriverError& error : m_inventory.driverErrors) {
         auto* row =
@@ -60,6 +71,18 @@ std::vector<Device> DevicePicker::devices() const
         ticked.push_back(hostDevice());
     }
     return ticked;
+}
+
+void DevicePicker::noteTicks()
+{
+    for (int row = 0; row < m_list->count() && row < std::ssize(m_inventory.devices); ++row) {
+        const QString id = qt(m_inventory.devices[row].id.value);
+        m_unticked.removeAll(id);
+        if (m_list->item(row)->checkState() != Qt::Checked) {
+            m_unticked << id;
+        }
+    }
+    Q_EMIT changed();
 }
 
 void DevicePicker::requestDetails()

@@ -29,8 +29,10 @@ Q_SIGNALS:
 
 private:
     void requestDetails();
+    void noteTicks();
 
     Inventory m_inventory;
+    QStringList m_unticked; ///< By id. It keeps those that are missing today.
     CheckList* m_list;
     QPushButton* m_details;
     QLabel* m_advice;

@@ -5,6 +5,7 @@
 #include "ui/setup/check_list.h"
 #include "ui/support/look.h"
 #include "ui/support/places.h"
+#include "ui/support/remembered.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -41,7 +42,15 @@ OptionPicker::OptionPicker() : m_list(new CheckList(tr("Option sets"))), m_remov
     auto* all = new QPushButton(tr("All"));
     auto* plain = new QPushButton(tr("Only “none”"));
     plain->setObjectName("noOptions");
-    stack(*this, sideBySide({all, plain}), m_list)->addLayout(sideBySide({add, m_remove}));
+    QLabel* meaning = noteLabel(tr("Choose a set to read what it does."));
+    meaning->setObjectName("optionMeaning");
+    meaning->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(m_list, &QListWidget::currentRowChanged, this, [this, meaning](int row) {
+        meaning->setText(row >= 0 && row < std::ssize(m_sets) ? qt(optionsExplained(m_sets[row])) : QString());
+    });
+    QBoxLayout* layout = stack(*this, sideBySide({all, plain}), m_list);
+    layout->addWidget(meaning);
+    layout->addLayout(sideBySide({add, m_remove}));
     for (QPushButton* button : {all, plain}) {
         connect(button, &QPushButton::clicked, this, [this, ticksAll = button == all] {
             for (int row = 0; row < m_list->count(); ++row) {
@@ -50,11 +59,32 @@ OptionPicker::OptionPicker() : m_list(new CheckList(tr("Option sets"))), m_remov
         });
     }
 
+    all->setAccessibleName(tr("Tick all option sets"));
+    m_remove->setAccessibleName(tr("Remove the option set"));
+    rememberTicks();
     connect(add, &QPushButton::clicked, this, &OptionPicker::askForFlags);
     connect(m_remove, &QPushButton::clicked, this, &OptionPicker::removeOwnSet);
     connect(m_list, &QListWidget::itemChanged, this, &OptionPicker::changed);
     connect(m_list, &QListWidget::currentRowChanged, this,
             [this](int row) { m_remove->setEnabled(std::cmp_greater_equal(row, m_firstOwn)); });
+}
+
+void OptionPicker::rememberTicks()
+{
+    const auto read = [this] {
+        QStringList texts;
+        for (const OptionSet& set : optionSets()) {
+            texts << qt(set.text());
+        }
+        return texts;
+    };
+    remember(*this, "option-sets", read, [this](const QVariant& texts) {
+        m_tickedLastTime = texts.toStringList();
+        for (int row = 0; row < m_list->count(); ++row) {
+            m_list->item(row)->setCheckState(m_tickedLastTime.contains(qt(m_sets[row].text())) ? Qt::Checked
+                                                                                               : Qt::Unchecked);
+        }
+    });
 }
 
 std::vector<OptionSet> OptionPicker::optionSets() const
@@ -68,7 +98,7 @@ void OptionPicker::offerCuda()
         return;
     }
     for (const OptionSet& set : cudaOptionSets()) {
-        addSet(set, false);
+        addSet(set, m_tickedLastTime.contains(qt(set.text())));
         m_list->item(m_list->count() - 1)->setText(tr("CUDA %1").arg(m_list->item(m_list->count() - 1)->text()));
         // They go before the user's own.
         m_list->insertItem(static_cast<int>(m_firstOwn), m_list->takeItem(m_list->count() - 1));

@@ -28,6 +28,7 @@ Q_SIGNALS:
 
 private:
     void addSet(const OptionSet& set, bool isTicked);
+    void rememberTicks();
     void askForFlags();
     void addOwnSet(const OptionSet& set);
     void removeOwnSet();
@@ -35,6 +36,7 @@ private:
 
     std::vector<OptionSet> m_sets;
     std::size_t m_firstOwn = standardOptionSets().size();
+    QStringList m_tickedLastTime; ///< CUDA's sets come only once the devices are known.
     bool m_offersCuda = false;
     CheckList* m_list;
     QPushButton* m_remove;

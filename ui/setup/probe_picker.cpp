@@ -1,6 +1,7 @@
 #include "ui/setup/probe_picker.h"
 
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
 #include "ui/support/text.h"
 
 #include <QCheckBox>
@@ -48,39 +49,46 @@ ProbePicker::ProbePicker() : m_tree(new QTreeWidget)
 {
     QLineEdit* search = searchField("probeSearch", tr("Search"));
     connect(search, &QLineEdit::textChanged, this, &ProbePicker::filter);
+    search->setAccessibleName(tr("Search the probes"));
     QBoxLayout* controls = sideBySide({search});
     for (const bool ticks : {true, false}) {
         auto* button = new QToolButton;
         button->setObjectName(ticks ? "allProbes" : "noProbes");
         button->setText(ticks ? tr("All") : tr("None"));
         button->setToolTip(ticks ? tr("Ticks every probe that the search shows.") : tr("Unticks every probe."));
+        button->setAccessibleName(ticks ? tr("Tick all probes") : tr("Untick all probes"));
         connect(button, &QToolButton::clicked, this, [this, ticks] { tickShown(ticks); });
         controls->addWidget(button);
     }
     fillTree();
+    rememberTicks();
 
     constexpr int columns = 3;
     auto* grid = new QGridLayout;
     grid->setSpacing(2);
     grid->addWidget(plainLabel(tr("Type")), 0, 0);
     for (int place = 0; const ScalarType type : floatingTypes) {
-        m_types.emplace_back(addBox(qt(nameOf(type)), type == ScalarType::Float), type);
+        m_types.emplace_back(addBox("type", qt(nameOf(type)), type == ScalarType::Float), type);
         grid->addWidget(m_types.back().first, 0, 1 + place++);
     }
-    grid->addWidget(plainLabel(tr("Width")), 1, 0);
+    QLabel* widths = plainLabel(tr("Width"));
+    widths->setToolTip(tr("How many lanes a vector has: 4 is float4. A driver may use other code for each width."));
+    grid->addWidget(widths, 1, 0);
     for (int place = 0; const Width width : allWidths) {
-        m_widths.emplace_back(addBox(QString::number(width.value), width.value == 1), width);
+        m_widths.emplace_back(addBox("width", QString::number(width.value), width.value == 1), width);
         grid->addWidget(m_widths.back().first, 1 + place / columns, 1 + place % columns);
         ++place;
     }
     stack(*this, controls, m_tree)->addLayout(grid);
 }
 
-QCheckBox* ProbePicker::addBox(const QString& text, bool isTicked)
+QCheckBox* ProbePicker::addBox(const QString& kind, const QString& text, bool isTicked)
 {
     auto* box = new QCheckBox(text);
     box->setObjectName("probes in " + text);
+    box->setAccessibleName(kind + " " + text);
     box->setChecked(isTicked);
+    remember(*box, kind + "-" + text);
     connect(box, &QCheckBox::toggled, this, &ProbePicker::changed);
     return box;
 }
@@ -117,6 +125,28 @@ void ProbePicker::fillTree()
         }
     }
     connect(m_tree, &QTreeWidget::itemChanged, this, &ProbePicker::changed);
+}
+
+void ProbePicker::rememberTicks()
+{
+    const auto keyOf = [](const CatalogueEntry& entry) { return qt(entry.group + "/" + entry.name); };
+    const auto read = [this, keyOf] {
+        QStringList keys;
+        for (const auto& [item, entry] : m_entries) {
+            if (item->checkState(0) == Qt::Checked) {
+                keys << keyOf(*entry);
+            }
+        }
+        return keys;
+    };
+    remember(*this, "probes", read, [this, keyOf](const QVariant& stored) {
+        const QStringList keys = stored.toStringList();
+        const QSet<QString> ticked(keys.begin(), keys.end());
+        for (const auto& [item, entry] : m_entries) {
+            item->setCheckState(0, ticked.contains(keyOf(*entry)) ? Qt::Checked : Qt::Unchecked);
+        }
+        filter({});
+    });
 }
 
 void ProbePicker::filter(const QString& text)

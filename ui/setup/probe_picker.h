@@ -26,9 +26,11 @@ Q_SIGNALS:
 
 private:
     void fillTree();
+    void rememberTicks();
     void filter(const QString& text);
     void tickShown(bool isTicked);
-    QCheckBox* addBox(const QString& text, bool isTicked);
+    /// `kind` is "type" or "width".
+    QCheckBox* addBox(const QString& kind, const QString& text, bool isTicked);
 
     QTreeWidget* m_tree;
     std::vector<std::pair<QTreeWidgetItem*, const CatalogueEntry*>> m_entries;

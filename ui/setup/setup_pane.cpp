@@ -5,6 +5,8 @@
 #include "ui/setup/option_picker.h"
 #include "ui/setup/probe_picker.h"
 #include "ui/support/look.h"
+#include "ui/support/remembered.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <QComboBox>
@@ -13,6 +15,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTabBar>
 #include <QTabWidget>
 
 namespace ulpscope::ui {
@@ -42,12 +45,17 @@ SetupPane::SetupPane()
       m_measure(new QPushButton(tr("&Measure the probes")))
 {
     auto* tabs = new QTabWidget;
+    tabs->tabBar()->setAccessibleName(tr("Settings of the next run"));
     tabs->addTab(m_probes, tr("Probes"));
     tabs->addTab(m_options, tr("Options"));
     tabs->addTab(inputForm(), tr("Inputs"));
     for (int tab = 0; tab < tabs->count(); ++tab) {
         tabs->widget(tab)->layout()->setContentsMargins(4, 6, 4, 4);
     }
+    tabs->setTabToolTip(0, meaningOf("probe"));
+    tabs->setTabToolTip(1, meaningOf("option set"));
+    explainTermsIn(*m_summary);
+    m_measure->setToolTip(tr("Measures what is ticked above (F5)."));
     m_summary->setObjectName("planSummary");
     m_measure->setObjectName("measure");
     m_measure->setFont(bold(font()));
@@ -71,11 +79,17 @@ SetupPane::SetupPane()
     connect(m_options, &OptionPicker::changed, this, reviewSoon);
     connect(m_range, &QLineEdit::textChanged, this, reviewSoon);
     connect(m_effort, &QComboBox::currentIndexChanged, this, reviewSoon);
-    connect(m_measure, &QPushButton::clicked, this, [this] {
-        if (const std::optional<Plan> reviewed = review()) {
-            Q_EMIT measureRequested(*reviewed);
-        }
-    });
+    connect(m_count, &QSpinBox::valueChanged, this, reviewSoon);
+    connect(m_measure, &QPushButton::clicked, this, &SetupPane::measure);
+}
+
+void SetupPane::measure()
+{
+    if (const std::optional<Plan> reviewed = review()) {
+        Q_EMIT measureRequested(*reviewed);
+    } else {
+        Q_EMIT refused(m_summary->text());
+    }
 }
 
 QWidget* SetupPane::inputForm()
@@ -104,6 +118,14 @@ QWidget* SetupPane::inputForm()
     form->addRow(noteLabel(tr("Half of all floats lie between -1 and 1, so an even grid misses most of them.")));
     form->addRow(tr("Try"), m_effort);
     form->addRow(tr("Search"), m_searchSeconds);
+    for (QWidget* control : std::array<QWidget*, 5>{m_range, m_count, m_spacing, m_effort, m_searchSeconds}) {
+        control->setAccessibleName(qobject_cast<QLabel*>(form->labelForField(control))->text());
+    }
+    remember(*m_range, "range");
+    remember(*m_count, "count");
+    remember(*m_spacing, "spacing");
+    remember(*m_effort, "effort");
+    remember(*m_searchSeconds, "search-seconds");
     return page;
 }
 
@@ -143,15 +165,33 @@ Plan SetupPane::plan() const
     return planned;
 }
 
+QString SetupPane::unusualInputs() const
+{
+    QStringList choices;
+    if (!m_range->text().trimmed().isEmpty()) {
+        choices << m_range->text().simplified();
+    }
+    if (m_count->value() > 0) {
+        choices << m_count->text();
+    }
+    for (const QComboBox* box : {m_spacing, m_effort}) {
+        if (box->currentIndex() > 0) {
+            choices << box->currentText().toLower();
+        }
+    }
+    return choices.isEmpty() ? QString() : tr(" Inputs: %1.").arg(choices.join("; "));
+}
+
 std::optional<Plan> SetupPane::review()
 {
     std::optional<Plan> planned;
     try {
         planned = plan();
-        m_summary->setText(sizeInWords(*planned));
+        m_summary->setText(sizeInWords(*planned) + unusualInputs());
     } catch (const InputError& error) {
         m_summary->setText(qt(error.what()));
     }
+    setAlarming(*m_summary, !planned);
     m_measure->setEnabled(planned.has_value());
     return planned;
 }

@@ -32,15 +32,20 @@ public:
     Seconds searchTime() const;
     /// Throws InputError.
     Request request() const;
+    /// As its button does.
+    void measure();
 
 Q_SIGNALS:
     void changed();
     void measureRequested(const ulpscope::Plan& plan);
+    void refused(const QString& reason);
 
 private:
     QWidget* inputForm();
     /// Throws InputError.
     Plan plan() const;
+    /// Choices are kept between starts, so those on a tab that is out of sight must be told.
+    QString unusualInputs() const;
     /// Says how large the run would be, or what is wrong with the choices.
     std::optional<Plan> review();
 

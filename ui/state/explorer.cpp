@@ -313,6 +313,7 @@ QString Explorer::whyNoChart() const
     for (const CellKey& key : m_selection.cells) {
         const Cell* cell = run.find(key);
         const QString reason = cell                      ? qt(cellSummary(run.plan, *cell))
+                               : !run.plan.includes(key) ? tr("None of the runs asked for this cell.")
                                : m_session.isMeasuring() ? tr("Not measured yet.")
                                                          : tr("The run ended before it came to this cell.");
         reasons << qt(cellTitle(run.plan, key)) + "\n" + reason;

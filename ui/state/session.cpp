@@ -4,47 +4,14 @@
 #include "core/report/wording.h"
 #include "core/run/run_file.h"
 #include "core/runner/request.h"
+#include "core/runner/resumption.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
-
-#include <QDir>
 
 namespace ulpscope::ui {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// Records a run until that fails once. The measuring goes on either way.
-class Recording {
-public:
-    Recording(const Run& run, const QString& path, std::function<void(const QString&)> failed)
-        : m_failed(std::move(failed))
-    {
-        QDir().mkpath(QFileInfo(path).path());
-        attempt([&] { m_recorder.emplace(run, path.toStdString()); });
-    }
-
-    void write(const std::function<void(RunRecorder&)>& change)
-    {
-        if (m_recorder) {
-            attempt([&] { change(*m_recorder); });
-        }
-    }
-
-private:
-    void attempt(const std::function<void()>& action)
-    {
-        try {
-            action();
-        } catch (const InputError& error) {
-            m_recorder.reset();
-            m_failed(qt(error.what()));
-        }
-    }
-
-    std::optional<RunRecorder> m_recorder;
-    std::function<void(const QString&)> m_failed;
-};
 
 /// As in "152 cells and 2 answers".
 QString contentsOf(const Run& run)
@@ -60,6 +27,26 @@ std::vector<Finding> findingsOfCells(Run run)
     run.drifts.clear();
     run.advice.clear();
     return findingsOf(run);
+}
+
+/// An empty run, if there is none to be read.
+std::shared_ptr<const Run> recordedIn(const QString& path)
+{
+    try {
+        return std::make_shared<const Run>(loadRun(path.toStdString()));
+    } catch (const InputError&) {
+        return std::make_shared<const Run>();
+    }
+}
+
+std::shared_ptr<const Run> runStarting(const Plan& plan)
+{
+    return std::make_shared<const Run>(Run::of(plan));
+}
+
+QString closerLookName(const Plan& plan)
+{
+    return plan.effort == Effort::Search ? Session::tr("Search") : Session::tr("Every float");
 }
 
 } // namespace
@@ -95,35 +82,45 @@ Session::Session()
 
 void Session::begin(const QString& path)
 {
+    beginWith(path.isEmpty() ? QStringList() : QStringList{path});
+}
+
+void Session::beginWith(const QStringList& paths)
+{
     m_discovery.start([](const LatestJob::Context& job) { return discoverDevices({}, job.stop); },
                       [this](Inventory inventory) {
                           m_inventory = std::move(inventory);
                           Q_EMIT inventoryChanged();
                       });
-    if (path.isEmpty()) {
+    if (paths.isEmpty()) {
         openLastRun();
     } else {
-        open(path);
+        openTogether(paths);
     }
 }
 
 void Session::openLastRun()
 {
+    // A further window starts on the first one's run, which it only reads.
+    const bool hasOwn = QFileInfo::exists(m_place.lastRun());
+    const QString path = hasOwn ? m_place.lastRun() : lastRunPath();
+    const QString sweep = m_place.closerLook();
+    const bool endedInSweep = wasCutShort(sweep) && QFileInfo(sweep).lastModified() > QFileInfo(path).lastModified();
     m_opening.start(
-        [path = lastRunPath()](const LatestJob::Context&) {
-            try {
-                return std::make_shared<const Run>(loadRun(path.toStdString()));
-            } catch (const InputError&) {
-                return std::make_shared<const Run>();
-            }
-        },
-        [this](std::shared_ptr<const Run> run) {
-            m_isQuickSuiteDue = run->cells.empty();
-            if (m_isQuickSuiteDue) {
-                measureQuickSuiteIfDue();
+        [=](const LatestJob::Context&) { return std::pair(recordedIn(path), recordedIn(endedInSweep ? sweep : "")); },
+        [=, this](const auto& runs) {
+            const auto& [last, closer] = runs;
+            const NamedRun named{last, tr("Last run"), !hasOwn, hasOwn ? path : QString(), {}, true};
+            if (!closer->plan.probes.empty()) {
+                m_earlier = named;
+                show({closer, closerLookName(closer->plan), false, sweep, {}, true});
+                Q_EMIT remarked(tr("This was being measured when the window last ended."));
+            } else if (!last->cells.empty() || (wasCutShort(path) && last->plan.effort != Effort::Sample)) {
+                show(named);
+                Q_EMIT remarked(tr("This is your last run, started %1.").arg(localTime(last->started)));
             } else {
-                show({.run = std::move(run), .name = tr("Last run"), .isLastRun = true});
-                Q_EMIT remarked(tr("This is your last run, started %1.").arg(qt(m_shown.run->started)));
+                m_isQuickSuiteDue = true;
+                measureQuickSuiteIfDue();
             }
         });
 }
@@ -131,8 +128,23 @@ void Session::openLastRun()
 void Session::measureQuickSuiteIfDue()
 {
     if (m_isQuickSuiteDue && m_inventory) {
-        measure(planFor({.entries = suiteNamed("quick").entries, .devices = m_inventory->devices}));
+        show({.run = runStarting(quickSuite()),
+              .name = tr("New run"),
+              .recording = m_place.lastRun(),
+              .isUnasked = true});
+        startMeasuring(m_shown.run->plan, Recording::Start::Afresh);
     }
+}
+
+Plan Session::quickSuite() const
+{
+    return planFor({.entries = suiteNamed("quick").entries, .devices = m_inventory->devices});
+}
+
+RunPart Session::presentRun() const
+{
+    const NamedRun& named = m_earlier ? *m_earlier : m_shown;
+    return {QString(named.name).remove(".ulprun").toStdString(), named.run};
 }
 
 std::vector<Device> Session::installedDevices() const
@@ -147,16 +159,59 @@ bool Session::hasCuda() const
 
 void Session::open(const QString& path)
 {
+    openTogether({path});
+}
+
+void Session::openTogether(const QStringList& paths)
+{
+    openParts({}, paths);
+}
+
+void Session::openBeside(const QStringList& paths)
+{
+    if (m_isMeasuring) {
+        Q_EMIT failed(tr("Wait for the run to finish, or cancel it."));
+    } else {
+        openParts({presentRun()}, paths);
+    }
+}
+
+void Session::openParts(std::vector<RunPart> loaded, const QStringList& paths)
+{
     m_isQuickSuiteDue = false;
-    Q_EMIT remarked(tr("Opening %1…").arg(path));
+    Q_EMIT remarked(tr("Opening %1…").arg(paths.join(", ")));
+    NamedRun named{.isSaved = true, .files = loaded.empty() ? paths : QStringList()};
+    QStringList names;
+    for (const RunPart& part : loaded) {
+        names << qt(part.name);
+        named.isSaved = !hasUnsavedRun();
+    }
+    std::vector<std::string> files;
+    for (const QString& path : paths) {
+        names << QFileInfo(path).fileName();
+        files.push_back(path.toStdString());
+    }
+    named.name = names.join(" + ");
+    if (names.size() == 1 && (paths.front() == m_place.lastRun() || paths.front() == m_place.closerLook())) {
+        named.isSaved = false;
+        named.recording = paths.front();
+    }
     m_opening.start(
-        [path](const LatestJob::Context&) { return std::make_shared<const Run>(loadRun(path.toStdString())); },
-        [this, name = QFileInfo(path).fileName()](std::shared_ptr<const Run> run) {
+        [loaded = std::move(loaded), files](const LatestJob::Context&) {
+            std::vector<RunPart> parts = loaded;
+            std::ranges::move(loadParts(files), std::back_inserter(parts));
+            return parts.size() == 1 ? parts.front().run : CombinedRuns(parts).run();
+        },
+        [this, named, paths](std::shared_ptr<const Run> run) {
+            NamedRun opened = named;
+            opened.run = std::move(run);
             m_earlier.reset();
-            show({.run = std::move(run), .name = name, .isSaved = true});
+            show(std::move(opened));
+            std::ranges::for_each(paths, addRecentRun);
             Q_EMIT runOpened();
-            Q_EMIT remarked(
-                tr("Opened %1: %2, started %3.").arg(name, contentsOf(*m_shown.run), qt(m_shown.run->started)));
+            Q_EMIT recentRunsChanged();
+            Q_EMIT remarked(tr("Opened %1: %2, started %3.")
+                                .arg(m_shown.name, contentsOf(*m_shown.run), localTime(m_shown.run->started)));
         });
 }
 
@@ -174,6 +229,8 @@ void Session::saveThen(const QString& path, const std::function<void()>& then)
         },
         [this, path, then](const std::shared_ptr<const Run>& saved) {
             m_shown.isSaved = m_shown.isSaved || saved == m_shown.run;
+            addRecentRun(path);
+            Q_EMIT recentRunsChanged();
             Q_EMIT remarked(tr("Saved %1 in %2.").arg(contentsOf(*saved), path));
             then();
         });
@@ -182,7 +239,18 @@ void Session::saveThen(const QString& path, const std::function<void()>& then)
 void Session::measure(const Plan& plan)
 {
     m_earlier.reset();
-    startMeasuring(plan, tr("New run"), lastRunPath());
+    show({.run = runStarting(plan), .name = tr("New run"), .recording = m_place.lastRun()});
+    startMeasuring(plan, Recording::Start::Afresh);
+}
+
+void Session::resume()
+{
+    const Recording::Start start =
+        m_shown.recording.isEmpty() ? Recording::Start::Afresh : Recording::Start::WhereItEnded;
+    if (start == Recording::Start::Afresh) {
+        m_shown.recording = m_earlier ? m_place.closerLook() : m_place.lastRun();
+    }
+    startMeasuring(resumptionOf(*m_shown.run, installedDevices()).plan, start);
 }
 
 void Session::lookCloser(const Plan& plan)
@@ -190,7 +258,8 @@ void Session::lookCloser(const Plan& plan)
     if (!m_earlier) {
         m_earlier = m_shown;
     }
-    startMeasuring(plan, plan.effort == Effort::Search ? tr("Search") : tr("Every float"), closerLookPath());
+    show({.run = runStarting(plan), .name = closerLookName(plan), .recording = m_place.closerLook()});
+    startMeasuring(plan, Recording::Start::Afresh);
 }
 
 void Session::visit(std::shared_ptr<const Run> run, const QString& name)
@@ -226,11 +295,11 @@ void Session::amend(const std::function<void(Run&)>& change)
 void Session::recordAnswers()
 {
     const NamedRun& named = m_earlier ? *m_earlier : m_shown;
-    if (m_isMeasuring || !named.isLastRun || answerCount(*named.run) == 0) {
+    if (m_isMeasuring || named.recording != m_place.lastRun() || answerCount(*named.run) == 0) {
         return;
     }
     m_measuring.start(
-        [run = named.run, path = lastRunPath()](const LatestJob::Context&) {
+        [run = named.run, path = named.recording](const LatestJob::Context&) {
             try {
                 saveRun(*run, path.toStdString());
                 return QString();
@@ -248,6 +317,7 @@ void Session::recordAnswers()
 void Session::goBack()
 {
     show(*std::exchange(m_earlier, std::nullopt));
+    Q_EMIT wentBack();
     Q_EMIT remarked({});
 }
 
@@ -269,37 +339,44 @@ void Session::show(NamedRun run)
     setMeasuring(false);
 }
 
-void Session::startMeasuring(const Plan& plan, const QString& name, const QString& recordPath)
+void Session::startMeasuring(const Plan& plan, Recording::Start start)
 {
-    show({.run = std::make_shared<const Run>(Run::of(plan)), .name = name, .isLastRun = recordPath == lastRunPath()});
     m_measuring.start(
-        [this, run = m_shown.run, recordPath](const LatestJob::Context& job) {
-            measureAndRecord(*run, recordPath, job);
+        [this, plan, start, run = m_shown.run, path = m_shown.recording](const LatestJob::Context& job) {
+            Recording recording(*run, path, start, [&](const QString& message) {
+                job.post([this, message] {
+                    m_shown.recording.clear();
+                    Q_EMIT failed(
+                        tr("This run is not being recorded any more, so save it when it ends. %1").arg(message));
+                });
+            });
+            measureAndRecord(plan, *run, recording, job);
             return job.stop.stop_requested();
         },
         [this, clock = Stopwatch()](bool wasCancelled) {
+            if (!m_shown.recording.isEmpty()) {
+                setCutShort(m_shown.recording, false);
+            }
             setMeasuring(false);
             recordAnswers();
             const QString cells = qt(counted(m_shown.run->cells.size(), "cell"));
-            Q_EMIT remarked(wasCancelled ? tr("Cancelled, with %1 kept.").arg(cells)
-                                         : tr("Measured %1 in %2.").arg(cells, qt(durationText(clock.elapsed()))));
+            Q_EMIT recentRunsChanged();
+            Q_EMIT remarked(wasCancelled
+                                ? tr("Cancelled, with %1 kept.").arg(cells)
+                                : tr("Finished in %2, with %1.").arg(cells, qt(durationText(clock.elapsed()))));
         });
     setMeasuring(true);
 }
 
 /// Runs on the job's thread, so it reaches the session only through `job.post`.
-void Session::measureAndRecord(const Run& start, const QString& recordPath, const LatestJob::Context& job)
+void Session::measureAndRecord(const Plan& plan, Run header, Recording& recording, const LatestJob::Context& job)
 {
-    Run header = start;
-    Recording recording(header, recordPath, [&](const QString& message) {
-        job.post([this, message] { Q_EMIT failed(tr("This run is not being recorded. %1").arg(message)); });
-    });
     const auto send = [&](std::function<void(Run&)> change) {
         job.post([this, change = std::move(change)] { receive(change); });
     };
     const auto sendCell = [&](const Cell& cell) { send([cell](Run& run) { run.put(cell); }); };
     ulpscope::measure(
-        start.plan,
+        plan,
         {.cellFinished =
              [&](const Cell& cell) {
                  sendCell(cell);

@@ -2,7 +2,9 @@
 
 #include "core/driver/discovery.h"
 #include "core/report/findings.h"
+#include "core/run/combined_runs.h"
 #include "core/runner/runner.h"
+#include "ui/state/recordings.h"
 #include "ui/support/latest_job.h"
 
 #include <QTimer>
@@ -21,11 +23,18 @@ public:
 
     /// Looks for devices, and opens `path`. Without one it opens the last run, or else measures the quick suite.
     void begin(const QString& path);
+    void beginWith(const QStringList& paths);
     void open(const QString& path);
+    /// Shows the runs as one. Their files stay as they are.
+    void openTogether(const QStringList& paths);
+    /// The same, with the present run among them.
+    void openBeside(const QStringList& paths);
     void save(const QString& path);
     /// Calls `then` only once the run is safely written.
     void saveThen(const QString& path, const std::function<void()>& then);
     void measure(const Plan& plan);
+    /// Measures what is left of the run on show. A file of the user's that it came from stays as it is.
+    void resume();
     /// Measures in a run of its own, and keeps the present one for goBack().
     void lookCloser(const Plan& plan);
     /// Shows another run for a while, and keeps the present one for goBack().
@@ -40,9 +49,17 @@ public:
     const std::optional<Inventory>& inventory() const { return m_inventory; }
     std::vector<Device> installedDevices() const;
     bool hasCuda() const;
+    /// On every device. The inventory must be there.
+    Plan quickSuite() const;
     /// Never null, and never changed: more cells make a new one.
     const std::shared_ptr<const Run>& run() const { return m_shown.run; }
     const QString& runName() const { return m_shown.name; }
+    /// The run that goBack() would return to, or else the one on show.
+    RunPart presentRun() const;
+    /// The files that the run on show was opened from.
+    const QStringList& runFiles() const { return m_shown.files; }
+    /// Whether it is one that the window brought up by itself, at its start.
+    bool isRunUnasked() const { return m_shown.isUnasked; }
     /// Those of its cells. Its answers have pages of their own.
     const std::vector<Finding>& findings() const { return m_findings; }
     bool isMeasuring() const { return m_isMeasuring; }
@@ -59,7 +76,10 @@ Q_SIGNALS:
     void runGrew();
     /// Follows runReplaced() if the run is from a file that was asked for.
     void runOpened();
+    /// Follows runReplaced() if that was by goBack().
+    void wentBack();
     void runAmended();
+    void recentRunsChanged();
     void findingsChanged();
     void measuringChanged();
     void progressed(const ulpscope::Progress& progress);
@@ -71,22 +91,27 @@ private:
         std::shared_ptr<const Run> run = std::make_shared<const Run>();
         QString name;
         bool isSaved = false;
-        bool isLastRun = false; ///< The one that the next start reopens.
+        QString recording; ///< The window's own file that holds all its cells, if there is one.
+        QStringList files;
+        bool isUnasked = false;
 
         bool isUnsaved() const;
     };
 
     void measureQuickSuiteIfDue();
     void openLastRun();
+    void openParts(std::vector<RunPart> loaded, const QStringList& paths);
     void show(NamedRun run);
-    void startMeasuring(const Plan& plan, const QString& name, const QString& recordPath);
-    void measureAndRecord(const Run& start, const QString& recordPath, const LatestJob::Context& job);
+    /// Measures the plan's cells into the run on show.
+    void startMeasuring(const Plan& plan, Recording::Start start);
+    void measureAndRecord(const Plan& plan, Run header, Recording& recording, const LatestJob::Context& job);
     void receive(std::function<void(Run&)> change);
     void applyChanges();
     void updateFindings();
     void recordAnswers();
     void setMeasuring(bool isMeasuring);
 
+    RecordingPlace m_place;
     std::optional<Inventory> m_inventory;
     NamedRun m_shown;
     std::optional<NamedRun> m_earlier;

@@ -1,15 +1,56 @@
 #include "ui/support/ask_for_path.h"
 
+#include "ui/support/places.h"
+
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
 
 namespace ulpscope::ui {
+namespace {
+
+constexpr const char* lastFolderKey = "files/folder";
+
+QFileDialog* fileDialog(QWidget& parent, const QString& title, const QStringList& filters)
+{
+    const QString folder = settings().value(lastFolderKey).toString();
+    auto* dialog = new QFileDialog(&parent, title, QFileInfo(folder).isDir() ? folder : QString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setNameFilters(filters);
+    QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [](const QStringList& paths) {
+        settings().setValue(lastFolderKey, QFileInfo(paths.value(0)).absolutePath());
+    });
+    return dialog;
+}
+
+void askToReplace(QWidget& parent, const QString& path, const std::function<void()>& replace,
+                  const std::function<void()>& chooseAgain)
+{
+    auto* box = new QMessageBox(QMessageBox::Warning, QFileDialog::tr("Replace the file?"), {},
+                                QMessageBox::Yes | QMessageBox::Retry | QMessageBox::Cancel, &parent);
+    box->setObjectName("replaceFile");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(QFileDialog::tr("%1 already exists. What it holds would be lost.").arg(path));
+    box->button(QMessageBox::Yes)->setText(QFileDialog::tr("&Replace it"));
+    box->button(QMessageBox::Retry)->setText(QFileDialog::tr("Choose another &name…"));
+    box->setDefaultButton(QMessageBox::Retry);
+    QObject::connect(box, &QDialog::finished, &parent, [=](int answer) {
+        if (answer == QMessageBox::Yes) {
+            replace();
+        } else if (answer == QMessageBox::Retry) {
+            chooseAgain();
+        }
+    });
+    box->open();
+}
+
+} // namespace
 
 void askForPath(QWidget& parent, const QString& title, const QStringList& filters,
                 const std::optional<QString>& nameToSave, const std::function<void(const QString&)>& use)
 {
-    auto* dialog = new QFileDialog(&parent, title);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setNameFilters(filters);
+    QFileDialog* dialog = fileDialog(parent, title, filters);
     dialog->setAcceptMode(nameToSave ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
     dialog->setFileMode(nameToSave ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
     if (nameToSave) {
@@ -19,8 +60,30 @@ void askForPath(QWidget& parent, const QString& title, const QStringList& filter
         QObject::connect(dialog, &QFileDialog::filterSelected, dialog, suit);
         suit(filters.front());
         dialog->selectFile(*nameToSave);
+        // A desktop's own dialog would ask before the ending is added, and so about another file.
+        dialog->setOption(QFileDialog::DontConfirmOverwrite);
     }
-    QObject::connect(dialog, &QFileDialog::fileSelected, &parent, use);
+    QObject::connect(dialog, &QFileDialog::fileSelected, &parent, [=, &parent](const QString& path) {
+        if (nameToSave && QFileInfo::exists(path)) {
+            askToReplace(parent, path, std::bind_front(use, path),
+                         [=, &parent] { askForPath(parent, title, filters, nameToSave, use); });
+        } else {
+            use(path);
+        }
+    });
+    dialog->open();
+}
+
+QString runFileFilter()
+{
+    return QFileDialog::tr("ulpscope runs (*.ulprun)");
+}
+
+void askForRuns(QWidget& parent, const QString& title, const std::function<void(const QStringList&)>& use)
+{
+    QFileDialog* dialog = fileDialog(parent, title, {runFileFilter(), QFileDialog::tr("All files (*)")});
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, &parent, use);
     dialog->open();
 }
 

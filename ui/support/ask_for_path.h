@@ -10,8 +10,12 @@ class QWidget;
 namespace ulpscope::ui {
 
 /// Asks for a file to open; or with `nameToSave`, for one to write, whose ending follows the chosen filter.
-/// It returns at once.
+/// A file that exists is replaced only if the user agrees. It returns at once.
 void askForPath(QWidget& parent, const QString& title, const QStringList& filters,
                 const std::optional<QString>& nameToSave, const std::function<void(const QString&)>& use);
+
+QString runFileFilter();
+/// Asks for one run to open, or for several.
+void askForRuns(QWidget& parent, const QString& title, const std::function<void(const QStringList&)>& use);
 
 } // namespace ulpscope::ui

@@ -1,5 +1,7 @@
 #include "ui/support/look.h"
 
+#include "ui/support/theme.h"
+
 #include <QApplication>
 #include <QBoxLayout>
 #include <QComboBox>
@@ -9,11 +11,27 @@
 #include <QPushButton>
 
 namespace ulpscope::ui {
+namespace {
+
+constexpr const char* alarmProperty = "isAlarming";
+
+} // namespace
 
 QColor blend(const QColor& ground, const QColor& colour, double share)
 {
     const auto mix = [&](int from, int to) { return qRound(from + share * (to - from)); };
     return {mix(ground.red(), colour.red()), mix(ground.green(), colour.green()), mix(ground.blue(), colour.blue())};
+}
+
+bool isDark(const QColor& ground)
+{
+    return ground.lightness() < 128;
+}
+
+QFont enlarged(QFont font, double factor)
+{
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * factor);
+    return font;
 }
 
 QFont bold(QFont font)
@@ -42,6 +60,7 @@ QLabel* noteLabel(const QString& text)
     QLabel* label = plainLabel(text);
     label->setWordWrap(true);
     setAlarming(*label, false);
+    whenThemeChanges(*label, [label] { setAlarming(*label, label->property(alarmProperty).toBool()); });
     return label;
 }
 
@@ -52,12 +71,20 @@ void setAlarming(QLabel& note, bool isAlarming)
     palette.setColor(QPalette::WindowText,
                      isAlarming ? blend(colours::vermilion, ink, 0.25) : blend(palette.window().color(), ink, 0.7));
     note.setPalette(palette);
+    note.setProperty(alarmProperty, isAlarming);
 }
 
 QLabel* headingLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);
     label->setFont(bold(label->font()));
+    return label;
+}
+
+QLabel* labelFor(QWidget& control, const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setBuddy(&control);
     return label;
 }
 
@@ -87,6 +114,7 @@ QLineEdit* searchField(const QString& name, const QString& placeholder)
     field->setPlaceholderText(placeholder);
     field->setAccessibleName(placeholder);
     field->setClearButtonEnabled(true);
+    field->findChild<QAbstractButton*>()->setAccessibleName(QLineEdit::tr("Clear"));
     return field;
 }
 

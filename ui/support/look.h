@@ -25,7 +25,10 @@ inline constexpr QColor sky(0x56, 0xb4, 0xe9);
 /// `share` of `colour` over `ground`, so that a tint suits a light or a dark theme.
 QColor blend(const QColor& ground, const QColor& colour, double share);
 
+bool isDark(const QColor& ground);
+
 QFont bold(QFont font);
+QFont enlarged(QFont font, double factor);
 /// Of fixed width, in the size of other text.
 QFont codeFont();
 
@@ -36,6 +39,8 @@ QLabel* noteLabel(const QString& text = {});
 /// Turns a note into a warning, or back.
 void setAlarming(QLabel& note, bool isAlarming);
 QLabel* headingLabel(const QString& text);
+/// Names a control, and gives it the focus when the letter after & is pressed with Alt.
+QLabel* labelFor(QWidget& control, const QString& text);
 QLineEdit* searchField(const QString& name, const QString& placeholder);
 QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip = {});
 /// A combo box that needs room for only that many letters, however long its entries are.

@@ -7,6 +7,8 @@
 namespace ulpscope::ui {
 namespace {
 
+constexpr const char* recentRunsKey = "files/recent";
+
 QString dataPath(const QString& name)
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/ulpscope/" + name;
@@ -23,6 +25,31 @@ QFileInfoList exampleRuns()
 {
     const QDir folder(QDir(QCoreApplication::applicationDirPath()).filePath(ULPSCOPE_EXAMPLES));
     return folder.entryInfoList({"*.ulprun"}, QDir::Files, QDir::Name);
+}
+
+QStringList recentRuns()
+{
+    QStringList paths = settings().value(recentRunsKey).toStringList();
+    paths.removeIf([](const QString& path) { return !QFileInfo(path).isFile(); });
+    return paths;
+}
+
+void addRecentRun(const QString& path)
+{
+    constexpr qsizetype mostRecent = 10;
+    const QFileInfo file(path);
+    // Examples and recordings are offered anyway.
+    if (exampleRuns().contains(file) || file.absoluteDir() == QFileInfo(lastRunPath()).absoluteDir()) {
+        return;
+    }
+    QStringList paths = QStringList{file.absoluteFilePath()} + settings().value(recentRunsKey).toStringList();
+    paths.removeDuplicates();
+    settings().setValue(recentRunsKey, paths.mid(0, mostRecent));
+}
+
+void forgetRecentRuns()
+{
+    settings().remove(recentRunsKey);
 }
 
 QString lastRunPath()

@@ -21,6 +21,7 @@ TaskBar::TaskBar(const QString& name)
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_bar->setFixedSize(120, fontMetrics().height());
     m_bar->setTextVisible(false);
+    m_bar->setAccessibleName(tr("Progress"));
     m_cancel->setObjectName(name + "Cancel");
     QBoxLayout* layout = sideBySide({m_text, m_bar, m_cancel});
     layout->setStretchFactor(m_text, 1);

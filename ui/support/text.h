@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDateTime>
 #include <QString>
 
 #include <string_view>
@@ -20,6 +21,23 @@ inline QString escaped(std::string_view text)
 inline QString shortened(const QString& text, qsizetype letters)
 {
     return text.size() <= letters ? text : text.left(letters / 2) + "…" + text.right(letters - letters / 2 - 1);
+}
+
+/// In the user's time zone, as in "26 Dec 2026, 09:41".
+inline QString localTime(const QDateTime& time)
+{
+    return time.toLocalTime().toString("d MMM yyyy, HH:mm");
+}
+
+inline QString localTime(std::string_view iso8601)
+{
+    return localTime(QDateTime::fromString(qt(iso8601), Qt::ISODate));
+}
+
+/// For a menu or a button, which would take & for the mark of a shortcut.
+inline QString withoutMnemonic(QString text)
+{
+    return text.replace('&', "&&");
 }
 
 /// Qt would read a tool tip that looks like HTML as HTML, and names come from drivers and files.

@@ -1,0 +1,157 @@
+#include "ui/file_menu.h"
+
+#include "core/analysis/chart_table.h"
+#include "core/analysis/drift_chart.h"
+#include "ui/chart/chart_export.h"
+#include "ui/examples.h"
+#include "ui/support/ask_for_path.h"
+#include "ui/support/places.h"
+#include "ui/support/text.h"
+#include "ui/workspace.h"
+
+#include <QRegularExpression>
+
+namespace ulpscope::ui {
+
+FileMenu::FileMenu(Session& session, Explorer& explorer, Workspace& workspace, QWidget& window)
+    : QMenu(tr("&File"), &window),
+      m_session(session),
+      m_explorer(explorer),
+      m_workspace(workspace),
+      m_window(window),
+      m_exporting(std::bind_front(&Session::failed, &session))
+{
+    addOpening();
+    addSeparator();
+    addWriting();
+    addSeparator();
+    addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
+}
+
+void FileMenu::addOpening()
+{
+    addAction(tr("&Open runs…"), QKeySequence::Open, this, [this] {
+        askForRuns(m_window, tr("Open a run, or several together"),
+                   std::bind_front(&Session::openTogether, &m_session));
+    })->setObjectName("openRuns");
+    QAction* beside = addAction(tr("Open &beside this run…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+        askForRuns(m_window, tr("Open runs beside this one"), std::bind_front(&Session::openBeside, &m_session));
+    });
+    beside->setObjectName("openBeside");
+    beside->setEnabled(false);
+    connect(&m_session, &Session::measuringChanged, this,
+            [this, beside] { beside->setEnabled(!m_session.isMeasuring() && !m_session.run()->cells.empty()); });
+
+    QMenu* recent = addMenu(tr("Open re&cent"));
+    recent->setObjectName("recentMenu");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
+    QMenu* questions = addMenu(tr("Open e&xample"));
+    for (const auto& [example, path] : installedExamples()) {
+        questions->addAction(tr(example.question), this, std::bind_front(&Session::open, &m_session, path))
+            ->setObjectName(example.file);
+    }
+    questions->setEnabled(!questions->isEmpty());
+    addAction(tr("Co&mpare two runs"), &m_workspace, &Workspace::showChanges);
+}
+
+void FileMenu::listRecent(QMenu& menu)
+{
+    constexpr qsizetype longestPath = 80;
+    menu.clear();
+    const auto offer = [&](const QString& text, const QString& path) {
+        menu.addAction(withoutMnemonic(text), this, std::bind_front(&Session::open, &m_session, path));
+    };
+    for (const RecordedRun& run : recordedRuns()) {
+        offer(run.title + ", " + localTime(run.changed), run.path);
+    }
+    menu.addSeparator();
+    const QStringList paths = recentRuns();
+    for (const QString& path : paths) {
+        offer(shortened(path, longestPath), path);
+    }
+    menu.addSeparator();
+    QAction* forget = menu.addAction(tr("&Forget these files"), this, [this] {
+        forgetRecentRuns();
+        Q_EMIT m_session.recentRunsChanged();
+    });
+    forget->setEnabled(!paths.isEmpty());
+}
+
+void FileMenu::addWriting()
+{
+    const QString tables = tr("CSV table (*.csv)");
+    QAction* save = addAction(tr("&Save run as…"), QKeySequence::Save, this, [this] { saveRunThen([] {}); });
+    QAction* chart = addAction(tr("&Export chart…"), Qt::CTRL | Qt::Key_E, this, [this, tables] {
+        askForPath(m_window, tr("Export the chart"), {tr("PNG picture (*.png)"), tr("SVG drawing (*.svg)"), tables},
+                   m_workspace.driftOnShow() ? "drift" : suggestedName(),
+                   std::bind_front(&FileMenu::exportChart, this));
+    });
+    QAction* inputs = addAction(tr("Export listed &inputs…"), this, [this, tables] {
+        askForPath(m_window, tr("Export the listed inputs"), {tables}, suggestedName() + "-inputs",
+                   [this, list = m_explorer.drillDown()](const QString& path) {
+                       write(path, [list] { return QByteArray::fromStdString(drillDownCsv(*list)); });
+                   });
+    });
+    save->setObjectName("saveRun");
+    chart->setObjectName("exportChart");
+
+    const auto enable = [=, this] {
+        const Run& run = *m_session.run();
+        save->setEnabled(!run.cells.empty() || answerCount(run) > 0);
+        chart->setEnabled(m_explorer.chart() || m_workspace.driftOnShow());
+        inputs->setEnabled(m_explorer.drillDown() != nullptr);
+    };
+    connect(&m_explorer, &Explorer::busyChanged, this, enable);
+    connect(&m_session, &Session::runGrew, this, enable);
+    connect(&m_session, &Session::runAmended, this, enable);
+    connect(&m_workspace, &Workspace::viewChanged, this, enable);
+    enable();
+}
+
+void FileMenu::saveRunThen(const std::function<void()>& then)
+{
+    // Runs are saved to be compared later, so the name tells them apart by their day.
+    const QStringList& files = m_session.runFiles();
+    const QString name = files.size() == 1 && recentRuns().contains(QFileInfo(files.front()).absoluteFilePath())
+                             ? QFileInfo(files.front()).absoluteFilePath()
+                             : "run-" + qt(m_session.run()->started).section('T', 0, 0);
+    askForPath(m_window, tr("Save the run"), {runFileFilter()}, name,
+               [this, then](const QString& path) { m_session.saveThen(path, then); });
+}
+
+QString FileMenu::suggestedName() const
+{
+    static const QRegularExpression unsafe(R"(\W+)");
+    const Study& study = *m_explorer.chart()->study;
+    return qt(study.plan()[study.traces.front().key().probe].name).replace(unsafe, "_").left(40);
+}
+
+void FileMenu::exportChart(const QString& path)
+{
+    const std::shared_ptr<const Drift> drift = m_workspace.driftOnShow();
+    if (!drift && !m_explorer.chart()) {
+        return;
+    }
+    m_exporting.start(
+        [path, drift, study = drift ? nullptr : m_explorer.chart()->study,
+         choices = m_explorer.choices()](const LatestJob::Context&) {
+            const ExportFormat format = exportFormatOf(path);
+            return std::pair(
+                std::make_shared<const Chart>(drift ? driftChart(drift) : chartOf(study, atExportSize(choices))),
+                format);
+        },
+        [this, path](const auto& prepared) { write(path, prepareExport(prepared.first, prepared.second)); });
+}
+
+void FileMenu::write(const QString& path, std::function<QByteArray()> contents)
+{
+    Q_EMIT m_session.remarked(tr("Exporting %1…").arg(path));
+    m_exporting.start(
+        [path, contents = std::move(contents)](const LatestJob::Context&) {
+            writeFile(path, contents());
+            return tr("Exported %1.").arg(path);
+        },
+        std::bind_front(&Session::remarked, &m_session));
+}
+
+} // namespace ulpscope::ui

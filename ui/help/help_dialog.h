@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QDialog>
+
+class QMenuBar;
+
+namespace ulpscope::ui {
+
+/// The glossary and the keys, with a search field. It is the keyboard's way to what tool tips say.
+class HelpDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// It lists the shortcuts of `menus`, and CUDA's options only if asked to.
+    HelpDialog(const QMenuBar& menus, bool mentionsCuda, QWidget* parent);
+};
+
+} // namespace ulpscope::ui

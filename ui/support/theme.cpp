@@ -1,0 +1,91 @@
+#include "ui/support/theme.h"
+
+#include "ui/support/look.h"
+
+#include <QApplication>
+#include <QPainter>
+#include <QPointer>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QToolTip>
+
+namespace ulpscope::ui {
+namespace {
+
+QPalette paletteOf(const QColor& window, const QColor& base, const QColor& ink, const QColor& link)
+{
+    QPalette palette(window, window);
+    palette.setColor(QPalette::Base, base);
+    palette.setColor(QPalette::AlternateBase, blend(base, ink, 0.04));
+    palette.setColor(QPalette::Dark, blend(window, ink, 0.33));
+    palette.setColor(QPalette::ToolTipBase, blend(base, ink, 0.06));
+    palette.setColor(QPalette::PlaceholderText, blend(base, ink, 0.56));
+    palette.setColor(QPalette::Highlight, QColor(0x2a, 0x78, 0xb8));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, link);
+    palette.setColor(QPalette::LinkVisited, link);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, ink);
+        palette.setColor(QPalette::Disabled, role, blend(window, ink, 0.4));
+    }
+    return palette;
+}
+
+/// Fusion outlines a tick box in a darker shade of the window, which on a dark one cannot be seen.
+class VisibleTickBoxes : public QProxyStyle {
+public:
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if ((element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck) &&
+            isDark(option->palette.window().color()) && !option->state.testFlag(State_HasFocus)) {
+            painter->save();
+            painter->setPen(blend(option->palette.window().color(), option->palette.text().color(), 0.45));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
+
+} // namespace
+
+void applyTheme(Theme theme)
+{
+    static const QPalette systemToolTips = QToolTip::palette();
+    if (theme == Theme::Dark && QApplication::style()->name() == "fusion") {
+        QApplication::setStyle(new VisibleTickBoxes);
+    }
+    const QPalette palette =
+        theme == Theme::Dark    ? paletteOf({0x32, 0x35, 0x39}, {0x1e, 0x20, 0x23}, {0xe8, 0xea, 0xec}, colours::sky)
+        : theme == Theme::Light ? paletteOf({0xef, 0xef, 0xef}, Qt::white, Qt::black, colours::blue)
+                                : QPalette();
+    QApplication::setPalette(palette);
+    QToolTip::setPalette(theme == Theme::System ? systemToolTips : palette);
+}
+
+void whenThemeChanges(QObject& context, const std::function<void()>& restyle)
+{
+    QObject::connect(&ThemeWatcher::instance(), &ThemeWatcher::changed, &context, restyle, Qt::QueuedConnection);
+}
+
+ThemeWatcher& ThemeWatcher::instance()
+{
+    static QPointer<ThemeWatcher> watcher;
+    if (!watcher) {
+        watcher = new ThemeWatcher(qApp);
+        qApp->installEventFilter(watcher);
+    }
+    return *watcher;
+}
+
+bool ThemeWatcher::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::ApplicationPaletteChange && watched == qApp) {
+        Q_EMIT changed();
+    }
+    return false;
+}
+
+} // namespace ulpscope::ui
