@@ -1,5 +1,6 @@
 #include "app/export_command.h"
 
+#include "core/analysis/chart_table.h"
 #include "core/analysis/chart_words.h"
 #include "core/analysis/conversions.h"
 #include "core/analysis/drift_chart.h"
@@ -10,6 +11,7 @@
 #include "core/run/run_file.h"
 #include "core/runner/request.h"
 #include "ui/chart/chart_export.h"
+#include "ui/report/report.h"
 
 #include <fmt/core.h>
 
@@ -46,7 +48,7 @@ void narrow(std::vector<CellKey>& cells, const std::vector<std::string>& wanted,
     std::ranges::transform(cells, std::inserter(names, names.end()), nameOf);
     for (const std::string& name : wanted) {
         if (!names.contains(name)) {
-            throw InputError(fmt::format("The run has no {} '{}' to chart. It has {}.", noun, name,
+            throw InputError(fmt::format("The run has no {} '{}'. It has {}.", noun, name,
                                          join({names.begin(), names.end()}, ", ")));
         }
     }
@@ -75,14 +77,38 @@ std::vector<CellKey> cellsAskedFor(const Plan& plan, const QCommandLineParser& a
     return cells;
 }
 
+bool isNarrowed(const QCommandLineParser& arguments)
+{
+    return std::ranges::any_of(std::array{"probe", "type", "width", "device", "options"},
+                               [&](const char* option) { return arguments.isSet(option); });
+}
+
+/// The run as if only the cells that were asked for had been measured.
+std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const QCommandLineParser& arguments)
+{
+    if (!isNarrowed(arguments)) {
+        return whole;
+    }
+    const std::vector<CellKey> keys = cellsAskedFor(whole->plan, arguments);
+    Run run{whole->plan, whole->started, whole->programVersion};
+    run.plan.only = std::make_shared<const std::set<CellKey>>(keys.begin(), keys.end());
+    std::erase_if(run.plan.devices,
+                  [&](const Device& device) { return std::ranges::count(keys, device.id, &CellKey::device) == 0; });
+    std::erase_if(run.plan.optionSets, [&](const OptionSet& options) {
+        return arguments.isSet("options") && std::ranges::count(keys, options, &CellKey::options) == 0;
+    });
+    run.plan.optionSets.resize(std::max<std::size_t>(run.plan.optionSets.size(), 1));
+    std::ranges::copy_if(whole->cells, std::inserter(run.cells, run.cells.end()),
+                         [&](const auto& entry) { return run.plan.includes(entry.first); });
+    return std::make_shared<const Run>(std::move(run));
+}
+
 Selection selectionAskedFor(const Run& run, const QCommandLineParser& arguments)
 {
     std::vector<CellKey> cells = cellsAskedFor(run.plan, arguments);
-    const bool isNarrowed = std::ranges::any_of(std::array{"probe", "type", "width", "device", "options"},
-                                                [&](const char* option) { return arguments.isSet(option); });
     const std::vector<Finding> findings = findingsOf(run);
     const auto main = std::ranges::find_if(findings, [](const Finding& finding) { return !finding.cells.empty(); });
-    if (!isNarrowed && main != findings.end() && run.find(main->cells.front())->figures) {
+    if (!isNarrowed(arguments) && main != findings.end() && run.find(main->cells.front())->figures) {
         return findingSelection(run, *main);
     }
     // Of several types, widths or unnamed probes, the one with the worst cell is charted.
@@ -131,6 +157,11 @@ void takeAxis(ChartChoices& choices, const Study& study, const std::string& name
     choices.form = choices.form.value_or(Form::Curve);
 }
 
+QSize sizeAskedFor(const QCommandLineParser& arguments, QSize usual = ui::usualChartSize)
+{
+    return arguments.isSet("size") ? ui::chartSizeFrom(arguments.value("size")) : usual;
+}
+
 Chart driftAskedFor(const Run& run, const QCommandLineParser& arguments)
 {
     const std::size_t number = arguments.isSet("drift") ? arguments.value("drift").toUInt() : 1;
@@ -138,7 +169,7 @@ Chart driftAskedFor(const Run& run, const QCommandLineParser& arguments)
         throw InputError(fmt::format("--drift cannot be '{}': the run has {}.", arguments.value("drift").toStdString(),
                                      counted(run.drifts.size(), "drift")));
     }
-    return driftChart(run.drifts[number - 1]);
+    return driftChart(run.drifts[number - 1], ui::atExportSize({}, sizeAskedFor(arguments)));
 }
 
 Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const QCommandLineParser& arguments)
@@ -167,15 +198,53 @@ Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const QCommandLi
     if (arguments.isSet("along")) {
         takeAxis(choices, study, arguments.value("along").toStdString());
     }
-    return chartOf(std::make_shared<const Study>(std::move(study)), choices);
+    return chartOf(std::make_shared<const Study>(std::move(study)), ui::atExportSize(choices, sizeAskedFor(arguments)));
+}
+
+void refuse(const QCommandLineParser& arguments, std::initializer_list<const char*> options, const char* purpose)
+{
+    for (const char* option : options) {
+        if (arguments.isSet(option)) {
+            throw InputError(fmt::format("--{} is only for {}.", option, purpose));
+        }
+    }
+}
+
+QByteArray reportAskedFor(const RunPart& part, ui::ReportFormat format, const QCommandLineParser& arguments)
+{
+    refuse(arguments, {"range", "form", "along", "drift", "cells"}, "a chart or a table, not a report");
+    ui::ReportChoices choices{format, choiceOf<ui::Paper>(arguments, "paper").value_or(ui::Paper::A4)};
+    choices.chartSize = sizeAskedFor(arguments, choices.chartSize);
+    choices.metric = choiceOf<Metric>(arguments, "metric");
+    ui::ReportSubject subject{part.name, narrowed(part.run, arguments)};
+    if (arguments.isSet("against")) {
+        subject.changes = std::make_shared<const RunDiff>(
+            diffOf(loadParts({arguments.value("against").toStdString()}).front(), {part.name, subject.run}));
+    }
+    return ui::renderReport(ui::reportOf(subject, choices), choices);
+}
+
+QByteArray chartAskedFor(const std::shared_ptr<const Run>& run, ui::ExportFormat format,
+                         const QCommandLineParser& arguments)
+{
+    refuse(arguments, {"paper", "against"}, "a report");
+    if (format == ui::ExportFormat::Csv && arguments.isSet("cells")) {
+        return QByteArray::fromStdString(cellsCsv(*narrowed(run, arguments)));
+    }
+    refuse(arguments, {"cells"}, "a .csv file");
+    const bool chartsDrift = arguments.isSet("drift") || (run->cells.empty() && !run->drifts.empty());
+    const auto chart = std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, arguments)
+                                                                 : cellsChartAskedFor(run, arguments));
+    return ui::prepareExport(chart, format, sizeAskedFor(arguments))();
 }
 
 } // namespace
 
 QList<QCommandLineOption> exportOptions()
 {
-    return {{"out", "The file to write: a chart as .png or .svg, or its table as .csv.", "FILE"},
-            {"probe", "Chart this probe. Repeatable. Default: the run's main finding.", "NAME"},
+    return {{"out", "The file to write: a report as .pdf, .html or .md, a chart as .png or .svg, or its table as .csv.",
+             "FILE"},
+            {"probe", "Only this probe. Repeatable. Default: the run's main finding.", "NAME"},
             {"device", "Only this device: an id or an unambiguous part of one. Repeatable.", "ID"},
             {"options", "Only this option set, as --options=\"-cl-mad-enable\". Repeatable.", "SET"},
             {"type", "float, double or half. Default: the one with the worst cell.", "TYPE"},
@@ -184,14 +253,18 @@ QList<QCommandLineOption> exportOptions()
             {"metric", "scaled, ulp, relative or absolute. Default: ulp for a built-in, else scaled.", "METRIC"},
             {"form", "curve, heat-map, histogram or results. Default: the one that suits the probe.", "FORM"},
             {"along", "The input along a curve, or `result`. Default: the first that varies.", "NAME"},
-            {"drift", "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.", "N"}};
+            {"drift", "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.", "N"},
+            {"size", "A chart's size in pixels. Default: 1200x700; in a report 900x500, fitted to the page.", "WxH"},
+            {"paper", "a4 or letter, for a PDF. Default: a4.", "PAPER"},
+            {"against", "Start the report with what changed since this run.", "RUN"},
+            {"cells", "Fill the .csv file with every cell's figures, in place of a chart's table."}};
 }
 
 std::string exportUsage()
 {
-    std::string text = "Writes a chart of a saved run. It needs no display and no device.\n"
+    std::string text = "Writes a report or a chart of saved runs. It needs no display and no device.\n"
                        "Exactly two cells of one probe are compared with each other.\n\n"
-                       "Usage: ulpscope export RUN --out FILE [OPTION...]\n\n";
+                       "Usage: ulpscope export RUN... --out FILE [OPTION...]\n\n";
     for (const QCommandLineOption& option : exportOptions()) {
         text += fmt::format("  --{:18} {}\n", (option.names().front() + " " + option.valueName()).toStdString(),
                             option.description().toStdString());
@@ -205,13 +278,15 @@ void exportChart(const QCommandLineParser& arguments)
         throw InputError("Name a run and the file to write, as in: ulpscope export RUN --out chart.png");
     }
     const QString path = arguments.value("out");
-    const ui::ExportFormat format = ui::exportFormatOf(path);
-    const auto run = std::make_shared<const Run>(loadRun(arguments.positionalArguments().front().toStdString()));
-
-    const bool chartsDrift = arguments.isSet("drift") || (run->cells.empty() && !run->drifts.empty());
-    const auto chart = std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, arguments)
-                                                                 : cellsChartAskedFor(run, arguments));
-    ui::writeFile(path, ui::prepareExport(chart, format)());
+    std::vector<std::string> files;
+    std::ranges::transform(arguments.positionalArguments(), std::back_inserter(files), &QString::toStdString);
+    const std::vector<RunPart> parts = loadParts(files);
+    std::vector<std::string> names;
+    std::ranges::transform(parts, std::back_inserter(names), &RunPart::name);
+    const RunPart all{listInWords(names), CombinedRuns(parts).run()};
+    const std::optional<ui::ReportFormat> report = ui::reportFormatOf(path);
+    ui::writeFile(path, report ? reportAskedFor(all, *report, arguments)
+                               : chartAskedFor(all.run, ui::exportFormatOf(path), arguments));
 }
 
 } // namespace ulpscope

@@ -29,11 +29,12 @@ ulpscope_library(sweep PUBLIC ulpscope_measure)
 ulpscope_library(runner PUBLIC ulpscope_run ulpscope_sweep ulpscope_data)
 ulpscope_library(diagnosis PUBLIC ulpscope_run)
 ulpscope_library(advice PUBLIC ulpscope_diagnosis ulpscope_runner)
-ulpscope_library(report PUBLIC ulpscope_advice PRIVATE nlohmann_json::nlohmann_json)
+ulpscope_library(report PUBLIC ulpscope_advice PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 ulpscope_library(history PUBLIC ulpscope_report PRIVATE nlohmann_json::nlohmann_json)
 ulpscope_library(analysis PUBLIC ulpscope_history)
 
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/* ${PROJECT_SOURCE_DIR}/kernels/*)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
+    ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)
 ulpscope_embed(ulpscope_base ${embedded})
 set_source_files_properties(base/resources.cpp PROPERTIES COMPILE_DEFINITIONS ULPSCOPE_VERSION="${PROJECT_VERSION}")
 

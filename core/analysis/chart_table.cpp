@@ -211,6 +211,31 @@ std::string chartCsv(const Chart& chart)
     return csv;
 }
 
+std::string cellsCsv(const Run& run)
+{
+    std::string csv = "probe,type,device,options,driver_version,status,coverage,count,max_ulp,scaled_error,grade,"
+                      "verdict,kernel_ns_per_value,reason\n";
+    const auto number = [](std::optional<double> value) {
+        return value && std::isfinite(*value) ? fmt::format("{:.9g}", *value) : "";
+    };
+    for (const CellKey& key : run.plan.cells()) {
+        const Cell* cell = run.find(key);
+        csv += fmt::format("{}{},{},", cellFields(run.plan, key), csvText(run.plan[key.device].driverVersion),
+                           nameOf(cell ? cell->status : Status::Cancelled));
+        if (!cell || !cell->figures) {
+            csv += ",,,,,,," + csvText(cell ? cell->message : "") + "\n";
+            continue;
+        }
+        const Figures& figures = *cell->figures;
+        csv += fmt::format("{},{},{},{},{},{},{},{}\n", nameOf(figures.coverage), figures.count,
+                           figures.maxUlp ? number(figures.maxUlp->value) : "", number(figures.scaledError),
+                           figures.grade ? nameOf(*figures.grade) : "", nameOf(figures.verdict),
+                           figures.timePerValue ? number(figures.timePerValue->count() * 1e9) : "",
+                           csvText(figures.reason));
+    }
+    return csv;
+}
+
 std::string drillDownCsv(const DrillDown& list)
 {
     std::string csv = fmt::format("series,{}{}", readingHeadings, lastHeading(list.given.get()));

@@ -12,6 +12,9 @@ std::string describeBin(const Panel& histogram, const Series& series, std::size_
 /// The chart's table: a row for each plotted input of each cell, with certified errors; for a histogram, for each bin.
 std::string chartCsv(const Chart& chart);
 
+/// A row for each cell, with its figures.
+std::string cellsCsv(const Run& run);
+
 std::string drillDownCsv(const DrillDown& list);
 
 /// As one field, which no spreadsheet runs as a formula.

@@ -233,7 +233,7 @@ private:
         const char* distance =
             m_explanation.point.width.value > 1 ? "Worst lane, from what was meant" : "From what was meant";
         m_page.table({"", "Change", "Value", distance, "", ""}, remedyRows(answers[m_answer]));
-        if (!others.empty()) {
+        if (!others.empty() && m_links.showPart) {
             m_page.paragraph(others);
         }
     }

@@ -1,6 +1,7 @@
 #include "ui/chart/chart_export.h"
 
 #include "core/analysis/chart_table.h"
+#include "core/run/run_file.h"
 #include "ui/chart/chart_painter.h"
 #include "ui/support/text.h"
 
@@ -8,40 +9,41 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QScreen>
 #include <QSvgGenerator>
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {
 
-constexpr QSize exportSize(ChartChoices().width, ChartChoices().height);
 constexpr double pngScale = 1.5;
 
-void paintOn(QPaintDevice& device, const Chart& chart)
+void paintOn(QPaintDevice& device, const Chart& chart, QSize size, Setting setting)
 {
     QPainter painter(&device);
-    paintChart(painter, chart, exportSize, ChartTheme::onPaper(), Setting::Alone);
+    paintChart(painter, chart, size, ChartTheme::onPaper(), setting);
 }
 
-QByteArray svgOf(const Chart& chart)
+} // namespace
+
+QByteArray svgOf(const Chart& chart, QSize size, Setting setting)
 {
     QBuffer buffer;
     QSvgGenerator generator;
     generator.setOutputDevice(&buffer);
-    generator.setSize(exportSize);
-    generator.setViewBox(QRect({}, exportSize));
+    generator.setSize(size);
+    generator.setViewBox(QRect({}, size));
     generator.setResolution(qRound(QGuiApplication::primaryScreen()->logicalDotsPerInch()));
     // Qt 6.4 writes these two as they are, so they must hold no name from a run.
     generator.setTitle("ulpscope chart");
     generator.setDescription(chart.drift                   ? "drift"
                              : chart.form == Form::Results ? "results"
                                                            : qt(metricTitle(chart.metric)));
-    paintOn(generator, chart);
+    paintOn(generator, chart, size, setting);
     return buffer.data();
 }
-
-} // namespace
 
 ExportFormat exportFormatOf(const QString& path)
 {
@@ -49,29 +51,42 @@ ExportFormat exportFormatOf(const QString& path)
         return *format;
     }
     throw InputError("Cannot export " + path.toStdString() +
-                     ": this version writes a chart as .png or .svg, and its table as .csv.");
+                     ": a chart is written as .png or .svg, its table as .csv, and a report as .pdf, .html or .md.");
 }
 
-ChartChoices atExportSize(const ChartChoices& choices)
+QSize chartSizeFrom(const QString& text)
 {
-    return {.metric = choices.metric,
-            .form = choices.form,
-            .input = choices.input,
-            .isAgainstResult = choices.isAgainstResult};
+    constexpr QSize least(600, 400);
+    constexpr QSize most(4000, 4000);
+    const QStringList sides = text.split(QRegularExpression("[xX×]"));
+    const QSize size(sides.front().toInt(), sides.back().toInt());
+    if (sides.size() != 2 || size != size.expandedTo(least).boundedTo(most)) {
+        throw InputError(fmt::format("The size cannot be '{}'. Write WIDTHxHEIGHT, from {}x{} to {}x{}.",
+                                     text.toStdString(), least.width(), least.height(), most.width(), most.height()));
+    }
+    return size;
 }
 
-std::function<QByteArray()> prepareExport(const std::shared_ptr<const Chart>& chart, ExportFormat format)
+ChartChoices atExportSize(const ChartChoices& choices, QSize size)
+{
+    ChartChoices sized = choices;
+    sized.width = size.width();
+    sized.height = size.height();
+    return sized;
+}
+
+std::function<QByteArray()> prepareExport(const std::shared_ptr<const Chart>& chart, ExportFormat format, QSize size)
 {
     if (format == ExportFormat::Csv) {
         return [chart] { return QByteArray::fromStdString(chartCsv(*chart)); };
     }
     if (format == ExportFormat::Svg) {
-        return [svg = svgOf(*chart)] { return svg; };
+        return [svg = svgOf(*chart, size, Setting::Alone)] { return svg; };
     }
-    QImage image(exportSize * pngScale, QImage::Format_RGB32);
+    QImage image(size * pngScale, QImage::Format_RGB32);
     image.setDevicePixelRatio(pngScale);
     image.setText("Title", qt(chart->title));
-    paintOn(image, *chart);
+    paintOn(image, *chart, size, Setting::Alone);
     return [image] {
         QBuffer buffer;
         image.save(&buffer, "PNG");
@@ -81,6 +96,9 @@ std::function<QByteArray()> prepareExport(const std::shared_ptr<const Chart>& ch
 
 void writeFile(const QString& path, const QByteArray& bytes)
 {
+    if (isRunFile(path.toStdString())) {
+        throw InputError(path.toStdString() + " is a saved run, so it is left alone. Choose another name.");
+    }
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
         throw InputError("Cannot write " + path.toStdString() + ": " + file.errorString().toStdString() + ".");

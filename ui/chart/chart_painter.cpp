@@ -122,9 +122,11 @@ std::vector<PlotFrame> paintChart(QPainter& painter, const Chart& chart, QSizeF 
         const double lines = setting == Setting::Alone ? 8 : linesInWindow;
         return painter.fontMetrics().elidedText(qt(text), Qt::ElideMiddle, qRound(lines * room.width()));
     };
-    paintParagraph(painter, room, fitted(chart.title, 0.99), Qt::AlignTop);
-    painter.setFont(theme.font);
-    paintParagraph(painter, room, fitted(chart.caption, 1.85), Qt::AlignTop);
+    if (setting != Setting::InReport) {
+        paintParagraph(painter, room, fitted(chart.title, 0.99), Qt::AlignTop);
+        painter.setFont(theme.font);
+        paintParagraph(painter, room, fitted(chart.caption, 1.85), Qt::AlignTop);
+    }
     if (setting == Setting::Alone) {
         painter.setPen(theme.quietInk());
         paintParagraph(painter, room, qt(chart.footnote), Qt::AlignBottom);

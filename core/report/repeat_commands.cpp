@@ -1,0 +1,301 @@
+#include "core/report/repeat_commands.h"
+
+#include "core/base/text.h"
+#include "core/number/scalar_text.h"
+#include "core/run/combined_runs.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string shellWord(const std::string& text)
+{
+    const auto isPlain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("_-+=:,./").find(static_cast<char>(letter)) != std::string_view::npos;
+    };
+    return !text.empty() && std::ranges::all_of(text, isPlain)
+               ? text
+               : "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";
+}
+
+/// With an equals sign where the value could be taken for a flag.
+std::string flag(std::string_view name, const std::string& value)
+{
+    return fmt::format("--{}{}{}", name, value.starts_with('-') ? '=' : ' ', shellWord(value));
+}
+
+void add(Words& words, const std::string& word)
+{
+    if (std::ranges::count(words, word) == 0) {
+        words.push_back(word);
+    }
+}
+
+std::string command(const std::string& verb, const std::string& subject, const Words& flags)
+{
+    const std::string rest = join(flags, " ");
+    return trimmed(subject.starts_with('-') ? fmt::format("ulpscope-cli {} {} -- {}", verb, rest, shellWord(subject))
+                                            : fmt::format("ulpscope-cli {} {}{}", verb,
+                                                          subject.empty() ? "" : shellWord(subject) + " ", rest));
+}
+
+std::string rangeFlag(const std::string& input, const Range& range)
+{
+    return flag("range", fmt::format("{}={}:{}", input, decimalText(range.low), decimalText(range.high)));
+}
+
+/// A probe as it would be if nothing were said of its inputs.
+Probe usualFormOf(const Probe& probe, const std::string& suite)
+{
+    return makeProbe({probe.name, suite, probe.group, probe.formula.text}, probe.formula.type);
+}
+
+/// Its suite; or nothing if it must be asked for as a formula, since no flag takes a suite's range away.
+std::string suiteOf(const Probe& probe)
+{
+    const auto isKept = [&](const auto& range) { return probe.inputs.ranges.contains(range.first); };
+    return probe.suite.empty() || std::ranges::all_of(usualFormOf(probe, probe.suite).inputs.ranges, isKept)
+               ? probe.suite
+               : "";
+}
+
+Words inputFlags(const Plan& plan, const Probe& probe, bool isExhaustive)
+{
+    const InputSet& inputs = probe.inputs;
+    Words flags;
+    if (inputs.rows) {
+        flags.push_back(flag("inputs", inputs.rows->file));
+        for (const Device& device : plan.devices) {
+            if (inputs.rows->recorded.contains(device.id.value)) {
+                flags.push_back(flag("result", device.label));
+            }
+        }
+        for (const auto& [input, range] : inputs.ranges) {
+            if (range.steps() == 0) {
+                flags.push_back(rangeFlag(input, range));
+            }
+        }
+        return flags;
+    }
+    const InputSet usual = usualFormOf(probe, suiteOf(probe)).inputs;
+    for (const auto& [input, range] : inputs.ranges) {
+        if (const auto known = usual.ranges.find(input); known == usual.ranges.end() || known->second != range) {
+            flags.push_back(rangeFlag(input, range));
+        }
+    }
+    if (isExhaustive && !hasEdges(probe.formula)) {
+        return flags;
+    }
+    if (inputs.count != usual.count) {
+        flags.push_back(flag("samples", std::to_string(inputs.count)));
+    }
+    if (inputs.spacing != (hasFiniteRanges(inputs, probe.formula) ? Spacing::Even
+                           : hasEdges(probe.formula)              ? Spacing::Edges
+                                                                  : Spacing::Mixed)) {
+        flags.push_back(flag("spacing", std::string(nameOf(inputs.spacing))));
+    }
+    return flags;
+}
+
+void addDevice(Words& flags, const Device& device)
+{
+    if (device.api != Api::Recorded) {
+        add(flags, flag("device", idAtHome(device.id).value));
+    }
+}
+
+/// The flags of one probe's cells, apart from its name and type.
+Words cellFlags(const Run& run, const std::vector<CellKey>& keys)
+{
+    const Plan& plan = run.plan;
+    const Probe& probe = plan[keys.front().probe];
+    const Suite usual = suiteOf(probe).empty() ? Suite{.widths = {Width(1)}} : suiteNamed(probe.suite);
+    Effort effort = plan.effort;
+    Words devices;
+    std::set<Width> widths;
+    std::set<OptionSet> sets;
+    for (const CellKey& key : keys) {
+        addDevice(devices, plan[key.device]);
+        widths.insert(key.width);
+        if (plan[key.device].takesKernels()) {
+            sets.insert(key.options);
+        }
+        // Several runs together have no one effort.
+        if (const Cell* cell = run.find(key); cell && cell->sweepTime) {
+            effort = cell->binHashes ? Effort::Exhaustive : Effort::Search;
+        }
+    }
+    Words flags = inputFlags(plan, probe, effort == Effort::Exhaustive);
+    if (effort != Effort::Sample) {
+        flags.push_back(effort == Effort::Exhaustive ? "--exhaustive"
+                                                     : flag("search", fmt::format("{}", plan.searchTime.count())));
+    }
+    if (!std::ranges::equal(widths, effort == Effort::Sample ? usual.widths : std::vector{Width(1)})) {
+        for (const Width width : widths) {
+            flags.push_back(flag("width", std::to_string(width.value)));
+        }
+    }
+    if (!std::ranges::is_permutation(sets,
+                                     usual.usesStandardOptionSets ? standardOptionSets() : std::vector<OptionSet>(1))) {
+        for (const OptionSet& options : plan.optionSets) {
+            if (sets.contains(options)) {
+                flags.push_back(flag("options", options.text()));
+            }
+        }
+    }
+    flags.insert(flags.end(), devices.begin(), devices.end());
+    return flags;
+}
+
+/// Probes that one command can measure.
+struct Batch {
+    std::string suite;
+    std::set<ScalarType> types; ///< None, for probes that name their own.
+    Words flags;
+
+    auto operator<=>(const Batch&) const = default;
+};
+
+std::string commandOf(const Batch& batch, const Words& names)
+{
+    Words flags;
+    const bool isSuite = !batch.suite.empty();
+    const Suite usual = isSuite ? suiteNamed(batch.suite) : Suite{.types = {ScalarType::Float}};
+    for (std::size_t i = isSuite ? 0 : 1; i < names.size() && names.size() != usual.entries.size(); ++i) {
+        flags.push_back(flag(isSuite ? "probe" : "also", names[i]));
+    }
+    for (const ScalarType type :
+         std::ranges::is_permutation(batch.types, usual.types) ? std::set<ScalarType>() : batch.types) {
+        flags.push_back(flag("type", std::string(nameOf(type))));
+    }
+    flags.insert(flags.end(), batch.flags.begin(), batch.flags.end());
+    return command(isSuite ? "run" : "sweep", isSuite ? batch.suite : names.front(), flags);
+}
+
+Words cellCommands(const Run& run)
+{
+    std::map<ProbeId, std::vector<CellKey>> keys;
+    for (const CellKey& key : run.plan.cells()) {
+        keys[key.probe].push_back(key);
+    }
+    std::map<std::pair<std::string, Batch>, std::pair<ProbeId, std::set<ScalarType>>> typesOf;
+    for (const auto& [id, own] : keys) {
+        const Probe& probe = run.plan[id];
+        const std::string suite = suiteOf(probe);
+        const std::pair named(suite.empty() ? probe.formula.text : probe.name, Batch{suite, {}, cellFlags(run, own)});
+        std::set<ScalarType>& types = typesOf.try_emplace(named, id, std::set<ScalarType>()).first->second.second;
+        if (suite.empty() || !entryNamed(suiteNamed(suite), probe.name).onlyType) {
+            types.insert(probe.formula.type);
+        }
+    }
+    std::map<Batch, std::map<ProbeId, std::string>> batches;
+    for (const auto& [named, found] : typesOf) {
+        batches[{named.second.suite, found.second, named.second.flags}][found.first] = named.first;
+    }
+    std::map<ProbeId, std::string> inOrder;
+    for (const auto& [batch, probes] : batches) {
+        Words names;
+        std::ranges::transform(probes, std::back_inserter(names), [](const auto& entry) { return entry.second; });
+        inOrder[probes.begin()->first] = commandOf(batch, names);
+    }
+    Words commands;
+    std::ranges::transform(inOrder, std::back_inserter(commands), [](const auto& entry) { return entry.second; });
+    return commands;
+}
+
+template <typename Answer, typename Results>
+Words subjectFlags(const Answer& answer, const Results& results)
+{
+    Words flags;
+    const bool hasOptions =
+        std::ranges::any_of(results, [](const auto& result) { return !result.options.flags().empty(); });
+    for (const auto& result : results) {
+        addDevice(flags, answer[result.device]);
+        if (hasOptions && answer[result.device].takesKernels()) {
+            add(flags, flag("options", result.options.text()));
+        }
+    }
+    return flags;
+}
+
+std::string pointCommand(const std::string& verb, const InputPoint& point, Words flags)
+{
+    Words own;
+    for (const std::string& assignment : point.assignments()) {
+        own.push_back(flag("input", assignment));
+    }
+    if (point.formula.type != ScalarType::Float) {
+        own.push_back(flag("type", std::string(nameOf(point.formula.type))));
+    }
+    if (point.width.value > 1) {
+        own.push_back(flag("width", std::to_string(point.width.value)));
+    }
+    flags.insert(flags.begin(), own.begin(), own.end());
+    return command(verb, point.formula.text, flags);
+}
+
+/// Advice keeps only the name of what it is about. The rest is known if the run has that among its probes.
+std::optional<std::string> adviceCommand(const Plan& plan, const Advice& advice)
+{
+    const auto probe = std::ranges::find_if(plan.probes, [&](const Probe& each) {
+        return each.name == advice.subject || advice.subject == fmt::format("the {} suite", each.suite);
+    });
+    if (probe == plan.probes.end()) {
+        return std::nullopt;
+    }
+    Words flags = inputFlags(plan, *probe, false);
+    if (probe->suite.empty() && !probe->inputs.rows) {
+        // With no range given, advise takes -8 to 8 rather than the whole type.
+        if (!hasFiniteRanges(probe->inputs, probe->formula)) {
+            return std::nullopt;
+        }
+    } else if (!probe->suite.empty()) {
+        flags.push_back(flag("suite", probe->suite));
+        if (probe->name == advice.subject) {
+            flags.push_back(flag("probe", probe->name));
+        }
+    }
+    if (probe->formula.type != ScalarType::Float) {
+        flags.push_back(flag("type", std::string(nameOf(probe->formula.type))));
+    }
+    flags.push_back(advice.matched ? flag("match", advice.matched->value)
+                                   : flag(advice.tolerance.metric == Metric::Ulp ? "tolerance-ulp" : "tolerance",
+                                          fmt::format("{}", advice.tolerance.limit)));
+    std::ranges::copy(subjectFlags(advice, advice.results), std::back_inserter(flags));
+    return command("advise", probe->suite.empty() ? probe->formula.text : "", flags);
+}
+
+} // namespace
+
+std::vector<std::string> repeatCommands(const Run& run)
+{
+    Words commands = cellCommands(run);
+    for (const auto& explanation : run.explanations) {
+        Words flags = subjectFlags(*explanation, explanation->answers);
+        if (explanation->observed) {
+            flags.push_back(flag("observed", explanation->observed->text));
+        }
+        commands.push_back(pointCommand("eval", explanation->point, flags));
+    }
+    for (const auto& drift : run.drifts) {
+        Words flags{flag("feed", drift->start.formula.inputs[drift->fedInput].name),
+                    flag("repeat", std::to_string(drift->ieee.values.size()))};
+        std::ranges::copy(subjectFlags(*drift, drift->results), std::back_inserter(flags));
+        commands.push_back(pointCommand("drift", drift->start, flags));
+    }
+    for (const auto& advice : run.advice) {
+        if (const auto line = adviceCommand(run.plan, *advice)) {
+            commands.push_back(*line);
+        }
+    }
+    return commands;
+}
+
+} // namespace ulpscope
