@@ -20,7 +20,7 @@ constexpr const char* usage = R"(Shows where a CPU and a GPU disagree about floa
 
 Usage: ulpscope [RUN...]
        ulpscope diff OLD NEW
-       ulpscope export RUN --out FILE [OPTION...]
+       ulpscope export RUN... --out FILE [OPTION...]
 
 Opens the window, on a saved run if one is named. Several runs stand side by side.
 `diff` opens it on what changed from one run to the other.
@@ -63,9 +63,6 @@ int start(int argc, char** argv)
     }
     if (compares && runs.size() != 2) {
         throw InputError("Name the old run and the new one. Run with --help for the usage.");
-    }
-    if (exports && runs.size() > 1) {
-        throw InputError("Name one run, not several. Run with --help for the usage.");
     }
     if (exports) {
         qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -4,6 +4,7 @@
 #include "core/analysis/drift_chart.h"
 #include "ui/chart/chart_export.h"
 #include "ui/examples.h"
+#include "ui/report/report_dialog.h"
 #include "ui/support/ask_for_path.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
@@ -81,6 +82,14 @@ void FileMenu::addWriting()
 {
     const QString tables = tr("CSV table (*.csv)");
     QAction* save = addAction(tr("&Save run as…"), QKeySequence::Save, this, [this] { saveRunThen([] {}); });
+    QAction* report = addAction(tr("Write a &report…"), Qt::CTRL | Qt::Key_R, this, [this] {
+        askForReport(m_window, m_workspace.reportSubject(),
+                     [this](const QString& path) { Q_EMIT m_session.remarked(tr("Wrote the report %1.").arg(path)); });
+    });
+    report->setObjectName("report");
+    report->setIconText(tr("Report…"));
+    report->setToolTip(tr("Writes the findings, devices and charts as PDF, HTML or Markdown (Ctrl+R)."));
+    m_workspace.addCornerButton(*report);
     QAction* chart = addAction(tr("&Export chart…"), Qt::CTRL | Qt::Key_E, this, [this, tables] {
         askForPath(m_window, tr("Export the chart"), {tr("PNG picture (*.png)"), tr("SVG drawing (*.svg)"), tables},
                    m_workspace.driftOnShow() ? "drift" : suggestedName(),
@@ -96,8 +105,9 @@ void FileMenu::addWriting()
     chart->setObjectName("exportChart");
 
     const auto enable = [=, this] {
-        const Run& run = *m_session.run();
-        save->setEnabled(!run.cells.empty() || answerCount(run) > 0);
+        const auto holdsAnything = [](const Run& run) { return !run.cells.empty() || answerCount(run) > 0; };
+        save->setEnabled(holdsAnything(*m_session.run()));
+        report->setEnabled(holdsAnything(*m_workspace.reportSubject().run));
         chart->setEnabled(m_explorer.chart() || m_workspace.driftOnShow());
         inputs->setEnabled(m_explorer.drillDown() != nullptr);
     };

@@ -10,6 +10,7 @@
 #include "ui/setup/setup_pane.h"
 #include "ui/status_line.h"
 #include "ui/support/remembered.h"
+#include "ui/support/tab_order.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/unfinished_bar.h"
@@ -96,6 +97,11 @@ void MainWindow::keepState()
 void MainWindow::showChangesOnceOpen()
 {
     connect(&m_session, &Session::runOpened, m_workspace, &Workspace::showChanges, Qt::SingleShotConnection);
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    return moveFocus(*this, next);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -32,6 +32,7 @@ public:
     Explorer& explorer() { return m_explorer; }
 
 private:
+    bool focusNextPrevChild(bool next) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;

@@ -12,13 +12,15 @@
 #include "ui/images/image_page.h"
 #include "ui/inputs/input_pane.h"
 #include "ui/matrix/matrix_pane.h"
+#include "ui/matrix/matrix_view.h"
+#include "ui/report/report.h"
+#include "ui/result_panes.h"
 #include "ui/setup/setup_pane.h"
 #include "ui/start/start_page.h"
 #include "ui/support/look.h"
 #include "ui/support/remembered.h"
 
 #include <QBoxLayout>
-#include <QSplitter>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -85,6 +87,7 @@ Workspace::Workspace(Session& session, Explorer& explorer, SetupPane& setup)
     connect(&session, &Session::runOpened, this, &Workspace::showStory);
     connect(this, &QTabWidget::currentChanged, this, &Workspace::viewChanged);
     connect(m_drift, &DriftPage::driftChanged, this, &Workspace::viewChanged);
+    connect(m_changes, &ChangesPage::diffChanged, this, &Workspace::viewChanged);
     connect(start, &StartPage::quickSuiteRequested, this, [this] { Q_EMIT measureRequested(m_session.quickSuite()); });
     connect(start, &StartPage::resultsRequested, this, [this] { showPage(m_results); });
     connect(start, &StartPage::formulaRequested, this, [this] { showPage(m_formulas); });
@@ -116,22 +119,10 @@ void Workspace::connectFormulas()
 
 QWidget* Workspace::resultsPage(const SetupPane& setup)
 {
-    auto* matrix = new MatrixPane(m_session, m_explorer);
-    auto* chart = new ChartPane(m_session, m_explorer);
-    auto* inputs = new InputPane(m_explorer);
-    auto* panes = new QSplitter(Qt::Vertical);
-    panes->addWidget(matrix);
-    panes->addWidget(chart);
-    panes->addWidget(inputs);
-    panes->setSizes({2160, 2760, 1480});
-    // A matrix of a row or two leaves its room to the others, until the user shares it out.
-    const auto sharing = connect(&m_session, &Session::runReplaced, this, [panes, matrix] {
-        const int height = panes->height();
-        const int top = std::min(matrix->fullHeight(), height * 34 / 100);
-        panes->setSizes({top, (height - top) * 65 / 100, (height - top) * 35 / 100});
-    });
-    connect(panes, &QSplitter::splitterMoved, this, [sharing] { disconnect(sharing); });
-    remember(*panes, "result-panes");
+    auto* panes = new ResultPanes(m_session, m_explorer);
+    MatrixPane* matrix = &panes->matrix();
+    ChartPane* chart = &panes->chart();
+    InputPane* inputs = &panes->inputs();
 
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
@@ -139,15 +130,18 @@ QWidget* Workspace::resultsPage(const SetupPane& setup)
     column->setSpacing(4);
     column->addWidget(new Headline(m_session, m_explorer));
     column->addWidget(panes, 1);
-    page->setFocusProxy(matrix);
-    page->addAction(tr("&Find a probe"), QKeySequence::Find, this, [this, matrix] {
+    page->setFocusProxy(matrix->findChild<MatrixView*>());
+    page->addAction(tr("&Find a probe"), QKeySequence::Find, this, [this, matrix, chart] {
         setCurrentWidget(m_results);
+        chart->enlargeAction()->setChecked(false);
         matrix->focusSearch();
     });
-    page->addAction(tr("&Jump to a value"), Qt::CTRL | Qt::Key_J, this, [this, inputs] {
+    page->addAction(tr("&Jump to a value"), Qt::CTRL | Qt::Key_J, this, [this, inputs, chart] {
         setCurrentWidget(m_results);
+        chart->enlargeAction()->setChecked(false);
         inputs->focusJump();
     });
+    page->addAction(chart->enlargeAction());
 
     connect(matrix, &MatrixPane::deviceClicked, this, &Workspace::deviceClicked);
     connect(chart, &ChartPane::closerLookRequested, this, [this, &setup](Effort effort, bool overWholeType) {
@@ -176,11 +170,7 @@ void Workspace::addCornerButton(QAction& action)
     auto* button = new QToolButton;
     button->setObjectName(action.objectName() + "Button");
     button->setDefaultAction(&action);
-    QWidget* previous = cornerWidget()->findChildren<QToolButton*>().isEmpty()
-                            ? static_cast<QWidget*>(tabBar())
-                            : cornerWidget()->findChildren<QToolButton*>().back();
     cornerWidget()->layout()->addWidget(button);
-    setTabOrder(previous, button);
 }
 
 void Workspace::showStart()
@@ -242,6 +232,14 @@ void Workspace::showStory()
                         : !run.drifts.empty()     ? DriftTab
                                                   : ResultsTab));
     }
+}
+
+ReportSubject Workspace::reportSubject() const
+{
+    if (currentWidget() == m_changes && m_changes->diff()) {
+        return {m_changes->newRun().name, m_changes->newRun().run, m_changes->diff()};
+    }
+    return {QString(m_session.runName()).remove(".ulprun").toStdString(), m_session.run()};
 }
 
 std::shared_ptr<const Drift> Workspace::driftOnShow() const

@@ -13,6 +13,7 @@ class ExplainPage;
 class FormulaPage;
 class ImagePage;
 class SetupPane;
+struct ReportSubject;
 
 /// The pages beside the run's settings, and the ways that lead from one to another.
 /// Its actions turn the pages.
@@ -25,13 +26,15 @@ public:
     void showStart();
     void showChanges();
     void addCornerButton(QAction& action);
+    /// The run on show; or on the page of changes, the new run and what changed.
+    ReportSubject reportSubject() const;
     /// The drift, if its page is on show.
     std::shared_ptr<const Drift> driftOnShow() const;
 
 Q_SIGNALS:
     void measureRequested(const ulpscope::Plan& plan);
     void deviceClicked(const ulpscope::Device& device);
-    /// Another page, or another drift.
+    /// Another page, drift or list of changes.
     void viewChanged();
 
 private:

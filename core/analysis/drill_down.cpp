@@ -1,5 +1,6 @@
 #include "core/analysis/drill_down.h"
 
+#include "core/analysis/conversions.h"
 #include "core/analysis/reduction.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -39,6 +40,7 @@ struct Candidate {
     const Trace* trace = nullptr;
     std::size_t sample = 0;
     Badness badness;
+    std::uint64_t gap = 0; ///< Ranks a conversion's results out of range, none of which has an error.
 };
 
 class Driller {
@@ -50,6 +52,7 @@ public:
           m_stop(std::move(stop)),
           m_key(study.traces[region.traces.front()].key()),
           m_probe(study.plan()[m_key.probe]),
+          m_ranksByGap(region.traces.size() == 2 && convertsToInteger(m_probe)),
           m_ranges(region.ranges)
     {
         for (const std::size_t index : region.traces) {
@@ -98,7 +101,9 @@ public:
                 for (const std::optional<Reading>& reading : row.readings) {
                     worst = reading ? std::max(worst, badnessOf(reading->error, m_metric)) : worst;
                 }
-                return std::pair(worst, ~row.inputs.front().ordinal().value); // Of equals, the lowest input first.
+                const std::uint64_t gap = m_ranksByGap && row.gap ? row.gap->steps.value_or(0) : 0;
+                return std::tuple(worst, gap,
+                                  ~row.inputs.front().ordinal().value); // Of equals, the lowest input first.
             });
             result.rows.resize(std::min(result.rows.size(), mostRows));
         }
@@ -157,6 +162,9 @@ private:
             disagrees =
                 disagrees || (holders.size() == 1 ? departsFromIeee(own, samples[t])
                                                   : gapBetween(own, samples[t], first, candidate.sample).differs);
+            if (m_ranksByGap) {
+                candidate.gap = gapBetween(own, samples[t], first, candidate.sample).steps.value_or(0);
+            }
             candidate.badness = std::max(candidate.badness, badnessOf(own.assessment->errors()[samples[t]], m_metric));
         }
         ++m_inRegion;
@@ -177,7 +185,7 @@ private:
     std::vector<Candidate> worstInputs()
     {
         std::vector<Candidate> rows = firstOfCandidates([](const Candidate& a, const Candidate& b) {
-            return std::tie(b.badness, a.sample) < std::tie(a.badness, b.sample);
+            return std::tie(b.badness, b.gap, a.sample) < std::tie(a.badness, a.gap, b.sample);
         });
         // Estimates may rank a cell's certified worst input a little too low.
         for (const Trace* trace : m_traces) {
@@ -310,6 +318,7 @@ private:
     std::stop_token m_stop;
     const CellKey& m_key;
     const Probe& m_probe;
+    bool m_ranksByGap;
     Zoom m_ranges;
     std::vector<const Trace*> m_traces;
     std::vector<std::function<std::vector<Row>(std::size_t)>> m_lanesOf; ///< For each trace; some are empty.

@@ -19,8 +19,8 @@ std::vector<Term> wordsOfTheTrade()
          "The relative error, but absolute where the exact value is under a thousandth of its largest in the range. "
          "Unlike ULP, it stays honest where a formula cancels.",
          {"scaled"}},
-        {"relative error", "|result − exact| / |exact|", {"relative"}},
-        {"absolute error", "|result − exact|", {"absolute"}},
+        {"relative error", "|result − exact| / |exact|"},
+        {"absolute error", "|result − exact|"},
         {"exact value", "What real arithmetic gives on the values that the kernel holds, with no rounding at all."},
         {"strict IEEE",
          "Each step correctly rounded in its own type, and nothing fused: what a strict CPU gives.",

@@ -3,6 +3,7 @@
 #include "core/analysis/chart_table.h"
 #include "core/analysis/drift_chart.h"
 #include "core/analysis/focus.h"
+#include "core/analysis/glossary.h"
 #include "core/analysis/own_formula.h"
 #include "core/analysis/questions.h"
 #include "core/analysis/zoom.h"
@@ -357,6 +358,18 @@ private Q_SLOTS:
         QCOMPARE(fromIeee.at(1).points.at(1).value, 2.0);
         QCOMPARE(chart.panels.at(2).series.at(0).points.back().value, 5.0);
         QVERIFY(chartCsv(chart).find("\"B\",\"none\",3,1.0000006,0x3f800005,") != std::string::npos);
+    }
+
+    void findsWholeTermsAndTheLongestSpelling()
+    {
+        std::vector<std::string> names;
+        const std::string text = "Scaled error, not ulpscope or -cl-mad-enabled: 2 ULP with -cl-mad-enable; 3 ULP.";
+        std::ranges::transform(termsIn(text), std::back_inserter(names), &Term::name);
+        QCOMPARE(join(names, "|"), "scaled error|ULP|-cl-mad-enable");
+        QCOMPARE(mentionsIn(text).front().end, std::size_t{12});
+        for (const std::string cause : enumNames(Cause())) {
+            QVERIFY2(cause == "none" || !termsIn(cause).empty(), cause.c_str());
+        }
     }
 
     void csvKeepsNamesFromRunningAsFormulas()

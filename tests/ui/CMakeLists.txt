@@ -9,7 +9,7 @@ function(ulpscope_window_program target source)
     target_precompile_headers(${target} REUSE_FROM ulpscope_window_support)
 endfunction()
 
-foreach(name IN ITEMS example export formula measuring)
+foreach(name IN ITEMS daily_use example export formula measuring)
     ulpscope_window_program(test_ui_${name} ${name}_test.cpp)
     set_target_properties(test_ui_${name} PROPERTIES AUTOMOC ON)
     add_dependencies(generated_sources test_ui_${name}_autogen)

@@ -309,6 +309,7 @@ private Q_SLOTS:
         QCOMPARE(m_driver->chart().form, Form::Results);
         QCOMPARE(m_driver->chart().panels.at(1).title, "convert_char_sat");
         VERIFY_SAYS(ui::qt(m_driver->chart().caption), "on which they all agree");
+        QCOMPARE(*m_driver->list().rows.at(0).gap->steps, std::uint64_t{255}); // From one end of char to the other.
         for (const auto& [probe, onCpu, onGpu] : {std::tuple{"convert_char", "✓ wraps", "✓ clamps"},
                                                   {"convert_uchar", "✓ wraps", "✓ clamps"},
                                                   {"double-as-type", "✓ intact", "✓ intact"},

@@ -1,6 +1,7 @@
 #include <QTest>
 
 #include "core/run/run_file.h"
+#include "core/runner/request.h"
 #include "tests/ui/window_driver.h"
 #include "ui/setup/device_dialog.h"
 #include "ui/setup/option_picker.h"
@@ -13,6 +14,7 @@
 #include <QImage>
 #include <QListWidget>
 #include <QMessageBox>
+#include <QProcess>
 #include <QSpinBox>
 #include <QTextBrowser>
 #include <QTreeWidget>
@@ -70,6 +72,73 @@ private Q_SLOTS:
         m_driver->settle();
         QCOMPARE(m_driver->run().cells.size(), kept);
         QCOMPARE(m_driver->run().started, started);
+    }
+
+    void offersWhatAKilledWindowHadFinished()
+    {
+        QFile::remove(ui::lastRunPath());
+        QProcess window;
+        window.start(QCoreApplication::applicationDirPath() + "/ulpscope", {});
+        std::size_t finished = 0;
+        waitUntil([&] {
+            finished = QFile::exists(ui::lastRunPath()) ? loadRun(ui::lastRunPath().toStdString()).cells.size() : 0;
+            return finished > 0;
+        });
+        window.kill();
+        QVERIFY(window.waitForFinished());
+
+        m_driver.emplace();
+        waitUntil([&] { return m_driver->find<QWidget>("resume").isEnabled(); });
+        VERIFY_SAYS(m_driver->label("unfinished"), "of its 80 cells");
+        QVERIFY(m_driver->run().cells.size() >= finished);
+        const std::size_t kept = m_driver->run().cells.size();
+        m_driver->click("resume");
+        waitUntil([&] { return m_driver->run().cells.size() > kept; });
+        m_driver->click("cancel");
+        m_driver->settle();
+        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), m_driver->run().cells.size());
+    }
+
+    void resumesOnlyWhatIsLeftAndLeavesTheUsersFile()
+    {
+        openIdle();
+        measure("Quick", "exp");
+        Run run = m_driver->run();
+        const CellKey lost = run.plan.cells().front();
+        run.cells.erase(lost);
+        const Fingerprint results = m_driver->run().find(lost)->figures->fingerprint;
+        const auto open = [&] {
+            saveRun(run, m_home.path("half.ulprun").toStdString());
+            m_driver->window().session().open(m_home.path("half.ulprun"));
+        };
+        open();
+        waitUntil([&] { return m_driver->find<QWidget>("resume").isEnabled(); });
+        const std::shared_ptr<const Cell> kept = m_driver->run().cells.begin()->second;
+        m_driver->click("resume");
+        m_driver->settle();
+        QVERIFY(m_driver->run().find(lost)->figures->fingerprint == results);
+        QCOMPARE(m_driver->run().find(kept->key), kept.get());
+        QVERIFY(m_driver->window().session().hasUnsavedRun());
+        QCOMPARE(loadRun(m_home.path("half.ulprun").toStdString()).cells.size(), std::size_t{1});
+        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), std::size_t{2});
+
+        run.plan.devices.front().driverVersion = "0.1";
+        open();
+        waitUntil([&] { return m_driver->label("unfinished").contains("its driver was 0.1"); });
+        QVERIFY(!m_driver->find<QWidget>("resume").isEnabled());
+    }
+
+    void aSecondWindowRecordsElsewhere()
+    {
+        openIdle();
+        measure("Quick", "exp");
+        WindowDriver second;
+        second.settle();
+        QCOMPARE(second.run().started, m_driver->run().started);
+        second.window().session().measure(planFor({.entries = suiteNamed("quick").entries, .devices = {hostDevice()}}));
+        second.settle();
+        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), std::size_t{2});
+        QCOMPARE(loadRun(ui::recordedRuns().front().path.toStdString()).cells.size(), std::size_t{8});
     }
 
     void goesFromChoosingDevicesToAnExportedChart()

@@ -1,14 +1,17 @@
 // Times a first start on PoCL with an empty kernel cache, and the longest that the GUI thread goes without
-// returning to its event loop. On a busy machine, trust the thread's CPU time over the wall time.
+// returning to its event loop. On a busy machine, trust CPU time over wall time.
+// Then it opens runs of 1,000 to 100,000 cells, each in a process of its own, so that their memory can be compared.
 
 #include "core/run/run_file.h"
 #include "tests/ui/window_driver.h"
 
 #include <QApplication>
+#include <QProcess>
 
 #include <fmt/core.h>
 
 #include <ctime>
+#include <sys/resource.h>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
@@ -22,10 +25,37 @@ Seconds threadCpuTime()
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+Seconds userTime()
+{
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return std::chrono::seconds(usage.ru_utime.tv_sec) + std::chrono::microseconds(usage.ru_utime.tv_usec);
+}
+
+/// Unlike getrusage's, this peak does not start at that of the parent process.
+double peakMegabytes()
+{
+    QFile status("/proc/self/status");
+    status.open(QIODevice::ReadOnly);
+    return QString(status.readAll()).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
+}
+
+/// From before the window is made until it has its findings, its chart and its list of inputs.
+void timeOpening(const QString& path)
+{
+    const Stopwatch clock;
+    const Seconds userBefore = userTime();
+    WindowDriver driver(path);
+    driver.settle();
+    fmt::print("{:>12} {:8.2f} {:12.2f} {:12.0f}\n", driver.run().cells.size(), clock.elapsed().count(),
+               (userTime() - userBefore).count(), peakMegabytes());
+}
+
 /// Prints how long `work` takes, and the longest gap in a heartbeat that runs meanwhile.
 void timePhase(const char* name, const std::function<void()>& work)
 {
     const Stopwatch whole;
+    const Seconds userBefore = userTime();
     Stopwatch sinceBeat;
     Seconds cpuAtBeat = threadCpuTime();
     Seconds longestWall{0};
@@ -38,8 +68,8 @@ void timePhase(const char* name, const std::function<void()>& work)
     });
     heartbeat.start(1);
     work();
-    fmt::print("{:44} {:8.2f} {:12.0f} {:12.0f}\n", name, whole.elapsed().count(), 1e3 * longestWall.count(),
-               1e3 * longestCpu.count());
+    fmt::print("{:44} {:8.2f} {:12.2f} {:12.0f} {:12.0f}\n", name, whole.elapsed().count(),
+               (userTime() - userBefore).count(), 1e3 * longestWall.count(), 1e3 * longestCpu.count());
     std::fflush(stdout);
 }
 
@@ -75,9 +105,13 @@ int main(int argc, char** argv)
     }
     const QApplication application(argc, argv);
     QFontMetrics(QApplication::font()).horizontalAdvance("✓"); // With an empty cache folder, fonts are scanned first.
+    if (argc > 1) {
+        timeOpening(argv[1]);
+        return 0;
+    }
     saveLargeRun(home.path("large.ulprun"), 10'000);
 
-    fmt::print("{:44} {:>8} {:>12} {:>12}\n", "", "time, s", "stall, ms", "its CPU, ms");
+    fmt::print("{:44} {:>8} {:>12} {:>12} {:>12}\n", "", "time, s", "user CPU, s", "stall, ms", "its CPU, ms");
     const Stopwatch sinceStart;
     WindowDriver driver;
     const auto isCharted = [&] { return !driver.find<ui::ChartView>().frames().empty(); };
@@ -113,4 +147,11 @@ int main(int argc, char** argv)
     step("  search", [&] { driver.type("matrixSearch", "e"); });
     fmt::print("\nFirst chart after {:.2f} s; PoCL's first cell after {:.2f} s.\n", firstChart.count(),
                firstPoclCell.count());
+
+    fmt::print("\n{:>12} {:>8} {:>12} {:>12}\n", "cells opened", "time, s", "user CPU, s", "memory, MB");
+    for (const std::size_t cells : {1'000, 10'000, 100'000}) {
+        saveLargeRun(home.path("scale.ulprun"), cells);
+        std::fflush(stdout);
+        QProcess::execute(QCoreApplication::applicationFilePath(), {home.path("scale.ulprun")});
+    }
 }

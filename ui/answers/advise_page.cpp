@@ -190,27 +190,22 @@ void AdvisePage::showAnswer(std::size_t place)
         setOptions(advice->results.front().options);
     }
     const bool hasCells = m_measurements && m_measurements->advice.front() == advice && m_measurements.get() != &run;
-    const Document::Action chart = [this] { m_explorer.visit(m_measurements, tr("Advice")); };
-    display([this, advice, chart, hasCells] {
-        return adviceDocument(*advice, editing(), hasCells ? chart : Document::Action());
-    });
+    view().display(
+        adviceDocument(*advice, editing(),
+                       hasCells ? [this] { m_explorer.visit(m_measurements, tr("Advice")); } : Document::Action()));
 }
 
 void AdvisePage::showPurpose()
 {
-    display([] {
-        Document page;
-        page.banner(Document::Tone::Neutral,
-                    {{"Which build option does the damage, and what should be used instead?"}});
-        page.paragraph(
-            {{"Choose what to advise on, the options that you build with and the error that you can bear, then "
-              "press Advise. "
-              "Each ticked device is measured under subsets of those options, for the smallest set that breaks "
-              "the tolerance and the fastest that keeps it."}});
-        page.paragraph({{"“Match the bits of” seeks the options under which the ticked devices give another device's "
-                         "very results."}});
-        return page;
-    });
+    Document page;
+    page.banner(Document::Tone::Neutral, {{"Which build option does the damage, and what should be used instead?"}});
+    page.paragraph({{"Choose what to advise on, the options that you build with and the error that you can bear, then "
+                     "press Advise. "
+                     "Each ticked device is measured under subsets of those options, for the smallest set that breaks "
+                     "the tolerance and the fastest that keeps it."}});
+    page.paragraph(
+        {{"“Match the bits of” seeks the options under which the ticked devices give another device's very results."}});
+    view().display(std::move(page));
 }
 
 } // namespace ulpscope::ui

@@ -9,7 +9,6 @@
 #include "ui/support/task_bar.h"
 #include "ui/support/terms.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -44,7 +43,6 @@ AnswerPage::AnswerPage(Session& session, const SetupPane& setup, const QString& 
     m_answers->setPlaceholderText(tr("Earlier answers"));
     m_view->setAccessibleName(tr("The answer"));
     explainTermsIn(*m_view);
-    whenThemeChanges(*this, [this] { m_view->display(m_write(), true); });
     connect(m_options, &QComboBox::editTextChanged, this, [this](const QString& text) {
         m_options->setToolTip(tr("<p>Build options: choose a set, or type any.</p>") +
                               termsToolTip(text.toStdString()));
@@ -93,12 +91,6 @@ void AnswerPage::choose(std::size_t place)
     } else {
         showPurpose();
     }
-}
-
-void AnswerPage::display(std::function<Document()> write, bool keepsPlace)
-{
-    m_write = std::move(write);
-    m_view->display(m_write(), keepsPlace);
 }
 
 void AnswerPage::chooseNone()

@@ -12,7 +12,6 @@ class QPushButton;
 
 namespace ulpscope::ui {
 
-class Document;
 class DocumentView;
 class SetupPane;
 class TaskBar;
@@ -42,8 +41,6 @@ protected:
     /// Puts a new answer in the run, and shows it.
     void keep(const std::function<void(Run&)>& add);
 
-    /// The document is written again when the theme changes, since it holds colours.
-    void display(std::function<Document()> write, bool keepsPlace = false);
     /// What a remedy's link does.
     std::function<void(const TriedRemedy&)> editing();
 
@@ -74,7 +71,6 @@ private:
     QComboBox* m_answers;
     TaskBar* m_task;
     DocumentView* m_view;
-    std::function<Document()> m_write;
 };
 
 } // namespace ulpscope::ui

@@ -129,20 +129,18 @@ void DriftPage::showAnswer(std::size_t place)
     if (!m_shown->results.empty()) {
         setOptions(m_shown->results.front().options);
     }
-    display([drift = m_shown] { return driftDocument(*drift); });
+    view().display(driftDocument(*m_shown));
 }
 
 void DriftPage::showPurpose()
 {
     setShown(nullptr);
-    display([] {
-        Document page;
-        page.banner(Document::Tone::Neutral, {{"Can a difference in the last bit grow into one that matters?"}});
-        page.paragraph({{"Type a formula and its starting values, choose the input that gets the result, then press "
-                         "Repeat. The chart "
-                         "shows how the ticked devices part from strict IEEE arithmetic, and from each other."}});
-        return page;
-    });
+    Document page;
+    page.banner(Document::Tone::Neutral, {{"Can a difference in the last bit grow into one that matters?"}});
+    page.paragraph(
+        {{"Type a formula and its starting values, choose the input that gets the result, then press Repeat. The chart "
+          "shows how the ticked devices part from strict IEEE arithmetic, and from each other."}});
+    view().display(std::move(page));
 }
 
 void DriftPage::setShown(std::shared_ptr<const Drift> drift)

@@ -31,11 +31,11 @@ ExplainPage::ExplainPage(Session& session, const SetupPane& setup)
     m_observed->setToolTip(tr("Press Enter to learn whether rounding can account for it."));
     m_observed->setFixedWidth(170);
     m_repro->setMenu(new QMenu(this));
+    m_repro->setMinimumWidth(m_repro->sizeHint().width() + 12);
     QBoxLayout* controls = sideBySide({labelFor(*m_observed, tr("The &number that you saw")), m_observed});
     controls->addSpacing(10);
     arrange(m_form, controls, &view());
     controls->addWidget(m_repro);
-    setTabOrder(findChild<QWidget*>("explain"), m_repro);
     connect(m_form, &PointForm::submitted, this, &ExplainPage::submit);
     connect(m_observed, &QLineEdit::returnPressed, this, &ExplainPage::judgeSighting);
 }
@@ -62,7 +62,7 @@ void ExplainPage::explain(const Question& question)
         [this, question](const LatestJob::Context& job) {
             // The steps need no driver, so they can be read meanwhile.
             const Explanation steps = ulpscope::explain({.point = question.point, .triesRemedies = false}, job.stop);
-            job.post([this, steps] { display([steps] { return explanationInTheMaking(steps); }); });
+            job.post([this, steps] { view().display(explanationInTheMaking(steps)); });
             return std::make_shared<const Explanation>(ulpscope::explain(question, job.stop));
         },
         [this](const std::shared_ptr<const Explanation>& explanation) {
@@ -109,35 +109,28 @@ void ExplainPage::showAnswer(std::size_t place)
         setOptions(m_shown->answers.front().options);
     }
     listRepros();
-    showPart({});
+    display({});
 }
 
-void ExplainPage::showPart(const ExplanationPart& part)
+void ExplainPage::display(const ExplanationPart& part)
 {
     const bool isOtherPart = part.lane || part.answer;
-    display(
-        [this, part, shown = m_shown] {
-            return explanationDocument(*shown, part, {std::bind_front(&ExplainPage::showPart, this), editing()});
-        },
-        isOtherPart);
+    view().display(explanationDocument(*m_shown, part, {std::bind_front(&ExplainPage::display, this), editing()}),
+                   isOtherPart);
 }
 
 void ExplainPage::showPurpose()
 {
     m_shown.reset();
     m_repro->setEnabled(false);
-    display([] {
-        Document page;
-        page.banner(Document::Tone::Neutral, {{"Why is this number wrong, and what should be changed?"}});
-        page.paragraph(
-            {{"Type a formula and a value for each input, then press Explain. Or double-click an input in the "
-              "list under a chart."}});
-        page.paragraph(
-            {{"You get each step's exact and IEEE value, what each device gives and why, and the remedies that "
-              "measure better."}});
-        page.note(std::string(outOfReach));
-        return page;
-    });
+    Document page;
+    page.banner(Document::Tone::Neutral, {{"Why is this number wrong, and what should be changed?"}});
+    page.paragraph({{"Type a formula and a value for each input, then press Explain. Or double-click an input in the "
+                     "list under a chart."}});
+    page.paragraph({{"You get each step's exact and IEEE value, what each device gives and why, and the remedies that "
+                     "measure better."}});
+    page.note(std::string(outOfReach));
+    view().display(std::move(page));
 }
 
 void ExplainPage::listRepros()

@@ -27,7 +27,7 @@ private:
     void showAnswer(std::size_t place) override;
     void showPurpose() override;
 
-    void showPart(const ExplanationPart& part);
+    void display(const ExplanationPart& part);
     void judgeSighting();
     void listRepros();
     void saveRepro(const DeviceAnswer& answer, bool onEveryDevice);

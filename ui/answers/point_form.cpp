@@ -63,7 +63,6 @@ void PointForm::showFields()
     while (const std::unique_ptr<QLayoutItem> item{m_grid->takeAt(0)}) {
         delete item->widget();
     }
-    QWidget* previous = m_field->findChild<QWidget*>(m_name + "Type");
     for (int place = 0; const std::string& name : m_names) {
         auto* value = new QLineEdit(m_values[name]);
         value->setObjectName(m_name + " " + qt(name));
@@ -73,9 +72,10 @@ void PointForm::showFields()
             tr("A decimal, a hex float, inf, nan or raw bits. For a vector, one for each lane, as in: 1, 2.5"));
         value->setCursorPosition(0);
         const auto [row, column] = std::div(place++, perRow);
-        m_grid->addWidget(plainLabel(shortened(qt(name), longestName) + " ="), row, 2 * column, Qt::AlignRight);
+        QLabel* label = plainLabel(shortened(qt(name), longestName) + " =");
+        label->setContentsMargins(column == 0 ? 0 : 10, 0, 0, 0);
+        m_grid->addWidget(label, row, 2 * column, Qt::AlignRight);
         m_grid->addWidget(value, row, 2 * column + 1);
-        setTabOrder(std::exchange(previous, value), value);
         connect(value, &QLineEdit::returnPressed, this, &PointForm::submitted);
         connect(value, &QLineEdit::textChanged, this, [this, name](const QString& text) {
             m_values[name] = text;

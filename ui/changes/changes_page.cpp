@@ -11,7 +11,6 @@
 #include "ui/support/task_bar.h"
 #include "ui/support/terms.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QAction>
@@ -118,7 +117,6 @@ ChangesPage::ChangesPage(Session& session, Explorer& explorer)
                 m_summary->setMaximumHeight(m_changes.rowCount() == 0 ? QWIDGETSIZE_MAX
                                                                       : std::min(qCeil(size.height()) + 4, tallest));
             });
-    whenThemeChanges(*this, [this] { showSummary(); });
     explainTermsIn(*m_summary);
     explainTermsIn(*m_details);
     showSummary();
@@ -253,6 +251,7 @@ void ChangesPage::compare(const DevicePairs& pairs)
             if (!isPaired) {
                 offerPairs(found.first);
             }
+            m_newRun = found.first.back();
             m_changes.setDiff(found.second);
             showSummary();
             m_table->resizeColumnsToContents();
@@ -295,6 +294,7 @@ void ChangesPage::showSummary()
     }
     m_panes->setVisible(m_changes.rowCount() > 0);
     m_summary->display(std::move(page));
+    Q_EMIT diffChanged();
     showChange();
 }
 

@@ -23,6 +23,12 @@ public:
 
     /// Chooses the two files. They are compared once the page is on show.
     void prepare(const QString& oldPath, const QString& newPath);
+    /// Null if nothing has been compared.
+    const std::shared_ptr<const RunDiff>& diff() const { return m_changes.diff(); }
+    const RunPart& newRun() const { return m_newRun; }
+
+Q_SIGNALS:
+    void diffChanged();
 
 private:
     void showEvent(QShowEvent* event) override;
@@ -41,6 +47,7 @@ private:
     Session& m_session;
     Explorer& m_explorer;
     ChangeModel m_changes;
+    RunPart m_newRun;
     QComboBox* m_old;
     QComboBox* m_new;
     QPushButton* m_compare;

@@ -7,6 +7,7 @@
 #include "ui/support/terms.h"
 #include "ui/support/text.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
@@ -31,6 +32,7 @@ ChartPane::ChartPane(Session& session, Explorer& explorer)
       m_everyFloat(new QToolButton),
       m_search(new QToolButton),
       m_resetZoom(new QToolButton),
+      m_enlarge(new QAction(tr("En&large the chart"), this)),
       m_hint(noteLabel()),
       m_pages(new QStackedWidget),
       m_view(new ChartView(explorer)),
@@ -51,8 +53,16 @@ ChartPane::ChartPane(Session& session, Explorer& explorer)
     m_pages->addWidget(m_view);
     m_pages->addWidget(m_message);
 
-    QBoxLayout* controls =
-        sideBySide({m_compare, m_metric, m_form, m_input, m_resetZoom, m_hint, m_countExactly, m_everyFloat, m_search});
+    m_enlarge->setCheckable(true);
+    m_enlarge->setShortcut(Qt::Key_F11);
+    m_enlarge->setIconText(tr("Enlarge"));
+    m_enlarge->setToolTip(tr("Gives the chart the room of the matrix and the inputs (F11)."));
+    auto* enlarge = new QToolButton;
+    enlarge->setObjectName("enlarge");
+    enlarge->setDefaultAction(m_enlarge);
+
+    QBoxLayout* controls = sideBySide(
+        {m_compare, m_metric, m_form, m_input, m_resetZoom, enlarge, m_hint, m_countExactly, m_everyFloat, m_search});
     controls->setStretchFactor(m_hint, 1);
     stack(*this, controls, m_pages);
 

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QAction;
 class QComboBox;
 class QLabel;
 class QPlainTextEdit;
@@ -21,6 +22,9 @@ class ChartPane : public QWidget {
 
 public:
     ChartPane(Session& session, Explorer& explorer);
+
+    /// Ticked while the chart is to have the page to itself.
+    QAction* enlargeAction() const { return m_enlarge; }
 
 Q_SIGNALS:
     void closerLookRequested(ulpscope::Effort effort, bool overWholeType);
@@ -41,6 +45,7 @@ private:
     QToolButton* m_everyFloat;
     QToolButton* m_search;
     QToolButton* m_resetZoom;
+    QAction* m_enlarge;
     QLabel* m_hint;
     QStackedWidget* m_pages;
     ChartView* m_view;

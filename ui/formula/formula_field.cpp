@@ -37,7 +37,7 @@ FormulaField::FormulaField(const Session& session, const QString& name, int line
 {
     m_edit->setObjectName(name + "Text");
     m_edit->setAccessibleName(tr("Formula"));
-    m_edit->setPlaceholderText(tr("An OpenCL C expression, or lines pasted from a kernel"));
+    m_edit->setPlaceholderText(tr("An OpenCL C expression such as exp(x) - 1.0f, or lines pasted from a kernel"));
     m_edit->setFixedHeight(lines * m_edit->fontMetrics().lineSpacing() + 14);
     setFocusProxy(m_edit);
     m_type->setObjectName(name + "Type");

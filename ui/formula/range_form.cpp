@@ -46,13 +46,6 @@ void RangeForm::setInputs(const std::vector<Port>& inputs, const OwnFormula& own
     grid->setRowStretch(row, 1);
     grid->setColumnStretch(SpareColumn, 1);
     setWidget(page);
-    // New widgets would come last in the window's order.
-    QWidget* previous = this;
-    for (QWidget* control : page->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-        if (control->focusPolicy() != Qt::NoFocus) {
-            setTabOrder(std::exchange(previous, control), control);
-        }
-    }
 }
 
 void RangeForm::addControls(QGridLayout& grid, int row, const std::string& input, const QString& range)

@@ -9,7 +9,6 @@
 #include "ui/support/remembered.h"
 #include "ui/support/terms.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -55,12 +54,12 @@ ImagePage::ImagePage(const Session& session)
     stack(*kernels, controls, m_code);
     addWidget(m_tables);
     addWidget(kernels);
-    setSizes({1000, 1000});
+    setOrientation(Qt::Vertical);
+    setSizes({2000, 1000});
     setFocusProxy(m_tables);
     m_tables->setAccessibleName(tr("Read speeds and formats"));
     explainTermsIn(*m_tables);
     remember(*this, "image-panes");
-    whenThemeChanges(*this, [this] { showTables(); });
 
     connect(m_kernel, &QComboBox::activated, this, &ImagePage::showKernel);
     connect(copy, &QPushButton::clicked, this,

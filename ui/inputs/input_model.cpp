@@ -43,7 +43,9 @@ void InputModel::setList(std::shared_ptr<const DrillDown> list)
                 {Content::Error, m_list->metric == Metric::Ulp ? tr("error") : qt(nameOf(m_list->metric)), trace});
         }
         if (m_list->traceNames.size() == 2) {
-            m_columns.push_back({Content::Gap, tr("ULP apart")});
+            const bool givesIntegers = !m_list->rows.empty() && std::ranges::none_of(m_list->rows.front().ieee.results,
+                                                                                     isFloating, &Scalar::type);
+            m_columns.push_back({Content::Gap, givesIntegers ? tr("apart") : tr("ULP apart")});
         }
         m_columns.push_back({Content::Exact, tr("exact")});
         m_columns.push_back({Content::Ieee, tr("strict IEEE")});
@@ -144,7 +146,7 @@ QVariant InputModel::headerData(int section, Qt::Orientation orientation, int ro
     }
     switch (m_columns[section].content) {
     case Content::Error: return explainedToolTip("The " + metricTitle(m_list->metric) + " of the result on its left.");
-    case Content::Gap: return explainedToolTip("How far apart the two results are, in ULP.");
+    case Content::Gap: return explainedToolTip("How far apart the two results are; for floats, in ULP.");
     case Content::Exact: return meaningOf("exact value");
     case Content::Ieee: return meaningOf("strict IEEE");
     default: return plainToolTip(heading.toStdString());

@@ -157,7 +157,8 @@ void InputPane::showDetails()
         study && m_table->currentIndex().isValid() &&
         !study->plan()[study->traces[m_explorer.drillDown()->traces.front()].key().probe].formula.image);
     if (const QModelIndex current = m_table->currentIndex(); current.isValid()) {
-        m_details->setHtml(bitFieldsHtml(*m_explorer.drillDown(), m_model.rowAt(current.row()), palette()));
+        m_details->setHtml(
+            bitFieldsHtml(*m_explorer.drillDown(), m_model.rowAt(current.row()), QGuiApplication::palette()));
     } else {
         m_details->setPlainText(
             tr("A listed input is shown here bit by bit.\n“Agreeing too” also lists those with equal results."));

@@ -1,5 +1,6 @@
 #include "ui/matrix/matrix_model.h"
 
+#include "core/analysis/badge.h"
 #include "core/analysis/chart_words.h"
 #include "core/analysis/conversions.h"
 #include "core/base/text.h"
@@ -13,27 +14,10 @@
 namespace ulpscope::ui {
 namespace {
 
-struct Badge {
-    const char* symbol;
-    const char* meaning;
-    QColor tint;
-};
-
-constexpr Badge fine{"✓", "fine", colours::green};
-constexpr Badge unjudged{"○", "no limit", {}};
-constexpr Badge degraded{"▲", "degraded", colours::orange};
-constexpr Badge broken{"✖", "broken", colours::vermilion};
-constexpr Badge violating{"§", "violates", colours::vermilion};
-constexpr Badge failed{"⚠", "failed", colours::purple};
-
-const Badge& badgeOf(const Figures& figures)
+QColor tintOf(Badge badge)
 {
-    if (figures.grade == Grade::Broken || figures.verdict == Verdict::Violates) {
-        return figures.grade == Grade::Broken ? broken : violating;
-    }
-    return figures.grade == Grade::Degraded                        ? degraded
-           : figures.grade || figures.verdict == Verdict::Conforms ? fine
-                                                                   : unjudged;
+    using namespace colours;
+    return std::array{green, QColor(), orange, vermilion, vermilion, purple}[static_cast<std::size_t>(badge)];
 }
 
 QString wideTextOf(const Plan& plan)
@@ -53,11 +37,7 @@ QString wideTextOf(const Plan& plan)
 
 QString MatrixModel::legend()
 {
-    QStringList parts;
-    for (const Badge& badge : {fine, unjudged, degraded, broken, violating, failed}) {
-        parts << qt(badge.symbol) + " " + badge.meaning;
-    }
-    return parts.join("   ");
+    return qt(badgeLegend());
 }
 
 QString MatrixModel::legendExplained()
@@ -200,14 +180,15 @@ QString MatrixModel::textOf(const Cell* cell, int row) const
     if (!cell || !cell->figures) {
         return !cell || cell->status == Status::Cancelled ? "…"
                : cell->status == Status::Unsupported      ? "n/a"
-               : cell->status == Status::BuildFailed      ? qt(failed.symbol) + " build"
-                                                          : qt(failed.symbol) + " " + qt(nameOf(cell->status));
+               : cell->status == Status::BuildFailed ? qt(symbolOf(Badge::Failed)) + " build"
+                                                     : qt(symbolOf(Badge::Failed)) + " " + qt(nameOf(cell->status));
     }
     const Figures& figures = *cell->figures;
-    const Badge& badge = badgeOf(figures);
+    const Badge badge = badgeOf(figures);
     const bool isScaled = metricAt(row) == Metric::Scaled;
     QString text =
-        qt(badge.symbol) + (&badge == &broken && figures.verdict == Verdict::Violates ? qt(violating.symbol) : "");
+        qt(symbolOf(badge)) +
+        (badge == Badge::Broken && figures.verdict == Verdict::Violates ? qt(symbolOf(Badge::Violating)) : "");
     if (const std::optional<std::string> outcome = outcomeWords(probeAt(row), figures)) {
         text += " " + qt(*outcome);
     } else if (isScaled ? figures.scaledError.has_value() : figures.maxUlp.has_value()) {
@@ -243,8 +224,8 @@ QVariant MatrixModel::data(const QModelIndex& index, int role) const
     case Qt::AccessibleTextRole: return qt(toolTipOf(cell, keyAt(index.row(), index.column())));
     case TintRole:
         return !cell              ? QColor()
-               : cell->figures    ? badgeOf(*cell->figures).tint
-               : hasFailed(*cell) ? failed.tint
+               : cell->figures    ? tintOf(badgeOf(*cell->figures))
+               : hasFailed(*cell) ? tintOf(Badge::Failed)
                                   : QColor();
     default: return {};
     }

@@ -12,6 +12,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 
 namespace ulpscope::ui {
 
@@ -42,7 +43,6 @@ MatrixPane::MatrixPane(Session& session, Explorer& explorer)
     remember(*worstFirst, "worst-first");
     remember(*m_onlyProblems, "only-problems");
     remember(*m_showsTime, "kernel-time");
-    setFocusProxy(m_view);
 
     QBoxLayout* controls = sideBySide({m_search, m_group, m_onlyProblems, worstFirst, m_showsTime, legend});
     controls->setStretchFactor(legend, 1);
@@ -86,9 +86,10 @@ MatrixPane::MatrixPane(Session& session, Explorer& explorer)
 
 int MatrixPane::fullHeight() const
 {
-    return m_search->sizeHint().height() + layout()->spacing() + 2 * m_view->frameWidth() +
-           m_view->horizontalHeader()->sizeHint().height() +
-           (m_matrix.rowCount() + 1) * m_view->verticalHeader()->defaultSectionSize();
+    const bool scrolls = m_view->horizontalHeader()->length() > width() - m_view->verticalHeader()->width();
+    return (scrolls ? m_view->horizontalScrollBar()->sizeHint().height() : 0) + 2 + m_group->sizeHint().height() +
+           layout()->spacing() + 2 * m_view->frameWidth() + m_view->horizontalHeader()->sizeHint().height() +
+           std::max(m_matrix.rowCount(), 2) * m_view->verticalHeader()->defaultSectionSize();
 }
 
 void MatrixPane::focusSearch()

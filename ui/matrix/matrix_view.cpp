@@ -136,20 +136,29 @@ MatrixView::MatrixView(QAbstractItemModel& model)
     connect(names, &QHeaderView::sectionClicked, this, &MatrixView::probeClicked);
 
     // What a click on a header does, for the keyboard.
-    const auto offer = [this](const QString& text, const QList<QKeySequence>& keys, auto act) {
-        QAction* action = addAction(text, this, [this, act] {
-            if (currentIndex().isValid()) {
-                act(currentIndex());
-            }
-        });
-        action->setShortcuts(keys);
-        action->setShortcutContext(Qt::WidgetShortcut);
-    };
-    offer(tr("Chart &all cells of this probe"), {Qt::Key_Return, Qt::Key_Enter},
-          [this](const QModelIndex& cell) { Q_EMIT probeClicked(cell.row()); });
-    offer(tr("Describe this &device…"), {Qt::CTRL | Qt::Key_I},
-          [this](const QModelIndex& cell) { Q_EMIT deviceClicked(deviceOf(*cell.model(), cell.column())); });
+    addAction(tr("Chart &all cells of this probe\tEnter"), this, &MatrixView::clickCurrentProbe);
+    addAction(tr("Describe this &device…"), Qt::CTRL | Qt::Key_I, this, [this] {
+        if (currentIndex().isValid()) {
+            Q_EMIT deviceClicked(deviceOf(*this->model(), currentIndex().column()));
+        }
+    })->setShortcutContext(Qt::WidgetShortcut);
     setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void MatrixView::clickCurrentProbe()
+{
+    if (currentIndex().isValid()) {
+        Q_EMIT probeClicked(currentIndex().row());
+    }
+}
+
+void MatrixView::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        clickCurrentProbe();
+    } else {
+        QTableView::keyPressEvent(event);
+    }
 }
 
 void MatrixView::fit(int lines)

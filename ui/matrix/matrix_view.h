@@ -22,11 +22,13 @@ Q_SIGNALS:
     void deviceClicked(int device);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void scrollContentsBy(int dx, int dy) override;
 
 private:
+    void clickCurrentProbe();
     void fitColumns();
 
     QString m_placeholder;

@@ -24,7 +24,7 @@ DevicePicker::DevicePicker()
     m_advice->setWordWrap(true);
     m_advice->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_advice->hide();
-    stack(*this, sideBySide({headingLabel(tr("Devices")), nullptr, m_details}), m_list)->addWidget(m_advice);
+    stack(*this, sideBySide({headingLabel(tr("This machine")), nullptr, m_details}), m_list)->addWidget(m_advice);
 
     m_details->setAccessibleName(tr("Details of the device"));
     remember(

@@ -10,7 +10,6 @@
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
-#include <QDir>
 #include <QLabel>
 #include <QPushButton>
 
@@ -48,14 +47,14 @@ StartPage::StartPage(Session& session, Explorer& explorer)
         questions->add(tr("The examples are not installed."), {});
     }
 
-    auto* own = new QVBoxLayout;
-    own->setSpacing(10);
-    own->addWidget(headed(m_runName, runPane()), 7);
-    own->addWidget(headed(headingLabel(tr("Recent runs")), m_recent), 3);
+    auto* files = new QVBoxLayout;
+    files->setSpacing(10);
+    files->addWidget(headed(headingLabel(tr("Examples, which need no device")), questions), 7);
+    files->addWidget(headed(headingLabel(tr("Recent runs")), m_recent), 3);
     auto* columns = new QHBoxLayout;
     columns->setSpacing(12);
-    columns->addLayout(own, 4);
-    columns->addWidget(headed(headingLabel(tr("Examples, which need no device")), questions), 3);
+    columns->addWidget(headed(m_runName, runPane()), 11);
+    columns->addLayout(files, 9);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 2, 2);
     layout->setSpacing(10);
@@ -81,8 +80,10 @@ QWidget* StartPage::runPane()
     m_runName->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_finding->setObjectName("startFinding");
     m_finding->setWordWrap(true);
+    m_finding->setFont(enlarged(font(), 1.15));
     explainTermsIn(*m_finding);
     m_measure->setFont(bold(font()));
+    m_measure->setMinimumSize(m_measure->sizeHint() + QSize(24, 6));
     QPushButton* formula = namedButton("tryFormula", tr("Try your own formula"));
     connect(m_measure, &QPushButton::clicked, this, &StartPage::quickSuiteRequested);
     connect(m_results, &QPushButton::clicked, this, &StartPage::resultsRequested);
@@ -93,9 +94,9 @@ QWidget* StartPage::runPane()
     pane->setBackgroundRole(QPalette::Base);
     pane->setAutoFillBackground(true);
     auto* layout = new QVBoxLayout(pane);
+    layout->addLayout(sideBySide({m_measure, m_results, formula, nullptr}));
     layout->addWidget(m_finding);
     layout->addWidget(m_chart, 1);
-    layout->addLayout(sideBySide({m_measure, m_results, formula, nullptr}));
     return pane;
 }
 

@@ -225,7 +225,9 @@ void Explorer::redraw()
                                        m_chart->metric == chart->metric && m_chart->form == chart->form;
             m_chart = std::move(chart);
             Q_EMIT chartChanged();
-            if (!isOnlyResized) {
+            if (isOnlyResized) {
+                followRun(); // Cells may have come meanwhile.
+            } else {
                 listInputs();
             }
             Q_EMIT busyChanged();

@@ -63,8 +63,11 @@ public:
     /// Those of its cells. Its answers have pages of their own.
     const std::vector<Finding>& findings() const { return m_findings; }
     bool isMeasuring() const { return m_isMeasuring; }
-    /// Whether devices, a run or its findings are still on their way.
-    bool isBusy() const { return m_discovery.isBusy() || m_opening.isBusy() || m_isMeasuring || m_finding.isBusy(); }
+    /// Whether devices, a run or its findings are still on their way, or it is being saved.
+    bool isBusy() const
+    {
+        return m_discovery.isBusy() || m_opening.isBusy() || m_saving.isBusy() || m_isMeasuring || m_finding.isBusy();
+    }
     bool canGoBack() const { return m_earlier.has_value(); }
     /// Whether measuring anew would lose cells or answers that are in no file of the user's.
     bool hasUnsavedRun() const { return m_earlier.value_or(m_shown).isUnsaved(); }
