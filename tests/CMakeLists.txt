@@ -23,7 +23,7 @@ add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)
 
 foreach(test number/scalar formula/parser reference/reference spec/judge probe/input_set driver/discovery backend/opencl
              runner/faults runner/known_answers runner/exhaustive runner/conversions diagnosis/explain advice/advise
-             run/run_file app/cli)
+             run/run_file history/history app/cli)
     ulpscope_test(${test})
 endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
@@ -36,7 +36,9 @@ add_dependencies(test_backend_cuda ulpscope_fake_cuda)
 
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
-add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)
+add_executable(ulpscope-many-cells EXCLUDE_FROM_ALL benchmarks/many_cells.cpp)
+target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_runner)
+add_custom_target(benchmarks DEPENDS ulpscope-plain-loops ulpscope-many-cells)
 
 if(ULPSCOPE_WINDOW)
     ulpscope_test(analysis/chart ulpscope_analysis)

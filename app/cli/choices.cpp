@@ -67,9 +67,13 @@ std::vector<Device> installedDevices(const std::vector<std::string>& wanted)
     return inventory.devices;
 }
 
-std::vector<Device> findDevices(const Arguments& arguments)
+std::vector<Device> findDevices(const Arguments& arguments, const std::vector<Device>& recorded)
 {
-    return chooseDevices(installedDevices(arguments.devices), arguments);
+    std::vector<Device> devices = installedDevices(arguments.devices);
+    devices.insert(devices.end(), recorded.begin(), recorded.end());
+    devices = chooseDevices(devices, arguments);
+    std::erase_if(devices, [](const Device& device) { return device.api == Api::Recorded; });
+    return devices;
 }
 
 std::vector<OptionSet> optionSetsOf(const Arguments& arguments)

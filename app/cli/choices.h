@@ -9,8 +9,8 @@ namespace ulpscope::cli {
 std::vector<Device> chooseDevices(const std::vector<Device>& all, const Arguments& arguments);
 /// Starts the drivers, and does not wait for the slower ones once the `wanted` ids are all found.
 std::vector<Device> installedDevices(const std::vector<std::string>& wanted = {});
-/// The installed devices that were asked for.
-std::vector<Device> findDevices(const Arguments& arguments);
+/// The installed devices that were asked for. Those that a file's results stand as may be named too.
+std::vector<Device> findDevices(const Arguments& arguments, const std::vector<Device>& recorded = {});
 
 std::vector<OptionSet> optionSetsOf(const Arguments& arguments);
 Seconds timeoutOf(const Arguments& arguments);

@@ -81,7 +81,7 @@ ExitStatus measureInto(Run& run, const Plan& plan, RunRecorder* recorder, const 
 ExitStatus measureAndReport(std::vector<CatalogueEntry> entries, const Arguments& arguments)
 {
     Plan plan = planWithoutDevices(std::move(entries), arguments);
-    addDevices(plan, findDevices(arguments));
+    addDevices(plan, findDevices(arguments, plan.devices));
     Run run = Run::of(plan);
     std::optional<RunRecorder> recorder;
     if (!arguments.save.empty()) {
@@ -147,7 +147,7 @@ ExitStatus showRun(const Arguments& arguments)
 
 ExitStatus diffRuns(const Arguments& arguments)
 {
-    const std::vector<RunPart> parts = loadParts(arguments.runs);
+    const std::vector<RunPart> parts = loadParts({arguments.subject, arguments.newRun});
     const RunDiff diff = diffOf(parts[0], parts[1], pairsOf(arguments, parts[0].run->plan, parts[1].run->plan));
     fmt::print("{}", arguments.json ? diffJson(diff) : diffText(diff));
     const bool fails = arguments.isStrict ? !diff.changes.empty() : diff.count(Change::Worse) > 0;

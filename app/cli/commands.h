@@ -50,6 +50,7 @@ struct Arguments {
     std::string matchedOptions;
 
     std::vector<std::string> runs;
+    std::string newRun;
     std::vector<std::string> pairs;
     bool isStrict = false;
     bool retries = false;

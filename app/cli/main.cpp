@@ -208,7 +208,8 @@ ExitStatus runCommandLine(int argc, char** argv)
 
     CLI::App& diff =
         addCommand("diff", "Show what changed between two saved runs; exit with 1 if a cell is worse.", diffRuns);
-    diff.add_option("RUNS", arguments.runs, "The old run and the new one.")->type_name("RUN")->expected(2)->required();
+    diff.add_option("OLD", arguments.subject, "The earlier run.")->required();
+    diff.add_option("NEW", arguments.newRun, "The later one.")->required();
     addRepeatable(diff, "--pair", arguments.pairs, "OLD=NEW", "Compare two devices whose ids differ.");
     diff.add_flag("--strict", arguments.isStrict, "Exit with 1 on any change.");
 

@@ -68,6 +68,16 @@ ExitStatus statusOf(const Explanation& explanation, const Arguments& arguments)
                     std::ranges::count(explanation.answers, Verdict::Violates, &DeviceAnswer::verdict) > 0, arguments);
 }
 
+/// An earlier repro may go, but nothing else.
+void refuseToReplaceOthers(const std::string& path)
+{
+    std::string firstLine;
+    if (std::ifstream file(path); std::filesystem::is_regular_file(path) && std::getline(file, firstLine) &&
+                                  !firstLine.ends_with("Written by ulpscope.")) {
+        throw InputError(fmt::format("{} exists and is not a repro, so it is left alone. Choose another name.", path));
+    }
+}
+
 /// An input without a range gets the window's: a tolerance means little over every value of a type.
 Arguments withUsualRanges(Arguments arguments)
 {
@@ -120,14 +130,15 @@ ExitStatus writeRepro(const Arguments& arguments)
     if (arguments.optionSets.size() > 1) {
         throw InputError("A repro has one option set.");
     }
-    if (isRunFile(arguments.out)) {
-        throw InputError(fmt::format("{} is a saved run, so it is left alone. Choose another name.", arguments.out));
-    }
+    refuseToReplaceOthers(arguments.out);
     question.subjects = subjectsFor(arguments);
     // The file's name says which API is meant, where that was left open.
     const Api wanted = std::filesystem::path(arguments.out).extension() == ".cu" ? Api::Cuda : Api::OpenCl;
     if (std::ranges::any_of(question.subjects, [&](const Subject& subject) { return subject.device.api == wanted; })) {
         std::erase_if(question.subjects, [&](const Subject& subject) { return subject.device.api != wanted; });
+    } else if (wanted == Api::Cuda) {
+        throw NoSuchDevice(
+            "A .cu file is for CUDA, and no CUDA device was found or chosen. Name a .c file for OpenCL.");
     }
     const Explanation explanation = explain(question);
     const DeviceAnswer answer = std::ranges::max(explanation.answers, {}, [](const DeviceAnswer& candidate) {

@@ -32,9 +32,9 @@ std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
     return best.isWithinTolerance
                ? fmt::format("Built with {}, {} gives the bits of {} on all {}.{}", optionsInWords(best.options),
                              device, target, inputs, before)
-               : fmt::format(
-                     "No options make {} give the bits of {}. The closest is {}, with which {} of {} still differ.",
-                     device, target, optionsInWords(best.options), withThousands(*best.differing), inputs);
+               : fmt::format("No options make {} give the bits of {}. It comes closest with {}, and then {} of {} "
+                             "still differ.",
+                             device, target, optionsInWords(best.options), withThousands(*best.differing), inputs);
 }
 
 } // namespace
@@ -62,7 +62,10 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
         text += fmt::format(" The {} {}.", result.culprits.size() == 1 ? "culprit is" : "culprits, together, are",
                             listInWords(result.culprits));
     } else if (!result.isWithinTolerance && !result.options.flags().empty()) {
-        text += " It does so with no options too.";
+        const auto plain = std::ranges::find(result.tried, OptionSet(), &TriedOptions::options);
+        const bool hasFigure = plain != result.tried.end() && plain->error;
+        text += fmt::format(" It breaks it with no options too{}.",
+                            hasFigure ? ", by " + errorInWords(metric, *plain->error) : "");
     }
     if (!result.recommended) {
         text += advice[result.device].takesKernels() ? " No option set keeps it." : "";

@@ -109,6 +109,10 @@ public:
         advice.inputCount = m_inputCount;
         for (DeviceAdvice& result : advice.results) {
             result.sentence = conclusionOf(advice, result);
+            if (!advice.matched && result.status == Status::Ok && deletesTest(result.options)) {
+                result.sentence +=
+                    " The formula tests for NaN or infinity, and your options let a compiler delete that test.";
+            }
         }
         return runWith(std::move(advice));
     }
@@ -235,16 +239,18 @@ private:
         return timeAll();
     }
 
+    /// The samples may hold no NaN, but a formula that looks for one expects to meet it.
+    bool deletesTest(const OptionSet& options) const
+    {
+        return (options.enables("-cl-finite-math-only") || options.enables("-cl-unsafe-math-optimizations")) &&
+               std::ranges::any_of(m_question.plan.probes,
+                                   [](const Probe& probe) { return testsForNonFinite(probe.formula); });
+    }
+
     void seekFastest(const Device& device, DeviceAdvice& advice)
     {
-        // The samples may hold no NaN, but a formula that looks for one expects to meet it.
-        const bool needsNans = std::ranges::any_of(m_question.plan.probes,
-                                                   [](const Probe& probe) { return testsForNonFinite(probe.formula); });
-        const auto assumesFinite = [](const OptionSet& options) {
-            return options.enables("-cl-finite-math-only") || options.enables("-cl-unsafe-math-optimizations");
-        };
         for (const OptionSet& options : speedCandidates(device, advice.options)) {
-            if (!needsNans || !assumesFinite(options)) {
+            if (!deletesTest(options)) {
                 attempt(device, options, advice);
             }
         }
@@ -255,7 +261,9 @@ private:
         }
         const double timingNoise = compareTimes(device, advice);
         std::vector<TriedOptions> keeping;
-        std::ranges::copy_if(advice.tried, std::back_inserter(keeping), &TriedOptions::isWithinTolerance);
+        std::ranges::copy_if(advice.tried, std::back_inserter(keeping), [&](const TriedOptions& tried) {
+            return tried.isWithinTolerance && !deletesTest(tried.options);
+        });
         if (keeping.empty()) {
             return;
         }
@@ -277,6 +285,10 @@ private:
     void tryVariants(const Device& device, DeviceAdvice& advice)
     {
         const Figures original = *m_bench.cells(device, advice.options, m_asked).front()->figures;
+        // A formula that is exactly 0 is there to catch a rounding error, which a variant would only hide.
+        if (original.scale == 0.0) {
+            return;
+        }
         const std::optional<Seconds> base =
             m_variants.empty() ? std::nullopt : m_bench.time(device, advice.options, m_asked);
         const std::vector<const Cell*> cells = m_bench.cells(device, advice.options, m_variants);

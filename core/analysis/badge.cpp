@@ -20,13 +20,13 @@ Badge badgeOf(const Figures& figures)
                                                                    : Badge::Unjudged;
 }
 
-std::string badgeLegend()
+std::string badgeLegend(std::string_view separator)
 {
     std::vector<std::string> parts;
     for (const char* meaning : enumNames(Badge{})) {
         parts.push_back(fmt::format("{} {}", symbolOf(*fromName<Badge>(meaning)), meaning));
     }
-    return join(parts, "   ");
+    return join(parts, separator);
 }
 
 } // namespace ulpscope

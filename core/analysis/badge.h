@@ -16,6 +16,6 @@ constexpr auto enumNames(Badge)
 std::string_view symbolOf(Badge badge);
 Badge badgeOf(const Figures& figures);
 /// Every symbol with its meaning.
-std::string badgeLegend();
+std::string badgeLegend(std::string_view separator);
 
 } // namespace ulpscope

@@ -93,7 +93,8 @@ private:
             std::vector<std::string> held;
             for (const InexactDecimal& decimal : m_references.decimals) {
                 const std::string sentence =
-                    fmt::format("{} is not a {} (the kernel holds {:.{}g})", decimal.typed, nameOf(decimal.held.type()),
+                    fmt::format("{} is not {}a {} (the kernel holds {:.{}g})", decimal.typed,
+                                std::isalpha(decimal.typed.back()) != 0 ? "exactly " : "", nameOf(decimal.held.type()),
                                 decimal.held.value(), decimal.held.type() == ScalarType::Double ? 20 : 12);
                 if (held.size() < 3 && std::ranges::count(held, sentence) == 0) {
                     held.push_back(sentence);

@@ -139,8 +139,8 @@ private:
                 m_tried.emplace_back(TriedRemedy{variants[i].title, variants[i].formula, variants[i].type,
                                                  m_answer.options, *results, errorOf(*results)});
             // A formula that is exactly 0 may be there to catch a rounding error, which a wider type would only hide.
-            const bool hidesResidue =
-                m_references.result.front().shown.exact == "0" && points[i].formula.needs(ScalarType::Double, Width(1));
+            const bool hidesResidue = m_error && m_references.result.front().shown.exact == "0" &&
+                                      points[i].formula.needs(ScalarType::Double, Width(1));
             if (variants[i].isOnlyForComparing || hidesResidue) {
                 m_onlyForComparing.insert(remedy.formula);
             }

@@ -106,6 +106,9 @@ Sighting weighSighting(const std::string& text, const Stepper& stepper, const No
         } else if (const auto unlimited = allowed.front().unlimitedStep) {
             how = fmt::format("the specification sets no limit on the error of {}",
                               stepText(stepper.formula(), *unlimited));
+            if (std::ranges::any_of(answers, [](const DeviceAnswer& answer) { return !answer.results.empty(); })) {
+                how += ". No device here gave it, though, so look at the inputs and the indexing too";
+            }
         } else if (allowed.front().lanes[lane].isUnbounded()) {
             how = "the formula is so sensitive here that allowed errors can give any value";
         } else if (std::ranges::any_of(allowed, allows)) {

@@ -1,6 +1,7 @@
 #include "core/diagnosis/wording.h"
 
 #include "core/base/text.h"
+#include "core/formula/printer.h"
 #include "core/number/scalar_text.h"
 
 #include <fmt/core.h>
@@ -51,6 +52,9 @@ std::string differenceText(const Explanation& explanation, const DeviceAnswer& a
     if (answer.cause == Cause::Unwritten) {
         return subject + " stores no result." + standing;
     }
+    if (answer.cause == Cause::Unexplained && !ieeeOf(explanation)) {
+        return fmt::format("{} gives {}, and C allows any result here.", subject, lanesText(answer.results));
+    }
     return fmt::format(
         "{} gives {}{}. {}.{}", subject, lanesText(answer.results), gapText(answer.results, ieeeOf(explanation)),
         answer.cause == Cause::Unexplained ? "The cause is unexplained" : "The cause is " + causeInWords(answer.cause),
@@ -69,9 +73,14 @@ std::string devicesText(const Explanation& explanation)
         }
     }
     if (differing.empty()) {
-        return agreeing.empty() ? ""
-                                : fmt::format("{} agrees with IEEE, so no driver is at fault.",
-                                              agreeing.size() == 1 ? agreeing.front() : "Every device");
+        const bool noneCanRun =
+            !explanation.answers.empty() && std::ranges::all_of(explanation.answers, [](const DeviceAnswer& answer) {
+                return answer.status == Status::Unsupported;
+            });
+        return noneCanRun         ? "None of these devices can run it."
+               : agreeing.empty() ? ""
+                                  : fmt::format("{} agrees with IEEE, so no driver is at fault.",
+                                                agreeing.size() == 1 ? agreeing.front() : "Every device");
     }
     std::ranges::stable_sort(differing, {},
                              [](const DeviceAnswer* answer) { return answer->verdict != Verdict::Violates; });
@@ -87,6 +96,36 @@ std::string devicesText(const Explanation& explanation)
         text += fmt::format(" {} {} with IEEE.", listInWords(agreeing), agreeing.size() == 1 ? "agrees" : "agree");
     }
     return text;
+}
+
+/// As in 1/3, which is seldom meant to be 0.
+std::string wholeDivisionText(const Formula& formula)
+{
+    for (const Node& promotion : formula.nodes) {
+        if (promotion.kind != Node::Kind::Promotion || !isFloating(promotion.type)) {
+            continue;
+        }
+        const Node& node = formula[promotion.arguments.front()];
+        const auto isLiteral = [&](NodeId id) { return formula[id].kind == Node::Kind::Literal; };
+        if (node.is(Operator::Divide) && !isFloating(node.type) && std::ranges::all_of(node.arguments, isLiteral)) {
+            const Wide quotient =
+                formula[node.arguments[0]].literal.value() / formula[node.arguments[1]].literal.value();
+            if (std::isfinite(quotient) && quotient != std::trunc(quotient)) {
+                return fmt::format("{} divides two integers, so it is {:.0f}.",
+                                   sourceText(formula, promotion.arguments.front()), std::trunc(quotient));
+            }
+        }
+    }
+    return "";
+}
+
+/// Where a rewritten formula is the better remedy, a port may still want the bits of other devices.
+std::string wayToIeee(const DeviceAnswer& answer, const std::optional<Row>& ieee)
+{
+    const TriedRemedy& first = answer.remedies.front();
+    const bool getsThere = !first.isRecommended && first.options != answer.options && ieee &&
+                           std::ranges::equal(*ieee, first.results, sameResult);
+    return getsThere ? fmt::format(" For IEEE's very bits instead, build with {}.", optionsInWords(first.options)) : "";
 }
 
 } // namespace
@@ -150,6 +189,7 @@ std::string conclusionOf(const Explanation& explanation)
     if (explanation.observed) {
         sentences.insert(sentences.begin(), explanation.observed->sentence);
     }
+    sentences.insert(sentences.begin(), wholeDivisionText(explanation.point.formula));
     std::erase(sentences, "");
     return join(sentences, " ");
 }
@@ -171,14 +211,15 @@ std::string remedyOf(const Explanation& explanation)
         const bool isIeees = !isRewritten && ieee && std::ranges::equal(*ieee, remedy->results, sameResult);
         const bool isFurther = !answer->errors.empty() && answer->errors.front() &&
                                explanation.result.front().error > answer->errors.front();
-        return fmt::format("{}{}. On {} that gives {}{}.", remedy->title, isRewritten ? ": " + remedy->formula : "",
+        return fmt::format("{}{}. On {} that gives {}{}.{}", remedy->title, isRewritten ? ": " + remedy->formula : "",
                            explanation[answer->device].label, lanesText(remedy->results),
                            isIeees ? (isFurther ? ", IEEE's very bits, though these are further from the exact value"
                                                 : ", IEEE's very bits")
                            : remedy->error == 0.0 ? ", which is what was meant"
                            : remedy->error && remedy->type == explanation.point.formula.type
                                ? fmt::format(", {:.2g} ULP from what was meant", *remedy->error)
-                               : "");
+                               : "",
+                           wayToIeee(*answer, ieee));
     }
     return "";
 }

@@ -80,6 +80,15 @@ std::optional<Conversion> conversionSpelledInCuda(std::string_view name)
     return found == intrinsics().end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<ScalarType> typeReinterpretedInCuda(std::string_view name)
+{
+    using enum ScalarType;
+    static const std::map<std::string_view, ScalarType> types{
+        {"__float_as_int", Int},    {"__float_as_uint", UInt},      {"__int_as_float", Float},
+        {"__uint_as_float", Float}, {"__double_as_longlong", Long}, {"__longlong_as_double", Double}};
+    return types.contains(name) ? std::optional(types.at(name)) : std::nullopt;
+}
+
 std::vector<std::string> cudaSpellings()
 {
     std::vector<std::string> names;

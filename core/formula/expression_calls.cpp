@@ -50,7 +50,8 @@ NodeId ExpressionParser::call()
     if (const auto conversion = Conversion::named(name.text)) {
         return conversionCall(*conversion, std::nullopt, name.span);
     }
-    if (const auto type = name.text.starts_with("as_") ? laneTypeNamed(name.text.substr(3)) : std::nullopt) {
+    if (const auto type =
+            name.text.starts_with("as_") ? laneTypeNamed(name.text.substr(3)) : typeReinterpretedInCuda(name.text)) {
         const NodeId value = lastArgument(isFloating(*type) ? unsignedOfSameSize(*type) : m_formula.type);
         return m_tree.reinterpretation(value, *type, m_tokens.spanFrom(name.span));
     }

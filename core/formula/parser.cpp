@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formula/expression_parser.h"
+#include "core/formula/work_items.h"
 
 #include <fmt/core.h>
 
@@ -18,6 +19,7 @@ public:
     Parser(std::string_view text, ScalarType type, bool isDefinition)
         : m_formula{.text = std::string(text), .type = type},
           m_tokens(text),
+          m_subscripts(text),
           m_tree(m_formula, isDefinition),
           m_expressions(m_formula, m_tokens, m_tree, m_names, isDefinition)
     {
@@ -26,15 +28,27 @@ public:
     void declareInput(const std::string& name) { m_names.values[name] = m_tree.input(name, m_formula.type, {}); }
     void declareConstant(const std::string& name, Scalar value) { m_expressions.declareConstant(name, value); }
 
-    void refuseChangingIndices() { m_expressions.refuseChangingIndices(); }
+    /// Stored formulas are read without the rules that this adds, so that they keep their meaning.
+    void beStrict()
+    {
+        m_isStrict = true;
+        m_expressions.refuseChangingIndices();
+    }
 
     Formula parse() &&
     {
         std::optional<NodeId> result;
         while (m_tokens.peek().kind != Token::Kind::End) {
+            if (m_hasReturned && m_isStrict && m_tokens.peek().text != ";") {
+                throw FormulaError("nothing can follow a return that is always reached.", m_tokens.peek().span);
+            }
             if (!m_tokens.accept(";")) {
                 result = statement();
             }
+        }
+        if (!m_returns.empty() && !m_hasReturned && !result) {
+            throw FormulaError("where no condition holds, nothing is returned. End with a return.",
+                               m_tokens.peek().span);
         }
         for (auto early = m_returns.rbegin(); early != m_returns.rend(); ++early) {
             result = result ? m_tree.conditional(early->when, early->value, *result) : early->value;
@@ -84,13 +98,19 @@ private:
             }
         }
         if (m_tokens.accept("if")) {
-            return m_expressions.nested([this] { return choice(); });
+            return m_expressions.nested([this] { return skipBoundsCheck() ? guarded() : choice(); });
         }
         if (m_tokens.accept("{")) {
             return m_expressions.nested([this] { return block(); });
         }
         m_lastTarget.clear();
-        const bool returnsEarly = m_tokens.accept("return") && m_path;
+        const bool returns = m_tokens.accept("return");
+        if (returns && m_tokens.peek().text == ";") {
+            throw FormulaError("a return without a value can only guard an index, as in if (i >= n) return;",
+                               first.span);
+        }
+        const bool returnsEarly = returns && m_path;
+        m_hasReturned = m_hasReturned || returns;
         const std::optional<NodeId> value = plainStatement();
         if (m_tokens.peek().kind != Token::Kind::End && m_tokens.peek().text != "}") {
             m_tokens.expect(";", "an operator or ';'");
@@ -100,6 +120,53 @@ private:
             return std::nullopt;
         }
         return value;
+    }
+
+    /// Takes a condition such as (i < n) if i is a subscript, and no else depends on it: every work-item that computes
+    /// anything has passed it.
+    bool skipBoundsCheck()
+    {
+        const std::size_t start = m_tokens.position();
+        if (m_tokens.accept("(") && m_subscripts.areBoundedBy(m_tokens.skipIndex()) && m_tokens.accept(")") &&
+            (onlyLeaves() || guardsTheRest())) {
+            return true;
+        }
+        m_tokens.rewindTo(start);
+        return false;
+    }
+
+    bool onlyLeaves() const
+    {
+        const std::size_t brace = m_tokens.peek().text == "{" ? 1 : 0;
+        return m_tokens.peek(brace).text == "return" && m_tokens.peek(brace + 1).text == ";";
+    }
+
+    /// Whether the next statement is the last, with no result before it to fall back on.
+    bool guardsTheRest() const
+    {
+        std::size_t ahead = 0;
+        for (int open = 0; m_tokens.peek(ahead).kind != Token::Kind::End;) {
+            const std::string_view text = m_tokens.peek(ahead++).text;
+            open += text == "{" ? 1 : text == "}" ? -1 : 0;
+            if (open <= 0 && (text == ";" || text == "}")) {
+                break;
+            }
+        }
+        return m_returns.empty() && !m_hasStored && m_tokens.peek(ahead).kind == Token::Kind::End;
+    }
+
+    std::optional<NodeId> guarded()
+    {
+        if (!onlyLeaves()) {
+            return statement();
+        }
+        const bool isBlock = m_tokens.accept("{");
+        m_tokens.accept("return");
+        m_tokens.accept(";");
+        if (isBlock) {
+            m_tokens.expect("}", "'}'");
+        }
+        return std::nullopt;
     }
 
     std::optional<NodeId> block()
@@ -143,7 +210,9 @@ private:
         m_tokens.expect(")", "an operator or ')'");
 
         const Names before = m_names;
+        const bool hadReturned = std::exchange(m_hasReturned, false);
         branch(condition);
+        const bool returnsWhenTrue = std::exchange(m_hasReturned, false);
         std::string target = m_lastTarget;
         const Names whenTrue = std::exchange(m_names, before);
         if (m_tokens.accept("else")) {
@@ -151,6 +220,7 @@ private:
             target = m_lastTarget.empty() ? target : m_lastTarget;
         }
 
+        m_hasReturned = hadReturned || (returnsWhenTrue && m_hasReturned);
         const SourceSpan span = m_tokens.spanFrom(start);
         const Names whenFalse = std::exchange(m_names, before);
         std::map<std::string, NodeId> assigned = whenTrue.values;
@@ -213,9 +283,7 @@ private:
             // Where a work-item is says nothing about its arithmetic. Such a variable is an input, if it is used.
             const std::size_t start = m_tokens.position();
             const std::string value = m_tokens.skipIndex();
-            if (std::ranges::none_of(std::array{"get_global_", "get_local_", "get_group_"}, [&](const char* query) {
-                    return value.find(query) != std::string::npos && value.find('(') != std::string::npos;
-                })) {
+            if (!asksOpenClsPosition(value) && !(m_isStrict && asksCudasPosition(value))) {
                 m_tokens.rewindTo(start);
                 return bind(name, m_expressions.expression());
             }
@@ -227,6 +295,7 @@ private:
     NodeId assignment(const std::string& target, SourceSpan span)
     {
         const std::string_view symbol = m_tokens.take().text;
+        m_hasStored = true;
         if (symbol == "=") {
             return bind(target, m_expressions.expression());
         }
@@ -269,6 +338,7 @@ private:
 
     Formula m_formula;
     TokenCursor m_tokens;
+    Subscripts m_subscripts;
     TreeBuilder m_tree;
     Names m_names;
     ExpressionParser m_expressions;
@@ -276,6 +346,9 @@ private:
     std::string m_lastTarget;       ///< What the last statement assigned to, if anything.
     std::optional<NodeId> m_path;   ///< Inside an `if`, what must hold to get here.
     std::vector<EarlyReturn> m_returns;
+    bool m_hasReturned = false; ///< On every way to here, within the innermost branch.
+    bool m_isStrict = false;
+    bool m_hasStored = false; ///< In anything but a declaration.
 };
 
 std::string_view checkedLength(std::string_view text)
@@ -292,7 +365,7 @@ std::string_view checkedLength(std::string_view text)
 Formula parseFormula(std::string_view text, ScalarType type)
 {
     Parser parser(checkedLength(text), type, false);
-    parser.refuseChangingIndices();
+    parser.beStrict();
     return std::move(parser).parse();
 }
 

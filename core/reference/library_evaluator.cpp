@@ -54,6 +54,9 @@ std::optional<std::string> missingFromCLibrary(const Calculation& calculation)
         if (step.type == ScalarType::Half) {
             return "The C library has no half type.";
         }
+        if (step.operation == operations::reinterpret && !(function && function->isInCLibrary)) {
+            return "The C library has nothing like OpenCL's as_int and as_float.";
+        }
         if (!step.arguments.empty() && !(function && function->isInCLibrary)) {
             return fmt::format("The C library has no function that matches OpenCL's {}.", step.operation.value);
         }

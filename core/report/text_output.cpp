@@ -69,7 +69,10 @@ std::vector<std::string> cellRow(const Plan& plan, const Cell& cell)
     if (figures.filterWeights) {
         remarks.push_back("weights of " + filterPrecisionText(figures));
     } else if (figures.mismatches > 0) {
-        remarks.push_back(withThousands(*figures.mismatches) + " changed");
+        remarks.push_back(withThousands(*figures.mismatches) +
+                          (plan[cell.key.probe].formula.image->rule <= ImageAccess::Rule::FloatWords
+                               ? " changed"
+                               : " not correctly rounded"));
     }
     row.insert(row.end(),
                {figures.maxUlp ? errorText(figures.maxUlp->value) : "-",

@@ -81,7 +81,7 @@ inline void from_json(const nlohmann::json& json, OptionSet& options)
 
 inline void to_json(nlohmann::json& json, const Formula& formula)
 {
-    json = {{"text", formula.text}, {"type", formula.type}};
+    json = {{"text", formula.text}, {"type", formula.type}, {"inputs", formula.inputs.size()}};
     if (formula.image) {
         json["image"] = formula.image->name;
     }
@@ -90,6 +90,10 @@ inline void to_json(nlohmann::json& json, const Formula& formula)
 inline void from_json(const nlohmann::json& json, Formula& formula)
 {
     formula = parseStoredFormula(json.at("text").get<std::string>(), json.at("type").get<ScalarType>());
+    // Format 1 took CUDA's thread indices for inputs.
+    if (json.value("inputs", formula.inputs.size()) != formula.inputs.size()) {
+        formula = parseFormula(json.at("text").get<std::string>(), formula.type);
+    }
     if (json.contains("image")) {
         formula.image = findImageAccess(json.at("image").get<std::string>());
         if (!formula.image || formula.image->formula != formula.text || formula.image->type != formula.type) {

@@ -53,6 +53,10 @@ private slots:
             adviceOn("float s = x + y; y - (s - x)", "-8:8", m_pocl, "-cl-mad-enable -cl-unsafe-math-optimizations");
         QCOMPARE(join(sum.culprits, " "), "-cl-unsafe-math-optimizations");
         QVERIFY(!sum.recommended.value().options.enables("-cl-unsafe-math-optimizations"));
+        QVERIFY(sum.remedies.empty());
+        const DeviceAdvice guard = adviceOn("x != x ? 0.0f : x", "-8:8", m_pocl, "-cl-finite-math-only");
+        QVERIFY(!guard.recommended.value().options.enables("-cl-finite-math-only"));
+        VERIFY_CONTAINS(guard.sentence, "delete that test");
         for (const TriedOptions& tried : adviceOn("x != x ? 0.0f : x", "-8:8", m_pocl, "none").tried) {
             QVERIFY(!tried.options.enables("-cl-finite-math-only"));
         }

@@ -1,3 +1,5 @@
+#include "core/report/repeat_commands.h"
+#include "core/run/run_file.h"
 #include "tests/support/drivers.h"
 #include "tests/support/samples.h"
 
@@ -40,6 +42,13 @@ Ended cli(const QStringList& arguments)
 {
     QProcess process;
     start(process, arguments);
+    return finish(process);
+}
+
+Ended shell(const QString& line)
+{
+    QProcess process;
+    process.start("sh", {"-c", "PATH=$0:$PATH; " + line, QCoreApplication::applicationDirPath()});
     return finish(process);
 }
 
@@ -282,6 +291,77 @@ private slots:
         QCOMPARE(finish(process).list("results").size(), signal == SIGINT ? 2 : 0);
         QTRY_VERIFY_WITH_TIMEOUT(!anyProcessHas(file.toUtf8()), 60000);
         QCOMPARE(cli({"show", file, "--json"}).list("results").at(1)["status"], "cancelled");
+
+        const QJsonValue kept = cli({"show", file, "--json"}).list("results").at(0);
+        const Environment healthy({{"OCL_ICD_VENDORS", faultDriverPath()}, {"OCL_ICD_FILENAMES", ""}});
+        QCOMPARE(cli({"resume", file}).status, 0);
+        const QJsonArray resumed = cli({"show", file, "--json"}).list("results");
+        QCOMPARE(resumed.at(0), kept);
+        QCOMPARE(resumed.at(1)["status"], "ok");
+    }
+
+    void aFullDiskKeepsWhatWasSaved()
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("a.ulprun");
+        const Ended full =
+            shell("ulimit -f 200; ulpscope-cli run quick --device host --samples 50000 --json --save " + file);
+        QCOMPARE(full.status, 2);
+        VERIFY_CONTAINS(full.errors, "`ulpscope-cli resume` measures the rest");
+        const QJsonArray saved = cli({"show", file, "--json"}).list("results");
+        QVERIFY(saved.first()["status"] == "ok" && saved.last()["status"] == "cancelled");
+        QCOMPARE(cli({"resume", file, "--json"}).list("results"), full.list("results"));
+    }
+
+    void diffIsAGate()
+    {
+        const QTemporaryDir folder;
+        const QString good = folder.filePath("good.ulprun");
+        const QString bad = folder.filePath("bad.ulprun");
+        const Environment driver({{"OCL_ICD_VENDORS", faultDriverPath()}, {"OCL_ICD_FILENAMES", ""}});
+        cli(expThenTanh + QStringList{"--save", good});
+        const Environment fault = plant("= tanh(", "= 1.001f * tanh(");
+        cli(expThenTanh + QStringList{"--save", bad});
+
+        QCOMPARE(cli({"diff", good, good, "--strict"}).status, 0);
+        const Ended worse = cli({"diff", good, bad, "--json"});
+        QCOMPARE(worse.status, 1);
+        QCOMPARE(worse.list("changes").size(), 1);
+        const QJsonValue change = worse.list("changes").first();
+        QVERIFY(change["probe"] == "tanh" && change["options"] == "none" && change["change"] == "worse");
+        QVERIFY(change["device"].toString().startsWith("pocl/") && !change["device"].toString().contains('@'));
+        QCOMPARE(cli({"diff", bad, good}).status, 0);
+        QCOMPARE(cli({"diff", bad, good, "--strict"}).status, 1);
+        QCOMPARE(cli({"diff", good, folder.path()}).status, 2);
+    }
+
+    void theCommandInAReportRepeatsItsRun_data()
+    {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("suite")
+            << "run quick --probe exp --probe gelu --samples 300 --range x=0.1:3 --device pocl --options=mad";
+        QTest::newRow("types") << "run builtins --probe pow --probe ldexp --type float --type double --width 1 "
+                                  "--samples 200 --device host";
+        QTest::newRow("conversions") << "run conversions --probe cast_char --samples 200 --device host";
+        QTest::newRow("formulas") << "sweep --also \"x * y /* it's \\$HOME */\" --spacing bits --range 1e-3:7 "
+                                     "--samples 99 --device host -- -x";
+        QTest::newRow("every input") << "sweep 'log(x)' --range x=1:1.01 --exhaustive --device host";
+    }
+
+    void theCommandInAReportRepeatsItsRun()
+    {
+        QFETCH(QString, command);
+        const QTemporaryDir folder;
+        const auto saving = [&](QString line, const char* name) {
+            return shell(line.insert(line.indexOf(' ', line.indexOf(' ') + 1), " --save " + folder.filePath(name)))
+                .status;
+        };
+        QCOMPARE(saving("ulpscope-cli " + command, "first"), 0);
+        const std::vector<std::string> repeats = repeatCommands(loadRun(folder.filePath("first").toStdString()));
+        QCOMPARE(repeats.size(), 1U);
+        QCOMPARE(saving(QString::fromStdString(repeats.front()), "again"), 0);
+        const Ended diff = cli({"diff", "--strict", folder.filePath("first"), folder.filePath("again")});
+        QVERIFY2(diff.status == 0, (repeats.front() + "\n" + diff.output.toStdString()).c_str());
     }
 };
 

@@ -115,6 +115,9 @@ private slots:
         QTest::newRow("conversion") << "convert_float_sat(x)" << 1 << "no function";
         QTest::newRow("size") << "as_long(x)" << 1 << "64 bits";
         QTest::newRow("store's value") << "vstore_half(x, i, p) + 1" << 1 << "last statement";
+        QTest::newRow("after return") << "return x; x * 2" << 11 << "nothing can follow";
+        QTest::newRow("no return") << "if (x > 0) return 1.0f;" << 24 << "nothing is returned";
+        QTest::newRow("bare return") << "if (x[i] > 0) return; y[i] = x[i];" << 15 << "only guard an index";
         QTest::newRow("open block") << "if (x) { y = 1;" << 16 << "'}'";
         QTest::newRow("deep blocks") << QString(201, '{') + "x" + QString(201, '}') << 202 << "200 levels";
         QTest::newRow("deep") << QString(201, '(') + "x" + QString(201, ')') << 202 << "200 levels";
@@ -154,6 +157,11 @@ private slots:
                                  << "-1 0 6.5";
         QTest::newRow("returns") << "if (x < 0) return 0.0f; if (x > 4) { x = 4; if (x > 3) return -x; } return x * 2;"
                                  << "0 4 -4";
+        QTest::newRow("both return") << "if (x < 0) return 0.0f; else return x;" << "0 2 6.5";
+        QTest::newRow("bounds check")
+            << "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; y[i] = 2 * x[i];" << "-6 4 13";
+        QTest::newRow("guarded") << "int i = get_global_id(0); if (i < n) { y[i] = 2 * x[i]; }" << "-6 4 13";
+        QTest::newRow("CUDA's bits") << "__int_as_float(__float_as_int(x) & 0x7fffffff)" << "3 2 6.5";
         QTest::newRow("scope") << "float t = 1; if (x > 0) { float t = 5; x = t; } x + t" << "-2 6 6";
         QTest::newRow("precedence") << "(int)x & 6 == 6 | 1 << 2 + 1" << "9 8 8";
         QTest::newRow("shift") << "(int)x >> 33" << "-2 1 3";

@@ -104,6 +104,24 @@ private slots:
         const RunRecorder recorder(Run::of(smallRun().plan), m_file);
         QCOMPARE(loadRun(m_file.string() + "~").cells.size(), 8U);
         VERIFY_CONTAINS(refusalOf([&] { saveRun(smallRun(), m_file / "below"); }), "Cannot save");
+
+        std::ofstream(m_file.string() + "~") << "my notes";
+        VERIFY_CONTAINS(refusalOf([&] { RunRecorder(smallRun(), m_file); }), "~ exists");
+        QCOMPARE(fs::file_size(m_file.string() + "~"), 8U);
+    }
+
+    void aFileOfTheFirstFormatCanBeAddedTo()
+    {
+        fs::copy_file(fs::path(ULPSCOPE_SOURCE_DIR) / "tests/data/format-1.ulprun", m_file);
+        const Run before = loadRun(m_file);
+        const CellKey key = before.cells.begin()->first;
+        RunRecorder recorder = RunRecorder::continuing(m_file);
+        recorder.record({key, Status::Crashed, "Again."});
+        recorder.recordHeader(before);
+        const Run after = loadRun(m_file);
+        QCOMPARE(after.find(key)->message, "Again.");
+        QCOMPARE(after.cells.size(), before.cells.size());
+        QCOMPARE(after.cells.rbegin()->second->results, before.cells.rbegin()->second->results);
     }
 
     void refusesOtherFilesWithTheCause()

@@ -6,6 +6,8 @@
 #include <QFile>
 #include <QImage>
 #include <QProcess>
+#include <QRegularExpression>
+#include <QTextDocument>
 #include <QXmlStreamReader>
 
 using namespace ulpscope;
@@ -104,13 +106,95 @@ private Q_SLOTS:
         VERIFY_SAYS(contentsOf("drift.svg"), ">From each other<");
     }
 
+    void aChartHasTheSizeAskedFor()
+    {
+        QCOMPARE(exportTo("small.png", {"--size", "640x480"}), 0);
+        QCOMPARE(QImage(m_home.path("small.png")).size(), QSize(960, 720));
+    }
+
+    void aPdfHasEveryWordOnItsPages()
+    {
+        QCOMPARE(exportTo("report.pdf", {"--paper", "letter"}, examplePath("normalisation.ulprun")), 0);
+        QProcess reader;
+        reader.start("pdftotext", {"-bbox", m_home.path("report.pdf"), "-"});
+        QVERIFY(reader.waitForFinished(-1));
+        QString text;
+        for (QXmlStreamReader xml(reader.readAllStandardOutput()); !xml.atEnd();) {
+            if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"word") {
+                constexpr double margin = 30;
+                QVERIFY(xml.attributes().value("xMax").toDouble() < 612 - margin &&
+                        xml.attributes().value("yMax").toDouble() < 792 - margin);
+                text += xml.readElementText() + ' ';
+            }
+        }
+        for (const char* wanted :
+             {"Rounding is not the cause", "580.178.04", "Largest errors", "distance between the two results",
+              "Step by step", "From each other", "Method", "ulpscope-cli drift"}) {
+            VERIFY_SAYS(text, wanted);
+        }
+    }
+
+    void reportsKeepNamesAsText_data()
+    {
+        QTest::addColumn<QString>("file");
+        QTest::newRow("HTML") << "report.html";
+        QTest::newRow("Markdown") << "report.md";
+    }
+
+    void reportsKeepNamesAsText()
+    {
+        QFETCH(QString, file);
+        const QString name = "<img src=x onerror=f()> *a* _b_ [c](d) `e` | &lt; \\ </style><script>g()</script>";
+        Run run = loadRun(examplePath("normalisation.ulprun").toStdString());
+        run.plan.devices.front().label = run.plan.devices.front().driverVersion = name.toStdString();
+        saveRun(run, m_home.path("odd.ulprun").toStdString());
+        QCOMPARE(exportTo(file, {}, m_home.path("odd.ulprun")), 0);
+        const QString source = contentsOf(file);
+        QVERIFY(!source.contains("<script") && !source.contains("<img"));
+        QCOMPARE(source.count("<svg"), file.endsWith("html") ? 2 : 0);
+        QVERIFY(!source.contains(QRegularExpression("<[a-z]+ [^>]*(src|href)=.?(http|file|/)")));
+
+        QTextDocument read;
+        file.endsWith("html") ? read.setHtml(source) : read.setMarkdown(source);
+        VERIFY_SAYS(read.toPlainText(), name + " and PoCL CPU give different bits");
+        VERIFY_SAYS(read.toPlainText(), "ulpscope-cli sweep 'x[index] = (x[index] - mean[f])");
+    }
+
+    void aReportCanBeNarrowedOrSetAgainstAnOlderRun()
+    {
+        QCOMPARE(exportTo("exp.md",
+                          {"--probe", "exp", "--device", "nvidia", "--against", examplePath("cuda-vs-opencl.ulprun")}),
+                 0);
+        VERIFY_SAYS(contentsOf("exp.md"), "Nothing changed in 3 cells.");
+        VERIFY_SAYS(contentsOf("exp.md"), "run quick --probe exp --device nvidia");
+        QVERIFY(!contentsOf("exp.md").contains("gelu") && !contentsOf("exp.md").contains("PoCL"));
+    }
+
+    void aTableOfCellsKeepsNumbersAsNumbers()
+    {
+        QCOMPARE(exportTo("cells.csv", {"--cells", "--probe", "exp", "--device", "nvidia", "--options=mad"}), 0);
+        const QStringList fields = contentsOf("cells.csv").split('\n').at(1).split(',');
+        QCOMPARE(fields.at(3), "\"'-cl-mad-enable\"");
+        QVERIFY(std::fabs(fields.at(8).toDouble() - 1.79) < 0.01);
+    }
+
+    void neverReplacesARun()
+    {
+        QFile::copy(examplePath("truncation.ulprun"), m_home.path("run.md"));
+        QCOMPARE(exportTo("run.md", {}, m_home.path("run.md")), 2);
+        QCOMPARE(loadRun(m_home.path("run.md").toStdString()).explanations.size(), 1U);
+    }
+
     void refuses_data()
     {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QStringList>("options");
         QTest::addColumn<int>("status");
         QTest::addColumn<QString>("message");
-        QTest::newRow("report") << "a.pdf" << QStringList() << 2 << ".png or .svg";
+        QTest::newRow("ending") << "a.doc" << QStringList() << 2 << ".png or .svg";
+        QTest::newRow("size") << "a.png" << QStringList{"--size", "10x10"} << 2 << "from 600x400";
+        QTest::newRow("paper") << "a.pdf" << QStringList{"--paper", "a0"} << 2 << "a4 and letter";
+        QTest::newRow("chart's flag") << "a.pdf" << QStringList{"--form", "curve"} << 2 << "only for a chart";
         QTest::newRow("folder") << "missing/a.csv" << QStringList() << 2 << "Cannot write";
         QTest::newRow("probe") << "a.png" << QStringList{"--probe", "sine"} << 2 << "no probe 'sine'";
         QTest::newRow("metric") << "a.png" << QStringList{"--metric", "big"} << 2
@@ -136,5 +220,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ExportTest)
+QTEST_MAIN(ExportTest)
 #include "export_test.moc"

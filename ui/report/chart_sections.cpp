@@ -114,7 +114,7 @@ void addFigure(Document& page, Chart chart, const ReportChoices& choices)
     page.heading(chart.title, Level::Topic);
     page.paragraph({{chart.caption}});
     if (choices.format != ReportFormat::Markdown) {
-        constexpr int leastPanelHeight = 260;
+        constexpr int leastPanelHeight = 290;
         const auto rows = static_cast<int>((chart.panels.size() + chart.columns - 1) / chart.columns);
         page.add(Document::Figure{std::make_shared<const Chart>(std::move(chart)),
                                   choices.chartSize.expandedTo({0, rows * leastPanelHeight})});

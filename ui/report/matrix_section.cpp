@@ -82,12 +82,10 @@ Document::Field fieldOf(const Probe& probe, const Cell* cell, Metric metric)
     }
     const Figures& figures = *cell->figures;
     const Badge badge = badgeOf(figures);
-    const std::optional<double> error = metric == Metric::Scaled ? figures.scaledError
-                                        : figures.maxUlp         ? std::optional(figures.maxUlp->value)
-                                                                 : std::nullopt;
-    const std::string text = figures.lostNumber && figures.grade
-                                 ? "lost"
-                                 : outcomeWords(probe, figures).value_or(error ? errorText(*error) : "");
+    const std::string ulps = figures.maxUlp ? errorText(figures.maxUlp->value) : "";
+    const std::string error = metric == Metric::Ulp ? ulps : figures.scaledError ? errorText(*figures.scaledError) : "";
+    const std::string text =
+        figures.lostNumber && figures.grade ? "lost" : outcomeWords(probe, figures).value_or(error);
     return {fmt::format("{}\u00a0{}", symbolOf(badge), text),
             Document::Face::Number,
             {},
@@ -139,7 +137,7 @@ void addMatrix(Document& page, const Run& run, const ReportChoices& choices)
         return;
     }
     page.heading("Largest errors", Document::Level::Section);
-    page.note(badgeLegend() + "   – unsupported. Probes that a device cannot run are left out.");
+    page.note(badgeLegend(", ") + ", – unsupported. Probes that a device cannot run are left out.");
     for (const MatrixPart& part : partsOf(run.plan)) {
         Document::Grid grid = gridOf(run, part, choices.metric);
         const std::size_t dropped = choices.format == ReportFormat::Markdown ? dropHealthyRows(grid) : 0;

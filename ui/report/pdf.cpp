@@ -37,7 +37,7 @@ public:
         QImage blank(1, 1, QImage::Format_RGB32);
         blank.fill(Qt::white);
         m_text.addResource(QTextDocument::ImageResource, QUrl("chart"), blank);
-        m_text.setPageSize(m_size);
+        layOut();
         keepHeadingsWithWhatFollows();
     }
 
@@ -73,6 +73,13 @@ public:
     }
 
 private:
+    /// All of it anew: after a change, Qt's partial layout leaves later pages in disorder.
+    void layOut()
+    {
+        m_text.setPageSize(m_size);
+        m_text.pageCount();
+    }
+
     /// A tall chart leaves room on its page for its title.
     double scaleOf(QSizeF chart) const
     {
@@ -123,6 +130,7 @@ private:
                 QTextBlockFormat format;
                 format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
                 QTextCursor(block).mergeBlockFormat(format);
+                layOut();
             }
         }
     }

@@ -70,7 +70,11 @@ public:
     {
         add(Grid{headings, rows});
     }
-    void add(Block block) { m_blocks.push_back(std::move(block)); }
+    template <typename Kind>
+    void add(Kind&& block)
+    {
+        m_blocks.emplace_back(std::forward<Kind>(block));
+    }
     void append(const Document& more) { m_blocks.insert(m_blocks.end(), more.m_blocks.begin(), more.m_blocks.end()); }
 
     const std::vector<Block>& blocks() const { return m_blocks; }
