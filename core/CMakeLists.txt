@@ -5,14 +5,14 @@ function(ulpscope_library folder)
     target_link_libraries(ulpscope_${folder} ${ARGN})
 endfunction()
 
-ulpscope_library(platform PRIVATE ${CMAKE_DL_LIBS})
+ulpscope_library(platform PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The worker must pull in no shared C++ library: Intel's runtime needs a newer libstdc++ than Debian's.
-add_library(ulpscope_protocol STATIC worker/protocol.cpp worker/shared_memory.cpp)
-target_link_libraries(ulpscope_protocol PRIVATE nlohmann_json::nlohmann_json)
+add_library(ulpscope_protocol STATIC worker/protocol.cpp)
+target_link_libraries(ulpscope_protocol PUBLIC ulpscope_platform PRIVATE nlohmann_json::nlohmann_json)
 add_library(ulpscope_worker STATIC worker/opencl_service.cpp worker/opencl_image_names.cpp worker/cuda_service.cpp
     worker/cuda_libraries.cpp)
-target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads PRIVATE OpenCL::OpenCL)
 
 ulpscope_library(base PUBLIC ulpscope_platform fmt::fmt Threads::Threads PRIVATE Boost::headers)
 ulpscope_library(number PUBLIC ulpscope_base PkgConfig::MPFR)

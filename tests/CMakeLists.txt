@@ -34,6 +34,11 @@ set_target_properties(ulpscope_fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.
 ulpscope_test(backend/cuda ulpscope_worker)
 add_dependencies(test_backend_cuda ulpscope_fake_cuda)
 
+add_library(ulpscope_forking_driver MODULE driver/forking_driver.cpp)
+ulpscope_test(driver/lifetime)
+target_compile_definitions(test_driver_lifetime PRIVATE ULPSCOPE_FORKING_DRIVER="$<TARGET_FILE:ulpscope_forking_driver>")
+add_dependencies(test_driver_lifetime ulpscope-cli ulpscope_forking_driver)
+
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
 add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)

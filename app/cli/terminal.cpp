@@ -1,31 +1,16 @@
 #include "app/cli/terminal.h"
 
+#include "core/platform/terminal.h"
 #include "core/report/wording.h"
 
 #include <fmt/core.h>
 
-#include <atomic>
 #include <condition_variable>
-#include <csignal>
-
-#include <unistd.h>
 
 namespace ulpscope::cli {
 namespace {
 
-constexpr std::array stopSignals{SIGINT, SIGTERM};
 constexpr const char* eraseLine = "\r\033[K";
-
-std::atomic<bool> interrupted = false;
-
-void noteInterrupt(int signal)
-{
-    interrupted = true;
-    // A second Ctrl-C ends the program at once. SIGTERM often comes twice: to the process, and to its group.
-    if (signal == SIGINT) {
-        std::signal(signal, SIG_DFL);
-    }
-}
 
 } // namespace
 
@@ -36,23 +21,19 @@ InterruptWatch::InterruptWatch()
           std::unique_lock lock(mutex);
           std::condition_variable_any sleeper;
           while (!done.stop_requested()) {
-              if (sleeper.wait_for(lock, done, std::chrono::milliseconds(20), [] { return interrupted.load(); })) {
+              if (sleeper.wait_for(lock, done, std::chrono::milliseconds(20), platform::wasInterrupted)) {
                   m_stop.request_stop();
                   return;
               }
           }
       })
 {
-    for (const int signal : stopSignals) {
-        std::signal(signal, noteInterrupt);
-    }
+    platform::catchInterrupts();
 }
 
 InterruptWatch::~InterruptWatch()
 {
-    for (const int signal : stopSignals) {
-        std::signal(signal, SIG_DFL);
-    }
+    platform::releaseInterrupts();
 }
 
 ProgressLine::~ProgressLine()
@@ -64,7 +45,7 @@ ProgressLine::~ProgressLine()
 
 void ProgressLine::show(const Progress& progress)
 {
-    const bool isTerminal = isatty(STDERR_FILENO) != 0;
+    const bool isTerminal = platform::isStandardErrorATerminal();
     if (m_sinceShown.elapsed() < Seconds(isTerminal ? 0.1 : 10)) {
         return;
     }

@@ -1,18 +1,16 @@
 #include "core/driver/discovery.h"
 
 #include "core/base/error.h"
-
 #include "core/base/text.h"
 #include "core/driver/system_survey.h"
 #include "core/driver/worker_process.h"
+#include "core/platform/libraries.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <future>
 #include <set>
-
-#include <gnu/libc-version.h>
 
 namespace ulpscope {
 namespace {
@@ -130,8 +128,8 @@ Device hostDevice()
     return {.id = DeviceId("host"),
             .label = "C library",
             .name = "The host's C library",
-            .platform = "GNU C Library",
-            .driverVersion = gnu_get_libc_version(),
+            .platform = platform::cLibraryName(),
+            .driverVersion = platform::cLibraryVersion(),
             .api = Api::Host,
             .claims = {.isBoundByOpenCl = false, .types = {{ScalarType::Float, ieee}, {ScalarType::Double, ieee}}},
             .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};

@@ -1,6 +1,7 @@
 #include "core/driver/system_survey.h"
 
 #include "core/base/text.h"
+#include "core/platform/libraries.h"
 
 #include <fmt/core.h>
 
@@ -50,12 +51,12 @@ std::vector<std::string> registeredDrivers(std::vector<DriverError>& errors)
         add(library);
     };
 
-    const fs::path usual = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+    const fs::path usual = variable("OPENCL_VENDOR_PATH", platform::openClVendorFolder);
     const fs::path vendors = variable("OCL_ICD_VENDORS", usual);
     std::error_code missing;
     if (vendors.extension() == ".icd") {
         addNamedIn(fs::exists(usual / vendors, missing) ? usual / vendors : vendors);
-    } else if (!fs::is_directory(vendors, missing) && vendors.filename().string().find(".so") != std::string::npos) {
+    } else if (!fs::is_directory(vendors, missing) && platform::isNamedLikeLibrary(vendors)) {
         add(vendors);
     }
     for (const fs::path& file : entriesOf(vendors)) {

@@ -2,12 +2,11 @@
 
 #include "core/base/stopwatch.h"
 #include "core/driver/device_failure.h"
+#include "core/platform/channels.h"
 #include "core/worker/protocol.h"
 #include "core/worker/shared_memory.h"
 
 #include <stop_token>
-
-#include <sys/types.h>
 
 namespace ulpscope {
 
@@ -34,29 +33,15 @@ public:
     int kill();
 
 private:
-    class File {
-    public:
-        explicit File(int descriptor = -1) : m_descriptor(descriptor) {}
-        File(const File&) = delete;
-        File& operator=(const File&) = delete;
-        ~File() { reset(); }
-        void reset(int descriptor = -1);
-        operator int() const { return m_descriptor; }
-
-    private:
-        int m_descriptor;
-    };
-
     [[noreturn]] void reportDeath();
-    std::string lastOutput() const;
 
     Seconds m_timeout;
     std::stop_token m_stop;
-    File m_socket;
-    File m_memoryFile;
-    File m_output;
+    platform::Descriptor m_socket;
+    platform::Descriptor m_memoryFile;
+    platform::Descriptor m_output;
     SharedMemory m_memory;
-    pid_t m_process = 0;
+    int m_process = 0;
 };
 
 } // namespace ulpscope

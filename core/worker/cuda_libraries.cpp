@@ -1,13 +1,12 @@
 #include "core/worker/cuda_libraries.h"
 
+#include "core/platform/libraries.h"
 #include "core/worker/protocol.h"
 
 #include <algorithm>
 #include <iterator>
 #include <sstream>
 #include <vector>
-
-#include <dlfcn.h>
 
 namespace ulpscope::cuda {
 namespace {
@@ -34,7 +33,7 @@ std::vector<int> architecturesOf(const Library& compiler)
 
 void* Library::symbol(const char* name) const
 {
-    void* found = dlsym(m_handle, name);
+    void* found = platform::symbolIn(m_handle, name);
     if (!found) {
         throw std::runtime_error(std::string("This CUDA is too old: it has no ") + name + ".");
     }
@@ -60,7 +59,7 @@ Library loadDriver()
 {
     constexpr int stubLibrary = 34;
     constexpr int noDevice = 100;
-    Handle handle = dlopen(protocol::cudaDriver, RTLD_LAZY | RTLD_LOCAL);
+    Handle handle = platform::loadLibrary(protocol::cudaDriver);
     const Library driver(handle);
     const int status = handle ? driver.attempt("cuInit", 0U) : noDevice;
     if (status == noDevice || status == stubLibrary) {
@@ -72,18 +71,9 @@ Library loadDriver()
 
 Library loadCompiler()
 {
-    std::vector<std::string> candidates;
-    if (const char* chosen = std::getenv("ULPSCOPE_NVRTC")) {
-        candidates.emplace_back(chosen);
-    } else {
-        for (const std::string folder : {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"}) {
-            for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"}) {
-                candidates.push_back(folder + name);
-            }
-        }
-    }
-    for (const std::string& candidate : candidates) {
-        if (Handle handle = dlopen(candidate.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+    const char* chosen = std::getenv("ULPSCOPE_NVRTC");
+    for (const std::string& candidate : chosen ? std::vector<std::string>{chosen} : platform::cudaCompilerLibraries()) {
+        if (Handle handle = platform::loadLibrary(candidate)) {
             return Library(handle);
         }
     }

@@ -1,6 +1,7 @@
 #include "core/worker/opencl_service.h"
 
 #include "core/base/stopwatch.h"
+#include "core/platform/libraries.h"
 #include "core/worker/opencl_image_names.h"
 #include "core/worker/shared_memory.h"
 
@@ -10,11 +11,7 @@
 #include <CL/opencl.hpp>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
-
-#include <dlfcn.h>
-#include <link.h>
 
 namespace ulpscope {
 namespace {
@@ -43,15 +40,12 @@ std::string describe(const cl::Error& error)
 /// Loads the driver by hand first, because a loader passes over one that fails without a word.
 std::string loadLibrary(const std::string& library)
 {
-    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    link_map* loaded = nullptr;
-    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
-        throw std::runtime_error(std::string("The library cannot be loaded: ") + dlerror());
+    void* handle = platform::loadLibrary(library);
+    if (!handle) {
+        throw std::runtime_error("The library cannot be loaded: " + platform::loadingError());
     }
-    // Between them these name the one driver to either loader: ocl-icd reads the first, and Khronos's the second.
-    setenv("OCL_ICD_VENDORS", library.c_str(), 1);
-    setenv("OCL_ICD_FILENAMES", library.c_str(), 1);
-    return std::filesystem::weakly_canonical(loaded->l_name);
+    platform::showOpenClOnly(library);
+    return platform::fileOf(handle);
 }
 
 std::vector<cl::Device> allDevices()

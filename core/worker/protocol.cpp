@@ -1,9 +1,8 @@
 #include "core/worker/protocol.h"
 
-#include <nlohmann/json.hpp>
+#include "core/platform/channels.h"
 
-#include <cerrno>
-#include <sys/socket.h>
+#include <nlohmann/json.hpp>
 
 namespace ulpscope::protocol {
 
@@ -69,14 +68,7 @@ Reply decodeReply(const std::string& message)
 
 bool send(int socket, const std::string& message)
 {
-    for (std::size_t sent = 0; sent < message.size();) {
-        const ssize_t count = ::send(socket, message.data() + sent, message.size() - sent, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR) {
-            return false;
-        }
-        sent += std::max<ssize_t>(count, 0);
-    }
-    return true;
+    return platform::sendAll(socket, message);
 }
 
 std::optional<std::string> receive(int socket)
@@ -85,11 +77,11 @@ std::optional<std::string> receive(int socket)
     std::string message;
     std::array<char, 16384> buffer{};
     while (!message.ends_with('\n')) {
-        const ssize_t count = recv(socket, buffer.data(), buffer.size(), 0);
-        if (count == 0 || (count < 0 && errno != EINTR)) {
+        const std::size_t count = platform::receiveSome(socket, buffer);
+        if (count == 0) {
             return std::nullopt;
         }
-        message.append(buffer.data(), std::max<ssize_t>(count, 0));
+        message.append(buffer.data(), count);
     }
     return message;
 }

@@ -1,4 +1,4 @@
-#include "core/worker/shared_memory.h"
+#include "core/platform/shared_memory.h"
 
 #include <cerrno>
 #include <system_error>
@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-namespace ulpscope {
+namespace ulpscope::platform {
 
 SharedMemory::~SharedMemory()
 {
@@ -32,4 +32,4 @@ std::byte* SharedMemory::reserve(std::size_t size)
     return m_data = static_cast<std::byte*>(view);
 }
 
-} // namespace ulpscope
+} // namespace ulpscope::platform
