@@ -39,6 +39,8 @@ ulpscope_test(driver/lifetime)
 target_compile_definitions(test_driver_lifetime PRIVATE ULPSCOPE_FORKING_DRIVER="$<TARGET_FILE:ulpscope_forking_driver>")
 add_dependencies(test_driver_lifetime ulpscope-cli ulpscope_forking_driver)
 
+add_subdirectory(packaging)
+
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
 add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)
