@@ -12,3 +12,6 @@ file(GLOB manual_pages ${share}/man/man1/*.1)
 execute_process(COMMAND gzip --best --no-name ${doc}/changelog ${manual_pages} COMMAND_ERROR_IS_FATAL ANY)
 
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
+
+# The builder's umask must not reach the package.
+execute_process(COMMAND chmod --recursive u=rwX,go=rX ${CPACK_TEMPORARY_DIRECTORY} COMMAND_ERROR_IS_FATAL ANY)

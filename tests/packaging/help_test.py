@@ -87,6 +87,9 @@ class BashTest(CompletionTests, unittest.TestCase):
         words = line.replace("=", " = ").split(" ")
         return "bash", "-c", script, "bash", BASH_COMPLETION, SHARE / "bash-completion/completions" / program, line, *words
 
+    def test_only_what_follows_an_equals_sign_is_replaced(self):
+        self.assertEqual(self.offered("ulpscope-cli sweep x --options=-cl-std=CL2"), {"CL2.0"})
+
 
 @unittest.skipUnless(shutil.which("zsh"), "zsh is not installed")
 class ZshTest(CompletionTests, unittest.TestCase):

@@ -3,10 +3,12 @@
 # Adds those of its arguments that fit the word at the cursor.
 _@PROGRAM@_words()
 {
-    local word
+    local word settled=
+    # Outside quotes, readline replaces only what follows the last equals sign.
+    [[ $cur == [\"\']* ]] || settled=${cur%"${cur##*=}"}
     for word; do
         [[ $cur == [\"\']* ]] || printf -v word %q "$word"
-        [[ $word != "${cur#[\"\']}"* ]] || COMPREPLY+=("$word")
+        [[ $word != "${cur#[\"\']}"* ]] || COMPREPLY+=("${word#"$settled"}")
     done
 }
 
