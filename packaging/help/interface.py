@@ -5,12 +5,12 @@ import subprocess
 from dataclasses import dataclass, field
 
 # CLI11's form of a line, of which the window's is a part. A long head puts its text on the next line.
-VALUE = r"(?: (?P<value>[A-Z][A-Zx_=:]*)(?::\{(?P<choices>[^}]*)\})?(?= |$))?"
+VALUE = r"(?: (?P<value>[A-Z][^\sa-wyz{]*?)(?::\{(?P<choices>[^}]*)\})?(?= |$))?"
 NOTES = r"(?P<notes>(?: \.\.\.| x \d+| REQUIRED| (?:Needs|Excludes):(?: --[\w-]+)+)*)"
 OPTION = re.compile(rf"  (?P<names>-[\w-]+(?:, ?-[\w-]+)*){VALUE}{NOTES}(?: +(?P<text>.*))?")
 OPERAND = re.compile(rf"  (?P<name>[A-Z]+){VALUE}{NOTES}(?: +(?P<text>.*))?")
 SUBCOMMAND = re.compile(r"  (?P<name>[a-z][a-z-]*)  +\S.*")
-CHOICES_IN_WORDS = re.compile(r"((?:[\w-]+, )*[\w-]+ or [\w-]+)[.;]")
+CHOICES_IN_WORDS = re.compile(r"((?:[\w-]+, )*[\w-]+ or [\w-]+)[.;,]")
 
 
 @dataclass

@@ -69,6 +69,7 @@ class CompletionTests:
                  "ulpscope-cli sweep x --inputs sa": {"saved.csv", "saved.ulprun"},
                  "ulpscope-cli show sa": {"saved.ulprun"},
                  "ulpscope-cli diff saved.ulprun sa": {"saved.ulprun"},
+                 "ulpscope export saved.ulprun --paper l": {"letter"},
                  "ulpscope sa": {"saved.ulprun"},
                  "ulpscope export saved.ulprun --metric u": {"ulp"}}
         for line, expected in cases.items():
