@@ -4,6 +4,7 @@ project(ulpscope VERSION 0.1.0 LANGUAGES C CXX)
 option(ULPSCOPE_WINDOW "Build the window; without it only the command line is built" ON)
 option(ULPSCOPE_TESTS "Build the tests and benchmarks" ON)
 option(ULPSCOPE_FUZZ "Link the fuzzers; the fuzz preset has the flags that they need" OFF)
+set(ULPSCOPE_SANITIZERS "" CACHE STRING "What to give -fsanitize=; the address and thread presets set it")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -14,6 +15,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # A fused multiply-add in our own arithmetic would change inputs and references from one machine to the next.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wfloat-conversion -Wno-missing-field-initializers)
+if(ULPSCOPE_SANITIZERS)
+    add_compile_options(-fsanitize=${ULPSCOPE_SANITIZERS} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${ULPSCOPE_SANITIZERS})
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(GNUInstallDirs)

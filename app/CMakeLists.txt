@@ -1,6 +1,10 @@
 add_executable(ulpscope-worker worker_main.cpp)
 target_link_libraries(ulpscope-worker PRIVATE ulpscope_worker)
-target_link_options(ulpscope-worker PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
+target_link_options(ulpscope-worker PRIVATE -static-libstdc++ -static-libgcc)
+# A sanitizer's own functions must stay visible to the driver.
+if(NOT ULPSCOPE_SANITIZERS)
+    target_link_options(ulpscope-worker PRIVATE -Wl,--exclude-libs,ALL)
+endif()
 
 add_executable(ulpscope-cli cli/main.cpp cli/choices.cpp cli/commands.cpp cli/questions.cpp cli/terminal.cpp)
 target_link_libraries(ulpscope-cli PRIVATE ulpscope_history CLI11::CLI11)

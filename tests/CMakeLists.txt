@@ -1,3 +1,8 @@
+set(test_seconds 600)
+if(ULPSCOPE_SANITIZERS)
+    set(test_seconds 3600)
+endif()
+
 # ulpscope_test(folder/name LIBRARY...) builds folder/name_test.cpp as one QTest program.
 function(ulpscope_test path)
     string(REPLACE "/" "_" target "test_${path}")
@@ -8,7 +13,7 @@ function(ulpscope_test path)
     add_dependencies(generated_sources ${target}_autogen)
     add_test(NAME ${path} COMMAND ${target})
     # Kernels are cached in the build folder, never in the user's.
-    set_tests_properties(${path} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    set_tests_properties(${path} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
 endfunction()
 

@@ -121,13 +121,24 @@ class Benchmarks:
                   f"({cell['max_ulp'] / published:.0%} of NVIDIA's published maximum); "
                   f"random sampling: {random['max_ulp']:.3f} in {random['count']:,}")
 
+    def cells(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for count in 1_000, 10_000, 100_000:
+                run = Path(folder) / f"{count}.ulprun"
+                timed(self.arguments.bin / "ulpscope-many-cells", count, run)
+                start = time.perf_counter()
+                process = subprocess.Popen([self.cli, "show", run], stdout=subprocess.DEVNULL)
+                usage = os.wait4(process.pid, 0)[2]
+                print(f"show, {count:,} cells in {run.stat().st_size / 1e6:.0f} MB: {time.perf_counter() - start:.2f} s, "
+                      f"{usage.ru_maxrss / 1024:.0f} MB of memory")
+
     def window(self):
         with empty_kernel_cache():
             print(timed(self.arguments.bin / "ulpscope-window-bench").output, end="")
 
 
 def main():
-    names = ["quick", "window", "builtins", "every-float", "scaling", "all-floats", "search"]
+    names = ["quick", "window", "cells", "builtins", "every-float", "scaling", "all-floats", "search"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; default: all but the last two")
     parser.add_argument("--device", default="pocl", help="an id or part of one; default: pocl")

@@ -14,7 +14,7 @@ foreach(name IN ITEMS example export formula measuring)
     set_target_properties(test_ui_${name} PROPERTIES AUTOMOC ON)
     add_dependencies(generated_sources test_ui_${name}_autogen)
     add_test(NAME ui/${name} COMMAND test_ui_${name})
-    set_tests_properties(ui/${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    set_tests_properties(ui/${name} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen")
 endforeach()
 
