@@ -254,7 +254,7 @@ QList<QCommandLineOption> exportOptions()
             {"form", "curve, heat-map, histogram or results. Default: the one that suits the probe.", "FORM"},
             {"along", "The input along a curve, or `result`. Default: the first that varies.", "NAME"},
             {"drift", "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.", "N"},
-            {"size", "A chart's size in pixels. Default: 1200x700; in a report 900x500, fitted to the page.", "WxH"},
+            {"size", "A chart's size in pixels. Default: 1200x700; in a report 960x400, fitted to the page.", "WxH"},
             {"paper", "a4 or letter, for a PDF. Default: a4.", "PAPER"},
             {"against", "Start the report with what changed since this run.", "RUN"},
             {"cells", "Fill the .csv file with every cell's figures, in place of a chart's table."}};

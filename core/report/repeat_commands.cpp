@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/number/scalar_text.h"
+#include "core/probe/sweep_domain.h"
 #include "core/run/combined_runs.h"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -38,17 +39,31 @@ void add(Words& words, const std::string& word)
     }
 }
 
-std::string command(const std::string& verb, const std::string& subject, const Words& flags)
+Words command(const std::string& verb, const std::string& subject, Words flags)
 {
-    const std::string rest = join(flags, " ");
-    return trimmed(subject.starts_with('-') ? fmt::format("ulpscope-cli {} {} -- {}", verb, rest, shellWord(subject))
-                                            : fmt::format("ulpscope-cli {} {}{}", verb,
-                                                          subject.empty() ? "" : shellWord(subject) + " ", rest));
+    const bool comesLast = subject.starts_with('-');
+    if (comesLast) {
+        flags.push_back("-- " + shellWord(subject));
+    }
+    flags.insert(flags.begin(),
+                 "ulpscope-cli " + verb + (comesLast || subject.empty() ? "" : " " + shellWord(subject)));
+    return flags;
 }
 
+std::string textOf(const Words& command, std::size_t lineLength)
+{
+    Words lines{command.front()};
+    for (const std::string& word : std::span(command).subspan(1)) {
+        (lines.back().size() + word.size() + 3 > lineLength ? lines.emplace_back(" ") : lines.back()) += " " + word;
+    }
+    return join(lines, " \\\n");
+}
+
+/// Without a name, it is for every floating input.
 std::string rangeFlag(const std::string& input, const Range& range)
 {
-    return flag("range", fmt::format("{}={}:{}", input, decimalText(range.low), decimalText(range.high)));
+    return flag("range", fmt::format("{}{}{}:{}", input, input.empty() ? "" : "=", decimalText(range.low),
+                                     decimalText(range.high)));
 }
 
 /// A probe as it would be if nothing were said of its inputs.
@@ -85,9 +100,14 @@ Words inputFlags(const Plan& plan, const Probe& probe, bool isExhaustive)
         return flags;
     }
     const InputSet usual = usualFormOf(probe, suiteOf(probe)).inputs;
+    const bool sharesOneRange = std::ranges::all_of(probe.formula.inputs, [&](const Port& input) {
+        return isFloating(input.type)
+                   ? inputs.ranges.contains(input.name) && inputs.rangeOf(input) == inputs.ranges.begin()->second
+                   : !inputs.ranges.contains(input.name);
+    });
     for (const auto& [input, range] : inputs.ranges) {
         if (const auto known = usual.ranges.find(input); known == usual.ranges.end() || known->second != range) {
-            flags.push_back(rangeFlag(input, range));
+            add(flags, rangeFlag(sharesOneRange ? "" : input, range));
         }
     }
     if (isExhaustive && !hasEdges(probe.formula)) {
@@ -163,12 +183,23 @@ struct Batch {
     auto operator<=>(const Batch&) const = default;
 };
 
-std::string commandOf(const Batch& batch, const Words& names)
+/// An exhaustive run leaves out by itself what has too many inputs.
+bool isWholeSuite(const Batch& batch, const Words& names)
+{
+    const bool sweepsOneType = !batch.flags.empty() && batch.flags.front() == "--exhaustive" && batch.types.size() == 1;
+    return std::ranges::all_of(suiteNamed(batch.suite).entries, [&](const CatalogueEntry& entry) {
+        return std::ranges::count(names, entry.name) > 0 ||
+               (sweepsOneType && whyNotExhaustive(makeProbe(entry, *batch.types.begin())));
+    });
+}
+
+Words commandOf(const Batch& batch, const Words& names)
 {
     Words flags;
     const bool isSuite = !batch.suite.empty();
     const Suite usual = isSuite ? suiteNamed(batch.suite) : Suite{.types = {ScalarType::Float}};
-    for (std::size_t i = isSuite ? 0 : 1; i < names.size() && names.size() != usual.entries.size(); ++i) {
+    const bool namesNone = isSuite && isWholeSuite(batch, names);
+    for (std::size_t i = isSuite ? 0 : 1; i < names.size() && !namesNone; ++i) {
         flags.push_back(flag(isSuite ? "probe" : "also", names[i]));
     }
     for (const ScalarType type :
@@ -179,7 +210,7 @@ std::string commandOf(const Batch& batch, const Words& names)
     return command(isSuite ? "run" : "sweep", isSuite ? batch.suite : names.front(), flags);
 }
 
-Words cellCommands(const Run& run)
+std::vector<Words> cellCommands(const Run& run)
 {
     std::map<ProbeId, std::vector<CellKey>> keys;
     for (const CellKey& key : run.plan.cells()) {
@@ -199,13 +230,13 @@ Words cellCommands(const Run& run)
     for (const auto& [named, found] : typesOf) {
         batches[{named.second.suite, found.second, named.second.flags}][found.first] = named.first;
     }
-    std::map<ProbeId, std::string> inOrder;
+    std::map<ProbeId, Words> inOrder;
     for (const auto& [batch, probes] : batches) {
         Words names;
         std::ranges::transform(probes, std::back_inserter(names), [](const auto& entry) { return entry.second; });
         inOrder[probes.begin()->first] = commandOf(batch, names);
     }
-    Words commands;
+    std::vector<Words> commands;
     std::ranges::transform(inOrder, std::back_inserter(commands), [](const auto& entry) { return entry.second; });
     return commands;
 }
@@ -225,7 +256,7 @@ Words subjectFlags(const Answer& answer, const Results& results)
     return flags;
 }
 
-std::string pointCommand(const std::string& verb, const InputPoint& point, Words flags)
+Words pointCommand(const std::string& verb, const InputPoint& point, Words flags)
 {
     Words own;
     for (const std::string& assignment : point.assignments()) {
@@ -242,7 +273,7 @@ std::string pointCommand(const std::string& verb, const InputPoint& point, Words
 }
 
 /// Advice keeps only the name of what it is about. The rest is known if the run has that among its probes.
-std::optional<std::string> adviceCommand(const Plan& plan, const Advice& advice)
+std::optional<Words> adviceCommand(const Plan& plan, const Advice& advice)
 {
     const auto probe = std::ranges::find_if(plan.probes, [&](const Probe& each) {
         return each.name == advice.subject || advice.subject == fmt::format("the {} suite", each.suite);
@@ -274,9 +305,9 @@ std::optional<std::string> adviceCommand(const Plan& plan, const Advice& advice)
 
 } // namespace
 
-std::vector<std::string> repeatCommands(const Run& run)
+std::vector<std::string> repeatCommands(const Run& run, std::size_t lineLength)
 {
-    Words commands = cellCommands(run);
+    std::vector<Words> commands = cellCommands(run);
     for (const auto& explanation : run.explanations) {
         Words flags = subjectFlags(*explanation, explanation->answers);
         if (explanation->observed) {
@@ -295,7 +326,9 @@ std::vector<std::string> repeatCommands(const Run& run)
             commands.push_back(*line);
         }
     }
-    return commands;
+    Words texts(commands.size());
+    std::ranges::transform(commands, texts.begin(), [&](const Words& words) { return textOf(words, lineLength); });
+    return texts;
 }
 
 } // namespace ulpscope

@@ -4,7 +4,8 @@
 
 namespace ulpscope {
 
-/// Command lines for a POSIX shell that measure a run's cells again, and ask its questions again.
-std::vector<std::string> repeatCommands(const Run& run);
+/// Command lines for a POSIX shell that measure a run's cells again, and ask its questions again. Longer ones are
+/// continued between flags.
+std::vector<std::string> repeatCommands(const Run& run, std::size_t lineLength = std::string::npos);
 
 } // namespace ulpscope

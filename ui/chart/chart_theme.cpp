@@ -17,6 +17,8 @@ ChartTheme ChartTheme::onPaper()
 {
     QFont font = QApplication::font();
     font.setPixelSize(14);
+    // Words are measured for the screen, and must take the same room in a PDF or an SVG.
+    font.setHintingPreference(QFont::PreferNoHinting);
     return {Qt::white, Qt::black, font};
 }
 

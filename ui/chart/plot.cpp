@@ -99,6 +99,7 @@ PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF&
     addLines(*chart, panel, theme);
     chart->layout()->activate();
     constexpr QMarginsF spill(0, 8, 40, 0);
+    painter.setBrush(Qt::NoBrush); // Qt Charts would fill a dashed line with it.
     scene.render(&painter, box + spill, chart->geometry() + spill);
 
     const QRectF area = chart->plotArea().translated(box.topLeft());

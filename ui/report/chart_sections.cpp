@@ -2,6 +2,7 @@
 #include "core/analysis/conversions.h"
 #include "core/analysis/focus.h"
 #include "core/analysis/selections.h"
+#include "core/analysis/zoom.h"
 #include "core/base/text.h"
 #include "core/history/diff_output.h"
 #include "core/measure/summary.h"
@@ -37,6 +38,11 @@ TextRows disagreeingInputs(const Chart& chart, const std::stop_token& stop)
     TextRows rows{{"Worst inputs", "Exact"}};
     std::ranges::copy(list.traceNames, std::back_inserter(rows.front()));
     for (const InputRow& row : std::span(list.rows).first(std::min(list.rows.size(), mostInputs))) {
+        const std::optional<Reading>& first = row.readings.front();
+        if (region.includesAgreeing && first && first->error.outcome == Outcome::Measured &&
+            first->error.in(Metric::Ulp) == 0) {
+            continue;
+        }
         rows.push_back(
             {inputsText(list.inputNames, row.inputs) + (row.line ? " (" + list.given->placeOf(*row.line) + ")" : ""),
              join(row.exact, ", ")});
@@ -73,6 +79,14 @@ std::optional<Chart> chartFor(const std::shared_ptr<const Run>& run, const Selec
     if (study.traces.empty()) {
         return std::nullopt;
     }
+    // In print, a whole filter's teeth would run together.
+    if (const Probe& probe = run->plan[selection.cells.front().probe];
+        run->find(study.traces.front().key())->figures->filterWeights) {
+        const Port& position = probe.formula.inputs.front();
+        const Range whole = probe.inputs.rangeOf(position);
+        const Wide end = whole.low.value() + (whole.high.value() - whole.low.value()) / 16;
+        study = zoomIntoStored(study, {{position.name, {whole.low, Scalar::rounded(position.type, end)}}});
+    }
     return chartOf(std::make_shared<const Study>(std::move(study)),
                    atExportSize({.metric = choices.metric}, choices.chartSize), stop);
 }
@@ -83,10 +97,13 @@ std::vector<Selection> tellingSelections(const Run& run, const std::vector<Findi
     constexpr std::size_t enoughCharts = 4;
     std::vector<Selection> selections;
     std::set<std::string> charted;
-    const auto isNew = [&](const CellKey& key) { return charted.insert(run.plan[key.probe].name).second; };
+    const auto isNew = [&](const CellKey& key) {
+        const std::optional<Figures>& figures = run.find(key)->figures;
+        const bool isFlat = !figures || (figures->maxUlp == Ulps(0) && !figures->outOfRange && !figures->isProblem());
+        return !isFlat && charted.insert(run.plan[key.probe].name).second;
+    };
     for (const Finding& finding : findings) {
-        if (selections.size() < mostCharts && !finding.cells.empty() && run.find(finding.cells.front())->figures &&
-            isNew(finding.cells.front())) {
+        if (selections.size() < mostCharts && !finding.cells.empty() && isNew(finding.cells.front())) {
             selections.push_back(findingSelection(run, finding));
         }
     }
@@ -114,7 +131,7 @@ void addFigure(Document& page, Chart chart, const ReportChoices& choices)
     page.heading(chart.title, Level::Topic);
     page.paragraph({{chart.caption}});
     if (choices.format != ReportFormat::Markdown) {
-        constexpr int leastPanelHeight = 290;
+        const int leastPanelHeight = chart.columns > 1 ? 300 : 200; // Narrow panels have tall legends.
         const auto rows = static_cast<int>((chart.panels.size() + chart.columns - 1) / chart.columns);
         page.add(Document::Figure{std::make_shared<const Chart>(std::move(chart)),
                                   choices.chartSize.expandedTo({0, rows * leastPanelHeight})});
@@ -166,7 +183,7 @@ void addChanges(Document& page, const RunDiff& diff, const ReportChoices& choice
         page.table({"Change", "Cell", "How"}, rows);
     }
     if (rows.size() == mostListed) {
-        page.note(fmt::format("These are the first {}. `ulpscope-cli diff` prints them all.", mostListed));
+        page.note(fmt::format("These are the first {}. ulpscope-cli diff prints them all.", mostListed));
     }
     Inspector inspector;
     for (const CellChange& change : std::span(diff.changes).first(std::min(diff.changes.size(), mostCharted))) {

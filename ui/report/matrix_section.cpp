@@ -1,5 +1,6 @@
 #include "core/analysis/badge.h"
 #include "core/analysis/chart_words.h"
+#include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 #include "core/base/text.h"
 #include "core/report/wording.h"
@@ -105,7 +106,10 @@ Document::Grid gridOf(const Run& run, const MatrixPart& part, std::optional<Metr
         for (const Width width : part.columns.front().width ? std::vector{Width(1)} : plan.widths) {
             Document::Fields fields{
                 {probeTitle(probe, width), probe.suite.empty() ? Document::Face::Code : Document::Face::Text},
-                {metric == Metric::Ulp ? "ULP" : "scaled", Document::Face::Quiet}};
+                {convertsToInteger(probe) || probe.formula.image ? ""
+                 : metric == Metric::Ulp                         ? "ULP"
+                                                                 : "scaled",
+                 Document::Face::Quiet}};
             bool hasNews = false;
             for (const MatrixColumn& column : part.columns) {
                 const Cell* cell = run.find({ProbeId(id), column.width.value_or(width), column.device, column.options});
@@ -152,10 +156,17 @@ void addMatrix(Document& page, const Run& run, const ReportChoices& choices)
                 fmt::format("{} without trouble {} left out.", counted(dropped, "row"), dropped == 1 ? "is" : "are"));
         }
     }
-    Document::Grid sets{{"Option set", "Build options"}};
+    const bool hasCuda = std::ranges::count(run.plan.devices, Api::Cuda, &Device::api) > 0;
+    Document::Grid sets{{"Option set", "Build options", hasCuda ? "On CUDA" : ""}};
     for (const OptionSet& options : run.plan.optionSets) {
         if (!options.flags().empty()) {
-            sets.rows.push_back({{{options.label()}, {options.text(), Document::Face::Code}}});
+            const std::optional<OptionSet> nearest = options.nearestInCuda();
+            sets.rows.push_back({{{options.label()},
+                                  {options.text(), Document::Face::Code},
+                                  {!hasCuda  ? ""
+                                   : nearest ? nearest->text()
+                                             : "–",
+                                   Document::Face::Code}}});
         }
     }
     if (!sets.rows.empty()) {

@@ -11,6 +11,7 @@
 #include <QPdfWriter>
 #include <QTextBlock>
 #include <QTextCursor>
+#include <QTextTable>
 
 namespace ulpscope::ui {
 namespace {
@@ -111,7 +112,7 @@ private:
         return block.layout()->lineCount() > 0 ? box.adjusted(0, block.layout()->lineAt(0).y(), 0, 0) : box;
     }
 
-    /// What must share a heading's page: its chart, or else the first lines below it.
+    /// What must share a heading's page: its chart with the table below that, or else the first lines below it.
     double reachOf(QTextBlock heading) const
     {
         while (isHeading(heading.next())) {
@@ -119,7 +120,11 @@ private:
         }
         constexpr double fewLines = 7 * textSize;
         const QTextBlock third = heading.next().next();
-        return third.isValid() && isFigure(third) ? boxOf(third).top() : boxOf(heading).bottom() + fewLines;
+        if (!third.isValid() || !isFigure(third)) {
+            return boxOf(heading).bottom() + fewLines;
+        }
+        QTextTable* inputs = third.next().isValid() ? QTextCursor(third.next()).currentTable() : nullptr;
+        return inputs ? boxOf(inputs->lastCursorPosition().block()).bottom() : boxOf(third).top();
     }
 
     void keepHeadingsWithWhatFollows()

@@ -33,7 +33,7 @@ void addFindings(Document& page, const std::vector<Finding>& findings)
                     {{finding.sentence}});
     }
     if (findings.size() > mostListed) {
-        page.note(fmt::format("{} left out. `ulpscope-cli show` prints them all.",
+        page.note(fmt::format("{} left out. ulpscope-cli show prints them all.",
                               counted(findings.size() - mostListed, "lesser finding")));
     }
 }
@@ -131,7 +131,7 @@ void addAnswers(Document& page, const Run& run, const ReportChoices& choices)
     }
 }
 
-void addMethod(Document& page, const Run& run)
+void addMethod(Document& page, const Run& run, ReportFormat format)
 {
     page.heading("Method", Level::Section);
     std::set<std::string_view> coverages;
@@ -145,13 +145,15 @@ void addMethod(Document& page, const Run& run)
             page.paragraph({{row.at("topic") + ".", Face::Bold}, {row.at("text")}});
         }
     }
-    const std::vector<std::string> commands = repeatCommands(run);
+    constexpr std::size_t lettersOnPaper = 88;
+    const std::vector<std::string> commands =
+        repeatCommands(run, format == ReportFormat::Pdf ? lettersOnPaper : std::string::npos);
     if (!commands.empty()) {
         page.heading("To repeat it", Level::Section);
         for (const std::string& command : commands) {
             page.add(Document::Listing{command});
         }
-        page.note("On another machine, leave out --device, or name one that `ulpscope-cli devices` lists.");
+        page.note("On another machine, leave out --device, or name one that ulpscope-cli devices lists.");
     }
 }
 
@@ -192,7 +194,7 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
     addCharts(page, subject.run, findings, choices, stop);
     addAnswers(page, run, choices);
     addImages(page, run);
-    addMethod(page, run);
+    addMethod(page, run, choices.format);
     return page;
 }
 

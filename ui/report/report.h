@@ -29,7 +29,7 @@ struct ReportChoices {
     ReportFormat format = ReportFormat::Pdf;
     Paper paper = Paper::A4;
     /// A chart is drawn this large and then fitted to the page, so a smaller one has larger words.
-    QSize chartSize{900, 500};
+    QSize chartSize{960, 400};
     std::optional<Metric> metric;
 };
 

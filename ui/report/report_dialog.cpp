@@ -18,7 +18,7 @@
 namespace ulpscope::ui {
 namespace {
 
-constexpr std::array chartSizes{QSize(900, 500), QSize(720, 440), QSize(900, 760), QSize(1200, 700)};
+constexpr std::array chartSizes{ReportChoices().chartSize, QSize(720, 440), QSize(960, 760), QSize(1200, 700)};
 
 QComboBox* chooser(const QString& name, const QStringList& items, int usual = 0)
 {

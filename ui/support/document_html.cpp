@@ -98,10 +98,15 @@ private:
             m_setting.links->push_back(field.action);
             return QString("<a href='#%1'>").arg(m_setting.links->size() - 1) + text + "</a>";
         }
+        // Nothing can scroll on paper, so there only a short text is kept in one piece.
+        constexpr qsizetype longestUnbroken = 28;
+        const bool mustWrap =
+            m_setting.medium == Medium::Paper && field.face == Document::Face::Number && text.size() > longestUnbroken;
+        if (mustWrap || (field.face == Document::Face::Text && m_setting.medium == Medium::Browser)) {
+            return text;
+        }
         constexpr std::array classes{"text", "bold", "quiet", "number", "code"};
-        return field.face == Document::Face::Text && m_setting.medium == Medium::Browser
-                   ? text
-                   : QString("<span class='%1'>").arg(classes[static_cast<std::size_t>(field.face)]) + text + "</span>";
+        return QString("<span class='%1'>").arg(classes[static_cast<std::size_t>(field.face)]) + text + "</span>";
     }
 
     const HtmlSetting& m_setting;
@@ -122,7 +127,7 @@ QString richTextStyle(const HtmlSetting& setting, int textSize)
 {
     const auto size = [&](double times) { return QString::number(qRound(times * textSize)); };
     const auto shade = [&](double share) { return blend(setting.ground, setting.ink, share).name(); };
-    // On paper everything must be able to wrap, since nothing can scroll.
+
     const bool isPaper = setting.medium == Medium::Paper;
     return QString("<style>p { margin-top: 3px; margin-bottom: 3px } .large { font-size: %1px } "
                    ".h1 { font-weight: bold; font-size: %2px } .h2 { font-weight: bold; font-size: %3px; margin-top: "
@@ -131,12 +136,12 @@ QString richTextStyle(const HtmlSetting& setting, int textSize)
                    "12px } "
                    ".bold { font-weight: bold } .quiet { color: %4 } .code, .listing { font-family: '%5', monospace } "
                    ".listing { white-space: pre-wrap; background-color: %6 } .grid { border-collapse: collapse } "
-                   ".top { font-weight: normal; border-bottom: 1px solid %7 } %8</style>")
+                   ".top { font-weight: normal; border-bottom: 1px solid %7 } .number { white-space: pre } %8</style>")
         .arg(size(isPaper ? 1.1 : 1.15), size(2), size(1.45), shade(0.68), codeFont().family(), shade(0.05),
              shade(0.25),
              isPaper ? ".top, .field { padding: 2px 6px 2px 3px; font-size: " + size(0.85) +
                            "px } .banner, .grid { margin-top: 4px; margin-bottom: 4px }"
-                     : ".top, .field { padding: 2px 14px 2px 4px } .number { white-space: pre }");
+                     : ".top, .field { padding: 2px 14px 2px 4px } ");
 }
 
 Document::Grid withoutLinks(Document::Grid grid)
