@@ -1,3 +1,8 @@
+set(test_seconds 600)
+if(ULPSCOPE_SANITIZERS)
+    set(test_seconds 3600)
+endif()
+
 # ulpscope_test(folder/name LIBRARY...) builds folder/name_test.cpp as one QTest program.
 function(ulpscope_test path)
     string(REPLACE "/" "_" target "test_${path}")
@@ -8,7 +13,7 @@ function(ulpscope_test path)
     add_dependencies(generated_sources ${target}_autogen)
     add_test(NAME ${path} COMMAND ${target})
     # Kernels are cached in the build folder, never in the user's.
-    set_tests_properties(${path} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    set_tests_properties(${path} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT
         "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
 endfunction()
 
@@ -23,7 +28,7 @@ add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)
 
 foreach(test number/scalar formula/parser reference/reference spec/judge probe/input_set driver/discovery backend/opencl
              runner/faults runner/known_answers runner/exhaustive runner/conversions diagnosis/explain advice/advise
-             run/run_file app/cli)
+             run/run_file history/history app/cli)
     ulpscope_test(${test})
 endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
@@ -34,9 +39,18 @@ set_target_properties(ulpscope_fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.
 ulpscope_test(backend/cuda ulpscope_worker)
 add_dependencies(test_backend_cuda ulpscope_fake_cuda)
 
+add_library(ulpscope_forking_driver MODULE driver/forking_driver.cpp)
+ulpscope_test(driver/lifetime)
+target_compile_definitions(test_driver_lifetime PRIVATE ULPSCOPE_FORKING_DRIVER="$<TARGET_FILE:ulpscope_forking_driver>")
+add_dependencies(test_driver_lifetime ulpscope-cli ulpscope_forking_driver)
+
+add_subdirectory(packaging)
+
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
-add_custom_target(benchmarks DEPENDS ulpscope-plain-loops)
+add_executable(ulpscope-many-cells EXCLUDE_FROM_ALL benchmarks/many_cells.cpp)
+target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_runner)
+add_custom_target(benchmarks DEPENDS ulpscope-plain-loops ulpscope-many-cells)
 
 if(ULPSCOPE_WINDOW)
     ulpscope_test(analysis/chart ulpscope_analysis)

@@ -1,5 +1,6 @@
 #include "core/analysis/badge.h"
 #include "core/analysis/chart_words.h"
+#include "core/analysis/conversions.h"
 #include "core/analysis/selections.h"
 #include "core/base/text.h"
 #include "core/report/wording.h"
@@ -82,12 +83,10 @@ Document::Field fieldOf(const Probe& probe, const Cell* cell, Metric metric)
     }
     const Figures& figures = *cell->figures;
     const Badge badge = badgeOf(figures);
-    const std::optional<double> error = metric == Metric::Scaled ? figures.scaledError
-                                        : figures.maxUlp         ? std::optional(figures.maxUlp->value)
-                                                                 : std::nullopt;
-    const std::string text = figures.lostNumber && figures.grade
-                                 ? "lost"
-                                 : outcomeWords(probe, figures).value_or(error ? errorText(*error) : "");
+    const std::string ulps = figures.maxUlp ? errorText(figures.maxUlp->value) : "";
+    const std::string error = metric == Metric::Ulp ? ulps : figures.scaledError ? errorText(*figures.scaledError) : "";
+    const std::string text =
+        figures.lostNumber && figures.grade ? "lost" : outcomeWords(probe, figures).value_or(error);
     return {fmt::format("{}\u00a0{}", symbolOf(badge), text),
             Document::Face::Number,
             {},
@@ -107,7 +106,10 @@ Document::Grid gridOf(const Run& run, const MatrixPart& part, std::optional<Metr
         for (const Width width : part.columns.front().width ? std::vector{Width(1)} : plan.widths) {
             Document::Fields fields{
                 {probeTitle(probe, width), probe.suite.empty() ? Document::Face::Code : Document::Face::Text},
-                {metric == Metric::Ulp ? "ULP" : "scaled", Document::Face::Quiet}};
+                {convertsToInteger(probe) || probe.formula.image ? ""
+                 : metric == Metric::Ulp                         ? "ULP"
+                                                                 : "scaled",
+                 Document::Face::Quiet}};
             bool hasNews = false;
             for (const MatrixColumn& column : part.columns) {
                 const Cell* cell = run.find({ProbeId(id), column.width.value_or(width), column.device, column.options});
@@ -139,7 +141,7 @@ void addMatrix(Document& page, const Run& run, const ReportChoices& choices)
         return;
     }
     page.heading("Largest errors", Document::Level::Section);
-    page.note(badgeLegend() + "   – unsupported. Probes that a device cannot run are left out.");
+    page.note(badgeLegend(", ") + ", – unsupported. Probes that a device cannot run are left out.");
     for (const MatrixPart& part : partsOf(run.plan)) {
         Document::Grid grid = gridOf(run, part, choices.metric);
         const std::size_t dropped = choices.format == ReportFormat::Markdown ? dropHealthyRows(grid) : 0;
@@ -154,10 +156,17 @@ void addMatrix(Document& page, const Run& run, const ReportChoices& choices)
                 fmt::format("{} without trouble {} left out.", counted(dropped, "row"), dropped == 1 ? "is" : "are"));
         }
     }
-    Document::Grid sets{{"Option set", "Build options"}};
+    const bool hasCuda = std::ranges::count(run.plan.devices, Api::Cuda, &Device::api) > 0;
+    Document::Grid sets{{"Option set", "Build options", hasCuda ? "On CUDA" : ""}};
     for (const OptionSet& options : run.plan.optionSets) {
         if (!options.flags().empty()) {
-            sets.rows.push_back({{{options.label()}, {options.text(), Document::Face::Code}}});
+            const std::optional<OptionSet> nearest = options.nearestInCuda();
+            sets.rows.push_back({{{options.label()},
+                                  {options.text(), Document::Face::Code},
+                                  {!hasCuda  ? ""
+                                   : nearest ? nearest->text()
+                                             : "–",
+                                   Document::Face::Code}}});
         }
     }
     if (!sets.rows.empty()) {
