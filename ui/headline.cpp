@@ -47,7 +47,7 @@ Headline::Headline(Session& session, Explorer& explorer)
       m_symbol(plainLabel()),
       m_sentence(plainLabel()),
       m_match(headingLabel({})),
-      m_back(new QPushButton(tr("← Back to the run"))),
+      m_back(new QPushButton(tr("← Back"))),
       m_show(new QPushButton(tr("Show"))),
       m_more(new QPushButton)
 {
@@ -65,6 +65,7 @@ Headline::Headline(Session& session, Explorer& explorer)
     explainTermsIn(*m_sentence);
     explainTermsIn(*m_match);
     m_back->setObjectName("back");
+    m_back->setToolTip(tr("Returns to the run that you came from (Alt+Left)."));
     m_back->setShortcut(QKeySequence::Back);
     m_show->setToolTip(tr("Charts the cells that show this."));
     m_more->setMenu(new QMenu(this));

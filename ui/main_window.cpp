@@ -67,7 +67,11 @@ MainWindow::MainWindow(const QStringList& runPaths)
     setStatusBar(new StatusLine(m_session));
 
     connect(&m_session, &Session::failed, this, &MainWindow::showFailure);
-    connect(&m_session, &Session::runReplaced, this, [this] { setWindowTitle(m_session.runName()); });
+    connect(&m_session, &Session::runReplaced, this, [this] { setWindowTitle(m_session.runName() + "[*]"); });
+    for (const auto signal :
+         {&Session::runReplaced, &Session::runGrew, &Session::runAmended, &Session::recentRunsChanged}) {
+        connect(&m_session, signal, this, [this] { setWindowModified(m_session.hasUnsavedRun()); });
+    }
     connect(&m_session, &Session::inventoryChanged, this, [this] {
         m_setup->devices().setInventory(*m_session.inventory());
         if (m_session.hasCuda()) {

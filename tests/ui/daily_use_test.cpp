@@ -335,6 +335,7 @@ private Q_SLOTS:
         m_driver->follow("changeDetails", "Chart");
         m_driver->settle();
         QCOMPARE(m_driver->currentPage(), "Results");
+        VERIFY_SAYS(m_driver->label("headline"), "1 of 200,000 results changed");
         const InputRow& row = m_driver->list().rows.at(0);
         QVERIFY(row.inputs[0].value() == input);
         QCOMPARE(*row.gap->steps, std::uint64_t{50});

@@ -128,7 +128,7 @@ QWidget* ChangesPage::pairingRow()
     QPushButton* pair = namedButton("pairDevices", tr("Compare these too"),
                                     tr("For a device whose name changed, or one that replaced another."));
     row->setLayout(
-        sideBySide({plainLabel(tr("Take")), m_oldDevice, plainLabel(tr("as the earlier")), m_newDevice, pair}));
+        sideBySide({plainLabel(tr("Set the old")), m_oldDevice, plainLabel(tr("against the new")), m_newDevice, pair}));
     row->hide();
     connect(pair, &QPushButton::clicked, this, [this] {
         const auto idOf = [](const QComboBox* box) { return DeviceId(box->currentData().toString().toStdString()); };
@@ -273,6 +273,13 @@ void ChangesPage::offerPairs(const std::vector<RunPart>& parts)
         }
         ++side;
     }
+    // The likeliest pair is one driver on two machines.
+    for (int old = m_oldDevice->count() - 1; old >= 0; --old) {
+        if (const int namesake = m_newDevice->findText(m_oldDevice->itemText(old)); namesake >= 0) {
+            m_oldDevice->setCurrentIndex(old);
+            m_newDevice->setCurrentIndex(namesake);
+        }
+    }
     m_pairing->setVisible(m_oldDevice->count() > 0 && m_newDevice->count() > 0);
 }
 
@@ -333,17 +340,21 @@ void ChangesPage::chart(const Row& inputs)
 {
     const std::shared_ptr<const RunDiff> diff = m_changes.diff();
     const CellChange& change = diff->changes[m_table->currentIndex().row()];
-    m_explorer.visit(diff->both, tr("%1 against %2").arg(qt(diff->oldName), qt(diff->newName)));
+    using enum Finding::Severity;
+    Finding topic{change.change == Change::Worse    ? Fault
+                  : change.change == Change::Better ? Fine
+                                                    : Warning,
+                  changeTitle(*diff, change) + ": " + change.sentence};
+    for (const std::optional<CellKey>& key : {change.before, change.after}) {
+        if (key) {
+            topic.cells.push_back(*key);
+        }
+    }
+    m_explorer.visit(diff->both, tr("%1 against %2").arg(qt(diff->oldName), qt(diff->newName)), topic);
     if (m_session.run() != diff->both) {
         return; // A run is being measured.
     }
-    std::vector<CellKey> cells;
-    for (const std::optional<CellKey>& key : {change.before, change.after}) {
-        if (key) {
-            cells.push_back(*key);
-        }
-    }
-    m_explorer.select(selectionOf(diff->both->plan, std::move(cells)));
+    m_explorer.select(selectionOf(diff->both->plan, topic.cells));
     m_explorer.setIncludesAgreeing(false);
     m_explorer.drill({.around = inputs});
 }

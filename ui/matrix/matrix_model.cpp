@@ -37,7 +37,7 @@ QString wideTextOf(const Plan& plan)
 
 QString MatrixModel::legend()
 {
-    return qt(badgeLegend());
+    return qt(badgeLegend("   "));
 }
 
 QString MatrixModel::legendExplained()

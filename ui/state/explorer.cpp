@@ -358,12 +358,12 @@ void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
     }
 }
 
-void Explorer::visit(std::shared_ptr<const Run> run, const QString& name)
+void Explorer::visit(std::shared_ptr<const Run> run, const QString& name, const std::optional<Finding>& topic)
 {
     if (!m_session.canGoBack()) {
         m_selectionBefore = m_selection;
     }
-    m_session.visit(std::move(run), name);
+    m_session.visit(std::move(run), name, topic);
 }
 
 void Explorer::goBack()

@@ -33,7 +33,7 @@ public:
     /// Sweeps or searches the selected cells, over the range in view or else over their whole type.
     void lookCloser(Effort effort, Seconds searchTime, bool overWholeType = false);
     /// Shows another run until goBack().
-    void visit(std::shared_ptr<const Run> run, const QString& name);
+    void visit(std::shared_ptr<const Run> run, const QString& name, const std::optional<Finding>& topic = {});
     void goBack();
     /// Replaces the estimate of how often two sweeps differ by a count.
     void countExactly();

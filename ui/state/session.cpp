@@ -190,10 +190,11 @@ void Session::openParts(std::vector<RunPart> loaded, const QStringList& paths)
     for (const QString& path : paths) {
         names << QFileInfo(path).fileName();
         files.push_back(path.toStdString());
+        // Later measuring replaces a recording.
+        named.isSaved = named.isSaved && std::ranges::count(recordedRuns(), path, &RecordedRun::path) == 0;
     }
     named.name = names.join(" + ");
     if (names.size() == 1 && (paths.front() == m_place.lastRun() || paths.front() == m_place.closerLook())) {
-        named.isSaved = false;
         named.recording = paths.front();
     }
     m_opening.start(
@@ -262,7 +263,7 @@ void Session::lookCloser(const Plan& plan)
     startMeasuring(plan, Recording::Start::Afresh);
 }
 
-void Session::visit(std::shared_ptr<const Run> run, const QString& name)
+void Session::visit(std::shared_ptr<const Run> run, const QString& name, const std::optional<Finding>& topic)
 {
     if (m_isMeasuring) {
         Q_EMIT failed(tr("Wait for the run to finish, or cancel it."));
@@ -271,7 +272,7 @@ void Session::visit(std::shared_ptr<const Run> run, const QString& name)
     if (!m_earlier) {
         m_earlier = m_shown;
     }
-    show({std::move(run), name});
+    show({.run = std::move(run), .name = name, .topic = topic});
 }
 
 void Session::amend(const std::function<void(Run&)>& change)
@@ -422,7 +423,8 @@ void Session::applyChanges()
 
 void Session::updateFindings()
 {
-    m_finding.start([run = m_shown.run](const LatestJob::Context&) { return findingsOfCells(*run); },
+    m_finding.start([run = m_shown.run, topic = m_shown.topic](
+                        const LatestJob::Context&) { return topic ? std::vector{*topic} : findingsOfCells(*run); },
                     [this, run = m_shown.run](std::vector<Finding> findings) {
                         m_findings = std::move(findings);
                         Q_EMIT findingsChanged();

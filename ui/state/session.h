@@ -38,7 +38,8 @@ public:
     /// Measures in a run of its own, and keeps the present one for goBack().
     void lookCloser(const Plan& plan);
     /// Shows another run for a while, and keeps the present one for goBack().
-    void visit(std::shared_ptr<const Run> run, const QString& name);
+    /// A `topic` takes the place of its findings.
+    void visit(std::shared_ptr<const Run> run, const QString& name, const std::optional<Finding>& topic = {});
     void goBack();
     /// Changes the answers of the run on show, and of the one that goBack() returns to.
     void amend(const std::function<void(Run&)>& change);
@@ -97,6 +98,7 @@ private:
         QString recording; ///< The window's own file that holds all its cells, if there is one.
         QStringList files;
         bool isUnasked = false;
+        std::optional<Finding> topic;
 
         bool isUnsaved() const;
     };

@@ -31,9 +31,31 @@ QPalette paletteOf(const QColor& window, const QColor& base, const QColor& ink, 
     return palette;
 }
 
-/// Fusion outlines a tick box in a darker shade of the window, which on a dark one cannot be seen.
-class VisibleTickBoxes : public QProxyStyle {
+QColor outlineOf(const QStyleOption& option)
+{
+    return blend(option.palette.window().color(), option.palette.text().color(), 0.4);
+}
+
+/// Fusion draws the outlines of tick boxes and scroll bars, and its buttons' icons, darker than the window. On a dark
+/// one they cannot be seen.
+class FusionForDarkness : public QProxyStyle {
 public:
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* more) const override
+    {
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, more);
+    }
+
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override
+    {
+        QProxyStyle::drawComplexControl(control, option, painter, widget);
+        if (control == CC_ScrollBar && isDark(option->palette.window().color())) {
+            painter->fillRect(subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2),
+                              outlineOf(*option));
+        }
+    }
+
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
@@ -41,7 +63,7 @@ public:
         if ((element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck) &&
             isDark(option->palette.window().color()) && !option->state.testFlag(State_HasFocus)) {
             painter->save();
-            painter->setPen(blend(option->palette.window().color(), option->palette.text().color(), 0.45));
+            painter->setPen(outlineOf(*option));
             painter->setBrush(Qt::NoBrush);
             painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
             painter->restore();
@@ -55,7 +77,7 @@ void applyTheme(Theme theme)
 {
     static const QPalette systemToolTips = QToolTip::palette();
     if (theme == Theme::Dark && QApplication::style()->name() == "fusion") {
-        QApplication::setStyle(new VisibleTickBoxes);
+        QApplication::setStyle(new FusionForDarkness);
     }
     const QPalette palette =
         theme == Theme::Dark    ? paletteOf({0x32, 0x35, 0x39}, {0x1e, 0x20, 0x23}, {0xe8, 0xea, 0xec}, colours::sky)
