@@ -29,6 +29,14 @@ Opens the window, on a saved run if one is named. Several runs stand side by sid
   -v, --version  Print the version.
 )";
 
+constexpr const char* diffUsage = R"(Opens the window on what changed from one saved run to another.
+
+Usage: ulpscope diff OLD NEW
+
+  OLD  The earlier run.
+  NEW  The later one.
+)";
+
 bool hasDisplay()
 {
     return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
@@ -41,10 +49,13 @@ int start(int argc, char** argv)
     std::ranges::transform(std::span(argv, argc), std::back_inserter(arguments),
                            [](const char* argument) { return QString::fromUtf8(argument); });
     const bool exports = arguments.value(1) == "export";
+    const bool compares = arguments.value(1) == "diff";
     QCommandLineParser parser;
     parser.addOptions({{{"h", "help"}, ""}, {{"v", "version"}, ""}});
     if (exports) {
         parser.addOptions(exportOptions());
+    }
+    if (exports || compares) {
         arguments.removeAt(1);
     }
     if (!parser.parse(arguments)) {
@@ -53,14 +64,11 @@ int start(int argc, char** argv)
     if (parser.isSet("help") || parser.isSet("version")) {
         std::cout << (!parser.isSet("help") ? "ulpscope " + std::string(programVersion()) + "\n"
                       : exports             ? exportUsage()
+                      : compares            ? diffUsage
                                             : usage);
         return Done;
     }
-    QStringList runs = parser.positionalArguments();
-    const bool compares = !exports && runs.value(0) == "diff";
-    if (compares) {
-        runs.removeFirst();
-    }
+    const QStringList runs = parser.positionalArguments();
     if (compares && runs.size() != 2) {
         throw InputError("Name the old run and the new one. Run with --help for the usage.");
     }

@@ -24,6 +24,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
+#include <QScrollArea>
 #include <QSplitter>
 
 namespace ulpscope::ui {
@@ -91,6 +92,8 @@ MainWindow::~MainWindow()
 
 void MainWindow::keepState()
 {
+    const auto* area = static_cast<QScrollArea*>(centralWidget());
+    m_showsSetup->setChecked(area->widget()->minimumSizeHint().width() <= screen()->availableSize().width());
     m_workspace->showStart();
     Remembered::restoreAll(*this);
     // Not only on closing, since a logout or a crash does not close a window.
@@ -148,7 +151,13 @@ void MainWindow::addPanes()
     whole->setChildrenCollapsible(false);
     whole->setSizes({1, width()});
     remember(*whole, "main-panes");
-    setCentralWidget(whole);
+    // On a screen that is too small, nothing must lie beyond its edge.
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidgetResizable(true);
+    area->setWidget(whole);
+    setCentralWidget(area);
 
     connect(m_setup, &SetupPane::measureRequested, this, &MainWindow::measure);
     connect(m_setup, &SetupPane::refused, this, &MainWindow::showFailure);
@@ -184,12 +193,12 @@ void MainWindow::addViewMenu()
     view->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, &m_explorer, &Explorer::zoomOut);
     view->addAction(tr("Reset &zoom"), Qt::CTRL | Qt::Key_0, &m_explorer, &Explorer::resetZoom);
     view->addSeparator();
-    QAction* setup = view->addAction(tr("Run setti&ngs"));
-    setup->setShortcut(Qt::Key_F9);
-    setup->setCheckable(true);
-    setup->setChecked(true);
-    connect(setup, &QAction::toggled, m_setup, &QWidget::setVisible);
-    remember(*setup, "shows-settings");
+    m_showsSetup = view->addAction(tr("Run setti&ngs"));
+    m_showsSetup->setShortcut(Qt::Key_F9);
+    m_showsSetup->setCheckable(true);
+    m_showsSetup->setChecked(true);
+    connect(m_showsSetup, &QAction::toggled, m_setup, &QWidget::setVisible);
+    remember(*m_showsSetup, "shows-settings");
     addThemeMenu(*view);
 }
 

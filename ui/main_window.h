@@ -53,6 +53,7 @@ private:
     Workspace* m_workspace;
     UnfinishedBar* m_unfinished;
     FileMenu* m_files;
+    QAction* m_showsSetup = nullptr;
     bool m_asksBeforeReplacing = true;
     QTimer m_storeTimer;
 };

@@ -58,6 +58,7 @@ Workspace::Workspace(Session& session, Explorer& explorer, SetupPane& setup)
     tabBar()->setAccessibleName(tr("Pages"));
     auto* corner = new QWidget;
     corner->setLayout(sideBySide({}));
+    corner->setContentsMargins(0, 0, 0, 4);
     setCornerWidget(corner);
     auto* start = new StartPage(session, explorer);
     addPage(start, "start", tr("&Start"), Qt::ALT | Qt::Key_Home);

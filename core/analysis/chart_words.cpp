@@ -217,7 +217,8 @@ std::string matchWords(const Run& run, const Selection& selection)
         const auto result = std::ranges::find_if(advice->results, isCharted, &DeviceAdvice::device);
         if (advice->matched && isCharted(*advice->matched) && result != advice->results.end() &&
             advice->subject == run.plan[selection.cells.front().probe].name) {
-            return result->sentence;
+            // Its ranges need not be the chart's, and then neither is its count.
+            return "From Advise, on its own sample: " + result->sentence;
         }
     }
     return {};

@@ -11,10 +11,8 @@
 #include "ui/support/theme.h"
 
 #include <QAbstractItemModelTester>
-#include <QAccessible>
 #include <QAction>
 #include <QApplication>
-#include <QCheckBox>
 #include <QComboBox>
 #include <QDropEvent>
 #include <QLabel>
@@ -30,50 +28,6 @@ using namespace ulpscope::testing;
 
 namespace {
 
-/// The visible widgets of a window that take the focus themselves.
-QList<QWidget*> controlsOf(QWidget& window)
-{
-    QList<QWidget*> controls = window.findChildren<QWidget*>();
-    controls.removeIf([&](const QWidget* widget) {
-        return widget->window() != &window || !widget->isVisible() || widget->focusProxy() ||
-               widget->focusPolicy() == Qt::NoFocus || qobject_cast<const QLabel*>(widget);
-    });
-    return controls;
-}
-
-QString describe(const QWidget& widget)
-{
-    return QString("%1 '%2' in %3")
-        .arg(widget.metaObject()->className(), widget.objectName(), widget.parent()->metaObject()->className());
-}
-
-/// What a screen reader could not name, or the Tab key could not reach.
-QStringList obstaclesIn(QWidget& window)
-{
-    QStringList obstacles;
-    const QList<QWidget*> controls = controlsOf(window);
-    window.activateWindow();
-    waitUntil([&] { return QApplication::focusWidget() && QApplication::focusWidget()->window() == &window; });
-    QSet<QWidget*> reached;
-    for (qsizetype press = 0; press < 2 * controls.size(); ++press) {
-        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
-        reached << QApplication::focusWidget();
-    }
-    for (QWidget* control : controls) {
-        // Some kinds of widget give their contents as their name, which says nothing of their purpose.
-        const bool isNamed = qobject_cast<QAbstractButton*>(control)
-                                 ? !QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty()
-                                 : !control->accessibleName().isEmpty();
-        if (!isNamed) {
-            obstacles << describe(*control) + " has no name";
-        }
-        if (control->isEnabled() && !reached.contains(control)) {
-            obstacles << describe(*control) + " is out of reach";
-        }
-    }
-    return controls.isEmpty() ? QStringList{"There are no controls."} : obstacles;
-}
-
 QString toolTipOf(QWidget& widget, QPoint point)
 {
     QHelpEvent request(QEvent::ToolTip, point, widget.mapToGlobal(point));
@@ -82,8 +36,6 @@ QString toolTipOf(QWidget& widget, QPoint point)
 }
 
 } // namespace
-
-#define VERIFY_ACCESSIBLE(window) QCOMPARE(obstaclesIn(window).join("; "), QString())
 
 /// The start page, the keyboard, what is remembered, and several runs at once; on a machine that has no driver.
 class DailyUseTest : public QObject {

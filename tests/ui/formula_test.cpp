@@ -184,6 +184,7 @@ private Q_SLOTS:
         auto& preview = m_driver->find<QTableWidget>("filePreview");
         waitUntil([&] { return preview.rowCount() == 2; });
         QCOMPARE(m_driver->find<QComboBox>("column of a").currentText(), "column 1 (A)");
+        VERIFY_ACCESSIBLE(*preview.window());
         m_driver->pick("column of b", "column 3 (second)");
         tick(m_driver->find<QListWidget>("resultColumns"), "column 2");
         m_driver->click("useColumns");

@@ -237,6 +237,21 @@ private Q_SLOTS:
         QCOMPARE(m_driver->run().cells.begin()->second->figures->coverage, Coverage::Partial);
     }
 
+    void aSweepThatWasCutShortComesBackAboveItsRun()
+    {
+        openIdle();
+        measure("Quick", "tanh");
+        m_driver->click("everyFloat");
+        waitUntil([&] { return m_driver->window().explorer().chart() != nullptr; });
+        m_driver.emplace();
+        waitUntil([&] { return m_driver->find<QWidget>("resume").isEnabled(); });
+        QCOMPARE(m_driver->run().plan.effort, Effort::Exhaustive);
+        m_driver->click("back");
+        m_driver->settle();
+        QCOMPARE(m_driver->run().plan.effort, Effort::Sample);
+        QCOMPARE(m_driver->run().cells.size(), std::size_t{2});
+    }
+
     void asksBeforeReplacingAnUnsavedRun()
     {
         openIdle();

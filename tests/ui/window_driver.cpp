@@ -6,7 +6,9 @@
 #include "ui/support/task_bar.h"
 
 #include <QAbstractButton>
+#include <QAccessible>
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHeaderView>
@@ -20,6 +22,27 @@
 namespace ulpscope::testing {
 
 using namespace std::chrono_literals;
+
+namespace {
+
+/// The visible widgets of a window that take the focus themselves.
+QList<QWidget*> controlsOf(QWidget& window)
+{
+    QList<QWidget*> controls = window.findChildren<QWidget*>();
+    controls.removeIf([&](const QWidget* widget) {
+        return widget->window() != &window || !widget->isVisible() || widget->focusProxy() ||
+               widget->focusPolicy() == Qt::NoFocus || qobject_cast<const QLabel*>(widget);
+    });
+    return controls;
+}
+
+QString describe(const QWidget& widget)
+{
+    return QString("%1 '%2' in %3")
+        .arg(widget.metaObject()->className(), widget.objectName(), widget.parent()->metaObject()->className());
+}
+
+} // namespace
 
 TemporaryHome::TemporaryHome()
 {
@@ -66,6 +89,32 @@ void tick(QListWidget& list, const QString& start, bool isTicked)
         throw std::runtime_error("No row starts with " + start.toStdString());
     }
     rows.front()->setCheckState(isTicked ? Qt::Checked : Qt::Unchecked);
+}
+
+QStringList obstaclesIn(QWidget& window)
+{
+    QStringList obstacles;
+    const QList<QWidget*> controls = controlsOf(window);
+    window.activateWindow();
+    waitUntil([&] { return QApplication::focusWidget() && QApplication::focusWidget()->window() == &window; });
+    QSet<QWidget*> reached;
+    for (qsizetype press = 0; press < 2 * controls.size(); ++press) {
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+        reached << QApplication::focusWidget();
+    }
+    for (QWidget* control : controls) {
+        // Some kinds of widget give their contents as their name, which says nothing of their purpose.
+        const bool isNamed = qobject_cast<QAbstractButton*>(control)
+                                 ? !QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty()
+                                 : !control->accessibleName().isEmpty();
+        if (!isNamed) {
+            obstacles << describe(*control) + " has no name";
+        }
+        if (control->isEnabled() && !reached.contains(control)) {
+            obstacles << describe(*control) + " is out of reach";
+        }
+    }
+    return controls.isEmpty() ? QStringList{"There are no controls."} : obstacles;
 }
 
 WindowDriver::WindowDriver(const QString& runPath) : m_window(runPath)

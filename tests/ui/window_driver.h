@@ -30,6 +30,9 @@ void waitUntil(const std::function<bool()>& condition);
 /// Ticks the first row that starts so.
 void tick(QListWidget& list, const QString& start, bool isTicked = true);
 
+/// The controls on show that a screen reader could not name, or the Tab key could not reach.
+QStringList obstaclesIn(QWidget& window);
+
 /// Uses a real window through its widgets, as a person would.
 class WindowDriver {
 public:
@@ -89,3 +92,4 @@ private:
 
 /// As QVERIFY(text contains part), showing the text when it does not.
 #define VERIFY_SAYS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))
+#define VERIFY_ACCESSIBLE(window) QVERIFY2(obstaclesIn(window).isEmpty(), qPrintable(obstaclesIn(window).join("; ")))

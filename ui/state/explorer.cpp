@@ -369,7 +369,9 @@ void Explorer::visit(std::shared_ptr<const Run> run, const QString& name, const 
 void Explorer::goBack()
 {
     m_session.goBack();
-    select(m_selectionBefore);
+    if (!m_selectionBefore.cells.empty()) {
+        select(std::exchange(m_selectionBefore, {}));
+    }
 }
 
 void Explorer::countExactly()
