@@ -98,7 +98,8 @@ public:
             if (std::ranges::count(m_results, column) == 0) {
                 m_results.push_back(column);
                 Device device = recordedDevice(m_preview, column);
-                if (std::ranges::count(m_devices, device.id, &Device::id) > 0) {
+                // Results are kept by id, and another heading may spell the numbered one too.
+                while (std::ranges::count(m_devices, device.id, &Device::id) > 0) {
                     device.id.value += fmt::format("-{}", column.value + 1);
                 }
                 m_devices.push_back(std::move(device));

@@ -249,6 +249,20 @@ private slots:
         QCOMPARE(cli({"show", run, "--json"}).list("results"), ended.list("results"));
     }
 
+    void columnsOfResultsWithLikeHeadingsStayApart()
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("alike.csv");
+        std::ofstream(file.toStdString()) << "x,a-4,a,A\n1,1,2,3\n";
+        const QJsonArray results = cli({"sweep", "x", "--inputs", file, "--result", "2", "--result", "3", "--result",
+                                        "4", "--device", "host", "--json"})
+                                       .list("results");
+        QCOMPARE(results.size(), 4);
+        QCOMPARE(results[1]["scaled_error"], 0);
+        QCOMPARE(results[2]["scaled_error"], 1);
+        QCOMPARE(results[3]["scaled_error"], 2);
+    }
+
     void checkFailsOnABrokenCell()
     {
         const QStringList cancelling{"sweep", "(x + 1e8f) - 1e8f", "--range", "x=0:1", "--samples",
