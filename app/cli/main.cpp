@@ -6,6 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <cmath>
+
 namespace {
 
 using namespace ulpscope;
@@ -31,7 +33,11 @@ void addCheckFlag(CLI::App& command, Arguments& arguments)
 
 CLI::Validator seconds()
 {
-    return CLI::Range(0.001, 1e6).description("");
+    // NaN is neither below nor above a range, so a range alone lets it through.
+    const auto refuseNan = [](const std::string& text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? "Value " + text + " is not a number" : "";
+    };
+    return CLI::Validator(refuseNan, "") & CLI::Range(0.001, 1e6).description("");
 }
 
 void addTimeoutFlag(CLI::App& command, Arguments& arguments)
@@ -123,7 +129,6 @@ void addOneInputFlags(CLI::App& command, Arguments& arguments)
 
 void addAdviceFlags(CLI::App& command, Arguments& arguments)
 {
-
     addFormula(command, arguments);
     command.add_option("--suite", arguments.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
     addRepeatable(command, "--probe", arguments.probes, "NAME", "Only this probe of the suite.")->needs("--suite");

@@ -22,7 +22,10 @@ void check(const AdviceQuestion& question)
     if (plan.widths.size() != 1 || plan.effort != Effort::Sample) {
         throw InputError("Advice is for one width, and on sampled inputs.");
     }
-    if (!(question.tolerance.limit >= 0)) {
+    if (!std::isfinite(question.tolerance.limit)) {
+        throw InputError("A tolerance must be a finite number.");
+    }
+    if (question.tolerance.limit < 0) {
         throw InputError("A tolerance cannot be negative.");
     }
     for (const OptionSet& options : plan.optionSets) {

@@ -163,6 +163,11 @@ private slots:
         QTest::newRow("options") << QStringList{"run", "quick", "--options=fast"} << 2 << "not a build option";
         QTest::newRow("width") << QStringList{"run", "quick", "--width", "5"} << 2 << "--width";
         QTest::newRow("samples") << QStringList{"run", "quick", "--samples", "-3"} << 2 << "samples";
+        QTest::newRow("huge timeout") << QStringList{"sweep", "x", "--timeout", "1e300"} << 2 << "not in range";
+        QTest::newRow("NaN timeout") << QStringList{"sweep", "x", "--timeout", "nan"} << 2 << "not a number";
+        QTest::newRow("NaN search") << QStringList{"sweep", "x", "--search", "nan"} << 2 << "not a number";
+        QTest::newRow("tolerance") << QStringList{"advise", "x", "--tolerance", "inf", "--device", "host"} << 2
+                                   << "finite number";
         QTest::newRow("formula") << QStringList{"sweep", "exp(x"} << 2 << "character 6";
         QTest::newRow("file") << QStringList{"show", "/no/such.ulprun"} << 2 << "No such file";
         QTest::newRow("missing input") << QStringList{"eval", "x + y", "--input", "x=1"} << 2 << "y has no value";
