@@ -1,7 +1,5 @@
 #include "core/formula/expression_parser.h"
 
-#include "core/base/text.h"
-
 #include <fmt/core.h>
 
 namespace ulpscope {
@@ -110,7 +108,7 @@ NodeId ExpressionParser::valueOf(const std::string& name, SourceSpan span, Scala
 
 std::optional<ScalarType> ExpressionParser::declaredType(const std::string& name) const
 {
-    const auto declared = m_names.declaredTypes.find(split(name, '[').front());
+    const auto declared = m_names.declaredTypes.find(arrayName(name));
     return declared == m_names.declaredTypes.end() ? std::nullopt : std::optional(declared->second);
 }
 

@@ -1,6 +1,7 @@
 #include "core/formula/formula.h"
 
 #include "core/base/text.h"
+#include "core/formula/lexer.h"
 
 #include <fmt/core.h>
 
@@ -62,7 +63,7 @@ int precedenceOf(Operator operation)
 std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
 {
     const std::string spelled = join(words(name), "");
-    for (const std::string& candidate : {spelled, split(spelled, '[').front()}) {
+    for (const std::string& candidate : {spelled, arrayName(spelled)}) {
         if (const auto found = std::ranges::find(inputs, candidate, &Port::name); found != inputs.end()) {
             return found - inputs.begin();
         }

@@ -168,4 +168,9 @@ Scalar literalValue(const Token& token)
     return *value;
 }
 
+std::string arrayName(std::string_view name)
+{
+    return std::string(name.substr(0, name.find('[')));
+}
+
 } // namespace ulpscope

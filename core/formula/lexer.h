@@ -18,4 +18,7 @@ std::vector<Token> tokenize(std::string_view text);
 /// The value of a Number token, in the type that C gives it. Throws FormulaError.
 Scalar literalValue(const Token& token);
 
+/// The `v` of `v[i]`; a name without a subscript, itself.
+std::string arrayName(std::string_view name);
+
 } // namespace ulpscope

@@ -1,13 +1,12 @@
 #include "core/formula/parser.h"
 
-#include "core/base/text.h"
 #include "core/formula/expression_parser.h"
 #include "core/formula/work_items.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -56,11 +55,7 @@ public:
         if (!result) {
             throw FormulaError("a formula must end in an expression, such as exp(x).", m_tokens.peek().span);
         }
-        const bool keepsType = !isFloating(m_formula[*result].type) || storesHalf(m_formula[*result]);
-        const NodeId stored = keepsType ? *result : m_tree.promoted(*result, m_formula.type);
-        m_formula.outputs.insert(m_formula.outputs.begin(), {"result", m_formula[stored].type, stored});
-        checkHalfStores();
-        shortenArrayNames();
+        m_tree.finish(*result);
         return std::move(m_formula);
     }
 
@@ -69,20 +64,6 @@ private:
         NodeId when;
         NodeId value;
     };
-
-    static bool storesHalf(const Node& node)
-    {
-        return node.kind == Node::Kind::Conversion && node.conversion.spelling == Conversion::Spelling::StoreHalf;
-    }
-
-    void checkHalfStores() const
-    {
-        for (const Node& node : m_formula.nodes) {
-            if (storesHalf(node) && &node != &m_formula[m_formula.outputs.front().node]) {
-                throw FormulaError("vstore_half has no value, so it can only be the last statement.", node.span);
-            }
-        }
-    }
 
     /// The value that it leaves as the result, if it leaves one.
     std::optional<NodeId> statement()
@@ -127,37 +108,18 @@ private:
     bool skipBoundsCheck()
     {
         const std::size_t start = m_tokens.position();
+        const bool hasEarlierResult = !m_returns.empty() || m_hasStored;
         if (m_tokens.accept("(") && m_subscripts.areBoundedBy(m_tokens.skipIndex()) && m_tokens.accept(")") &&
-            (onlyLeaves() || guardsTheRest())) {
+            (nextOnlyLeaves(m_tokens) || (!hasEarlierResult && nextIsLast(m_tokens)))) {
             return true;
         }
         m_tokens.rewindTo(start);
         return false;
     }
 
-    bool onlyLeaves() const
-    {
-        const std::size_t brace = m_tokens.peek().text == "{" ? 1 : 0;
-        return m_tokens.peek(brace).text == "return" && m_tokens.peek(brace + 1).text == ";";
-    }
-
-    /// Whether the next statement is the last, with no result before it to fall back on.
-    bool guardsTheRest() const
-    {
-        std::size_t ahead = 0;
-        for (int open = 0; m_tokens.peek(ahead).kind != Token::Kind::End;) {
-            const std::string_view text = m_tokens.peek(ahead++).text;
-            open += text == "{" ? 1 : text == "}" ? -1 : 0;
-            if (open <= 0 && (text == ";" || text == "}")) {
-                break;
-            }
-        }
-        return m_returns.empty() && !m_hasStored && m_tokens.peek(ahead).kind == Token::Kind::End;
-    }
-
     std::optional<NodeId> guarded()
     {
-        if (!onlyLeaves()) {
+        if (!nextOnlyLeaves(m_tokens)) {
             return statement();
         }
         const bool isBlock = m_tokens.accept("{");
@@ -321,19 +283,6 @@ private:
         const ScalarType type = m_expressions.declaredType(name).value_or(isFloatingName ? m_formula.type : node.type);
         m_lastTarget = name;
         return m_names.values[name] = named(name, value, type);
-    }
-
-    /// `v[i]` is called `v` unless another input is also part of v.
-    void shortenArrayNames()
-    {
-        const std::vector<Port> inputs = m_formula.inputs;
-        for (Port& input : m_formula.inputs) {
-            const std::string array = split(input.name, '[').front();
-            if (std::ranges::count(inputs, array, [](const Port& other) { return split(other.name, '[').front(); }) ==
-                1) {
-                input.name = array;
-            }
-        }
     }
 
     Formula m_formula;

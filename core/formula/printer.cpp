@@ -24,7 +24,7 @@ public:
     {
         for (const std::vector<Port>* ports : {&formula.inputs, &formula.outputs}) {
             std::ranges::transform(*ports, std::inserter(m_taken, m_taken.end()),
-                                   [](const Port& port) { return split(port.name, '[').front(); });
+                                   [](const Port& port) { return arrayName(port.name); });
         }
         m_result = formula.outputs.front().node;
         if (formula[m_result].kind == Node::Kind::Variable && m_result.value + 1 == formula.nodes.size()) {
@@ -66,7 +66,7 @@ public:
         }
         std::set<std::string> declared;
         for (const Port& input : m_formula.inputs) {
-            if (const std::string array = split(input.name, '[').front();
+            if (const std::string array = arrayName(input.name);
                 input.type != m_formula.type && declared.insert(array).second) {
                 lines.push_back(fmt::format("{} {}; ", nameOf(input.type), array));
             }

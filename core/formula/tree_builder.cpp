@@ -1,5 +1,7 @@
 #include "core/formula/tree_builder.h"
 
+#include "core/formula/lexer.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,6 +21,23 @@ ScalarType commonType(ScalarType first, ScalarType second)
         return isFloating(first) ? first : second;
     }
     return integerPromotion(std::max(first, second));
+}
+
+bool storesHalf(const Node& node)
+{
+    return node.kind == Node::Kind::Conversion && node.conversion.spelling == Conversion::Spelling::StoreHalf;
+}
+
+/// `v[i]` is called `v` unless another input is also part of v.
+void shortenArrayNames(std::vector<Port>& inputs)
+{
+    std::vector<std::string> arrays(inputs.size());
+    std::ranges::transform(inputs, arrays.begin(), arrayName, &Port::name);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (std::ranges::count(arrays, arrays[i]) == 1) {
+            inputs[i].name = arrays[i];
+        }
+    }
 }
 
 } // namespace
@@ -153,6 +172,19 @@ NodeId TreeBuilder::secondOutput(NodeId call)
 NodeId TreeBuilder::promoted(NodeId operand, ScalarType type)
 {
     return converted(operand, type, Node::Kind::Promotion, m_formula[operand].span);
+}
+
+void TreeBuilder::finish(NodeId result)
+{
+    const bool keepsType = !isFloating(m_formula[result].type) || storesHalf(m_formula[result]);
+    const NodeId stored = keepsType ? result : promoted(result, m_formula.type);
+    m_formula.outputs.insert(m_formula.outputs.begin(), {"result", m_formula[stored].type, stored});
+    for (const Node& node : m_formula.nodes) {
+        if (storesHalf(node) && &node != &m_formula[stored]) {
+            throw FormulaError("vstore_half has no value, so it can only be the last statement.", node.span);
+        }
+    }
+    shortenArrayNames(m_formula.inputs);
 }
 
 NodeId TreeBuilder::add(Node node)

@@ -26,6 +26,9 @@ public:
     /// The conversion that an assignment makes.
     NodeId promoted(NodeId operand, ScalarType type);
 
+    /// Makes the node the formula's result, and gives the inputs their final names. Nothing may be added after it.
+    void finish(NodeId result);
+
 private:
     NodeId add(Node node);
     NodeId converted(NodeId operand, ScalarType type, Node::Kind kind, SourceSpan span);

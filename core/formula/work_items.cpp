@@ -1,7 +1,5 @@
 #include "core/formula/work_items.h"
 
-#include "core/formula/lexer.h"
-
 #include <algorithm>
 #include <utility>
 
@@ -23,6 +21,25 @@ bool asksOpenClsPosition(std::string_view expression)
 bool asksCudasPosition(std::string_view expression)
 {
     return mentions(expression, {"threadIdx.", "blockIdx.", "blockDim.", "gridDim."});
+}
+
+bool nextOnlyLeaves(const TokenCursor& tokens)
+{
+    const std::size_t brace = tokens.peek().text == "{" ? 1 : 0;
+    return tokens.peek(brace).text == "return" && tokens.peek(brace + 1).text == ";";
+}
+
+bool nextIsLast(const TokenCursor& tokens)
+{
+    std::size_t ahead = 0;
+    for (int open = 0; tokens.peek(ahead).kind != Token::Kind::End;) {
+        const std::string_view text = tokens.peek(ahead++).text;
+        open += text == "{" ? 1 : text == "}" ? -1 : 0;
+        if (open <= 0 && (text == ";" || text == "}")) {
+            break;
+        }
+    }
+    return tokens.peek(ahead).kind == Token::Kind::End;
 }
 
 Subscripts::Subscripts(std::string_view formula)

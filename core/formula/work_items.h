@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/formula/token_cursor.h"
+
 #include <set>
 #include <string>
 
@@ -10,6 +12,11 @@ namespace ulpscope {
 bool asksOpenClsPosition(std::string_view expression);
 /// As `blockIdx.x * blockDim.x + threadIdx.x` does.
 bool asksCudasPosition(std::string_view expression);
+
+/// Whether the next statement is a `return` without a value, as it is after `if (i >= n)`.
+bool nextOnlyLeaves(const TokenCursor& tokens);
+/// Whether the next statement ends the formula, as the one that `if (i < n)` guards does.
+bool nextIsLast(const TokenCursor& tokens);
 
 /// The names that stand between a formula's square brackets.
 class Subscripts {
