@@ -7,16 +7,6 @@ namespace ulpscope {
 namespace json {
 namespace {
 
-template <typename Items, typename Convert>
-Json arrayOf(const Items& items, Convert convert)
-{
-    Json array = Json::array();
-    for (const auto& item : items) {
-        array.push_back(convert(item));
-    }
-    return array;
-}
-
 Json ulpsOf(const std::optional<Ulps>& error)
 {
     return error ? Json(error->value) : Json();

@@ -14,7 +14,7 @@
 namespace ulpscope {
 namespace {
 
-using json::Json, json::orNull, json::textOf;
+using json::arrayOf, json::Json, json::orNull, json::textOf;
 
 Json deviceJson(const Device& device)
 {
@@ -57,15 +57,6 @@ Json deviceJson(const Device& device)
             {"behaviour", behaviour},
             {"image_formats", formats},
             {"note", orNull(device.note)}};
-}
-
-Json devicesArray(const std::vector<Device>& devices)
-{
-    Json array = Json::array();
-    for (const Device& device : devices) {
-        array.push_back(deviceJson(device));
-    }
-    return array;
 }
 
 Json witnessJson(const std::optional<Witness>& witness, const Formula& formula, Width width)
@@ -140,7 +131,7 @@ Json cellJson(const Plan& plan, const Cell& cell)
               {"runs_as", orNull(runsAs(probe.formula, device))},
               {"status", nameOf(cell.status)},
               {"message", orNull(cell.message)},
-              // The contract knows three kinds of coverage, and a cancelled sweep is a sample of the whole.
+              // Scripts expect three kinds of coverage, and a cancelled sweep is a sample of the whole.
               {"coverage", nameOf(figures.coverage == Coverage::Partial ? Coverage::Sampled : figures.coverage)},
               {"partial", figures.coverage == Coverage::Partial},
               {"count", figures.count},
@@ -189,12 +180,11 @@ Json json::inputsOf(const Formula& formula, const std::vector<Row>& samples)
 
 std::string devicesJson(const Inventory& inventory)
 {
-    Json errors = Json::array();
-    for (const DriverError& error : inventory.driverErrors) {
-        errors.push_back({{"driver", error.driver}, {"message", error.message}});
-    }
+    const Json errors = arrayOf(inventory.driverErrors, [](const DriverError& error) {
+        return Json{{"driver", error.driver}, {"message", error.message}};
+    });
     return textOf(
-        {{"devices", devicesArray(inventory.devices)}, {"driver_errors", errors}, {"advice", inventory.advice}});
+        {{"devices", arrayOf(inventory.devices, deviceJson)}, {"driver_errors", errors}, {"advice", inventory.advice}});
 }
 
 std::string probesJson()
@@ -211,19 +201,14 @@ std::string probesJson()
 
 std::string runJson(const Run& run, const std::optional<RunTime>& time)
 {
-    Json findings = Json::array();
-    for (const Finding& finding : findingsOf(run)) {
-        findings.push_back(finding.sentence);
-    }
-    Json results = Json::array();
-    for (const CellKey& key : run.plan.cells()) {
+    const Json findings = arrayOf(findingsOf(run), [](const Finding& finding) { return finding.sentence; });
+    const Json results = arrayOf(run.plan.cells(), [&](const CellKey& key) {
         const Cell* cell = run.find(key);
-        results.push_back(
-            cellJson(run.plan, cell ? *cell : Cell{key, Status::Cancelled, "The run ended before this cell."}));
-    }
+        return cellJson(run.plan, cell ? *cell : Cell{key, Status::Cancelled, "The run ended before this cell."});
+    });
     Json json{{"findings", findings},
               {"started", run.started},
-              {"devices", devicesArray(run.plan.devices)},
+              {"devices", arrayOf(run.plan.devices, deviceJson)},
               {"results", results}};
     const auto addAnswers = [&](const char* name, const auto& answers) {
         for (const auto& answer : answers) {

@@ -33,6 +33,16 @@ inline Json orNull(const std::string& text)
     return text.empty() ? Json() : Json(text);
 }
 
+template <typename Items, typename Convert>
+Json arrayOf(const Items& items, Convert convert)
+{
+    Json array = Json::array();
+    for (const auto& item : items) {
+        array.push_back(convert(item));
+    }
+    return array;
+}
+
 /// By input name. A vector's lanes are joined by commas, as on the command line.
 Json inputsOf(const Formula& formula, const std::vector<Row>& samples);
 

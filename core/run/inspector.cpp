@@ -1,13 +1,14 @@
 #include "core/run/inspector.h"
 
+#include "core/number/merged_rows.h"
+
 #include <algorithm>
 
 namespace ulpscope {
-
 namespace {
 
-/// The generated and the extra inputs together, and the order in which they were merged; none without extras.
-std::pair<Table, std::vector<std::size_t>> storedInputs(const Probe& probe, const Cell& cell)
+/// The generated and the extra inputs together. Without extras there is no order, and a file's equal rows all stay.
+MergedRows storedInputs(const Probe& probe, const Cell& cell)
 {
     Table inputs = generateInputs(probe.inputs, probe.formula, cell.key.width);
     if (cell.results.values.empty() || cell.results.values.front().size() != rowCount(inputs)) {
@@ -16,9 +17,7 @@ std::pair<Table, std::vector<std::size_t>> storedInputs(const Probe& probe, cons
     if (cell.extraInputs.empty()) {
         return {std::move(inputs), {}};
     }
-    appendRows(inputs, unpack(cell.extraInputs));
-    std::vector<std::size_t> order = distinctRowsInOrder(inputs);
-    return {selectRows(inputs, order), std::move(order)};
+    return mergeRows(std::move(inputs), unpack(cell.extraInputs));
 }
 
 Results storedResults(const Cell& cell, const std::vector<std::size_t>& order)

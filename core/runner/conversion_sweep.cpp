@@ -1,6 +1,7 @@
 #include "core/runner/conversion_sweep.h"
 
 #include "core/base/parallel.h"
+#include "core/runner/bin_hashes.h"
 #include "core/runner/telling_samples.h"
 #include "core/sweep/conversion_screen.h"
 
@@ -47,13 +48,11 @@ Cell sweepConversion(const CellJob& job)
     const bool isWhole = bins.size() == domain.binCount();
 
     Counts counts;
-    Column hashes(ScalarType::ULong);
-    Fingerprint fingerprint;
+    std::vector<Fingerprint> hashes;
     Table suspects;
     for (std::size_t bin = 0; bin < bins.size(); ++bin) {
         counts += bins[bin].counts;
-        hashes.append({ScalarType::ULong, Bits(bins[bin].hash.value)});
-        fingerprint.value += bins[bin].hash.value;
+        hashes.push_back(bins[bin].hash);
         for (const auto& [index, result] : bins[bin].witnesses) {
             if (result == sentinelValue(Sentinel::First, result.type())) {
                 appendRow(suspects, domain.inputsAt(index));
@@ -72,8 +71,7 @@ Cell sweepConversion(const CellJob& job)
     Cell cell = samples.toCell(
         samples.assess({}),
         {isWhole ? Coverage::Exhaustive : Coverage::Partial, domain.bins(0, bins.size()).count, counts}, {});
-    cell.figures->fingerprint = fingerprint;
-    cell.binHashes.emplace(hashes);
+    setBinHashes(cell, hashes);
     cell.sweepTime = clock.elapsed() - (job.backend.timeSpent().building - builtBefore);
     return cell;
 }

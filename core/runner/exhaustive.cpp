@@ -1,5 +1,6 @@
 #include "core/runner/exhaustive.h"
 
+#include "core/runner/bin_hashes.h"
 #include "core/runner/conversion_sweep.h"
 #include "core/runner/telling_samples.h"
 #include "core/sweep/device_screener.h"
@@ -184,24 +185,21 @@ private:
     /// `counts` is what became of the samples that the screen was unsure of.
     Cell cellFrom(const Assessment& assessment, Coverage coverage, Counts counts)
     {
-        Column hashes(ScalarType::ULong);
-        Fingerprint fingerprint;
+        std::vector<Fingerprint> hashes;
         for (const BinSummary& bin : m_bins) {
             counts.undefined += bin.countOf(KIND_UNDEFINED);
             counts.flushed += bin.countOf(KIND_FLUSHED);
             counts.specialMismatches +=
                 bin.countOf(KIND_WRONG_ZERO) + bin.countOf(KIND_WRONG_INFINITY) + bin.countOf(KIND_WRONG_NAN);
             (m_suspectResults.unwritten.empty() ? counts.undecided : counts.unwritten) += bin.countOf(KIND_SENTINEL);
-            hashes.append({ScalarType::ULong, Bits(bin.words[WORD_HASH])});
-            fingerprint.value += bin.words[WORD_HASH];
+            hashes.emplace_back(bin.words[WORD_HASH]);
         }
         Cell cell = m_samples.toCell(assessment, {coverage, m_task.domain.bins(0, m_bins.size()).count, counts}, {});
         cell.message = m_remark;
-        cell.figures->fingerprint = fingerprint;
         if (m_device && m_device->timePerValue()) {
             cell.figures->timePerValue = m_device->timePerValue();
         }
-        cell.binHashes.emplace(hashes);
+        setBinHashes(cell, hashes);
         cell.sweepTime = m_clock.elapsed() - (m_job.backend.timeSpent().building - m_builtBefore);
         return cell;
     }

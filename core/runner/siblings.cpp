@@ -1,5 +1,7 @@
 #include "core/runner/siblings.h"
 
+#include "core/number/merged_rows.h"
+
 namespace ulpscope {
 
 std::optional<Cell> withSiblingsWorstInputs(const Plan& plan, const Cell& cell, std::span<const Cell> all,
@@ -21,12 +23,10 @@ std::optional<Cell> withSiblingsWorstInputs(const Plan& plan, const Cell& cell, 
         return std::nullopt;
     }
     const Results more = backend.run({&plan[cell.key.probe].formula, cell.key.width, cell.key.options}, wanted).results;
-    Table inputs = unpack(cell.extraInputs);
-    appendRows(inputs, wanted);
-    const std::vector<std::size_t> order = distinctRowsInOrder(inputs);
+    const MergedRows extras = mergeRows(unpack(cell.extraInputs), wanted);
     Cell extended = cell;
-    extended.extraInputs = pack(selectRows(inputs, order));
-    extended.extraResults = PackedResults::of(mergeResults(cell.extraResults.unpack(), more, order));
+    extended.extraInputs = pack(extras.rows);
+    extended.extraResults = PackedResults::of(mergeResults(cell.extraResults.unpack(), more, extras.order));
     return extended;
 }
 

@@ -1,5 +1,7 @@
 #include "core/runner/telling_samples.h"
 
+#include "core/number/merged_rows.h"
+
 #include <algorithm>
 
 namespace ulpscope {
@@ -31,11 +33,9 @@ void TellingSamples::setLanes(const Row& inputs, std::vector<Row> lanes)
 
 Assessment TellingSamples::assess(const std::stop_token& stop) const
 {
-    Table inputs = m_job.shared.reference->inputs();
-    appendRows(inputs, m_extraInputs);
-    const std::vector<std::size_t> order = distinctRowsInOrder(inputs);
+    auto [inputs, order] = mergeRows(m_job.shared.reference->inputs(), m_extraInputs);
     const auto reference =
-        std::make_shared<const Reference>(m_job.probe().formula, m_job.key.width, selectRows(inputs, order), stop);
+        std::make_shared<const Reference>(m_job.probe().formula, m_job.key.width, std::move(inputs), stop);
     return {reference, m_job.judge(), mergeResults(m_generated.results, m_extraResults, order),
             m_job.shared.isGraded ? reference->scale(stop) : 0, stop};
 }
@@ -58,13 +58,13 @@ Cell TellingSamples::toCell(const Assessment& assessment, Provenance provenance,
     }
     provenance.isGraded = m_job.shared.isGraded;
 
-    const std::vector<std::size_t> order = distinctRowsInOrder(m_extraInputs);
+    const MergedRows extras = mergeRows(m_extraInputs, {});
     Cell cell{.key = m_job.key,
               .status = Status::Ok,
               .figures = summarise(assessment, provenance, stop),
               .results = PackedResults::of(m_generated.results),
-              .extraInputs = pack(selectRows(m_extraInputs, order)),
-              .extraResults = PackedResults::of(mergeResults(m_extraResults, {}, order))};
+              .extraInputs = pack(extras.rows),
+              .extraResults = PackedResults::of(mergeResults(m_extraResults, {}, extras.order))};
     if (provenance.isGraded) {
         const Assessment strict = Assessment::ofIeee(assessment.sharedReference(), m_job.probe().formula,
                                                      m_job.key.width, assessment.scale(), stop);

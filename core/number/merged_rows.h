@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/number/column.h"
+
+namespace ulpscope {
+
+/// The distinct rows of two tables, in ascending order. Of equal rows, the first table's is kept.
+struct MergedRows {
+    Table rows;
+    /// Where each came from, counting through the first table and then the second. `mergeResults` takes it.
+    std::vector<std::size_t> order;
+};
+
+MergedRows mergeRows(Table first, const Table& second);
+
+} // namespace ulpscope
