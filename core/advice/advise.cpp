@@ -5,6 +5,7 @@
 #include "core/advice/option_search.h"
 #include "core/advice/variant_probes.h"
 #include "core/diagnosis/hazards.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -245,7 +246,7 @@ private:
     /// The samples may hold no NaN, but a formula that looks for one expects to meet it.
     bool deletesTest(const OptionSet& options) const
     {
-        return (options.enables("-cl-finite-math-only") || options.enables("-cl-unsafe-math-optimizations")) &&
+        return (options.enables(opencl_flags::finiteMath) || options.enables(opencl_flags::unsafeMath)) &&
                std::ranges::any_of(m_question.plan.probes,
                                    [](const Probe& probe) { return testsForNonFinite(probe.formula); });
     }

@@ -1,6 +1,7 @@
 #include "core/advice/option_search.h"
 
 #include "core/base/text.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -10,8 +11,6 @@
 
 namespace ulpscope {
 namespace {
-
-constexpr const char* correctlyRounded = "-cl-fp32-correctly-rounded-divide-sqrt";
 
 std::vector<OptionSet> keepingNeutralFlags(const OptionSet& asked, const std::vector<std::string>& sets)
 {
@@ -59,8 +58,10 @@ std::vector<OptionSet> speedCandidates(const Device& device, const OptionSet& as
     }
     // Every liberty short of rougher functions.
     sets.emplace_back(device.api == Api::Cuda
-                          ? "--ftz=true --prec-div=false --prec-sqrt=false"
-                          : "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -cl-finite-math-only");
+                          ? join({cuda_flags::flushToZero, cuda_flags::roughDivide, cuda_flags::roughSqrt}, " ")
+                          : join({opencl_flags::madEnable, opencl_flags::noSignedZeros, opencl_flags::denormsAreZero,
+                                  opencl_flags::finiteMath},
+                                 " "));
     return keepingNeutralFlags(asked, sets);
 }
 
@@ -70,10 +71,10 @@ std::vector<OptionSet> strictCandidates(const Device& device, const OptionSet& a
         return {};
     }
     const std::string unfused(OptionSet::contractionOff);
-    return keepingNeutralFlags(
-        asked, canRoundCorrectly(device)
-                   ? std::vector<std::string>{correctlyRounded, unfused, unfused + " " + correctlyRounded}
-                   : std::vector{unfused});
+    return keepingNeutralFlags(asked, canRoundCorrectly(device)
+                                          ? std::vector<std::string>{opencl_flags::correctDivideSqrt, unfused,
+                                                                     unfused + " " + opencl_flags::correctDivideSqrt}
+                                          : std::vector{unfused});
 }
 
 std::vector<OptionSet> matchCandidates(const Device& device)
@@ -82,8 +83,8 @@ std::vector<OptionSet> matchCandidates(const Device& device)
     if (device.api == Api::Cuda) {
         std::ranges::transform(cudaOptionSets(), std::back_inserter(flags), &OptionSet::text);
     } else if (device.api == Api::OpenCl) {
-        flags = {correctlyRounded, std::string(OptionSet::contractionOff), "-cl-denorms-are-zero", "-cl-mad-enable",
-                 "-cl-fast-relaxed-math"};
+        flags = {opencl_flags::correctDivideSqrt, std::string(OptionSet::contractionOff), opencl_flags::denormsAreZero,
+                 opencl_flags::madEnable, opencl_flags::fastRelaxedMath};
         flags.erase(flags.begin(), flags.begin() + (canRoundCorrectly(device) ? 0 : 1));
     }
     std::vector<OptionSet> sets = subsetsOf(flags);

@@ -5,6 +5,7 @@
 #include "core/diagnosis/variants.h"
 #include "core/diagnosis/wording.h"
 #include "core/formula/parser.h"
+#include "core/spec/flag_names.h"
 #include "core/spec/judge.h"
 
 #include <fmt/core.h>
@@ -13,10 +14,6 @@
 
 namespace ulpscope {
 namespace {
-
-constexpr std::string_view unsafeMath = "-cl-unsafe-math-optimizations";
-constexpr std::string_view finiteMath = "-cl-finite-math-only";
-constexpr std::string_view floatConstants = "-cl-single-precision-constant";
 
 bool divides(const Node& node)
 {
@@ -114,7 +111,7 @@ private:
 
     Finding byLiterals()
     {
-        if (m_trials.device().has(ScalarType::Double) && !m_options.enables(floatConstants)) {
+        if (m_trials.device().has(ScalarType::Double) && !m_options.enables(opencl_flags::floatConstants)) {
             return std::nullopt;
         }
         const std::optional<std::string> text = withFloatLiterals(m_formula);
@@ -163,7 +160,7 @@ private:
         if (isFlushOf(alone, results, false)) {
             return Cause::Flush;
         }
-        if ((m_options.enables(finiteMath) || m_options.enables(unsafeMath)) &&
+        if ((m_options.enables(opencl_flags::finiteMath) || m_options.enables(opencl_flags::unsafeMath)) &&
             alone.meets(std::not_fn(&Scalar::isFinite))) {
             return Cause::FiniteMath;
         }
@@ -271,7 +268,8 @@ private:
         const auto isZero = [](Scalar value) { return isFloating(value.type()) && value.value() == 0; };
         const bool hasDivide = std::ranges::any_of(m_formula.nodes, divides);
         const std::array<std::pair<Cause, bool>, 7> suspects{
-            {{Cause::FiniteMath, m_options.enables(finiteMath) && m_stepper.meets(std::not_fn(&Scalar::isFinite))},
+            {{Cause::FiniteMath,
+              m_options.enables(opencl_flags::finiteMath) && m_stepper.meets(std::not_fn(&Scalar::isFinite))},
              {Cause::Reassociation, true},
              {Cause::SignedZero, m_stepper.meets(isZero)},
              {Cause::Flush, m_stepper.meets(&Scalar::isSubnormal)},
@@ -283,7 +281,7 @@ private:
             OptionSet stricter = optionsWithout(suspect, options, m_trials.device().api);
             if (suspect == Cause::Reassociation && stricter != options && m_trials.isLive() &&
                 m_trials.device().api == Api::OpenCl) {
-                stricter = stricter.with("-cl-no-signed-zeros").with("-cl-denorms-are-zero");
+                stricter = stricter.with(opencl_flags::noSignedZeros).with(opencl_flags::denormsAreZero);
             }
             if (!m_ieee || !isPossible || stricter == options) {
                 continue;
@@ -321,11 +319,15 @@ OptionSet cudaOptionsWithout(Cause cause, const OptionSet& asked)
     const OptionSet options = asked.nearestInCuda().value_or(asked);
     OptionSet stricter = options;
     switch (cause) {
-    case Cause::Contraction: stricter = options.without("--fmad=true").with("--fmad=false"); break;
-    case Cause::Flush: stricter = options.without("--ftz=true"); break;
-    case Cause::ApproximateDivide: stricter = options.without("--prec-div=false").without("--prec-sqrt=false"); break;
+    case Cause::Contraction: stricter = options.without(cuda_flags::fused).with(cuda_flags::unfused); break;
+    case Cause::Flush: stricter = options.without(cuda_flags::flushToZero); break;
+    case Cause::ApproximateDivide:
+        stricter = options.without(cuda_flags::roughDivide).without(cuda_flags::roughSqrt);
+        break;
     case Cause::Reassociation:
-    case Cause::ApproximateBuiltin: stricter = options.without("--use_fast_math").without("--prec-sqrt=false"); break;
+    case Cause::ApproximateBuiltin:
+        stricter = options.without(cuda_flags::fastMath).without(cuda_flags::roughSqrt);
+        break;
     default: break;
     }
     return stricter == options ? asked : stricter;
@@ -343,16 +345,17 @@ OptionSet optionsWithout(Cause cause, const OptionSet& options, Api api)
     if (api != Api::OpenCl) {
         return api == Api::Cuda ? cudaOptionsWithout(cause, options) : options;
     }
-    const OptionSet strict = options.without(unsafeMath);
+    const OptionSet strict = options.without(opencl_flags::unsafeMath);
     switch (cause) {
-    case Cause::FiniteMath: return options.enables(finiteMath) ? options.without(finiteMath) : strict;
+    case Cause::FiniteMath:
+        return options.enables(opencl_flags::finiteMath) ? options.without(opencl_flags::finiteMath) : strict;
     case Cause::Reassociation:
     case Cause::ApproximateBuiltin: return strict;
-    case Cause::SignedZero: return options.without("-cl-no-signed-zeros");
-    case Cause::Flush: return options.without("-cl-denorms-are-zero");
-    case Cause::LiteralPrecision: return options.without(floatConstants);
-    case Cause::ApproximateDivide: return strict.with("-cl-fp32-correctly-rounded-divide-sqrt");
-    case Cause::Contraction: return options.without("-cl-mad-enable").with(OptionSet::contractionOff);
+    case Cause::SignedZero: return options.without(opencl_flags::noSignedZeros);
+    case Cause::Flush: return options.without(opencl_flags::denormsAreZero);
+    case Cause::LiteralPrecision: return options.without(opencl_flags::floatConstants);
+    case Cause::ApproximateDivide: return strict.with(opencl_flags::correctDivideSqrt);
+    case Cause::Contraction: return options.without(opencl_flags::madEnable).with(OptionSet::contractionOff);
     default: return options;
     }
 }

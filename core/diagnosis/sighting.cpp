@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/diagnosis/allowed_range.h"
 #include "core/number/scalar_text.h"
+#include "core/spec/usual_configs.h"
 
 #include <fmt/core.h>
 
@@ -54,8 +55,8 @@ bool overlap(AllowedRange first, AllowedRange second)
 /// As lax as OpenCL lets a full-profile device be.
 Claims laxClaims()
 {
-    constexpr FpConfig withoutSubnormals{0x3e};
-    constexpr FpConfig withSubnormals{0x3f};
+    constexpr FpConfig withoutSubnormals = withFeatures(everyRoundingMode, {FpFeature::Fma});
+    constexpr FpConfig withSubnormals = withFeatures(withoutSubnormals, {FpFeature::Subnormals});
     return {.types = {{ScalarType::Float, withoutSubnormals},
                       {ScalarType::Half, withoutSubnormals},
                       {ScalarType::Double, withSubnormals}}};

@@ -4,6 +4,7 @@
 #include "core/diagnosis/hazards.h"
 #include "core/diagnosis/variants.h"
 #include "core/measure/summary.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -44,7 +45,7 @@ std::string waiverFor(const Stepper& stepper, const Device& device, const Option
 {
     const Formula& formula = stepper.formula();
     const Rules rules(nullptr, formula.type, device.claims, options, true);
-    if (device.claims.isBoundByOpenCl && options.enables("-cl-unsafe-math-optimizations")) {
+    if (device.claims.isBoundByOpenCl && options.enables(opencl_flags::unsafeMath)) {
         return "These options let the compiler rearrange the formula, so no limit applies to it as a whole.";
     }
     if (!rules.waiver().empty()) {
@@ -53,9 +54,8 @@ std::string waiverFor(const Stepper& stepper, const Device& device, const Option
     if (!rules.bindsNonFinite() && stepper.meets(std::not_fn(&Scalar::isFinite))) {
         return "The compiler may assume that no value is NaN or infinite, and here one is.";
     }
-    if (options.enables("-cl-single-precision-constant")
-            ? withFloatLiterals(formula).has_value()
-            : hasDoubleLiteral(formula) && !device.has(ScalarType::Double)) {
+    if (options.enables(opencl_flags::floatConstants) ? withFloatLiterals(formula).has_value()
+                                                      : hasDoubleLiteral(formula) && !device.has(ScalarType::Double)) {
         return "Here the compiler may read a double literal as a float.";
     }
     if (!definedLanes(stepper.resultOf(stepper.ieee()))) {
@@ -93,7 +93,7 @@ Judgement judgeResult(const Stepper& stepper, const Device& device, const Option
         return {Verdict::Conforms, "It is what IEEE arithmetic gives."};
     }
     if (diagnosis.cause == Cause::Contraction) {
-        return options.enables(OptionSet::contractionOff) && !options.enables("-cl-mad-enable")
+        return options.enables(OptionSet::contractionOff) && !options.enables(opencl_flags::madEnable)
                    ? Judgement{Verdict::Unspecified,
                                "It seems to fuse although contraction is off. x*y+z alone would prove that."}
                    : Judgement{Verdict::Conforms,

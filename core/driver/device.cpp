@@ -1,5 +1,8 @@
 #include "core/driver/device.h"
 
+#include "core/platform/libraries.h"
+#include "core/spec/usual_configs.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,6 +20,19 @@ std::optional<std::string> Device::whyNoImage(const ImageAccess& access) const
     return imageFormats->empty() ? "The device has no images."
                                  : fmt::format("The device cannot {} CL_{}, CL_{} images.", writes ? "write" : "read",
                                                access.format.order, access.format.channelType);
+}
+
+Device hostDevice()
+{
+    constexpr FpConfig ieee = withFeatures(everyRoundingMode, {FpFeature::Subnormals});
+    return {.id = DeviceId("host"),
+            .label = "C library",
+            .name = "The host's C library",
+            .platform = platform::cLibraryName(),
+            .driverVersion = platform::cLibraryVersion(),
+            .api = Api::Host,
+            .claims = {.isBoundByOpenCl = false, .types = {{ScalarType::Float, ieee}, {ScalarType::Double, ieee}}},
+            .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
 }
 
 const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id)

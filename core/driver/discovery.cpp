@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/driver/system_survey.h"
 #include "core/driver/worker_process.h"
-#include "core/platform/libraries.h"
 
 #include <fmt/core.h>
 
@@ -121,19 +120,6 @@ bool holdsAll(const std::vector<Device>& devices, const std::vector<std::string>
 }
 
 } // namespace
-
-Device hostDevice()
-{
-    constexpr FpConfig ieee{0x1f};
-    return {.id = DeviceId("host"),
-            .label = "C library",
-            .name = "The host's C library",
-            .platform = platform::cLibraryName(),
-            .driverVersion = platform::cLibraryVersion(),
-            .api = Api::Host,
-            .claims = {.isBoundByOpenCl = false, .types = {{ScalarType::Float, ieee}, {ScalarType::Double, ieee}}},
-            .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
-}
 
 Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_token& stop)
 {

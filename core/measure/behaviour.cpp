@@ -4,6 +4,7 @@
 #include "core/formula/parser.h"
 #include "core/probe/input_set.h"
 #include "core/reference/ieee.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -146,7 +147,7 @@ std::vector<Observation> observeBehaviour(const Device& device, Backend& backend
                                  observer.rounding(), observer.correctRounding(Divide, {}),
                                  observer.correctRounding(Root, {})});
             if (type == ScalarType::Float && config.has(FpFeature::CorrectDivideSqrt)) {
-                const OptionSet option = OptionSet::parse("-cl-fp32-correctly-rounded-divide-sqrt");
+                const OptionSet option = OptionSet::parse(opencl_flags::correctDivideSqrt);
                 observations.insert(observations.end(),
                                     {observer.correctRounding(Divide, option), observer.correctRounding(Root, option)});
             }

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/descriptions.h"
 #include "core/report/wording.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -162,8 +163,8 @@ private:
                 return cell.figures && cell.figures->grade == grade && cell.key.device == worst->key.device;
             });
             std::ranges::stable_sort(alike, {}, [&](const Cell* cell) {
-                return std::tuple(cell->key.options.flags().size(), !cell->key.options.enables("-cl-fast-relaxed-math"),
-                                  -harm(cell));
+                return std::tuple(cell->key.options.flags().size(),
+                                  !cell->key.options.enables(opencl_flags::fastRelaxedMath), -harm(cell));
             });
             const Cell& cell = *alike.front();
             m_findings.push_back({severity,

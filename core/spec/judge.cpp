@@ -6,6 +6,7 @@
 #include "core/number/scalar_text.h"
 #include "core/number/ulp.h"
 #include "core/spec/direct_rule.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -25,9 +26,9 @@ const Builtin* judgedBuiltin(const Formula& formula, const OptionSet& options)
     const bool hasLiteral =
         std::ranges::any_of(sole->arguments, [&](NodeId id) { return formula[id].kind == Node::Kind::Literal; });
     const bool constantsChange = hasLiteral && formula.type == ScalarType::Double && name != "1/x" &&
-                                 options.enables("-cl-single-precision-constant");
+                                 options.enables(opencl_flags::floatConstants);
     // As x*0.1f + x may become x*1.1f.
-    const bool mayBeRearranged = name == "x*y+z" && options.enables("-cl-unsafe-math-optimizations") &&
+    const bool mayBeRearranged = name == "x*y+z" && options.enables(opencl_flags::unsafeMath) &&
                                  (hasLiteral || std::set(sole->arguments.begin(), sole->arguments.end()).size() < 3);
     return constantsChange || mayBeRearranged ? nullptr : sole->builtin;
 }

@@ -83,7 +83,7 @@ public:
             return fmt::format("it must be within {} of {:.9g}, and exact at 0, 1 and -1", limit().text(),
                                static_cast<double>(normalised(input)));
         case Rule::NormalisedWrite:
-            return fmt::format("the code must be within 0.6 of {:.7g}",
+            return fmt::format("the code must be within {:g} of {:.7g}", static_cast<double>(writeTolerance),
                                static_cast<double>(scaledToCodes(input, result.type())));
         default: return "it must come back unchanged";
         }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -165,8 +166,9 @@ std::optional<OptionSet> OptionSet::nearestInCuda() const
 const std::vector<OptionSet>& cudaOptionSets()
 {
     static const std::vector<OptionSet> sets{
-        OptionSet::parse("--fmad=false"), OptionSet::parse("--ftz=true"), OptionSet::parse("--prec-div=false"),
-        OptionSet::parse("--prec-sqrt=false"), OptionSet::parse("--use_fast_math")};
+        OptionSet::parse(cuda_flags::unfused), OptionSet::parse(cuda_flags::flushToZero),
+        OptionSet::parse(cuda_flags::roughDivide), OptionSet::parse(cuda_flags::roughSqrt),
+        OptionSet::parse(cuda_flags::fastMath)};
     return sets;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -9,8 +10,6 @@
 
 namespace ulpscope {
 namespace {
-
-constexpr std::string_view unsafeMath = "-cl-unsafe-math-optimizations";
 
 /// The cell of limits.tsv, or "none" for a function without a row.
 std::string strictLimit(std::string_view name, ScalarType type, bool isEmbedded)
@@ -41,10 +40,10 @@ std::string waiverFor(bool isCovered, ScalarType type, const Claims& claims, con
     if (const std::string flag = options.unknownFlag(); !flag.empty()) {
         return fmt::format("The specification does not say how {} affects accuracy.", flag);
     }
-    if (options.enables(unsafeMath) && type != ScalarType::Float) {
+    if (options.enables(opencl_flags::unsafeMath) && type != ScalarType::Float) {
         return fmt::format("Relaxed math has no limits for {}.", nameOf(type));
     }
-    if (options.enables(unsafeMath) && !isOpenClC2OrLater(options)) {
+    if (options.enables(opencl_flags::unsafeMath) && !isOpenClC2OrLater(options)) {
         return "Relaxed math has no limits in OpenCL C 1.x; add -cl-std=CL2.0 or -cl-std=CL3.0 to get them.";
     }
     return "";
@@ -88,16 +87,16 @@ Rules::Rules(const Builtin* builtin, ScalarType type, const Claims& claims, cons
     : m_waiver(waiverFor(builtin || hasDirectRule, type, claims, options)), m_ilogb(claims.ilogb)
 {
     const FpConfig config = claims.types.contains(type) ? claims.types.at(type) : FpConfig{~std::uint64_t{0}};
-    m_mayFlush = options.enables("-cl-denorms-are-zero") ||
-                 (type == ScalarType::Float && options.enables("--ftz=true")) ||
+    m_mayFlush = options.enables(opencl_flags::denormsAreZero) ||
+                 (type == ScalarType::Float && options.enables(cuda_flags::flushToZero)) ||
                  (type != ScalarType::Double && !config.has(FpFeature::Subnormals));
     if (!config.has(FpFeature::RoundToNearest) && config.has(FpFeature::RoundToZero)) {
         m_rounding = Rounding::TowardZero;
     }
-    m_bindsSignOfZero = !options.enables("-cl-no-signed-zeros");
-    m_bindsSpecialValues = !options.enables(unsafeMath);
+    m_bindsSignOfZero = !options.enables(opencl_flags::noSignedZeros);
+    m_bindsSpecialValues = !options.enables(opencl_flags::unsafeMath);
     m_bindsNonFinite =
-        m_bindsSpecialValues && !options.enables("-cl-finite-math-only") && config.has(FpFeature::InfinityAndNan);
+        m_bindsSpecialValues && !options.enables(opencl_flags::finiteMath) && config.has(FpFeature::InfinityAndNan);
     if (!builtin) {
         return;
     }
@@ -118,7 +117,7 @@ Rules::Rules(const Builtin* builtin, ScalarType type, const Claims& claims, cons
 
 void Rules::loadLimits(const Builtin& builtin, ScalarType type, const Claims& claims, const OptionSet& options)
 {
-    const bool isRelaxed = options.enables(unsafeMath) && type == ScalarType::Float;
+    const bool isRelaxed = options.enables(opencl_flags::unsafeMath) && type == ScalarType::Float;
     static const std::vector<ResourceRow> relaxedRows = catalogueTable("relaxed-limits.tsv");
     for (const ResourceRow& row : relaxedRows) {
         if (isRelaxed && row.at("name") == builtin.name) {
@@ -130,13 +129,12 @@ void Rules::loadLimits(const Builtin& builtin, ScalarType type, const Claims& cl
         return;
     }
 
-    const bool mayUseMad = builtin.name == "x*y+z" && options.enables("-cl-mad-enable");
+    const bool mayUseMad = builtin.name == "x*y+z" && options.enables(opencl_flags::madEnable);
     std::string limit = strictLimit(mayUseMad && !isRelaxed ? "mad" : builtin.name, type, claims.isEmbeddedProfile);
     const bool isDivideOrSqrt = builtin.name == "x/y" || builtin.name == "1/x" || builtin.name == "sqrt";
     // A driver that takes the option without advertising it has promised nothing.
-    if (isDivideOrSqrt && type == ScalarType::Float && !isRelaxed &&
-        options.enables("-cl-fp32-correctly-rounded-divide-sqrt") && claims.types.contains(type) &&
-        claims.types.at(type).has(FpFeature::CorrectDivideSqrt)) {
+    if (isDivideOrSqrt && type == ScalarType::Float && !isRelaxed && options.enables(opencl_flags::correctDivideSqrt) &&
+        claims.types.contains(type) && claims.types.at(type).has(FpFeature::CorrectDivideSqrt)) {
         limit = "cr";
     }
     addClause(builtin, "", limit);

@@ -194,6 +194,17 @@ private slots:
         QCOMPARE(standing("x * 0.1f + x", "1.5", "1.6500003", {.options = relaxed}), Unjudged);
     }
 
+    void theFlagsThatCodeNamesAreInTheCatalogue()
+    {
+        using namespace opencl_flags;
+        using namespace cuda_flags;
+        for (const char* flag :
+             {madEnable, noSignedZeros, denormsAreZero, finiteMath, unsafeMath, fastRelaxedMath, correctDivideSqrt,
+              floatConstants, fastMath, fused, unfused, flushToZero, roughDivide, roughSqrt}) {
+            QCOMPARE(OptionSet::parse(flag).unknownFlag(), "");
+        }
+    }
+
     void integerOutputsMayHaveSeveralRightAnswers()
     {
         QCOMPARE(standing("remquo(x, y, &quo)", "-1000 1", "-0 -1000"), Passes);
@@ -283,4 +294,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(JudgeTest)
+#include "core/spec/flag_names.h"
 #include "judge_test.moc"
