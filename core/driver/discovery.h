@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/driver/device.h"
+#include "core/platform/hardware.h"
 
 #include <filesystem>
 #include <stdexcept>
@@ -22,7 +23,7 @@ struct Inventory {
 
 struct DiscoverySettings {
     Seconds timeout{10};
-    std::filesystem::path pciDevices = "/sys/bus/pci/devices";
+    std::filesystem::path pciDevices = platform::pciDeviceFolder;
     /// Once devices with all these whole ids are found, slower drivers are not waited for.
     std::vector<std::string> onlyIds;
 };

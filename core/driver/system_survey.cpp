@@ -1,6 +1,7 @@
 #include "core/driver/system_survey.h"
 
 #include "core/base/text.h"
+#include "core/platform/hardware.h"
 #include "core/platform/libraries.h"
 
 #include <fmt/core.h>
@@ -74,16 +75,10 @@ std::vector<std::string> adviceForUnservedGpus(const fs::path& pciDevices, const
         {PciVendor(0x10de), {"an NVIDIA", "nvidia-opencl-icd, with NVIDIA's driver"}},
         {PciVendor(0x1002), {"an AMD", "mesa-opencl-icd, or ROCm's OpenCL runtime"}},
         {PciVendor(0x8086), {"an Intel", "intel-opencl-icd"}}};
-    constexpr std::string_view displayController = "0x03";
-    std::set<PciVendor> present;
-    for (const fs::path& device : entriesOf(pciDevices)) {
-        if (firstLine(device / "class").starts_with(displayController)) {
-            present.emplace(std::strtoul(firstLine(device / "vendor").c_str(), nullptr, 16));
-        }
-    }
+    const auto present = platform::gpuVendorsIn(pciDevices);
     std::vector<std::string> advice;
     for (const auto& [vendor, make] : makes) {
-        if (present.contains(vendor) && !served.contains(vendor)) {
+        if (present.contains(vendor.value) && !served.contains(vendor)) {
             advice.push_back(fmt::format("This machine has {} GPU that no OpenCL driver lists. Install {}.", make.first,
                                          make.second));
         }

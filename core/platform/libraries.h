@@ -8,6 +8,7 @@
 namespace ulpscope::platform {
 
 inline constexpr const char* openClVendorFolder = "/etc/OpenCL/vendors";
+inline constexpr const char* cudaDriverLibrary = "libcuda.so.1";
 
 /// The names under which NVRTC may be installed, best first.
 std::vector<std::string> cudaCompilerLibraries();

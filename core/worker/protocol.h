@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/platform/libraries.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,7 +12,7 @@
 namespace ulpscope::protocol {
 
 /// A worker that is given this library speaks CUDA; any other is an OpenCL driver.
-inline constexpr const char* cudaDriver = "libcuda.so.1";
+inline constexpr const char* cudaDriver = platform::cudaDriverLibrary;
 
 struct ListDevices {};
 
