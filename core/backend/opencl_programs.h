@@ -1,4 +1,4 @@
 #pragma once
 
-// Gives OpenClPrograms, which is DevicePrograms by its first name.
+// For code written against version 0.1, in which DevicePrograms was called OpenClPrograms.
 #include "core/backend/device_programs.h"

@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include <algorithm>
 #include <cctype>
 
 namespace ulpscope {

@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <algorithm>
-
 namespace ulpscope {
 
 std::optional<Conversion> Conversion::named(std::string_view name)

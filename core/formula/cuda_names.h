@@ -16,7 +16,7 @@ std::optional<Conversion> conversionSpelledInCuda(std::string_view name);
 /// What a name such as `__float_as_int` reads its argument's bits as.
 std::optional<ScalarType> typeReinterpretedInCuda(std::string_view name);
 
-/// Every name that those two know.
+/// Every name that `builtinSpelledInCuda` or `conversionSpelledInCuda` knows.
 std::vector<std::string> cudaSpellings();
 
 } // namespace ulpscope

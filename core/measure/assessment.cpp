@@ -151,7 +151,7 @@ SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) co
         const auto badness = [](Standing standing, Outcome outcome, double ulps) {
             return std::tuple(standing == Standing::Violates, outcome, ulps);
         };
-        if (badness(ruling->standing, ruling->outcome, errors[1]) >
+        if (badness(ruling->standing, ruling->outcome, errors[static_cast<std::size_t>(Metric::Ulp)]) >
             badness(error.standing, error.outcome, error.in(Metric::Ulp))) {
             error.output = static_cast<std::uint8_t>(output);
         }

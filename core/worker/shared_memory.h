@@ -4,6 +4,7 @@
 
 namespace ulpscope {
 
+/// Its name in version 0.1, which stays valid.
 using platform::SharedMemory;
 
 } // namespace ulpscope
