@@ -7,7 +7,7 @@ if(NOT ULPSCOPE_SANITIZERS)
 endif()
 
 add_executable(ulpscope-cli cli/main.cpp cli/choices.cpp cli/commands.cpp cli/questions.cpp cli/terminal.cpp)
-target_link_libraries(ulpscope-cli PRIVATE ulpscope_history CLI11::CLI11)
+target_link_libraries(ulpscope-cli PRIVATE ulpscope_advice ulpscope_history ulpscope_platform CLI11::CLI11)
 add_dependencies(ulpscope-cli ulpscope-worker)
 
 install(TARGETS ulpscope-cli ulpscope-worker)

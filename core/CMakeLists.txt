@@ -1,4 +1,5 @@
-# A library for each folder, from the sources in it. Each may use only those listed before it.
+# A library for each folder, from the sources in it. Each may use only those listed before it, in the order of
+# docs/architecture.md. The test architecture/layers holds the includes to that.
 function(ulpscope_library folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(ulpscope_${folder} STATIC ${sources})
@@ -6,32 +7,35 @@ function(ulpscope_library folder)
 endfunction()
 
 ulpscope_library(platform PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-
-# The worker must pull in no shared C++ library: Intel's runtime needs a newer libstdc++ than Debian's.
-add_library(ulpscope_protocol STATIC worker/protocol.cpp)
-target_link_libraries(ulpscope_protocol PUBLIC ulpscope_platform PRIVATE nlohmann_json::nlohmann_json)
-add_library(ulpscope_worker STATIC worker/opencl_service.cpp worker/opencl_image_names.cpp worker/cuda_service.cpp
-    worker/cuda_libraries.cpp)
-target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads PRIVATE OpenCL::OpenCL)
-
-ulpscope_library(base PUBLIC ulpscope_platform fmt::fmt Threads::Threads PRIVATE Boost::headers)
+ulpscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers)
 ulpscope_library(number PUBLIC ulpscope_base PkgConfig::MPFR)
 ulpscope_library(data PUBLIC ulpscope_number PRIVATE Boost::headers ICU::uc libcsv)
 ulpscope_library(formula PUBLIC ulpscope_number)
 ulpscope_library(reference PUBLIC ulpscope_formula)
 ulpscope_library(spec PUBLIC ulpscope_reference)
 ulpscope_library(probe PUBLIC ulpscope_formula)
-ulpscope_library(driver PUBLIC ulpscope_spec ulpscope_protocol)
+
+# The worker must pull in no shared C++ library: Intel's runtime needs a newer libstdc++ than Debian's.
+# So it does not link base, and takes only the header of its stopwatch.
+add_library(ulpscope_protocol STATIC worker/protocol.cpp)
+target_link_libraries(ulpscope_protocol PUBLIC ulpscope_platform PRIVATE nlohmann_json::nlohmann_json)
+add_library(ulpscope_worker STATIC worker/opencl_service.cpp worker/opencl_image_names.cpp worker/cuda_service.cpp
+    worker/cuda_libraries.cpp)
+target_link_libraries(ulpscope_worker PUBLIC ulpscope_protocol Threads::Threads PRIVATE OpenCL::OpenCL)
+
+ulpscope_library(driver PUBLIC ulpscope_spec ulpscope_protocol ulpscope_platform)
 ulpscope_library(backend PUBLIC ulpscope_driver ulpscope_probe)
 ulpscope_library(measure PUBLIC ulpscope_backend PRIVATE PkgConfig::XXHASH)
-ulpscope_library(run PUBLIC ulpscope_measure PRIVATE SQLiteCpp nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
 ulpscope_library(sweep PUBLIC ulpscope_measure)
+ulpscope_library(run PUBLIC ulpscope_measure
+    PRIVATE ulpscope_platform SQLiteCpp nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
 ulpscope_library(runner PUBLIC ulpscope_run ulpscope_sweep ulpscope_data)
 ulpscope_library(diagnosis PUBLIC ulpscope_run)
 ulpscope_library(advice PUBLIC ulpscope_diagnosis ulpscope_runner)
-ulpscope_library(report PUBLIC ulpscope_advice PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+ulpscope_library(report PUBLIC ulpscope_diagnosis ulpscope_runner PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 ulpscope_library(history PUBLIC ulpscope_report PRIVATE nlohmann_json::nlohmann_json)
-ulpscope_library(analysis PUBLIC ulpscope_history)
+# The window links this one alone, and gets the rest of the core through it.
+ulpscope_library(analysis PUBLIC ulpscope_report ulpscope_advice ulpscope_history)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
     ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)

@@ -21,7 +21,7 @@ add_library(ulpscope_fault_driver MODULE fault_driver/fault_driver.cpp)
 
 add_library(ulpscope_test_support STATIC support/drivers.cpp support/random_formula.cpp support/samples.cpp)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_FAULT_DRIVER="$<TARGET_FILE:ulpscope_fault_driver>")
-target_link_libraries(ulpscope_test_support PUBLIC ulpscope_history Qt6::Test rapidcheck)
+target_link_libraries(ulpscope_test_support PUBLIC ulpscope_advice ulpscope_history Qt6::Test rapidcheck)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <fmt/core.h>)
 add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)
@@ -45,6 +45,9 @@ target_compile_definitions(test_driver_lifetime PRIVATE ULPSCOPE_FORKING_DRIVER=
 add_dependencies(test_driver_lifetime ulpscope-cli ulpscope_forking_driver)
 
 add_subdirectory(packaging)
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME architecture/layers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/architecture/layers_test.py)
 
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
