@@ -58,7 +58,7 @@ void addDevices(Document& page, const Run& run)
         rows.push_back({device.label, device.name, device.platform, device.driverVersion, device.apiVersion});
     }
     page.heading("Devices", Level::Section);
-    addTable(page, rows);
+    addTable(page, rows, Face::Text);
 }
 
 /// Cells that say the same share a row.
@@ -165,12 +165,12 @@ std::optional<ReportFormat> reportFormatOf(const QString& path)
     return ending == "htm" ? ReportFormat::Html : fromName<ReportFormat>(ending.toStdString());
 }
 
-void addTable(Document& page, const TextRows& rows)
+void addTable(Document& page, const TextRows& rows, Face face)
 {
     Document::Grid grid{rows.front()};
     for (const std::vector<std::string>& row : std::span(rows).subspan(1)) {
         std::ranges::transform(row, std::back_inserter(grid.rows.emplace_back().fields),
-                               [](const std::string& text) { return Document::Field{text}; });
+                               [&](const std::string& text) { return Document::Field{text, face}; });
     }
     page.add(std::move(grid));
 }

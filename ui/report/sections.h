@@ -19,6 +19,6 @@ void addChanges(Document& page, const RunDiff& diff, const ReportChoices& choice
 void addFigure(Document& page, Chart chart, const ReportChoices& choices);
 
 /// The first row holds the headings.
-void addTable(Document& page, const TextRows& rows);
+void addTable(Document& page, const TextRows& rows, Document::Face face = Document::Face::Number);
 
 } // namespace ulpscope::ui

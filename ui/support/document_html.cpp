@@ -98,10 +98,10 @@ private:
             m_setting.links->push_back(field.action);
             return QString("<a href='#%1'>").arg(m_setting.links->size() - 1) + text + "</a>";
         }
-        // Nothing can scroll on paper, so there only a short text is kept in one piece.
+        // A report must fit its page, so there only a short text is kept in one piece.
         constexpr qsizetype longestUnbroken = 28;
         const bool mustWrap =
-            m_setting.medium == Medium::Paper && field.face == Document::Face::Number && text.size() > longestUnbroken;
+            m_setting.medium != Medium::Window && field.face == Document::Face::Number && text.size() > longestUnbroken;
         if (mustWrap || (field.face == Document::Face::Text && m_setting.medium == Medium::Browser)) {
             return text;
         }
