@@ -5,6 +5,7 @@
 #include "core/advice/option_search.h"
 #include "core/advice/variant_probes.h"
 #include "core/diagnosis/hazards.h"
+#include "core/spec/flag_names.h"
 
 #include <fmt/core.h>
 
@@ -22,7 +23,10 @@ void check(const AdviceQuestion& question)
     if (plan.widths.size() != 1 || plan.effort != Effort::Sample) {
         throw InputError("Advice is for one width, and on sampled inputs.");
     }
-    if (!(question.tolerance.limit >= 0)) {
+    if (!std::isfinite(question.tolerance.limit)) {
+        throw InputError("A tolerance must be a finite number.");
+    }
+    if (question.tolerance.limit < 0) {
         throw InputError("A tolerance cannot be negative.");
     }
     for (const OptionSet& options : plan.optionSets) {
@@ -242,7 +246,7 @@ private:
     /// The samples may hold no NaN, but a formula that looks for one expects to meet it.
     bool deletesTest(const OptionSet& options) const
     {
-        return (options.enables("-cl-finite-math-only") || options.enables("-cl-unsafe-math-optimizations")) &&
+        return (options.enables(opencl_flags::finiteMath) || options.enables(opencl_flags::unsafeMath)) &&
                std::ranges::any_of(m_question.plan.probes,
                                    [](const Probe& probe) { return testsForNonFinite(probe.formula); });
     }
