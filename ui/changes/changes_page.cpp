@@ -16,6 +16,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDir>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
@@ -32,8 +33,9 @@ void choosePath(QComboBox& chooser, const QString& path)
 {
     const QFileInfo file(path);
     if (chooser.findData(file.absoluteFilePath()) < 0) {
-        chooser.insertItem(presentRun + 1, file.fileName() + "  (" + file.absolutePath() + ")",
+        chooser.insertItem(presentRun + 1, file.fileName() + "  (in " + file.absoluteDir().dirName() + ")",
                            file.absoluteFilePath());
+        chooser.setItemData(presentRun + 1, plainToolTip(file.absoluteFilePath().toStdString()), Qt::ToolTipRole);
     }
     chooser.setCurrentIndex(chooser.findData(file.absoluteFilePath()));
 }
