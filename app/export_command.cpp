@@ -15,6 +15,7 @@
 
 #include <fmt/core.h>
 
+#include <QFileInfo>
 #include <set>
 
 namespace ulpscope {
@@ -83,24 +84,53 @@ bool isNarrowed(const QCommandLineParser& arguments)
                                [&](const char* option) { return arguments.isSet(option); });
 }
 
-/// The run as if only the cells that were asked for had been measured.
-std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const QCommandLineParser& arguments)
+/// The run as if only these cells had been measured.
+std::shared_ptr<const Run> onlyOf(const Run& whole, const std::vector<CellKey>& keys)
 {
-    if (!isNarrowed(arguments)) {
-        return whole;
-    }
-    const std::vector<CellKey> keys = cellsAskedFor(whole->plan, arguments);
-    Run run{whole->plan, whole->started, whole->programVersion};
+    Run run{whole.plan, whole.started, whole.programVersion};
     run.plan.only = std::make_shared<const std::set<CellKey>>(keys.begin(), keys.end());
     std::erase_if(run.plan.devices,
                   [&](const Device& device) { return std::ranges::count(keys, device.id, &CellKey::device) == 0; });
-    std::erase_if(run.plan.optionSets, [&](const OptionSet& options) {
-        return arguments.isSet("options") && std::ranges::count(keys, options, &CellKey::options) == 0;
-    });
+    std::erase_if(run.plan.optionSets,
+                  [&](const OptionSet& options) { return std::ranges::count(keys, options, &CellKey::options) == 0; });
     run.plan.optionSets.resize(std::max<std::size_t>(run.plan.optionSets.size(), 1));
-    std::ranges::copy_if(whole->cells, std::inserter(run.cells, run.cells.end()),
+    std::ranges::copy_if(whole.cells, std::inserter(run.cells, run.cells.end()),
                          [&](const auto& entry) { return run.plan.includes(entry.first); });
     return std::make_shared<const Run>(std::move(run));
+}
+
+std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const QCommandLineParser& arguments)
+{
+    return isNarrowed(arguments) ? onlyOf(*whole, cellsAskedFor(whole->plan, arguments)) : whole;
+}
+
+/// The older run, narrowed as the newer one was.
+RunPart olderRunFor(const Plan& newer, const QCommandLineParser& arguments)
+{
+    RunPart older = loadParts({arguments.value("against").toStdString()}).front();
+    if (isNarrowed(arguments)) {
+        const auto asked = [](const Plan& plan, const CellKey& key) {
+            return std::tuple(identityOf(plan[key.probe]), key.width, key.device, key.options);
+        };
+        std::set<decltype(asked(newer, {}))> wanted;
+        for (const CellKey& key : newer.cells()) {
+            wanted.insert(asked(newer, key));
+        }
+        std::vector<CellKey> keys = older.run->plan.cells();
+        std::erase_if(keys, [&](const CellKey& key) { return !wanted.contains(asked(older.run->plan, key)); });
+        older.run = onlyOf(*older.run, keys);
+    }
+    return older;
+}
+
+void refuseToReplaceInputs(const Plan& plan, const QFileInfo& out)
+{
+    for (const Probe& probe : plan.probes) {
+        if (probe.inputs.rows && out.exists() && out.fileName().toStdString() == probe.inputs.rows->file) {
+            throw InputError(fmt::format("The run's inputs came from {}, so it is left alone. Choose another name.",
+                                         probe.inputs.rows->file));
+        }
+    }
 }
 
 Selection selectionAskedFor(const Run& run, const QCommandLineParser& arguments)
@@ -219,7 +249,7 @@ QByteArray reportAskedFor(const RunPart& part, ui::ReportFormat format, const QC
     ui::ReportSubject subject{part.name, narrowed(part.run, arguments)};
     if (arguments.isSet("against")) {
         subject.changes = std::make_shared<const RunDiff>(
-            diffOf(loadParts({arguments.value("against").toStdString()}).front(), {part.name, subject.run}));
+            diffOf(olderRunFor(subject.run->plan, arguments), {part.name, subject.run}));
     }
     return ui::renderReport(ui::reportOf(subject, choices), choices);
 }
@@ -284,6 +314,7 @@ void exportChart(const QCommandLineParser& arguments)
     std::vector<std::string> names;
     std::ranges::transform(parts, std::back_inserter(names), &RunPart::name);
     const RunPart all{listInWords(names), CombinedRuns(parts).run()};
+    refuseToReplaceInputs(all.run->plan, QFileInfo(path));
     const std::optional<ui::ReportFormat> report = ui::reportFormatOf(path);
     ui::writeFile(path, report ? reportAskedFor(all, *report, arguments)
                                : chartAskedFor(all.run, ui::exportFormatOf(path), arguments));

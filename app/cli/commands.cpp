@@ -140,7 +140,8 @@ ExitStatus showRun(const Arguments& arguments)
         const RunRecorder recorder(*run, arguments.save);
     }
     if (const std::size_t left = cellsLeft(*run).size()) {
-        fmt::print(stderr, "note: the run lacks {}. `ulpscope-cli resume` measures the rest.\n", counted(left, "cell"));
+        fmt::print(stderr, "note: the run lacks {}. `ulpscope-cli resume` measures the rest{}.\n",
+                   counted(left, "cell"), run->plan.only ? " of the runs that it came from" : "");
     }
     return report(*run, arguments, std::nullopt);
 }
@@ -161,7 +162,7 @@ ExitStatus resumeRun(const Arguments& arguments)
     const std::size_t left = cellsLeft(run, failures).size();
     fmt::print(stderr, "note: {} left to measure.\n", counted(left, "cell"));
     const bool lacksClaims =
-        run.plan.observesBehaviour &&
+        run.plan.observesBehaviour && !run.plan.only &&
         std::ranges::any_of(run.plan.devices, [](const Device& device) { return device.behaviour.empty(); });
     if (left == 0 && !lacksClaims) {
         return report(run, arguments, RunTime());

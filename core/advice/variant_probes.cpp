@@ -18,6 +18,7 @@ std::vector<VariantProbe> variantProbes(const Probe& probe)
             for (const Port& input : changed.formula.inputs) {
                 own.inputs.push_back(rows->inputs[probe.formula.inputNamed(input.name).value()]);
             }
+            own.reading = rows->reading;
             own.sort();
             changed.inputs.rows = std::make_shared<const GivenRows>(std::move(own));
         }

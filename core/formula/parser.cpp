@@ -103,14 +103,14 @@ private:
         return value;
     }
 
-    /// Takes a condition such as (i < n) if i is a subscript, and no else depends on it: every work-item that computes
-    /// anything has passed it.
+    /// Takes a condition such as (i < n) if every work-item that computes anything has passed it.
     bool skipBoundsCheck()
     {
         const std::size_t start = m_tokens.position();
         const bool hasEarlierResult = !m_returns.empty() || m_hasStored;
-        if (m_tokens.accept("(") && m_subscripts.areBoundedBy(m_tokens.skipIndex()) && m_tokens.accept(")") &&
-            (nextOnlyLeaves(m_tokens) || (!hasEarlierResult && nextIsLast(m_tokens)))) {
+        if (m_isStrict && m_tokens.accept("(") && m_subscripts.areBoundedBy(m_tokens.skipIndex()) &&
+            m_tokens.accept(")") &&
+            (nextOnlyLeaves(m_tokens) || (!hasEarlierResult && nextIsLast(m_tokens, m_names.values)))) {
             return true;
         }
         m_tokens.rewindTo(start);
@@ -128,7 +128,7 @@ private:
         if (isBlock) {
             m_tokens.expect("}", "'}'");
         }
-        return std::nullopt;
+        return m_tokens.accept("else") ? statement() : std::nullopt;
     }
 
     std::optional<NodeId> block()

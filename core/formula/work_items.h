@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/formula/formula.h"
 #include "core/formula/token_cursor.h"
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -15,19 +17,25 @@ bool asksCudasPosition(std::string_view expression);
 
 /// Whether the next statement is a `return` without a value, as it is after `if (i >= n)`.
 bool nextOnlyLeaves(const TokenCursor& tokens);
-/// Whether the next statement ends the formula, as the one that `if (i < n)` guards does.
-bool nextIsLast(const TokenCursor& tokens);
+/// Whether the next statement ends the formula, as the one that `if (i < n)` guards does, and gives a new value to
+/// none of the `variables` from before it.
+bool nextIsLast(const TokenCursor& tokens, const std::map<std::string, NodeId>& variables);
 
-/// The names that stand between a formula's square brackets.
+/// Tells the names that only pick elements from those that take part in a formula's arithmetic.
 class Subscripts {
 public:
     explicit Subscripts(std::string_view formula);
 
-    /// Whether the condition only compares such names with bounds, as `i < n && j < rows` does.
+    /// Whether the condition only compares subscripts with bounds, as `i < n && j < rows` does.
     bool areBoundedBy(const std::string& condition) const;
 
 private:
-    std::set<std::string, std::less<>> m_names;
+    using NameSet = std::set<std::string_view>;
+
+    void addIndexDeclarations(const std::vector<Token>& tokens, std::vector<bool>& isArithmetic);
+
+    NameSet m_subscripts;
+    NameSet m_arithmetic;
 };
 
 } // namespace ulpscope

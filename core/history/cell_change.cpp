@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ulpscope {
 namespace {
@@ -29,7 +30,10 @@ Judgement byStatus(const Cell& before, const Cell& after)
     const auto rank = [](const Cell& cell) {
         return cell.status == Status::Ok ? 0 : cell.status == Status::Unsupported ? 1 : 2;
     };
-    const std::string cause = after.figures ? "" : " " + split(after.message, '\n').front();
+    const std::string cause = after.figures
+                                  ? ""
+                                  : " " + after.message.substr(0, std::min(after.message.find('\n'),
+                                                                           after.message.find(" Its last output:")));
     return {
         changeOf(rank(before), rank(after)),
         trimmed(fmt::format("Its status was {} and is now {}.{}", nameOf(before.status), nameOf(after.status), cause))};
@@ -56,7 +60,8 @@ std::optional<Judgement> byVerdict(const Figures& before, const Figures& after)
 }
 
 /// By the weightiest figure that moved.
-std::optional<Judgement> byFigures(const Formula& formula, const Figures& before, const Figures& after)
+std::optional<Judgement> byFigures(const Formula& formula, const Figures& before, const Figures& after,
+                                   const ChangedResults& results)
 {
     if (auto judgement = byVerdict(before, after)) {
         return judgement;
@@ -65,11 +70,20 @@ std::optional<Judgement> byFigures(const Formula& formula, const Figures& before
         return Judgement{changeOf(before.grade, after.grade),
                          fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
     }
+    if (results.newlyViolating > 0 && results.noLongerViolating == 0) {
+        return Judgement{Change::Worse, "Results that were allowed now violate the specification."};
+    }
     const auto wrong = [](const Figures& figures) { return figures.apart.specialMismatches + figures.apart.unwritten; };
     if (wrong(before) != wrong(after)) {
         return Judgement{changeOf(wrong(before), wrong(after)),
                          fmt::format("Wrong special values and missing results went from {} to {}.",
                                      withThousands(wrong(before)), withThousands(wrong(after)))};
+    }
+    // Flushed results count towards no largest error.
+    if (before.apart.flushed != after.apart.flushed) {
+        return Judgement{changeOf(before.apart.flushed, after.apart.flushed),
+                         fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.apart.flushed),
+                                     withThousands(after.apart.flushed))};
     }
     // Where a formula cancels, its largest error in ULP is noise.
     if (!soleBuiltin(formula) && before.scaledError && after.scaledError) {
@@ -82,6 +96,33 @@ std::optional<Judgement> byFigures(const Formula& formula, const Figures& before
                          fmt::format("Its largest error {} ULP.", fromTo(before.maxUlp->value, after.maxUlp->value))};
     }
     return std::nullopt;
+}
+
+/// By the way that the changed results went, if they all did, or too many for chance.
+Change byMajority(const ChangedResults& found)
+{
+    const bool knowsAll = found.unequalBins == 0 || found.accountsForHashes;
+    const auto farther = static_cast<double>(found.farther);
+    const auto nearer = static_cast<double>(found.nearer);
+    const bool isClear =
+        (knowsAll && farther * nearer == 0) || std::fabs(farther - nearer) > 3 * std::sqrt(farther + nearer);
+    return isClear ? changeOf(nearer, farther) : Change::Different;
+}
+
+/// What a search finds depends on its luck, so a find at an input that the other did not try proves no change.
+std::optional<Judgement> bySearches(const Figures& before, const Figures& after)
+{
+    if (before.verdict == after.verdict && before.grade == after.grade) {
+        return std::nullopt;
+    }
+    const auto outcome = [](const Figures& figures) {
+        return fmt::format("{}{}", nameOf(figures.verdict),
+                           figures.grade ? fmt::format(" and {}", nameOf(*figures.grade)) : "");
+    };
+    return Judgement{
+        Change::Different,
+        trimmed(fmt::format("One search ended in {} and the next in {}, which may be luck. {}", outcome(before),
+                            outcome(after), after.verdict == Verdict::Violates ? after.reason : ""))};
 }
 
 std::string oneResultText(const ChangedResult& result, const std::vector<std::string>& inputNames)
@@ -124,7 +165,10 @@ bool claimAlike(const Claims& first, const Claims& second)
 
 std::optional<Judgement> withSameResults(const Plan& plan, const Cell& before, const Cell& after)
 {
-    if (before.figures->verdict == after.figures->verdict || after.figures->coverage == Coverage::Searched) {
+    if (after.figures->coverage == Coverage::Searched) {
+        return bySearches(*before.figures, *after.figures);
+    }
+    if (before.figures->verdict == after.figures->verdict) {
         return std::nullopt;
     }
     const bool claimsChanged = !claimAlike(plan[before.key.device].claims, plan[after.key.device].claims);
@@ -152,19 +196,17 @@ std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, co
         return described(
             Judgement{Change::Different, "It was measured on other inputs, so the two cannot be compared."});
     }
-    const bool areTheSame = before.results == after.results && before.binHashes == after.binHashes;
+    const bool areTheSame = before.results == after.results && before.binHashes == after.binHashes &&
+                            (before.binHashes || before.extraResults == after.extraResults);
     ChangedResults results = areTheSame ? ChangedResults() : changedResults(plan, before, after, stop);
     if (results.count == 0) {
         return described(withSameResults(plan, before, after));
     }
     const Formula& formula = plan[after.key.probe].formula;
-    // A search's figures differ by luck; and the results that two sweeps both kept are too few to outvote the rest.
     const auto byFigure = after.figures->coverage == Coverage::Searched
                               ? std::nullopt
-                              : byFigures(formula, *before.figures, *after.figures);
-    const bool knowsAll = results.unequalBins == 0 || results.accountsForHashes;
-    Judgement judgement =
-        byFigure.value_or(Judgement{knowsAll ? changeOf(results.nearer, results.farther) : Change::Different});
+                              : byFigures(formula, *before.figures, *after.figures, results);
+    Judgement judgement = byFigure.value_or(Judgement{byMajority(results)});
     judgement.sentence =
         trimmed(judgement.sentence + " " + resultsText(results, lower(formula, after.key.width).inputNames));
     return described(judgement, std::move(results));

@@ -99,8 +99,10 @@ public:
     ChangedResults run() &&
     {
         const bool areSweeps = m_before.binHashes && m_after.binHashes;
-        const StoredSamples before = samplesOf(m_before, areSweeps);
-        const StoredSamples after = samplesOf(m_after, areSweeps);
+        // In a vector a search's finds have chance neighbours, and one lane can spoil another.
+        const bool withExtras = areSweeps || m_after.key.width.value == 1;
+        const StoredSamples before = samplesOf(m_before, withExtras);
+        const StoredSamples after = samplesOf(m_after, withExtras);
         const ImageAccess* image = m_probe.formula.image;
         const Differences stored =
             differencesOf(before, after, image && image->rule <= ImageAccess::Rule::FloatWords, m_found.compared);
@@ -112,7 +114,6 @@ public:
     }
 
 private:
-    /// What a search keeps depends on its luck, so only the generated inputs are a fair test of it.
     StoredSamples samplesOf(Cell cell, bool withExtras) const
     {
         if (!withExtras) {
@@ -151,6 +152,12 @@ private:
         m_found.count += count;
         m_found.farther += std::ranges::count(directions, Change::Worse);
         m_found.nearer += std::ranges::count(directions, Change::Better);
+        for (std::size_t i = 0; i < count; ++i) {
+            const bool did = before.errors()[i].standing == Standing::Violates;
+            const bool does = after.errors()[i].standing == Standing::Violates;
+            m_found.newlyViolating += does && !did ? 1 : 0;
+            m_found.noLongerViolating += did && !does ? 1 : 0;
+        }
 
         std::vector<std::size_t> order(count);
         std::iota(order.begin(), order.end(), 0);

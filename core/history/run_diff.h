@@ -44,6 +44,8 @@ struct ChangedResults {
     std::uint64_t count = 0; ///< Only a lower bound, if there are `unequalBins`.
     std::uint64_t farther = 0;
     std::uint64_t nearer = 0;
+    std::uint64_t newlyViolating = 0;
+    std::uint64_t noLongerViolating = 0;
     std::vector<ChangedResult> listed; ///< The greatest changes first.
 
     std::size_t bins = 0;

@@ -18,6 +18,15 @@ struct GivenRows {
     Column lines{ScalarType::UInt};
     std::map<std::string, Column> recorded; ///< Results from elsewhere, by the id of the device that they stand as.
 
+    /// How the file was read, as far as its headings do not tell.
+    struct Reading {
+        std::map<std::string, std::string> columns; ///< A heading or a number, by input.
+        std::vector<std::string> results;
+        std::vector<std::string> fixedInputs;
+        std::string decimalMark = "auto";
+    };
+    Reading reading;
+
     /// Puts them in ascending order.
     void sort();
     FileLine lineOf(std::size_t sample) const { return FileLine(lines[sample].bits().value); }

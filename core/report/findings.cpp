@@ -291,7 +291,9 @@ private:
             std::ranges::all_of(m_plan.probes, [](const Probe& probe) { return hasEdges(probe.formula); });
         if (const auto pair = isDescribed ? std::nullopt : clearestDifference(measured, differing)) {
             std::set<std::string> names;
-            std::ranges::transform(m_plan.probes, std::inserter(names, names.end()), &Probe::name);
+            for (const auto& [probe, cells] : m_cellsOfProbes) {
+                names.insert(m_plan[probe].name);
+            }
             finding.sentence =
                 fmt::format("{} and {} give different bits{}. {}", deviceOf(*pair->first), deviceOf(*pair->second),
                             names.size() > 1 ? fmt::format(" on {} of {} probes", differing.size(), names.size()) : "",

@@ -81,21 +81,24 @@ std::string suiteOf(const Probe& probe)
                : "";
 }
 
-Words inputFlags(const Plan& plan, const Probe& probe, bool isExhaustive)
+Words inputFlags(const Probe& probe, bool isExhaustive)
 {
     const InputSet& inputs = probe.inputs;
     Words flags;
     if (inputs.rows) {
         flags.push_back(flag("inputs", inputs.rows->file));
-        for (const Device& device : plan.devices) {
-            if (inputs.rows->recorded.contains(device.id.value)) {
-                flags.push_back(flag("result", device.label));
-            }
+        const GivenRows::Reading& reading = inputs.rows->reading;
+        for (const auto& [input, column] : reading.columns) {
+            flags.push_back(flag("column", fmt::format("{}={}", input, column)));
         }
-        for (const auto& [input, range] : inputs.ranges) {
-            if (range.steps() == 0) {
-                flags.push_back(rangeFlag(input, range));
-            }
+        for (const std::string& column : reading.results) {
+            flags.push_back(flag("result", column));
+        }
+        if (reading.decimalMark != "auto") {
+            flags.push_back(flag("decimal", reading.decimalMark));
+        }
+        for (const std::string& input : reading.fixedInputs) {
+            flags.push_back(rangeFlag(input, inputs.ranges.at(input)));
         }
         return flags;
     }
@@ -124,13 +127,6 @@ Words inputFlags(const Plan& plan, const Probe& probe, bool isExhaustive)
     return flags;
 }
 
-void addDevice(Words& flags, const Device& device)
-{
-    if (device.api != Api::Recorded) {
-        add(flags, flag("device", idAtHome(device.id).value));
-    }
-}
-
 /// The flags of one probe's cells, apart from its name and type.
 Words cellFlags(const Run& run, const std::vector<CellKey>& keys)
 {
@@ -142,7 +138,7 @@ Words cellFlags(const Run& run, const std::vector<CellKey>& keys)
     std::set<Width> widths;
     std::set<OptionSet> sets;
     for (const CellKey& key : keys) {
-        addDevice(devices, plan[key.device]);
+        add(devices, flag("device", idAtHome(key.device).value));
         widths.insert(key.width);
         if (plan[key.device].takesKernels()) {
             sets.insert(key.options);
@@ -152,7 +148,7 @@ Words cellFlags(const Run& run, const std::vector<CellKey>& keys)
             effort = cell->binHashes ? Effort::Exhaustive : Effort::Search;
         }
     }
-    Words flags = inputFlags(plan, probe, effort == Effort::Exhaustive);
+    Words flags = inputFlags(probe, effort == Effort::Exhaustive);
     if (effort != Effort::Sample) {
         flags.push_back(effort == Effort::Exhaustive ? "--exhaustive"
                                                      : flag("search", fmt::format("{}", plan.searchTime.count())));
@@ -248,7 +244,9 @@ Words subjectFlags(const Answer& answer, const Results& results)
     const bool hasOptions =
         std::ranges::any_of(results, [](const auto& result) { return !result.options.flags().empty(); });
     for (const auto& result : results) {
-        addDevice(flags, answer[result.device]);
+        if (answer[result.device].api != Api::Recorded) {
+            add(flags, flag("device", result.device.value));
+        }
         if (hasOptions && answer[result.device].takesKernels()) {
             add(flags, flag("options", result.options.text()));
         }
@@ -281,7 +279,7 @@ std::optional<Words> adviceCommand(const Plan& plan, const Advice& advice)
     if (probe == plan.probes.end()) {
         return std::nullopt;
     }
-    Words flags = inputFlags(plan, *probe, false);
+    Words flags = inputFlags(*probe, false);
     if (probe->suite.empty() && !probe->inputs.rows) {
         // With no range given, advise takes -8 to 8 rather than the whole type.
         if (!hasFiniteRanges(probe->inputs, probe->formula)) {

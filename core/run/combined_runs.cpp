@@ -9,7 +9,8 @@
 namespace ulpscope {
 namespace {
 
-constexpr char partMark = '@';
+/// No id of a device has a space.
+constexpr const char* partMark = " in ";
 
 template <typename Item>
 void appendNew(std::vector<Item>& items, const std::vector<Item>& more)
@@ -21,7 +22,16 @@ void appendNew(std::vector<Item>& items, const std::vector<Item>& more)
     }
 }
 
-std::vector<std::vector<ProbeId>> joinProbes(const std::vector<RunPart>& parts, std::vector<Probe>& all)
+/// A finding must cite the line of its own file.
+bool nameRowsAlike(const Probe& first, const Probe& second)
+{
+    const GivenRows* one = first.inputs.rows.get();
+    const GivenRows* other = second.inputs.rows.get();
+    return !one || (one->file == other->file && one->lines == other->lines);
+}
+
+std::vector<std::vector<ProbeId>> joinProbes(const std::vector<RunPart>& parts, std::vector<Probe>& all,
+                                             SharedDevices shared)
 {
     std::vector<std::vector<ProbeId>> places;
     std::map<std::string, std::vector<ProbeId>> known;
@@ -30,10 +40,13 @@ std::vector<std::vector<ProbeId>> joinProbes(const std::vector<RunPart>& parts, 
         const std::size_t firstOwn = all.size();
         for (const Probe& probe : part.run->plan.probes) {
             std::vector<ProbeId>& alike = known[identityOf(probe)];
-            const auto same = std::ranges::find_if(
-                alike, [&](ProbeId id) { return id.value < firstOwn && haveSameInputs(all[id.value], probe); });
+            const auto same = std::ranges::find_if(alike, [&](ProbeId id) {
+                return id.value < firstOwn && haveSameInputs(all[id.value], probe) &&
+                       (shared == SharedDevices::KeptApart || nameRowsAlike(all[id.value], probe));
+            });
             if (same != alike.end()) {
                 own.push_back(*same);
+                all[same->value] = probe;
             } else {
                 own.push_back(alike.emplace_back(all.size()));
                 all.push_back(probe);
@@ -129,7 +142,7 @@ CombinedRuns::CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shar
     Plan& plan = all.plan;
     plan.probes.clear();
     plan.devices.clear();
-    m_probes = joinProbes(parts, plan.probes);
+    m_probes = joinProbes(parts, plan.probes, shared);
     for (const RunPart& part : parts) {
         const Run& run = *part.run;
         appendNew(plan.widths, run.plan.widths);
@@ -151,8 +164,13 @@ CombinedRuns::CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shar
         for (const auto& [key, cell] : member.cells) {
             Cell moved = *cell;
             moved.key = {key.probe, key.width, member.device.id, key.options};
-            keys.insert(moved.key);
+
             all.put(std::move(moved));
+        }
+    }
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        for (const CellKey& key : parts[part].run->plan.cells()) {
+            keys.insert(keyOf(part, key));
         }
     }
     plan.only = std::make_shared<const std::set<CellKey>>(std::move(keys));
@@ -198,7 +216,7 @@ bool haveSameInputs(const Probe& first, const Probe& second)
 {
     const GivenRows* one = first.inputs.rows.get();
     const GivenRows* other = second.inputs.rows.get();
-    return one && other ? one->inputs == other->inputs && one->lines == other->lines : first.inputs == second.inputs;
+    return one && other ? one->inputs == other->inputs : first.inputs == second.inputs;
 }
 
 } // namespace ulpscope

@@ -16,7 +16,7 @@ enum class SharedDevices : std::uint8_t {
 };
 
 /// Several runs as one. A probe with the same inputs in several of them stands once, so that its cells can be compared.
-/// Of devices with the same id the last keeps it, and the others get `@` and their part's name after it.
+/// Of devices with the same id the last keeps it, and the others get " in " and their part's name after it.
 class CombinedRuns {
 public:
     explicit CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shared = SharedDevices::JoinedIfAlike);

@@ -96,7 +96,9 @@ Run readRun(SQLite::Database& database)
         columns.try_emplace(hash, *type, size, hash, checkedText(row));
     }
     SQLite::Statement header(database, "SELECT json, hash FROM header");
-    header.executeStep();
+    if (!header.executeStep()) {
+        throw std::runtime_error("its header is missing");
+    }
     Run run = stored::readHeader(checkedText(header), columns);
     for (SQLite::Statement row(database, "SELECT json, hash FROM cells"); row.executeStep();) {
         run.put(stored::readCell(checkedText(row), run.plan, columns));
@@ -200,6 +202,8 @@ Run loadRun(const fs::path& path)
                          : code == SQLITE_CANTOPEN || code == SQLITE_BUSY
                              ? fmt::format("Cannot open {}: {}.", name, error.what())
                              : fmt::format("{} is damaged: {}.", name, error.what()));
+    } catch (const std::out_of_range&) {
+        throw InputError(name + " is damaged: results that it refers to are missing.");
     } catch (const std::exception& error) {
         throw InputError(fmt::format("{} is damaged: {}.", name, error.what()));
     }

@@ -22,8 +22,11 @@ Json jsonOf(const PackedResults& results)
 Json jsonOf(const GivenRows& rows, std::vector<PackedColumn>& columns)
 {
     const auto stored = [&](const Column& column) { return Json(columns.emplace_back(column)); };
-    Json json{
-        {"file", rows.file}, {"isArray", rows.isArray}, {"lines", stored(rows.lines)}, {"recorded", Json::object()}};
+    Json json{{"file", rows.file},
+              {"isArray", rows.isArray},
+              {"lines", stored(rows.lines)},
+              {"recorded", Json::object()},
+              {"reading", rows.reading}};
     std::ranges::transform(rows.inputs, std::back_inserter(json["inputs"]), stored);
     for (const auto& [device, column] : rows.recorded) {
         json["recorded"][device] = stored(column);
@@ -42,6 +45,7 @@ GivenRows rowsFrom(const Json& json, const Formula& formula, const Columns& colu
         return packed.unpack();
     };
     GivenRows rows{json.at("file"), json.at("isArray"), {}, lines};
+    rows.reading = json.value("reading", rows.reading);
     for (const Port& input : formula.inputs) {
         rows.inputs.push_back(column(json.at("inputs").at(rows.inputs.size()), input.type));
     }

@@ -87,13 +87,25 @@ inline void to_json(nlohmann::json& json, const Formula& formula)
     }
 }
 
+/// Format 1 took CUDA's thread indices for inputs, and a run keeps that reading when it is saved again.
+inline Formula parseWithInputs(const std::string& text, ScalarType type, std::size_t inputs)
+{
+    for (const auto parse : {parseFormula, parseStoredFormula}) {
+        try {
+            if (Formula formula = parse(text, type); formula.inputs.size() == inputs) {
+                return formula;
+            }
+        } catch (const FormulaError&) { // NOLINT(bugprone-empty-catch): the other reading may hold.
+        }
+    }
+    throw std::runtime_error("a formula does not match its results");
+}
+
 inline void from_json(const nlohmann::json& json, Formula& formula)
 {
-    formula = parseStoredFormula(json.at("text").get<std::string>(), json.at("type").get<ScalarType>());
-    // Format 1 took CUDA's thread indices for inputs.
-    if (json.value("inputs", formula.inputs.size()) != formula.inputs.size()) {
-        formula = parseFormula(json.at("text").get<std::string>(), formula.type);
-    }
+    const std::string text = json.at("text");
+    const ScalarType type = json.at("type");
+    formula = json.contains("inputs") ? parseWithInputs(text, type, json.at("inputs")) : parseStoredFormula(text, type);
     if (json.contains("image")) {
         formula.image = findImageAccess(json.at("image").get<std::string>());
         if (!formula.image || formula.image->formula != formula.text || formula.image->type != formula.type) {
@@ -110,6 +122,7 @@ inline void to_json(nlohmann::json& json, const PackedColumn& column)
 // These members' names are the file format. Renaming one needs a new format version and a migration.
 // WITH_DEFAULT marks the records that have members which format 1 lacks.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenRows::Reading, columns, results, fixedInputs, decimalMark)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSet, ranges, count, spacing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, name, suite, group, formula, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpConfig, bits)

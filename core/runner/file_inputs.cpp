@@ -142,6 +142,12 @@ public:
         for (auto device = m_devices.begin(); next != file.values.end(); ++next, ++device) {
             rows.recorded[device->id.value] = std::move(*next);
         }
+        rows.reading = {m_choices.columns, m_choices.results, {}, std::string(nameOf(m_choices.decimalMark))};
+        for (std::size_t input = 0; input < columns.size(); ++input) {
+            if (!columns[input]) {
+                rows.reading.fixedInputs.push_back(formula.inputs[input].name);
+            }
+        }
         rows.sort();
         return std::make_shared<const GivenRows>(std::move(rows));
     }

@@ -16,10 +16,8 @@ std::vector<CellKey> cellsLeft(const Run& run, Failures failures)
         if (!cell) {
             return false;
         }
-        // Runs of unlike effort, once combined, no longer say how a cell was to be measured.
-        const bool canRedo = !cell->figures || run.plan.effort != Effort::Sample;
         const bool hasFailed = cell->status == Status::Crashed || cell->status == Status::Timeout;
-        return (cell->isFinished() || !canRedo) && !(hasFailed && failures == Failures::Retried);
+        return cell->isFinished() && !(hasFailed && failures == Failures::Retried);
     });
     return keys;
 }
@@ -33,6 +31,12 @@ Resumption resumptionOf(const Run& run, const std::vector<Device>& installed, Fa
     Resumption resumption{run.plan};
     resumption.plan.devices.clear();
     std::set<CellKey> wanted;
+    if (run.plan.only) {
+        // It no longer says how hard each part was to look.
+        resumption.obstacles = {
+            "This run is several in one. Resume those that are unfinished, and combine them again."};
+        return resumption;
+    }
     for (Device device : run.plan.devices) {
         const std::vector<CellKey>& keys = left[device.id];
         const bool needsBehaviour = run.plan.observesBehaviour && device.behaviour.empty();

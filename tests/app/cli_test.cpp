@@ -348,7 +348,7 @@ private slots:
         QCOMPARE(worse.list("changes").size(), 1);
         const QJsonValue change = worse.list("changes").first();
         QVERIFY(change["probe"] == "tanh" && change["options"] == "none" && change["change"] == "worse");
-        QVERIFY(change["device"].toString().startsWith("pocl/") && !change["device"].toString().contains('@'));
+        QVERIFY(change["device"].toString().startsWith("pocl/") && !change["device"].toString().contains(' '));
         QCOMPARE(cli({"diff", bad, good}).status, 0);
         QCOMPARE(cli({"diff", bad, good, "--strict"}).status, 1);
         QCOMPARE(cli({"diff", good, folder.path()}).status, 2);
@@ -364,6 +364,8 @@ private slots:
         QTest::newRow("conversions") << "run conversions --probe cast_char --samples 200 --device host";
         QTest::newRow("formulas") << "sweep --also \"x * y /* it's \\$HOME */\" --spacing bits --range 1e-3:7 "
                                      "--samples 99 --device host -- -x";
+        QTest::newRow("rows")
+            << "sweep x*k --inputs rows.csv --column x=1 --result 2 --decimal comma --range k=2 --device host";
         QTest::newRow("every input") << "sweep 'log(x)' --range x=1:1.01 --exhaustive --device host";
     }
 
@@ -371,8 +373,10 @@ private slots:
     {
         QFETCH(QString, command);
         const QTemporaryDir folder;
+        std::ofstream(folder.filePath("rows.csv").toStdString()) << "1,500;3\nnan;nan\ninf;inf\n";
         const auto saving = [&](QString line, const char* name) {
-            return shell(line.insert(line.indexOf(' ', line.indexOf(' ') + 1), " --save " + folder.filePath(name)))
+            return shell("cd " + folder.path() + "; " +
+                         line.insert(line.indexOf(' ', line.indexOf(' ') + 1), " --save " + folder.filePath(name)))
                 .status;
         };
         QCOMPARE(saving("ulpscope-cli " + command, "first"), 0);

@@ -161,6 +161,16 @@ private slots:
         QTest::newRow("bounds check")
             << "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; y[i] = 2 * x[i];" << "-6 4 13";
         QTest::newRow("guarded") << "int i = get_global_id(0); if (i < n) { y[i] = 2 * x[i]; }" << "-6 4 13";
+        QTest::newRow("guard and else")
+            << "int i = get_global_id(0); if (i < n) { float v = x[i]; if (v > 0) y[i] = v; else y[i] = -v; };"
+            << "3 2 6.5";
+        QTest::newRow("two dimensions")
+            << "int r = get_global_id(0); int k = r * w + c; if (r >= h || c >= w) return; else y[k] = x[k];"
+            << "-3 2 6.5";
+        QTest::newRow("index from data") << "int k = (int)x; if (k < 4) y = t[k] * x;" << "-9 6 3";
+        QTest::newRow("data as index") << "if (x > 0) y[(int)x] = 2 * x;" << "3 4 13";
+        QTest::newRow("fallback") << "float y = x[i]; if (i < 2) y = -y;" << "-3 2 6.5";
+        QTest::newRow("parity") << "int i; if (i & 4) y[i] = x[i];" << "3 3 3";
         QTest::newRow("CUDA's bits") << "__int_as_float(__float_as_int(x) & 0x7fffffff)" << "3 2 6.5";
         QTest::newRow("scope") << "float t = 1; if (x > 0) { float t = 5; x = t; } x + t" << "-2 6 6";
         QTest::newRow("precedence") << "(int)x & 6 == 6 | 1 << 2 + 1" << "9 8 8";

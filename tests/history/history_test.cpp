@@ -129,6 +129,29 @@ private slots:
         VERIFY_CONTAINS(diffText(diff), "worse: sqrt(x) on Faulty CPU\n  It now violates");
     }
 
+    void startingToFlushIsWorse()
+    {
+        const Plan plan = smallPlan({"native_exp(x)"}, {faultyDevice()}, "-100:-64");
+        const RunPart before = measured("before", plan);
+        const Environment fault =
+            plant("= native_exp(", "=\n#define FLUSH(v) (native_exp(v) < FLT_MIN ? 0 : native_exp(v))\nFLUSH(");
+        const CellChange change = diffOf(before, measured("after", plan)).changes.at(0);
+        QCOMPARE(change.change, Change::Worse);
+        VERIFY_CONTAINS(change.sentence, "Flushed subnormals went from 0 to ");
+    }
+
+    void aKnownFaultHidesNoNewOne()
+    {
+        const Plan plan =
+            sweepPlan("sqrt(x)", faultyDevice(), {.inputs = {{"x=1:1.125"}}, .effort = Effort::Exhaustive});
+        const auto measuredWith = [&](const std::string& result) {
+            const Environment fault = plant("= sqrt(", "=\n#define BAD(v) (v == 1.0625f ? 100 : " + result + ")\nBAD(");
+            return measured("run", plan);
+        };
+        QCOMPARE(diffOf(measuredWith("sqrt(v)"), measuredWith("v > 1.1f ? 2 : sqrt(v)")).changes.at(0).change,
+                 Change::Worse);
+    }
+
     void accusesNobodyOfOtherInputsOrOtherLuck()
     {
         const RunPart narrow = measured("narrow", smallPlan({"exp(x) - 1"}, {hostDevice()}));
@@ -178,6 +201,11 @@ private slots:
         QCOMPARE(both.cells.size(), 7U);
         QVERIFY(cellsLeft(both).empty());
         VERIFY_CONTAINS(findingsOf(both).front().sentence, "in 7 cells:");
+
+        const RunPart killed = changed(laptop, [](Run& run) { run.cells.erase(run.cells.begin()); });
+        const Run unfinished = *CombinedRuns({killed, server}).run();
+        QCOMPARE(cellsLeft(unfinished).size(), 1U);
+        VERIFY_CONTAINS(resumptionOf(unfinished, {m_pocl, hostDevice()}).obstacles.at(0), "several in one");
     }
 
     void resumingMeasuresJustTheRest()

@@ -165,7 +165,7 @@ private Q_SLOTS:
         QCOMPARE(exportTo("exp.md",
                           {"--probe", "exp", "--device", "nvidia", "--against", examplePath("cuda-vs-opencl.ulprun")}),
                  0);
-        VERIFY_SAYS(contentsOf("exp.md"), "Nothing changed in 3 cells.");
+        VERIFY_SAYS(contentsOf("exp.md"), "Nothing changed in 3 cells. 6 cells are only in cpu-vs-gpu.");
         VERIFY_SAYS(contentsOf("exp.md"), "run quick --probe exp --device nvidia");
         QVERIFY(!contentsOf("exp.md").contains("gelu") && !contentsOf("exp.md").contains("PoCL"));
     }

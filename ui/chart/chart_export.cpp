@@ -42,7 +42,9 @@ QByteArray svgOf(const Chart& chart, QSize size, Setting setting)
                              : chart.form == Form::Results ? "results"
                                                            : qt(metricTitle(chart.metric)));
     paintOn(generator, chart, size, setting);
-    return buffer.data();
+    // XML can hold no control character, but a formula's comment may.
+    static const QRegularExpression controls("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f]");
+    return QString::fromUtf8(buffer.data()).remove(controls).toUtf8();
 }
 
 ExportFormat exportFormatOf(const QString& path)
