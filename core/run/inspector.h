@@ -28,6 +28,7 @@ public:
 private:
     struct ReferenceKey {
         std::string formula;
+        const ImageAccess* image; ///< An image probe has other inputs than its formula alone.
         ScalarType type;
         Width lanes;
         InputSet inputs;

@@ -94,6 +94,20 @@ private slots:
         }
     }
 
+    void anImageProbeAndItsPlainFormulaAreInspectedOnTheirOwnInputs()
+    {
+        const Plan plan =
+            planFor({.entries = {entryNamed(suiteNamed("images"), "float-image"), {.name = "x", .formula = "x"}},
+                     .devices = {hostDevice()},
+                     .inputs = {.samples = 3000, .spacing = Spacing::Edges}});
+        Inspector inspector;
+        for (const CellKey& key : plan.cells()) {
+            const Table inputs = generateInputs(plan[key.probe].inputs, plan[key.probe].formula, key.width);
+            const Cell cell{.key = key, .status = Status::Ok, .figures = Figures(), .results = {pack(inputs)}};
+            QVERIFY(inspector.assess(plan, cell)->reference().inputs() == inputs);
+        }
+    }
+
     void savingDestroysNoOtherFile()
     {
         std::ofstream(m_file) << "my thesis";
