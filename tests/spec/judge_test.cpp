@@ -2,6 +2,7 @@
 #include "core/measure/assessment.h"
 #include "core/number/scalar_text.h"
 #include "core/probe/random.h"
+#include "core/spec/flag_names.h"
 #include "tests/support/samples.h"
 
 #include <QTest>
@@ -294,5 +295,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(JudgeTest)
-#include "core/spec/flag_names.h"
 #include "judge_test.moc"
