@@ -10,6 +10,7 @@
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QApplication>
@@ -60,7 +61,7 @@ class DailyUseTest : public QObject {
     /// The example after a driver update that moved one result of exp on PoCL by 50 floats. Returns its input.
     float saveUpdatedRun(const QString& path)
     {
-        constexpr int sample = 123'456;
+        constexpr int sample = 123456;
         Run run = loadRun(examplePath("cpu-vs-gpu.ulprun").toStdString());
         Device& device = *std::ranges::find(run.plan.devices, "PoCL CPU", &Device::label);
         device.driverVersion = "99";
@@ -108,6 +109,19 @@ private Q_SLOTS:
         QTest::keyClick(&questions, Qt::Key_Return);
         m_driver->settle();
         VERIFY_SAYS(m_driver->document("explainDocument"), "5.2 is not a float");
+    }
+
+    void saysWhyTheLastRunCannotBeBroughtBack()
+    {
+        m_driver.reset();
+        QFile::remove(ui::lastRunPath());
+        QVERIFY(QFile::copy(examplePath("cpu-vs-gpu.ulprun"), ui::lastRunPath()));
+        QVERIFY(QFile::resize(ui::lastRunPath(), 20000));
+        start({});
+        VERIFY_SAYS(m_driver->window().findChildren<QMessageBox*>().at(0)->text(), "last.ulprun is damaged");
+        QCOMPARE(QFileInfo(ui::lastRunPath() + ".damaged").size(), 20000);
+        QVERIFY(!m_driver->run().cells.empty());
+        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), m_driver->run().cells.size());
     }
 
     void everyControlHasANameAndIsReachedByTab()

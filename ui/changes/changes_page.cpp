@@ -199,9 +199,10 @@ void ChangesPage::listRuns()
         const QString chosen = chooser->currentData().toString();
         chooser->clear();
         chooser->addItem(present.empty() ? tr("The run on show") : tr("The run on show: %1").arg(qt(present)));
-        const QStringList recent = recentRuns();
-        for (auto path = recent.rbegin(); path != recent.rend(); ++path) {
-            choosePath(*chooser, *path);
+        QStringList recent = recentRuns();
+        std::ranges::reverse(recent); // Each goes to the top.
+        for (const QString& path : recent) {
+            choosePath(*chooser, path);
         }
         for (const RecordedRun& run : recordedRuns()) {
             chooser->addItem(run.title + "  (" + localTime(run.changed) + ")", run.path);

@@ -123,7 +123,8 @@ void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& f
 {
     for (const Series& series : panel.series | std::views::reverse) {
         const QColor colour = theme.penOf(series).color();
-        if (series.role == Series::Role::Threshold) {
+        // A threshold at or below the axis has no room for its name.
+        if (series.role == Series::Role::Threshold && series.points.front().y > 0) {
             painter.setPen(colour);
             const double level = series.points.front().y;
             painter.drawText(QRectF(frame.pointAt(0, level), frame.pointAt(1, 0)), Qt::AlignRight | Qt::TextDontClip,

@@ -28,6 +28,19 @@ QString markerOf(const QString& recording)
     return recording + ".cut-short";
 }
 
+/// The recorder will not replace what it cannot read, so a damaged file would end all recording.
+void setAsideIfUnreadable(const QString& path)
+{
+    if (QFileInfo(path).size() == 0 || isRunFile(path.toStdString())) {
+        return;
+    }
+    QString aside = path + ".damaged";
+    for (int number = 2; QFile::exists(aside); ++number) {
+        aside = path + ".damaged-" + QString::number(number);
+    }
+    QFile::rename(path, aside);
+}
+
 QString titleOf(const QFileInfo& file)
 {
     const auto tr = [](const char* text) { return QCoreApplication::translate("Recordings", text); };
@@ -86,6 +99,10 @@ Recording::Recording(const Run& run, const QString& path, Start start, std::func
     : m_failed(std::move(failed))
 {
     QDir().mkpath(QFileInfo(path).path());
+    if (start == Start::Afresh) {
+        setAsideIfUnreadable(path);
+        setAsideIfUnreadable(path + "~");
+    }
     setCutShort(path, true);
     attempt([&] {
         m_recorder =

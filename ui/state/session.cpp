@@ -5,21 +5,12 @@
 #include "core/run/run_file.h"
 #include "core/runner/request.h"
 #include "core/runner/resumption.h"
-#include "ui/support/places.h"
 #include "ui/support/text.h"
 
 namespace ulpscope::ui {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// As in "152 cells and 2 answers".
-QString contentsOf(const Run& run)
-{
-    const std::string cells = counted(run.cells.size(), "cell");
-    const std::string answers = counted(answerCount(run), "answer");
-    return qt(answerCount(run) == 0 ? cells : run.cells.empty() ? answers : cells + " and " + answers);
-}
 
 std::vector<Finding> findingsOfCells(Run run)
 {
@@ -29,24 +20,9 @@ std::vector<Finding> findingsOfCells(Run run)
     return findingsOf(run);
 }
 
-/// An empty run, if there is none to be read.
-std::shared_ptr<const Run> recordedIn(const QString& path)
-{
-    try {
-        return std::make_shared<const Run>(loadRun(path.toStdString()));
-    } catch (const InputError&) {
-        return std::make_shared<const Run>();
-    }
-}
-
 std::shared_ptr<const Run> runStarting(const Plan& plan)
 {
     return std::make_shared<const Run>(Run::of(plan));
-}
-
-QString closerLookName(const Plan& plan)
-{
-    return plan.effort == Effort::Search ? Session::tr("Search") : Session::tr("Every float");
 }
 
 } // namespace
@@ -54,6 +30,11 @@ QString closerLookName(const Plan& plan)
 std::size_t answerCount(const Run& run)
 {
     return run.explanations.size() + run.drifts.size() + run.advice.size();
+}
+
+QString Session::closerLookName(const Plan& plan)
+{
+    return plan.effort == Effort::Search ? tr("Search") : tr("Every float");
 }
 
 bool Session::NamedRun::isUnsaved() const
@@ -99,32 +80,6 @@ void Session::beginWith(const QStringList& paths)
     }
 }
 
-void Session::openLastRun()
-{
-    // A further window starts on the first one's run, which it only reads.
-    const bool hasOwn = QFileInfo::exists(m_place.lastRun());
-    const QString path = hasOwn ? m_place.lastRun() : lastRunPath();
-    const QString sweep = m_place.closerLook();
-    const bool endedInSweep = wasCutShort(sweep) && QFileInfo(sweep).lastModified() > QFileInfo(path).lastModified();
-    m_opening.start(
-        [=](const LatestJob::Context&) { return std::pair(recordedIn(path), recordedIn(endedInSweep ? sweep : "")); },
-        [=, this](const auto& runs) {
-            const auto& [last, closer] = runs;
-            const NamedRun named{last, tr("Last run"), !hasOwn, hasOwn ? path : QString(), {}, true};
-            if (!closer->plan.probes.empty()) {
-                m_earlier = named;
-                show({closer, closerLookName(closer->plan), false, sweep, {}, true});
-                Q_EMIT remarked(tr("This was being measured when the window last ended."));
-            } else if (!last->cells.empty() || (wasCutShort(path) && last->plan.effort != Effort::Sample)) {
-                show(named);
-                Q_EMIT remarked(tr("This is your last run, started %1.").arg(localTime(last->started)));
-            } else {
-                m_isQuickSuiteDue = true;
-                measureQuickSuiteIfDue();
-            }
-        });
-}
-
 void Session::measureQuickSuiteIfDue()
 {
     if (m_isQuickSuiteDue && m_inventory) {
@@ -155,86 +110,6 @@ std::vector<Device> Session::installedDevices() const
 bool Session::hasCuda() const
 {
     return m_inventory && std::ranges::count(m_inventory->devices, Api::Cuda, &Device::api) > 0;
-}
-
-void Session::open(const QString& path)
-{
-    openTogether({path});
-}
-
-void Session::openTogether(const QStringList& paths)
-{
-    openParts({}, paths);
-}
-
-void Session::openBeside(const QStringList& paths)
-{
-    if (m_isMeasuring) {
-        Q_EMIT failed(tr("Wait for the run to finish, or cancel it."));
-    } else {
-        openParts({presentRun()}, paths);
-    }
-}
-
-void Session::openParts(std::vector<RunPart> loaded, const QStringList& paths)
-{
-    m_isQuickSuiteDue = false;
-    Q_EMIT remarked(tr("Opening %1…").arg(paths.join(", ")));
-    NamedRun named{.isSaved = true, .files = loaded.empty() ? paths : QStringList()};
-    QStringList names;
-    for (const RunPart& part : loaded) {
-        names << qt(part.name);
-        named.isSaved = !hasUnsavedRun();
-    }
-    std::vector<std::string> files;
-    for (const QString& path : paths) {
-        names << QFileInfo(path).fileName();
-        files.push_back(path.toStdString());
-        // Later measuring replaces a recording.
-        named.isSaved = named.isSaved && std::ranges::count(recordedRuns(), path, &RecordedRun::path) == 0;
-    }
-    named.name = names.join(" + ");
-    if (names.size() == 1 && (paths.front() == m_place.lastRun() || paths.front() == m_place.closerLook())) {
-        named.recording = paths.front();
-    }
-    m_opening.start(
-        [loaded = std::move(loaded), files](const LatestJob::Context&) {
-            std::vector<RunPart> parts = loaded;
-            std::ranges::move(loadParts(files), std::back_inserter(parts));
-            return parts.size() == 1 ? parts.front().run : CombinedRuns(parts).run();
-        },
-        [this, named, paths](std::shared_ptr<const Run> run) {
-            NamedRun opened = named;
-            opened.run = std::move(run);
-            m_earlier.reset();
-            show(std::move(opened));
-            std::ranges::for_each(paths, addRecentRun);
-            Q_EMIT runOpened();
-            Q_EMIT recentRunsChanged();
-            Q_EMIT remarked(tr("Opened %1: %2, started %3.")
-                                .arg(m_shown.name, contentsOf(*m_shown.run), localTime(m_shown.run->started)));
-        });
-}
-
-void Session::save(const QString& path)
-{
-    saveThen(path, [] {});
-}
-
-void Session::saveThen(const QString& path, const std::function<void()>& then)
-{
-    m_saving.start(
-        [path, run = m_shown.run](const LatestJob::Context&) {
-            saveRun(*run, path.toStdString());
-            return run;
-        },
-        [this, path, then](const std::shared_ptr<const Run>& saved) {
-            m_shown.isSaved = m_shown.isSaved || saved == m_shown.run;
-            addRecentRun(path);
-            Q_EMIT recentRunsChanged();
-            Q_EMIT remarked(tr("Saved %1 in %2.").arg(contentsOf(*saved), path));
-            then();
-        });
 }
 
 void Session::measure(const Plan& plan)

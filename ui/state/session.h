@@ -103,6 +103,8 @@ private:
         bool isUnsaved() const;
     };
 
+    static QString closerLookName(const Plan& plan);
+
     void measureQuickSuiteIfDue();
     void openLastRun();
     void openParts(std::vector<RunPart> loaded, const QStringList& paths);
