@@ -35,13 +35,16 @@ bool Judge::hasFlushedInputs(Sample inputs, Scalar result, std::size_t output) c
         }
     }
     const std::size_t ways = subnormals.size() <= mostWithSigns ? 3 : 2;
-    const auto variants = static_cast<std::size_t>(std::pow(ways, subnormals.size()));
+    // No built-in takes more inputs than this. Of a formula that does, only flushing them all is tried.
+    constexpr std::size_t mostInSubsets = 8;
+    const bool triesSubsets = subnormals.size() <= mostInSubsets;
+    const auto variants = triesSubsets ? static_cast<std::size_t>(std::pow(ways, subnormals.size())) : 2;
     Row flushed(inputs.begin(), inputs.end());
     // From the last, because a device that flushes any input usually flushes all.
     for (std::size_t variant = variants - 1; variant > 0; --variant) {
         std::size_t rest = variant;
         for (const std::size_t i : subnormals) {
-            const std::size_t way = std::exchange(rest, rest / ways) % ways;
+            const std::size_t way = triesSubsets ? std::exchange(rest, rest / ways) % ways : 1;
             const Wide ownZero = std::copysign(0.0L, inputs[i].value());
             flushed[i] = way == 0 ? inputs[i] : Scalar::rounded(inputs[i].type(), way == ways - 1 ? ownZero : -ownZero);
         }

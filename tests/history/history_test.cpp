@@ -202,7 +202,7 @@ private slots:
         QVERIFY(cellsLeft(both).empty());
         VERIFY_CONTAINS(findingsOf(both).front().sentence, "in 7 cells:");
 
-        const RunPart killed = changed(laptop, [](Run& run) { run.cells.erase(run.cells.begin()); });
+        const RunPart killed = changed(laptop, [](Run& run) { run.cells.erase(run.cells.rbegin()->first); });
         const Run unfinished = *CombinedRuns({killed, server}).run();
         QCOMPARE(cellsLeft(unfinished).size(), 1U);
         VERIFY_CONTAINS(resumptionOf(unfinished, {m_pocl, hostDevice()}).obstacles.at(0), "several in one");
