@@ -18,13 +18,23 @@ enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, DeviceTrouble = 3 };
 
 constexpr const char* usage = R"(Shows where a CPU and a GPU disagree about floating point, and by how much.
 
-Usage: ulpscope [RUN]
-       ulpscope export RUN --out FILE [OPTION...]
+Usage: ulpscope [RUN...]
+       ulpscope diff OLD NEW
+       ulpscope export RUN... --out FILE [OPTION...]
 
-Opens the window, on a saved run if one is named.
+Opens the window, on a saved run if one is named. Several runs stand side by side.
+`diff` opens it on what changed from one run to the other.
 
   -h, --help     Print this help. `ulpscope export --help` describes exporting.
   -v, --version  Print the version.
+)";
+
+constexpr const char* diffUsage = R"(Opens the window on what changed from one saved run to another.
+
+Usage: ulpscope diff OLD NEW
+
+  OLD  The earlier run.
+  NEW  The later one.
 )";
 
 bool hasDisplay()
@@ -39,10 +49,13 @@ int start(int argc, char** argv)
     std::ranges::transform(std::span(argv, argc), std::back_inserter(arguments),
                            [](const char* argument) { return QString::fromUtf8(argument); });
     const bool exports = arguments.value(1) == "export";
+    const bool compares = arguments.value(1) == "diff";
     QCommandLineParser parser;
     parser.addOptions({{{"h", "help"}, ""}, {{"v", "version"}, ""}});
     if (exports) {
         parser.addOptions(exportOptions());
+    }
+    if (exports || compares) {
         arguments.removeAt(1);
     }
     if (!parser.parse(arguments)) {
@@ -51,11 +64,13 @@ int start(int argc, char** argv)
     if (parser.isSet("help") || parser.isSet("version")) {
         std::cout << (!parser.isSet("help") ? "ulpscope " + std::string(programVersion()) + "\n"
                       : exports             ? exportUsage()
+                      : compares            ? diffUsage
                                             : usage);
         return Done;
     }
-    if (parser.positionalArguments().size() > 1) {
-        throw InputError("Name one run, not several. Run with --help for the usage.");
+    const QStringList runs = parser.positionalArguments();
+    if (compares && runs.size() != 2) {
+        throw InputError("Name the old run and the new one. Run with --help for the usage.");
     }
     if (exports) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -72,7 +87,11 @@ int start(int argc, char** argv)
         exportChart(parser);
         return Done;
     }
-    ui::MainWindow window(parser.positionalArguments().value(0));
+    ui::MainWindow window(runs);
+    window.keepState();
+    if (compares) {
+        window.showChangesOnceOpen();
+    }
     window.show();
     return QApplication::exec();
 }

@@ -7,6 +7,7 @@
 #include "ui/setup/setup_pane.h"
 #include "ui/support/look.h"
 #include "ui/support/task_bar.h"
+#include "ui/support/terms.h"
 #include "ui/support/text.h"
 
 #include <QBoxLayout>
@@ -41,9 +42,11 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
     setOptions(OptionSet::parse("-cl-fast-relaxed-math"));
 
     auto* form = new QWidget;
-    QBoxLayout* row = sideBySide({plainLabel(tr("Advise on")), m_subject});
+    QBoxLayout* row = sideBySide({labelFor(*m_subject, tr("Advise &on")), m_subject});
     row->setStretchFactor(m_subject, 1);
     form->setLayout(row);
+    form->setFocusProxy(m_subject);
+    m_goal->setToolTip(meaningOf("scaled error") + meaningOf("ULP"));
     QBoxLayout* controls = sideBySide({m_goal, m_tolerance, m_matched});
     controls->addSpacing(10);
     arrange(form, controls, &view());

@@ -31,7 +31,8 @@ ExplainPage::ExplainPage(Session& session, const SetupPane& setup)
     m_observed->setToolTip(tr("Press Enter to learn whether rounding can account for it."));
     m_observed->setFixedWidth(170);
     m_repro->setMenu(new QMenu(this));
-    QBoxLayout* controls = sideBySide({plainLabel(tr("The number that you saw")), m_observed});
+    m_repro->setMinimumWidth(m_repro->sizeHint().width() + 12);
+    QBoxLayout* controls = sideBySide({labelFor(*m_observed, tr("The &number that you saw")), m_observed});
     controls->addSpacing(10);
     arrange(m_form, controls, &view());
     controls->addWidget(m_repro);
@@ -137,7 +138,7 @@ void ExplainPage::listRepros()
     QMenu* menu = m_repro->menu();
     menu->clear();
     const auto offer = [&](const QString& text, const DeviceAnswer& answer, bool onEveryDevice) {
-        menu->addAction(QString(text).replace('&', "&&"), this,
+        menu->addAction(withoutMnemonic(text), this,
                         [this, answer, onEveryDevice] { saveRepro(answer, onEveryDevice); })
             ->setObjectName(QString("repro %1").arg(menu->actions().size()));
     };

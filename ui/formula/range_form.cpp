@@ -19,6 +19,7 @@ enum Kind : std::uint8_t { Between, Fixed, EveryValue };
 RangeForm::RangeForm()
 {
     setWidgetResizable(true);
+    setAccessibleName(tr("Ranges of the inputs"));
 }
 
 void RangeForm::setInputs(const std::vector<Port>& inputs, const OwnFormula& own)

@@ -47,6 +47,10 @@ public:
             painter->drawLine(option.rect.topLeft() + QPoint(0, 1), option.rect.topRight() + QPoint(0, 1));
             painter->drawLine(option.rect.bottomLeft() - QPoint(0, 1), option.rect.bottomRight() - QPoint(0, 1));
         }
+        if (option.state.testFlag(QStyle::State_HasFocus)) {
+            painter->setPen(QPen(option.palette.text().color(), 1, Qt::DotLine));
+            painter->drawRect(option.rect.adjusted(1, 2, -2, -3));
+        }
         painter->restore();
     }
 };
@@ -130,6 +134,31 @@ MatrixView::MatrixView(QAbstractItemModel& model)
     disconnect(names, SIGNAL(sectionPressed(int)), this, nullptr);
     disconnect(names, SIGNAL(sectionEntered(int)), this, nullptr);
     connect(names, &QHeaderView::sectionClicked, this, &MatrixView::probeClicked);
+
+    // What a click on a header does, for the keyboard.
+    addAction(tr("Chart &all cells of this probe\tEnter"), this, &MatrixView::clickCurrentProbe);
+    addAction(tr("Describe this &device…"), Qt::CTRL | Qt::Key_I, this, [this] {
+        if (currentIndex().isValid()) {
+            Q_EMIT deviceClicked(deviceOf(*this->model(), currentIndex().column()));
+        }
+    })->setShortcutContext(Qt::WidgetShortcut);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void MatrixView::clickCurrentProbe()
+{
+    if (currentIndex().isValid()) {
+        Q_EMIT probeClicked(currentIndex().row());
+    }
+}
+
+void MatrixView::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        clickCurrentProbe();
+    } else {
+        QTableView::keyPressEvent(event);
+    }
 }
 
 void MatrixView::fit(int lines)

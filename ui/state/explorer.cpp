@@ -225,7 +225,9 @@ void Explorer::redraw()
                                        m_chart->metric == chart->metric && m_chart->form == chart->form;
             m_chart = std::move(chart);
             Q_EMIT chartChanged();
-            if (!isOnlyResized) {
+            if (isOnlyResized) {
+                followRun(); // Cells may have come meanwhile.
+            } else {
                 listInputs();
             }
             Q_EMIT busyChanged();
@@ -313,6 +315,7 @@ QString Explorer::whyNoChart() const
     for (const CellKey& key : m_selection.cells) {
         const Cell* cell = run.find(key);
         const QString reason = cell                      ? qt(cellSummary(run.plan, *cell))
+                               : !run.plan.includes(key) ? tr("None of the runs asked for this cell.")
                                : m_session.isMeasuring() ? tr("Not measured yet.")
                                                          : tr("The run ended before it came to this cell.");
         reasons << qt(cellTitle(run.plan, key)) + "\n" + reason;
@@ -355,18 +358,20 @@ void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
     }
 }
 
-void Explorer::visit(std::shared_ptr<const Run> run, const QString& name)
+void Explorer::visit(std::shared_ptr<const Run> run, const QString& name, const std::optional<Finding>& topic)
 {
     if (!m_session.canGoBack()) {
         m_selectionBefore = m_selection;
     }
-    m_session.visit(std::move(run), name);
+    m_session.visit(std::move(run), name, topic);
 }
 
 void Explorer::goBack()
 {
     m_session.goBack();
-    select(m_selectionBefore);
+    if (!m_selectionBefore.cells.empty()) {
+        select(std::exchange(m_selectionBefore, {}));
+    }
 }
 
 void Explorer::countExactly()
