@@ -34,8 +34,7 @@ ulpscope_library(diagnosis PUBLIC ulpscope_run)
 ulpscope_library(advice PUBLIC ulpscope_diagnosis ulpscope_runner)
 ulpscope_library(report PUBLIC ulpscope_diagnosis ulpscope_runner PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 ulpscope_library(history PUBLIC ulpscope_report PRIVATE nlohmann_json::nlohmann_json)
-# The window links this one alone, and gets the rest of the core through it.
-ulpscope_library(analysis PUBLIC ulpscope_report ulpscope_advice ulpscope_history)
+ulpscope_library(analysis PUBLIC ulpscope_report)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
     ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)

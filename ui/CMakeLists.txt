@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(ulpscope_ui STATIC ${sources})
 set_target_properties(ulpscope_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(ulpscope_ui PUBLIC ulpscope_analysis Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_link_libraries(ulpscope_ui PUBLIC ulpscope_analysis ulpscope_advice ulpscope_history Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 target_compile_definitions(ulpscope_ui PUBLIC QT_NO_KEYWORDS)
 target_precompile_headers(ulpscope_ui PRIVATE <QtWidgets> <filesystem> <ranges> <stop_token>)
 add_dependencies(generated_sources ulpscope_ui_autogen)
