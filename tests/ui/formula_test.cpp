@@ -15,6 +15,7 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPointer>
 #include <QSpinBox>
 #include <QTableWidget>
 #include <QTextBlock>
@@ -221,8 +222,10 @@ private Q_SLOTS:
         press("explain");
         QCOMPARE(m_driver->label("explainStatus"), "Give x a value.");
         fill("explain x", "1.0002");
-        fill("explain y", "-1.0004");
-        press("explain");
+        const QPointer field = &m_driver->find<QLineEdit>("explain y");
+        m_driver->type("explain y", "-1.0004"); // Enter asks, while the field is still handling the key.
+        m_driver->settle();
+        QVERIFY(field);
         VERIFY_SAYS(m_driver->document("explainDocument"), "0x34000000"); // Unfused.
 
         m_driver->type("observed", "0.5");

@@ -9,6 +9,11 @@
 #include <QLineEdit>
 
 namespace ulpscope::ui {
+namespace {
+
+constexpr int perRow = 4;
+
+} // namespace
 
 PointForm::PointForm(const Session& session, const QString& name)
     : m_name(name), m_field(new FormulaField(session, name, 2)), m_grid(new QGridLayout)
@@ -28,7 +33,7 @@ PointForm::PointForm(const Session& session, const QString& name)
         std::vector<std::string> names;
         std::ranges::transform(m_field->formula()->inputs, std::back_inserter(names), &Port::name);
         if (std::exchange(m_names, names) != names) {
-            showFields();
+            makeFields();
             Q_EMIT inputsChanged();
         }
     });
@@ -41,7 +46,7 @@ void PointForm::setPoint(const InputPoint& point)
         m_values[assignment.substr(0, equals)] = qt(assignment.substr(equals + 1)).replace(",", ", ");
     }
     m_field->setFormula(point.formula.text, point.formula.type);
-    showFields();
+    showValues();
     m_asSet = point;
 }
 
@@ -53,24 +58,23 @@ void PointForm::setFormula(const OwnFormula& own)
         }
     }
     m_field->setFormula(own.text, own.type);
-    showFields();
+    showValues();
 }
 
-void PointForm::showFields()
+void PointForm::makeFields()
 {
-    constexpr int perRow = 4;
     constexpr qsizetype longestName = 16;
     while (const std::unique_ptr<QLayoutItem> item{m_grid->takeAt(0)}) {
         delete item->widget();
     }
+    m_fields.clear();
     for (int place = 0; const std::string& name : m_names) {
-        auto* value = new QLineEdit(m_values[name]);
+        QLineEdit* value = m_fields.emplace_back(new QLineEdit);
         value->setObjectName(m_name + " " + qt(name));
         value->setAccessibleName(tr("Value of %1").arg(qt(name)));
         value->setPlaceholderText(tr("a value"));
         value->setToolTip(
             tr("A decimal, a hex float, inf, nan or raw bits. For a vector, one for each lane, as in: 1, 2.5"));
-        value->setCursorPosition(0);
         const auto [row, column] = std::div(place++, perRow);
         QLabel* label = plainLabel(shortened(qt(name), longestName) + " =");
         label->setContentsMargins(column == 0 ? 0 : 10, 0, 0, 0);
@@ -81,6 +85,17 @@ void PointForm::showFields()
             m_values[name] = text;
             m_asSet.reset();
         });
+    }
+    showValues();
+}
+
+void PointForm::showValues()
+{
+    for (std::size_t input = 0; input < m_names.size(); ++input) {
+        if (const QString text = m_values[m_names[input]]; m_fields[input]->text() != text) {
+            m_fields[input]->setText(text);
+            m_fields[input]->setCursorPosition(0);
+        }
     }
     const bool hasLanes =
         std::ranges::any_of(m_names, [&](const std::string& name) { return m_values[name].contains(','); });

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 class QGridLayout;
+class QLineEdit;
 
 namespace ulpscope::ui {
 
@@ -32,12 +33,15 @@ Q_SIGNALS:
     void submitted();
 
 private:
-    void showFields();
+    void makeFields();
+    /// Keeps the fields, since Enter in one of them may be what led here.
+    void showValues();
 
     QString m_name;
     FormulaField* m_field;
     QGridLayout* m_grid;
     std::vector<std::string> m_names;
+    std::vector<QLineEdit*> m_fields;        ///< One for each name.
     std::map<std::string, QString> m_values; ///< By name, so that they outlast a half-typed formula.
     /// A point from a run holds bits, which would be taken for decimals if they were read back from the fields.
     std::optional<InputPoint> m_asSet;
