@@ -10,9 +10,36 @@
 #include "ui/support/text.h"
 #include "ui/workspace.h"
 
+#include <QActionGroup>
 #include <QRegularExpression>
 
 namespace ulpscope::ui {
+namespace {
+
+constexpr const char* chartSizeKey = "export/size";
+
+QSize chosenChartSize()
+{
+    return settings().value(chartSizeKey, usualChartSize).toSize();
+}
+
+void addChartSizes(QMenu& menu)
+{
+    auto* sizes = new QActionGroup(&menu);
+    for (const auto& [use, size] : {std::pair(QMenu::tr("For a &column"), QSize(720, 500)),
+                                    {QMenu::tr("For a &page"), usualChartSize},
+                                    {QMenu::tr("&Square"), QSize(900, 900)},
+                                    {QMenu::tr("For a s&lide"), QSize(1280, 720)},
+                                    {QMenu::tr("&With finer detail"), QSize(1920, 1080)}}) {
+        QAction* choice = menu.addAction(QString("%1\t%2 × %3").arg(use).arg(size.width()).arg(size.height()),
+                                         [chosen = size] { settings().setValue(chartSizeKey, chosen); });
+        choice->setCheckable(true);
+        choice->setChecked(size == chosenChartSize());
+        sizes->addAction(choice);
+    }
+}
+
+} // namespace
 
 FileMenu::FileMenu(Session& session, Explorer& explorer, Workspace& workspace, QWidget& window)
     : QMenu(tr("&File"), &window),
@@ -95,6 +122,9 @@ void FileMenu::addWriting()
                    m_workspace.driftOnShow() ? "drift" : suggestedName(),
                    std::bind_front(&FileMenu::exportChart, this));
     });
+    QMenu* sizes = addMenu(tr("Si&ze of exported charts"));
+    sizes->setObjectName("chartSizes");
+    addChartSizes(*sizes);
     QAction* inputs = addAction(tr("Export listed &inputs…"), this, [this, tables] {
         askForPath(m_window, tr("Export the listed inputs"), {tables}, suggestedName() + "-inputs",
                    [this, list = m_explorer.drillDown()](const QString& path) {
@@ -142,15 +172,17 @@ void FileMenu::exportChart(const QString& path)
     if (!drift && !m_explorer.chart()) {
         return;
     }
+    const QSize size = chosenChartSize();
     m_exporting.start(
         [path, drift, study = drift ? nullptr : m_explorer.chart()->study,
-         choices = m_explorer.choices()](const LatestJob::Context&) {
+         choices = atExportSize(m_explorer.choices(), size)](const LatestJob::Context&) {
             const ExportFormat format = exportFormatOf(path);
             return std::pair(
-                std::make_shared<const Chart>(drift ? driftChart(drift) : chartOf(study, atExportSize(choices))),
-                format);
+                std::make_shared<const Chart>(drift ? driftChart(drift, choices) : chartOf(study, choices)), format);
         },
-        [this, path](const auto& prepared) { write(path, prepareExport(prepared.first, prepared.second)); });
+        [this, path, size](const auto& prepared) {
+            write(path, prepareExport(prepared.first, prepared.second, size));
+        });
 }
 
 void FileMenu::write(const QString& path, std::function<QByteArray()> contents)

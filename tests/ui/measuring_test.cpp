@@ -13,6 +13,7 @@
 #include <QGuiApplication>
 #include <QImage>
 #include <QListWidget>
+#include <QMenu>
 #include <QMessageBox>
 #include <QProcess>
 #include <QSpinBox>
@@ -158,6 +159,9 @@ private Q_SLOTS:
         const QImage picture(m_home.path("gelu.png"));
         QCOMPARE(picture.size(), QSize(1800, 1050));
         QVERIFY(picture.text("Title").startsWith("gelu") && picture.text("Title").contains("PoCL CPU and C library"));
+        m_driver->find<QMenu>("chartSizes").actions().front()->trigger();
+        m_driver->saveThrough("exportChart", m_home.path("column.png"));
+        QCOMPARE(QImage(m_home.path("column.png")).size(), QSize(1080, 750));
 
         m_driver->saveThrough("saveRun", m_home.path("gelu.ulprun"));
         QCOMPARE(loadRun(m_home.path("gelu.ulprun").toStdString()).cells.size(), std::size_t{2});

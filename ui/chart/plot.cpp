@@ -40,7 +40,14 @@ std::vector<QList<QPointF>> unbrokenPieces(const Series& series)
 {
     std::vector<QList<QPointF>> pieces;
     for (const Point& point : series.points) {
-        (pieces.empty() || point.followsGap ? pieces.emplace_back() : pieces.back()).emplaceBack(point.x, point.y);
+        QList<QPointF>& piece = pieces.empty() || point.followsGap ? pieces.emplace_back() : pieces.back();
+        // Dashes start afresh at every point, so a level stretch must be one line.
+        const bool staysLevel =
+            piece.size() > 1 && piece.back().y() == point.y && piece[piece.size() - 2].y() == point.y;
+        if (staysLevel && !series.showsSamples()) {
+            piece.removeLast();
+        }
+        piece.emplaceBack(point.x, point.y);
     }
     return pieces;
 }
