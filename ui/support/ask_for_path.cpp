@@ -23,6 +23,18 @@ QFileDialog* fileDialog(QWidget& parent, const QString& title, const QStringList
     return dialog;
 }
 
+/// A bare name is only a suggestion, so it gives way to the files that are there: "gelu", then "gelu-2".
+QString freeName(const QFileDialog& dialog, const QString& name)
+{
+    QString candidate = name;
+    for (int number = 2;
+         QFileInfo(name).isRelative() && dialog.directory().exists(candidate + "." + dialog.defaultSuffix());
+         ++number) {
+        candidate = name + "-" + QString::number(number);
+    }
+    return candidate;
+}
+
 void askToReplace(QWidget& parent, const QString& path, const std::function<void()>& replace,
                   const std::function<void()>& chooseAgain)
 {
@@ -59,7 +71,7 @@ void askForPath(QWidget& parent, const QString& title, const QStringList& filter
         };
         QObject::connect(dialog, &QFileDialog::filterSelected, dialog, suit);
         suit(filters.front());
-        dialog->selectFile(*nameToSave);
+        dialog->selectFile(freeName(*dialog, *nameToSave));
         // A desktop's own dialog would ask before the ending is added, and so about another file.
         dialog->setOption(QFileDialog::DontConfirmOverwrite);
     }
