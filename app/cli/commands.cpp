@@ -168,6 +168,7 @@ ExitStatus resumeRun(const Arguments& arguments)
         return report(run, arguments, RunTime());
     }
     std::vector<std::string> ids;
+    ids.reserve(run.plan.devices.size());
     for (const Device& device : run.plan.devices) {
         ids.push_back(device.id.value);
     }

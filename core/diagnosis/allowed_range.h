@@ -3,13 +3,14 @@
 #include "core/diagnosis/steps.h"
 #include "core/spec/claims.h"
 #include "core/spec/option_set.h"
+#include <limits>
 
 namespace ulpscope {
 
 /// Values from `low` to `high`; or NaN, if both are.
 struct AllowedRange {
-    Wide low = -INFINITY;
-    Wide high = INFINITY;
+    Wide low = -std::numeric_limits<Wide>::infinity();
+    Wide high = std::numeric_limits<Wide>::infinity();
     bool mayBeNan = false; ///< As well as those.
 
     bool isUnbounded() const { return std::isinf(low) && std::isinf(high) && low < high; }

@@ -345,7 +345,7 @@ OptionSet optionsWithout(Cause cause, const OptionSet& options, Api api)
     if (api != Api::OpenCl) {
         return api == Api::Cuda ? cudaOptionsWithout(cause, options) : options;
     }
-    const OptionSet strict = options.without(opencl_flags::unsafeMath);
+    OptionSet strict = options.without(opencl_flags::unsafeMath);
     switch (cause) {
     case Cause::FiniteMath:
         return options.enables(opencl_flags::finiteMath) ? options.without(opencl_flags::finiteMath) : strict;

@@ -49,6 +49,7 @@ std::vector<Exact> exactRepetitions(const DriftQuestion& question, std::size_t f
     std::vector<Exact> values;
     for (const mpfr_prec_t precision : {192, 1024, 4096}) {
         std::vector<Enclosure> inputs;
+        inputs.reserve(question.start.values.size());
         for (const InputValue& value : question.start.values) {
             inputs.push_back(Enclosure::of(value.lanes.front().value()));
         }

@@ -110,7 +110,10 @@ private:
     void checkLiteralsInCalls()
     {
         for (const Node& call : m_formula.nodes) {
-            for (const NodeId id : call.builtin ? call.arguments : std::vector<NodeId>()) {
+            if (!call.builtin) {
+                continue;
+            }
+            for (const NodeId id : call.arguments) {
                 const std::string typed = sourceText(m_formula, id);
                 const Node& argument = m_formula[id];
                 const std::optional<Wide> asDouble =

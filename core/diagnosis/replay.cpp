@@ -53,6 +53,7 @@ public:
             std::optional<Table> results = m_trials.attempt(alone, m_options);
             if (results && oddSteps) {
                 std::vector<NodeValue> operands;
+                operands.reserve(alone.values.size());
                 for (const InputValue& value : alone.values) {
                     operands.emplace_back(value.lanes.begin(), value.lanes.end());
                 }

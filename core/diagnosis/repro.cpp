@@ -95,6 +95,7 @@ Repro reproOf(const Explanation& explanation, const DeviceAnswer& answer, bool o
     }
 
     std::vector<std::string> buffers;
+    buffers.reserve(formula.inputs.size() + formula.outputs.size());
     for (std::size_t input = 0; input < formula.inputs.size(); ++input) {
         buffers.push_back(bufferRow(formula.inputs[input].name, formula.inputs[input].type, point.values[input].lanes));
     }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -49,8 +50,8 @@ public:
             throw FormulaError("where no condition holds, nothing is returned. End with a return.",
                                m_tokens.peek().span);
         }
-        for (auto early = m_returns.rbegin(); early != m_returns.rend(); ++early) {
-            result = result ? m_tree.conditional(early->when, early->value, *result) : early->value;
+        for (const auto& early : m_returns | std::views::reverse) {
+            result = result ? m_tree.conditional(early.when, early.value, *result) : early.value;
         }
         if (!result) {
             throw FormulaError("a formula must end in an expression, such as exp(x).", m_tokens.peek().span);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace ulpscope {
@@ -57,11 +58,10 @@ public:
         };
         noteNames(text);
         std::vector<std::string> lines;
-        for (auto statement = m_statements.rbegin(); statement != m_statements.rend(); ++statement) {
-            if (used.contains(statement->name) || statement->value.find(", &") != std::string::npos) {
-                noteNames(statement->value);
-                lines.push_back(
-                    fmt::format("{} {} = {}; ", nameOf(statement->type), statement->name, statement->value));
+        for (const auto& statement : m_statements | std::views::reverse) {
+            if (used.contains(statement.name) || statement.value.find(", &") != std::string::npos) {
+                noteNames(statement.value);
+                lines.push_back(fmt::format("{} {} = {}; ", nameOf(statement.type), statement.name, statement.value));
             }
         }
         std::set<std::string> declared;

@@ -129,6 +129,7 @@ std::optional<OutOfRange> surveyOverflow(const Conversion& conversion, const Col
 std::string OutOfRange::text() const
 {
     std::vector<std::string> parts;
+    parts.reserve(stretches.size());
     for (const OverflowStretch& stretch : stretches) {
         parts.push_back(
             fmt::format("{} from {} to {}", behaviourText(stretch), endText(stretch.from), endText(stretch.to)));

@@ -158,7 +158,7 @@ std::vector<Finding> imageFindings(const Run& run)
     for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
         const ImageAccess* image = plan.probes[probe].formula.image;
         const Cells cells = image ? acrossDevices(run, probe) : Cells();
-        if (cells.empty()) {
+        if (!image || cells.empty()) {
             continue;
         }
         const bool holdsDoubles = image->type == ScalarType::Double && image->role == ImageAccess::Role::Input;

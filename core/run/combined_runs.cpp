@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace ulpscope {
 namespace {
@@ -122,13 +123,13 @@ void nameApart(std::vector<Member>& members)
         ++labels[member.device.label];
     }
     std::set<DeviceId> ids;
-    for (auto member = members.rbegin(); member != members.rend(); ++member) {
-        Device& device = member->device;
+    for (auto& member : members | std::views::reverse) {
+        Device& device = member.device;
         while (!ids.insert(device.id).second) {
-            device.id.value += partMark + member->partName;
+            device.id.value += partMark + member.partName;
         }
         if (labels[device.label] > 1) {
-            device.label += partSuffix(member->partName);
+            device.label += partSuffix(member.partName);
         }
     }
 }
@@ -174,7 +175,10 @@ CombinedRuns::CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shar
         }
     }
     plan.only = std::make_shared<const std::set<CellKey>>(std::move(keys));
-    m_run = parts.size() == 1 ? parts.front().run : std::make_shared<const Run>(std::move(all));
+    m_run = std::make_shared<const Run>(std::move(all));
+    if (parts.size() == 1) {
+        m_run = parts.front().run;
+    }
 }
 
 CellKey CombinedRuns::keyOf(std::size_t part, CellKey key) const

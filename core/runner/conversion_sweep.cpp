@@ -50,10 +50,10 @@ Cell sweepConversion(const CellJob& job)
     Counts counts;
     std::vector<Fingerprint> hashes;
     Table suspects;
-    for (std::size_t bin = 0; bin < bins.size(); ++bin) {
-        counts += bins[bin].counts;
-        hashes.push_back(bins[bin].hash);
-        for (const auto& [index, result] : bins[bin].witnesses) {
+    for (const ConversionBin& bin : bins) {
+        counts += bin.counts;
+        hashes.push_back(bin.hash);
+        for (const auto& [index, result] : bin.witnesses) {
             if (result == sentinelValue(Sentinel::First, result.type())) {
                 appendRow(suspects, domain.inputsAt(index));
             } else {

@@ -123,8 +123,9 @@ void addRuns(ConversionScreen& screen, ScalarType type, const std::byte* results
     };
     for (std::uint64_t start = 0, end = 0; start < bin.count; start = end) {
         const Word word = wordAt(start);
-        while (++end < bin.count && wordAt(end) == word) {
-        }
+        do {
+            ++end;
+        } while (end < bin.count && wordAt(end) == word);
         screen.addRun(bin.first + start, bin.first + end - 1, {type, Bits(word)});
     }
 }

@@ -90,7 +90,7 @@ private:
     QString htmlOf(const Document::Field& field) const
     {
         constexpr qsizetype longest = 4000; // A formula may have 64 KB, and a build log more.
-        const QString text = shortened(qt(field.text), longest).toHtmlEscaped().replace('\n', "<br>");
+        QString text = shortened(qt(field.text), longest).toHtmlEscaped().replace('\n', "<br>");
         if (field.action && !m_setting.links) {
             return {};
         }
