@@ -13,6 +13,7 @@
 #include "tests/support/samples.h"
 
 #include <QTest>
+#include <fmt/core.h>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;

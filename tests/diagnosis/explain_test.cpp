@@ -12,6 +12,7 @@
 #include "tests/support/samples.h"
 
 #include <QTest>
+#include <fmt/core.h>
 #include <rapidcheck.h>
 
 using namespace ulpscope;
@@ -110,9 +111,10 @@ private slots:
                 QCOMPARE(id + std::string(nameOf(answer.cause)), id + (differs ? row.at("cause") : "none"));
                 const std::string verdict(nameOf(answer.verdict));
                 QVERIFY2(differs ? row.at("verdict") == verdict ||
-                                       row.at("verdict").find(verdict + " on " + platform) != std::string::npos
+                                       row.at("verdict").find(fmt::format("{} on {}", verdict, platform)) !=
+                                           std::string::npos
                                  : answer.verdict != Verdict::Violates,
-                         (id + platform + " " + verdict).c_str());
+                         fmt::format("{}{} {}", id, platform, verdict).c_str());
             }
         }
     }
