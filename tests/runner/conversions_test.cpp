@@ -252,7 +252,8 @@ private slots:
             QCOMPARE(cellOf(run, probe, 1).status, Status::Unsupported);
         }
         for (const auto& [key, cell] : run.cells) {
-            QVERIFY2(!cell->figures || cell->figures->verdict != Verdict::Violates, cell->figures->reason.c_str());
+            const Figures figures = cell->figures.value_or(Figures());
+            QVERIFY2(figures.verdict != Verdict::Violates, figures.reason.c_str());
         }
         QCOMPARE(cellOf(run, "linear-filter").figures.value().filterWeights, 65537U);
         QCOMPARE(cellOf(run, "linear-filter").figures->verdict, Verdict::Unspecified);
