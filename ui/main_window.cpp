@@ -113,6 +113,14 @@ bool MainWindow::focusNextPrevChild(bool next)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_session.hasUnrecordedAnswers() && !m_isLeaving) {
+        event->ignore();
+        askToSave(tr("Quit?"), tr("The run on show has answers that have not been saved."), tr("&Quit anyway"), [this] {
+            m_isLeaving = true;
+            close();
+        });
+        return;
+    }
     if (m_storeTimer.isActive()) {
         Remembered::storeAll(*this);
     }
@@ -253,27 +261,33 @@ void MainWindow::measure(const Plan& plan)
         start();
         return;
     }
-    auto* box = new QMessageBox(QMessageBox::Question, tr("Replace the run?"),
-                                tr("Measuring replaces the run on show, which has not been saved."),
+    auto* never = new QCheckBox(tr("Do not ask again until the next start"));
+    connect(never, &QCheckBox::toggled, this, [this](bool isTicked) { m_asksBeforeReplacing = !isTicked; });
+    askToSave(tr("Replace the run?"), tr("Measuring replaces the run on show, which has not been saved."),
+              tr("&Replace it"), start, never);
+}
+
+void MainWindow::askToSave(const QString& title, const QString& text, const QString& discard,
+                           const std::function<void()>& goOn, QCheckBox* extra)
+{
+    auto* box = new QMessageBox(QMessageBox::Question, title, text,
                                 QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     box->setObjectName("unsavedRun");
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->button(QMessageBox::Save)->setText(tr("&Save first…"));
-    box->button(QMessageBox::Discard)->setText(tr("&Replace it"));
-    box->setCheckBox(new QCheckBox(tr("Do not ask again until the next start")));
-    connect(box, &QMessageBox::buttonClicked, this, [this, box, start](QAbstractButton* button) {
-        if (box->standardButton(button) == QMessageBox::Cancel) {
-            return;
-        }
-        m_asksBeforeReplacing = !box->checkBox()->isChecked();
+    box->button(QMessageBox::Discard)->setText(discard);
+    box->setCheckBox(extra);
+    connect(box, &QMessageBox::buttonClicked, this, [this, box, goOn, extra](QAbstractButton* button) {
         if (box->standardButton(button) == QMessageBox::Discard) {
-            start();
-            return;
+            goOn();
+        } else if (box->standardButton(button) == QMessageBox::Save) {
+            if (m_session.canGoBack()) {
+                m_explorer.goBack();
+            }
+            m_files->saveRunThen(goOn);
+        } else if (extra) {
+            extra->setChecked(false);
         }
-        if (m_session.canGoBack()) {
-            m_explorer.goBack();
-        }
-        m_files->saveRunThen(start);
     });
     box->open();
 }

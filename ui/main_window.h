@@ -4,6 +4,8 @@
 
 #include <QMainWindow>
 
+class QCheckBox;
+
 namespace ulpscope::ui {
 
 class FileMenu;
@@ -44,6 +46,8 @@ private:
     void addHelpMenu();
     /// Asks first if that would lose a run.
     void measure(const Plan& plan);
+    void askToSave(const QString& title, const QString& text, const QString& discard, const std::function<void()>& goOn,
+                   QCheckBox* extra = nullptr);
     void showDevice(const Device& device);
     void showFailure(const QString& message);
 
@@ -55,6 +59,7 @@ private:
     FileMenu* m_files;
     QAction* m_showsSetup = nullptr;
     bool m_asksBeforeReplacing = true;
+    bool m_isLeaving = false;
     QTimer m_storeTimer;
 };
 

@@ -166,6 +166,12 @@ void Session::amend(const std::function<void(Run&)>& change)
     Q_EMIT runAmended();
 }
 
+bool Session::hasUnrecordedAnswers() const
+{
+    const NamedRun& named = m_earlier ? *m_earlier : m_shown;
+    return named.isUnsaved() && answerCount(*named.run) > 0 && named.recording != m_place.lastRun();
+}
+
 /// A recording holds only cells, so the last run is written anew. The measuring thread does it, since that is the one
 /// that writes this file.
 void Session::recordAnswers()

@@ -72,6 +72,8 @@ public:
     bool canGoBack() const { return m_earlier.has_value(); }
     /// Whether measuring anew would lose cells or answers that are in no file of the user's.
     bool hasUnsavedRun() const { return m_earlier.value_or(m_shown).isUnsaved(); }
+    /// Whether quitting would lose answers, which only the last run records.
+    bool hasUnrecordedAnswers() const;
 
 Q_SIGNALS:
     void inventoryChanged();
