@@ -4,11 +4,13 @@
 #include "core/base/resources.h"
 #include "ui/file_menu.h"
 #include "ui/help/help_dialog.h"
+#include "ui/save_questions.h"
 #include "ui/setup/device_dialog.h"
 #include "ui/setup/device_picker.h"
 #include "ui/setup/option_picker.h"
 #include "ui/setup/setup_pane.h"
 #include "ui/status_line.h"
+#include "ui/support/divider_keys.h"
 #include "ui/support/remembered.h"
 #include "ui/support/tab_order.h"
 #include "ui/support/text.h"
@@ -18,7 +20,6 @@
 
 #include <QActionGroup>
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -52,7 +53,8 @@ MainWindow::MainWindow(const QStringList& runPaths)
       m_setup(new SetupPane),
       m_workspace(new Workspace(m_session, m_explorer, *m_setup)),
       m_unfinished(new UnfinishedBar(m_session)),
-      m_files(new FileMenu(m_session, m_explorer, *m_workspace, *this))
+      m_files(new FileMenu(m_session, m_explorer, *m_workspace, *this)),
+      m_saveQuestions(new SaveQuestions(m_session, m_explorer, *m_files, *this))
 {
     setWindowIcon(QIcon(":/icons/ulpscope.svg"));
     setAcceptDrops(true);
@@ -79,6 +81,7 @@ MainWindow::MainWindow(const QStringList& runPaths)
             m_setup->options().offerCuda();
         }
     });
+    m_session.guardOpening(std::bind_front(&SaveQuestions::beforeOpening, m_saveQuestions));
     m_session.beginWith(runPaths);
 }
 
@@ -113,12 +116,8 @@ bool MainWindow::focusNextPrevChild(bool next)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (m_session.hasUnrecordedAnswers() && !m_isLeaving) {
+    if (!m_saveQuestions->mayQuit()) {
         event->ignore();
-        askToSave(tr("Quit?"), tr("The run on show has answers that have not been saved."), tr("&Quit anyway"), [this] {
-            m_isLeaving = true;
-            close();
-        });
         return;
     }
     if (m_storeTimer.isActive()) {
@@ -201,6 +200,8 @@ void MainWindow::addViewMenu()
     view->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, &m_explorer, &Explorer::zoomOut);
     view->addAction(tr("Reset &zoom"), Qt::CTRL | Qt::Key_0, &m_explorer, &Explorer::resetZoom);
     view->addSeparator();
+    view->addAction(tr("Move a di&vider with the arrow keys"), Qt::Key_F8, new DividerKeys(*this),
+                    &DividerKeys::takeNext);
     m_showsSetup = view->addAction(tr("Run setti&ngs"));
     m_showsSetup->setShortcut(Qt::Key_F9);
     m_showsSetup->setCheckable(true);
@@ -251,45 +252,12 @@ void MainWindow::addHelpMenu()
 
 void MainWindow::measure(const Plan& plan)
 {
-    const auto start = [this, plan] {
+    m_saveQuestions->beforeMeasuring([this, plan] {
         m_session.measure(plan);
         if (plan.probes.size() > 1 && plan.probes.front().suite.empty()) {
             m_explorer.select(formulasSelection(plan));
         }
-    };
-    if (!m_asksBeforeReplacing || !m_session.hasUnsavedRun()) {
-        start();
-        return;
-    }
-    auto* never = new QCheckBox(tr("Do not ask again until the next start"));
-    connect(never, &QCheckBox::toggled, this, [this](bool isTicked) { m_asksBeforeReplacing = !isTicked; });
-    askToSave(tr("Replace the run?"), tr("Measuring replaces the run on show, which has not been saved."),
-              tr("&Replace it"), start, never);
-}
-
-void MainWindow::askToSave(const QString& title, const QString& text, const QString& discard,
-                           const std::function<void()>& goOn, QCheckBox* extra)
-{
-    auto* box = new QMessageBox(QMessageBox::Question, title, text,
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
-    box->setObjectName("unsavedRun");
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->button(QMessageBox::Save)->setText(tr("&Save first…"));
-    box->button(QMessageBox::Discard)->setText(discard);
-    box->setCheckBox(extra);
-    connect(box, &QMessageBox::buttonClicked, this, [this, box, goOn, extra](QAbstractButton* button) {
-        if (box->standardButton(button) == QMessageBox::Discard) {
-            goOn();
-        } else if (box->standardButton(button) == QMessageBox::Save) {
-            if (m_session.canGoBack()) {
-                m_explorer.goBack();
-            }
-            m_files->saveRunThen(goOn);
-        } else if (extra) {
-            extra->setChecked(false);
-        }
     });
-    box->open();
 }
 
 void MainWindow::showDevice(const Device& device)

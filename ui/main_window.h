@@ -4,11 +4,10 @@
 
 #include <QMainWindow>
 
-class QCheckBox;
-
 namespace ulpscope::ui {
 
 class FileMenu;
+class SaveQuestions;
 class SetupPane;
 class UnfinishedBar;
 class Workspace;
@@ -46,8 +45,6 @@ private:
     void addHelpMenu();
     /// Asks first if that would lose a run.
     void measure(const Plan& plan);
-    void askToSave(const QString& title, const QString& text, const QString& discard, const std::function<void()>& goOn,
-                   QCheckBox* extra = nullptr);
     void showDevice(const Device& device);
     void showFailure(const QString& message);
 
@@ -57,9 +54,8 @@ private:
     Workspace* m_workspace;
     UnfinishedBar* m_unfinished;
     FileMenu* m_files;
+    SaveQuestions* m_saveQuestions;
     QAction* m_showsSetup = nullptr;
-    bool m_asksBeforeReplacing = true;
-    bool m_isLeaving = false;
     QTimer m_storeTimer;
 };
 

@@ -5,6 +5,7 @@
 #include "ui/chart/still_chart.h"
 #include "ui/examples.h"
 #include "ui/matrix/matrix_view.h"
+#include "ui/result_panes.h"
 #include "ui/setup/device_dialog.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
@@ -55,6 +56,13 @@ class DailyUseTest : public QObject {
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
     {
         QTest::keyClick(QApplication::focusWidget(), key, modifiers);
+        m_driver->settle();
+    }
+
+    void answer(const QString& question, QMessageBox::StandardButton button)
+    {
+        m_driver->find<QMessageBox>(question).button(button)->click();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         m_driver->settle();
     }
 
@@ -318,17 +326,56 @@ private Q_SLOTS:
         QVERIFY(report.open(QIODevice::ReadOnly) && report.readAll().contains("1 is better"));
     }
 
+    void offersToSaveAnswersThatNoFileHolds()
+    {
+        m_driver->click("explainRow");
+        m_driver->settle();
+        QVERIFY(!m_driver->window().close());
+        answer("unsavedRun", QMessageBox::Cancel);
+        QVERIFY(m_driver->window().isVisible());
+
+        m_driver->find<QAction>("truncation.ulprun").trigger();
+        answer("unsavedRun", QMessageBox::Cancel);
+        QCOMPARE(m_driver->window().session().runName(), "cpu-vs-gpu.ulprun");
+
+        m_driver->find<QAction>("truncation.ulprun").trigger();
+        answer("unsavedRun", QMessageBox::Save);
+        m_driver->answerFileDialog(m_home.path("answers.ulprun"));
+        m_driver->settle();
+        QCOMPARE(loadRun(m_home.path("answers.ulprun").toStdString()).explanations.size(), std::size_t{1});
+        QCOMPARE(m_driver->window().session().runName(), "truncation.ulprun");
+        QVERIFY(m_driver->window().close());
+    }
+
+    void movesADividerByKeyboard()
+    {
+        m_driver->window().resize(1400, 1000);
+        auto& chart = m_driver->find<ui::ChartView>();
+        chart.setFocus();
+        m_driver->settle();
+        const auto top = [&] { return chart.mapTo(&m_driver->window(), QPoint()).y(); };
+        const int before = top();
+        auto& panes = m_driver->find<ui::ResultPanes>();
+        for (int tries = 0; tries < 8 && QApplication::focusWidget() != panes.handle(1); ++tries) {
+            press(Qt::Key_F8);
+        }
+        press(Qt::Key_Up);
+        QVERIFY(top() < before);
+        press(Qt::Key_Down);
+        QCOMPARE(top(), before);
+        press(Qt::Key_Escape);
+        QCOMPARE(QApplication::focusWidget(), &chart);
+    }
+
     void replacesAFileOnlyWhenToldTo()
     {
         QFile precious(m_home.path("precious.ulprun"));
         QVERIFY(precious.open(QIODevice::WriteOnly) && precious.write("notes") == 5);
         precious.close();
-        const auto saveAndAnswer = [&](QMessageBox::StandardButton answer) {
+        const auto saveAndAnswer = [&](QMessageBox::StandardButton button) {
             m_driver->find<QAction>("saveRun").trigger();
             m_driver->answerFileDialog(m_home.path("precious")); // The ending is added.
-            m_driver->find<QMessageBox>("replaceFile").button(answer)->click();
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-            m_driver->settle();
+            answer("replaceFile", button);
         };
         saveAndAnswer(QMessageBox::Cancel);
         QCOMPARE(precious.size(), 5);

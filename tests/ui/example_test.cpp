@@ -9,7 +9,6 @@
 #include "ui/support/places.h"
 #include "ui/support/text.h"
 
-#include <QAbstractButton>
 #include <QAbstractItemModelTester>
 #include <QAbstractProxyModel>
 #include <QAction>
@@ -289,11 +288,6 @@ private Q_SLOTS:
         m_driver->type("observed", "1.2933872");
         m_driver->settle();
         QVERIFY(m_driver->run().explanations.at(0)->observed->isRounding);
-
-        QVERIFY(!m_driver->window().close());
-        m_driver->find<QMessageBox>("unsavedRun").button(QMessageBox::Cancel)->click();
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        QVERIFY(m_driver->window().isVisible());
         QVERIFY(!m_driver->document("explainDocument").contains("1.293604"));
         VERIFY_SAYS(m_driver->document("explainDocument"), "✓ recommended");
     }

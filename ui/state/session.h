@@ -19,6 +19,9 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
+    /// Calls the step that it is given, at once or later, or refuses it.
+    using Guard = std::function<void(const std::function<void()>&)>;
+
     Session();
 
     /// Looks for devices, and opens `path`. Without one it opens the last run, or else measures the quick suite.
@@ -27,6 +30,7 @@ public:
     void open(const QString& path);
     /// Shows the runs as one. Their files stay as they are.
     void openTogether(const QStringList& paths);
+    void guardOpening(Guard guard) { m_openingGuard = std::move(guard); }
     /// The same, with the present run among them.
     void openBeside(const QStringList& paths);
     void save(const QString& path);
@@ -72,7 +76,7 @@ public:
     bool canGoBack() const { return m_earlier.has_value(); }
     /// Whether measuring anew would lose cells or answers that are in no file of the user's.
     bool hasUnsavedRun() const { return m_earlier.value_or(m_shown).isUnsaved(); }
-    /// Whether quitting would lose answers, which only the last run records.
+    /// Whether quitting or opening another run would lose answers, which only the last run records.
     bool hasUnrecordedAnswers() const;
 
 Q_SIGNALS:
@@ -120,6 +124,7 @@ private:
     void recordAnswers();
     void setMeasuring(bool isMeasuring);
 
+    Guard m_openingGuard = [](const auto& step) { step(); };
     RecordingPlace m_place;
     std::optional<Inventory> m_inventory;
     NamedRun m_shown;

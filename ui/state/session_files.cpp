@@ -78,7 +78,7 @@ void Session::open(const QString& path)
 
 void Session::openTogether(const QStringList& paths)
 {
-    openParts({}, paths);
+    m_openingGuard([this, paths] { openParts({}, paths); });
 }
 
 void Session::openBeside(const QStringList& paths)

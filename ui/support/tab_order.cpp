@@ -27,7 +27,7 @@ QWidgetList partsOf(const QWidget& widget)
     if (const auto* splitter = qobject_cast<const QSplitter*>(&widget)) {
         QWidgetList panes;
         for (int place = 0; place < splitter->count(); ++place) {
-            panes << splitter->widget(place);
+            panes << splitter->handle(place) << splitter->widget(place);
         }
         return panes;
     }
