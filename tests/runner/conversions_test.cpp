@@ -165,7 +165,11 @@ private slots:
             const Probe& probe = run.plan[key.probe];
             if (key.device == rusticl.id && probe.name == "convert_float_rtn(double)") {
                 QCOMPARE(cell->status, Status::Unsupported);
-            } else if (key.device != rusticl.id || probe.name != "convert_int_sat") {
+            } else if (key.device == rusticl.id && probe.name.ends_with("_sat")) {
+                // Which types get NaN wrong depends on the CPU that it compiles for.
+                const auto& proof = cell->figures.value().proof;
+                QVERIFY2(!proof || proof->inputs[0].isNan(), cell->figures->reason.c_str());
+            } else {
                 QVERIFY2(cell->figures.value().verdict == Verdict::Conforms,
                          (probe.name + " " + cell->figures->reason).c_str());
                 QVERIFY(!cell->figures->grade);
