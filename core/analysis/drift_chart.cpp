@@ -13,7 +13,7 @@ namespace {
 
 using Role = Series::Role;
 
-constexpr std::size_t tickSpacing = 50; ///< In pixels.
+constexpr std::size_t driftTickSpacing = 50; ///< In pixels.
 
 struct Path {
     std::string name;
@@ -73,7 +73,7 @@ public:
         }
         const InputAxis axis = axisOver(m_drift.start.formula.inputs[m_drift.fedInput].name, {&all});
         Panel panel{.title = "The value",
-                    .vertical = {axis.title(), axis.ticksInLines(m_height / tickSpacing)},
+                    .vertical = {axis.title(), axis.ticksInLines(m_height / driftTickSpacing)},
                     .showsValues = true};
         for (const Path& path : paths) {
             Series series = curve(path.name, path.values->size(), [&](std::size_t i) {
@@ -160,7 +160,7 @@ private:
         }
         panel.errors = largest <= mostLinear ? ErrorAxis::linear(largest, true)
                                              : ErrorAxis::decades(-1, static_cast<int>(std::ceil(std::log10(largest))));
-        panel.vertical = {"ULP apart", panel.errors.ticks(m_height / tickSpacing)};
+        panel.vertical = {"ULP apart", panel.errors.ticks(m_height / driftTickSpacing)};
         panel.vertical.ticks.front().label = "0";
         for (Series& series : panel.series) {
             for (Point& point : series.points) {

@@ -62,7 +62,8 @@ FinerCells measureFiner(const Study& whole, const Zoom& zoom, const std::vector<
     return finer;
 }
 
-ZoomedSamples samplesOf(const Study& study, const Trace& parent, const FinerCells& finer, const std::stop_token& stop)
+ZoomedSamples zoomedSamples(const Study& study, const Trace& parent, const FinerCells& finer,
+                            const std::stop_token& stop)
 {
     const Probe& probe = study.plan()[parent.key().probe];
     const Width width = parent.key().width;
@@ -119,7 +120,7 @@ Study zoomed(const Study& whole, const Zoom& zoom, const FinerCells& finer, cons
     for (const Trace& parent : whole.traces) {
         ZoomedSamples& samples = shared[parent.ieee.get()];
         if (!samples.ieee) {
-            samples = samplesOf(study, parent, finer, stop);
+            samples = zoomedSamples(study, parent, finer, stop);
         }
         for (const std::vector<CellKey>& cells : stillAlike(parent, finer)) {
             const CellKey& key = cells.front();

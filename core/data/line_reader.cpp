@@ -11,7 +11,7 @@
 namespace ulpscope {
 namespace {
 
-constexpr std::size_t blockBytes = std::size_t{64} * 1024;
+constexpr std::size_t bytesPerRead = std::size_t{64} * 1024;
 constexpr std::string_view byteOrderMark = "\uFEFF";
 
 [[noreturn]] void refuseAsBinary()
@@ -74,7 +74,7 @@ std::optional<std::string_view> LineReader::next()
 
 std::string LineReader::readBytes()
 {
-    std::string bytes(blockBytes, '\0');
+    std::string bytes(bytesPerRead, '\0');
     m_file.clear();
     m_file.seekg(m_offset).read(bytes.data(), std::ssize(bytes));
     if (m_file.bad()) {
@@ -82,7 +82,7 @@ std::string LineReader::readBytes()
     }
     bytes.resize(static_cast<std::size_t>(m_file.gcount()));
     m_offset += std::ssize(bytes);
-    m_isAtEnd = bytes.size() < blockBytes;
+    m_isAtEnd = bytes.size() < bytesPerRead;
     return bytes;
 }
 

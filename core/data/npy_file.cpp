@@ -139,7 +139,7 @@ Column readColumn(std::istream& file, const ArrayTable& table, WantedColumn want
     return values;
 }
 
-std::string describe(const NpyHeader& header)
+std::string describeArray(const NpyHeader& header)
 {
     const NpyField& first = header.fields.front();
     return fmt::format("NumPy array of {}, shape ({}){}", header.isStructured ? "records" : nameOf(*first.type),
@@ -154,7 +154,7 @@ FilePreview previewArray(std::istream& file)
     const NpyHeader header = readNumericHeader(file);
     const ArrayTable table = tableOf(header);
     FilePreview preview{.headings = table.headings(),
-                        .description = describe(header),
+                        .description = describeArray(header),
                         .isArray = true,
                         .hasEveryElement = isMatrix(header)};
     for (std::uint32_t row = 0; row < std::min<std::uint64_t>(table.rows, maxPreviewRows); ++row) {

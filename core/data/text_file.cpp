@@ -30,7 +30,7 @@ std::string_view delimiterWords(const TextLayout& layout)
     }
 }
 
-std::string describe(const TextLayout& layout, DecimalMark mark)
+std::string describeLayout(const TextLayout& layout, DecimalMark mark)
 {
     mark = mark == DecimalMark::Detect ? markOf(layout.firstRows) : mark;
     std::vector<std::string> parts{std::string(delimiterWords(layout))};
@@ -110,7 +110,7 @@ void refuseEarlyIfTooLong(std::istream& file, const TextLayout& layout, const st
 FilePreview previewText(std::istream& file, DecimalMark mark)
 {
     const TextLayout layout = detectLayout(file, mark);
-    FilePreview preview{.headings = layout.headings, .description = describe(layout, mark)};
+    FilePreview preview{.headings = layout.headings, .description = describeLayout(layout, mark)};
     preview.headerLine = layout.headerLine.value_or(LineNumber(0)).value;
     preview.titleCells = layout.titleCells;
     for (const Record& row : std::span(layout.firstRows).first(std::min(layout.firstRows.size(), maxPreviewRows))) {

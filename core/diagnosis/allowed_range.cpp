@@ -10,7 +10,7 @@ namespace {
 
 using Ranges = std::vector<AllowedRange>;
 
-constexpr mpfr_prec_t precision = 128;
+constexpr mpfr_prec_t boundPrecision = 128;
 constexpr Limit roughLimit{Limit::Kind::Ulp, 8192};
 
 AllowedRange hull(AllowedRange first, AllowedRange second)
@@ -29,10 +29,10 @@ Enclosure withinDomain(const Calculation& calculation, const Enclosure& operand,
         const auto losesNothing = [&](const BigFloat& end) {
             const Wide value = end.toWide();
             return domain.holds(value) ||
-                   enclose(calculation, std::array{Enclosure::of(value)}, precision, output).isNan();
+                   enclose(calculation, std::array{Enclosure::of(value)}, boundPrecision, output).isNan();
         };
         if (mpfr_lessequal_p(clipped.low, clipped.high) && losesNothing(operand.low) && losesNothing(operand.high)) {
-            if (Enclosure inside = enclose(calculation, {&clipped, 1}, precision, output);
+            if (Enclosure inside = enclose(calculation, {&clipped, 1}, boundPrecision, output);
                 inside.isKnown() && !inside.isNan()) {
                 return inside;
             }
@@ -122,7 +122,7 @@ private:
         for (Step& part : calculation.steps) {
             part.type = isFloating(part.type) || ends[0] == ends[1] ? part.type : ScalarType::Double;
         }
-        Enclosure exact = enclose(calculation, inputs, precision, output);
+        Enclosure exact = enclose(calculation, inputs, boundPrecision, output);
         if (!exact.isKnown() && inputs.size() == 1 && isFloating(last.type)) {
             exact = withinDomain(calculation, inputs.front(), output);
             mayBeNan = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/explanation.h"
+#include "core/run/run.h"
 
 #include <stop_token>
 
@@ -20,7 +20,7 @@ struct Question {
     std::vector<Subject> subjects;
     std::string observed; ///< A number that a person saw, as typed; or empty.
     bool triesRemedies = true;
-    Seconds timeout{60};
+    Seconds timeout = usualTimeout;
 };
 
 /// Every device under every option set that applies to it.

@@ -12,7 +12,7 @@ struct DriftQuestion {
     std::string fedInput; ///< Its name.
     std::size_t repetitions = 100;
     std::vector<Subject> subjects;
-    Seconds timeout{60};
+    Seconds timeout = usualTimeout;
 };
 
 /// Each repetition is a launch of its own, as in a program that runs a kernel again and again.

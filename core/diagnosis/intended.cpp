@@ -1,7 +1,7 @@
 #include "core/diagnosis/intended.h"
 
-#include "core/base/text.h"
 #include "core/formula/lexer.h"
+#include "core/number/scalar_text.h"
 #include "core/reference/exact_functions.h"
 
 #include <algorithm>
@@ -25,7 +25,7 @@ BigFloat cut(const BigFloat& value)
 /// With the sign of `held`. Nothing unless it is a decimal that the type has rounded.
 std::optional<BigFloat> roundedDecimal(std::string_view text, Scalar held)
 {
-    if (!isFloating(held.type()) || !held.isFinite() || lowerCase(text).find("0x") != std::string::npos) {
+    if (!isFloating(held.type()) || !held.isFinite() || isHexadecimal(text)) {
         return std::nullopt;
     }
     BigFloat value(workingBits);

@@ -18,7 +18,7 @@ namespace {
 
 /// A C string literal. People's and drivers' text goes nowhere else, so that it cannot end a comment, start a line
 /// or name a field of the template.
-std::string quoted(std::string_view text)
+std::string stringLiteral(std::string_view text)
 {
     std::string literal = "\"";
     for (const char letter : text) {
@@ -32,11 +32,11 @@ std::string quoted(std::string_view text)
     return literal + "\"";
 }
 
-std::string quotedLines(const std::vector<std::string>& lines)
+std::string stringLiterals(const std::vector<std::string>& lines)
 {
     std::vector<std::string> literals(lines.size());
     std::ranges::transform(lines, literals.begin(),
-                           [](const std::string& line) { return "    " + quoted(line + "\n"); });
+                           [](const std::string& line) { return "    " + stringLiteral(line + "\n"); });
     return join(literals, "\n");
 }
 
@@ -50,7 +50,7 @@ std::string bitsList(const Row& lanes)
 /// A row of the program's table of buffers.
 std::string bufferRow(const std::string& name, ScalarType type, const Row& lanes)
 {
-    return fmt::format("    {{{}, {}, {}, {}}},", quoted(name), byteSize(type), lanes.size(), bitsList(lanes));
+    return fmt::format("    {{{}, {}, {}, {}}},", stringLiteral(name), byteSize(type), lanes.size(), bitsList(lanes));
 }
 
 std::vector<std::string> storyOf(const Explanation& explanation, const DeviceAnswer& answer)
@@ -125,7 +125,7 @@ Repro reproOf(const Explanation& explanation, const DeviceAnswer& answer, bool o
                 .buildCommand =
                     isCuda ? join(words("nvcc -arch=native " + options + " repro.cu"), " ") : "cc repro.c -lOpenCL"};
     const std::string common = fillTemplate(resourceText("kernels/repro/report.h"),
-                                            {{"STORY", quotedLines(storyOf(explanation, answer))},
+                                            {{"STORY", stringLiterals(storyOf(explanation, answer))},
                                              {"WORK_ITEMS", std::to_string(LaneLayout::leastWorkItems)},
                                              {"INPUTS", std::to_string(formula.inputs.size())},
                                              {"BUFFERS", join(buffers, "\n")},
@@ -133,10 +133,10 @@ Repro reproOf(const Explanation& explanation, const DeviceAnswer& answer, bool o
                                              {"OPEN_LANES", std::to_string(openLanes)}});
     repro.source = fillTemplate(resourceText("kernels/repro/main" + repro.extension),
                                 {{"COMMON", common},
-                                 {"KERNEL", isCuda ? kernel : quotedLines(split(trimmed(kernel), '\n'))},
-                                 {"OPTIONS", quoted(isCuda ? repro.buildCommand : options)},
-                                 {"DEVICE", quoted(onEveryDevice ? "" : device.name)},
-                                 {"PLATFORM", quoted(onEveryDevice ? "" : device.platform)}});
+                                 {"KERNEL", isCuda ? kernel : stringLiterals(split(trimmed(kernel), '\n'))},
+                                 {"OPTIONS", stringLiteral(isCuda ? repro.buildCommand : options)},
+                                 {"DEVICE", stringLiteral(onEveryDevice ? "" : device.name)},
+                                 {"PLATFORM", stringLiteral(onEveryDevice ? "" : device.platform)}});
     return repro;
 }
 

@@ -17,8 +17,8 @@ namespace {
 AllowedRange printedAs(const std::string& text, ScalarType type)
 {
     const std::string spelling = lowerCase(trimmed(text));
-    const bool isHex = spelling.find("0x") != std::string::npos;
-    const std::optional<Wide> decimal = isHex || !isFloating(type) ? std::nullopt : parseReal(spelling);
+    const std::optional<Wide> decimal =
+        isHexadecimal(spelling) || !isFloating(type) ? std::nullopt : parseReal(spelling);
     const Wide value = decimal ? *decimal : parseScalar(spelling, type).value();
     if (!decimal || !std::isfinite(value)) {
         return {value, value};

@@ -90,8 +90,7 @@ InputPoint movedTo(const InputPoint& point, Formula formula, bool asTyped)
     for (const Port& input : moved.formula.inputs) {
         InputValue& value = moved.values.emplace_back(point.values[point.formula.inputNamed(input.name).value()]);
         for (std::size_t lane = 0; lane < value.lanes.size() && value.lanes[lane].type() != input.type; ++lane) {
-            const bool isDecimal =
-                asTyped && !value.typed.empty() && lowerCase(value.typed[lane]).find("0x") == std::string::npos;
+            const bool isDecimal = asTyped && !value.typed.empty() && !isHexadecimal(value.typed[lane]);
             value.lanes[lane] = Scalar::rounded(input.type, isDecimal ? parseReal(value.typed[lane]).value()
                                                                       : value.lanes[lane].value());
         }

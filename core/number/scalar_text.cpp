@@ -37,6 +37,11 @@ std::string shortestHalfText(Scalar value)
 
 } // namespace
 
+bool isHexadecimal(std::string_view text)
+{
+    return lowerCase(text).find("0x") != std::string::npos;
+}
+
 std::optional<Wide> parseReal(std::string_view text)
 {
     const std::string spelling = lowerCase(trimmed(text));
@@ -45,7 +50,7 @@ std::optional<Wide> parseReal(std::string_view text)
     }
     BigFloat number(2 * BigFloat::widePrecision);
     char* end = nullptr;
-    const int base = spelling.find("0x") == std::string::npos ? 10 : 16;
+    const int base = isHexadecimal(spelling) ? 16 : 10;
     const bool inexact = mpfr_strtofr(number, spelling.c_str(), &end, base, MPFR_RNDZ) != 0;
     if (spelling.empty() || end != spelling.data() + spelling.size()) {
         return std::nullopt;
@@ -68,8 +73,7 @@ Scalar parseScalar(std::string_view text, ScalarType type)
                                      "inf, nan, or 0x and {} hex digits.",
                                      text, 2 * byteSize(type)));
     }
-    if (isFloating(type) && spelling.find("0x") != std::string::npos &&
-        spelling.find_first_of("p.") == std::string::npos) {
+    if (isFloating(type) && isHexadecimal(spelling) && spelling.find_first_of("p.") == std::string::npos) {
         throw InputError(fmt::format("'{}' is ambiguous: the bits of a {} have {} hex digits and no sign, and a hex "
                                      "float has an exponent, as in 0x1.8p0.",
                                      text, nameOf(type), 2 * byteSize(type)));

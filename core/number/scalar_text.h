@@ -8,6 +8,9 @@
 
 namespace ulpscope {
 
+/// Whether a number is written as a hex float or as raw bits.
+bool isHexadecimal(std::string_view text);
+
 /// A decimal or hexadecimal number, `inf` or `nan`, rounded to odd (see BigFloat::toWide).
 std::optional<Wide> parseReal(std::string_view text);
 

@@ -71,7 +71,7 @@ void makeUnknown(Real& low, Real& high)
 }
 
 template <typename Real>
-void fitInteger(Real* low, Real* high, std::size_t count, ScalarType type)
+void fitIntegers(Real* low, Real* high, std::size_t count, ScalarType type)
 {
     for (std::size_t i = 0; i < count; ++i) {
         low[i] = std::trunc(low[i]) + 0;
@@ -149,7 +149,7 @@ void Estimator<Real>::run(std::size_t count)
             overIntervals(slot, count);
         }
         if (!isFloating(slot.step.type)) {
-            fitInteger(slot.low.data(), slot.high.data(), count, slot.step.type);
+            fitIntegers(slot.low.data(), slot.high.data(), count, slot.step.type);
         }
         slot.isExact = std::equal(slot.low.begin(), slot.low.begin() + static_cast<std::ptrdiff_t>(count),
                                   slot.high.begin(), [](Real low, Real high) { return !precedes(low, high); });

@@ -145,7 +145,7 @@ PointFunction quotientPiece(int (*toWhole)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t))
     };
 }
 
-std::map<std::string, ExactFunction> makeFunctions()
+std::map<std::string, ExactFunction> makeExactFunctions()
 {
     const auto of = [](auto function) { return monotone(unary(function)); };
     return {
@@ -231,7 +231,7 @@ std::map<std::string, ExactFunction> makeFunctions()
 
 const ExactFunction& exactFunction(const OperationName& operation)
 {
-    static const auto functions = makeFunctions();
+    static const auto functions = makeExactFunctions();
     return functions.at(operation.value);
 }
 

@@ -78,7 +78,7 @@ Real exp10Of(Real x)
 
 /// std::lgamma writes a global, which threads cannot share.
 template <typename Real>
-std::pair<Real, int> logGamma(Real x)
+std::pair<Real, int> logGammaAndSign(Real x)
 {
     int sign = 0;
     Real value = 0;
@@ -123,7 +123,7 @@ __int128_t bitsOf(Real whole)
 #define OF_TWO(function) [](auto x, auto y) { return std::function(x, y); }
 // clang-format on
 
-std::map<std::string, LibraryFunction> makeFunctions()
+std::map<std::string, LibraryFunction> makeLibraryFunctions()
 {
     return {
         {"copy", fromC([](auto x) { return x; }, Exact)},
@@ -174,7 +174,7 @@ std::map<std::string, LibraryFunction> makeFunctions()
         {"fmod", fromC(OF_TWO(fmod), Exact, Irregular)},
         {"hypot", fromC(OF_TWO(hypot))},
         {"ldexp", fromC([](auto x, auto n) { return std::ldexp(x, toInt(n)); }, Rounded)},
-        {"lgamma", fromC([](auto x) { return logGamma(x).first; }, Approximate, Irregular)},
+        {"lgamma", fromC([](auto x) { return logGammaAndSign(x).first; }, Approximate, Irregular)},
         {"log", fromC(OF_ONE(log))},
         {"log10", fromC(OF_ONE(log10))},
         {"log1p", fromC(OF_ONE(log1p))},
@@ -228,7 +228,7 @@ BlockFunction<double> vectorVersionOf([[maybe_unused]] const OperationName& oper
 
 const LibraryFunction* findLibraryFunction(const OperationName& operation)
 {
-    static const auto functions = makeFunctions();
+    static const auto functions = makeLibraryFunctions();
     const auto found = functions.find(operation.value);
     return found == functions.end() ? nullptr : &found->second;
 }

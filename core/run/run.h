@@ -38,6 +38,9 @@ constexpr auto enumNames(Screen)
     return std::array{"auto", "host", "device"};
 }
 
+/// How long a driver may go without progress.
+inline constexpr Seconds usualTimeout{60};
+
 /// What to measure: every probe at every width on every device under every option set.
 struct Plan {
     std::vector<Probe> probes;
@@ -47,7 +50,7 @@ struct Plan {
     Effort effort = Effort::Sample;
     Screen screen = Screen::Auto;
     Seconds searchTime{10}; ///< For each cell.
-    Seconds timeout{60};    ///< How long a driver may go without progress.
+    Seconds timeout = usualTimeout;
     bool observesBehaviour = false;
     /// If set, the only cells that are wanted: those that are left to resume, or those of several runs together.
     std::shared_ptr<const std::set<CellKey>> only;

@@ -73,8 +73,8 @@ ULPSCOPE_VECTORISED Digest digestOfSize(std::size_t size, const std::byte* packe
 }
 
 /// Sizes are compared as integers, which order as they do and let the compiler vectorise a maximum.
-ULPSCOPE_VECTORISED bool maximaOf(const double* results, const double* low, const double* high, std::size_t count,
-                                  screening::ScreenRules rules, double scaleFloor, double sentinel, Maxima& maxima)
+ULPSCOPE_VECTORISED bool findMaxima(const double* results, const double* low, const double* high, std::size_t count,
+                                    screening::ScreenRules rules, double scaleFloor, double sentinel, Maxima& maxima)
 {
     std::int64_t worstUlps = 0;
     std::int64_t worstError = 0;
@@ -148,8 +148,8 @@ std::optional<Maxima> plainMaxima(const double* results, const double* low, cons
 {
     Maxima maxima{};
     const double positiveFloor = std::max(scaleFloor, std::numeric_limits<double>::min());
-    return maximaOf(results, low, high, count, rules, positiveFloor, sentinel, maxima) ? std::optional(maxima)
-                                                                                       : std::nullopt;
+    return findMaxima(results, low, high, count, rules, positiveFloor, sentinel, maxima) ? std::optional(maxima)
+                                                                                         : std::nullopt;
 }
 
 } // namespace ulpscope
