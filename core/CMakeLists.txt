@@ -4,6 +4,12 @@ function(ulpscope_library folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(ulpscope_${folder} STATIC ${sources})
     target_link_libraries(ulpscope_${folder} ${ARGN})
+    ulpscope_group_by_folder(ulpscope_${folder})
+    # A file that is compiled or linted alone spends half its time in these.
+    if(NOT CMAKE_UNITY_BUILD)
+        target_precompile_headers(ulpscope_${folder} PRIVATE <algorithm> <filesystem> <fmt/core.h> <functional> <map>
+            <ranges> <set> <stop_token>)
+    endif()
 endfunction()
 
 ulpscope_library(platform PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
@@ -42,7 +48,8 @@ ulpscope_embed(ulpscope_base ${embedded})
 set_source_files_properties(base/resources.cpp PROPERTIES COMPILE_DEFINITIONS ULPSCOPE_VERSION="${PROJECT_VERSION}")
 
 # The screen's inner loops. Without traps to preserve, the compiler may compute both sides of a choice, in vectors.
-set_source_files_properties(reference/estimator.cpp sweep/block_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(reference/estimator.cpp sweep/block_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math"
+    SKIP_PRECOMPILE_HEADERS ON)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     foreach(instructions avx2 avx512f)
         add_library(ulpscope_sleef_${instructions} STATIC reference/x86/sleef_functions.cpp)

@@ -10,6 +10,7 @@ function(ulpscope_test path)
     set_target_properties(${target} PROPERTIES AUTOMOC ON)
     target_link_libraries(${target} PRIVATE ulpscope_test_support ${ARGN})
     target_precompile_headers(${target} REUSE_FROM ulpscope_test_support)
+    add_dependencies(${target} ulpscope-worker ulpscope_fault_driver)
     add_dependencies(generated_sources ${target}_autogen)
     add_test(NAME ${path} COMMAND ${target})
     # Kernels are cached in the build folder, never in the user's.
@@ -24,7 +25,8 @@ target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_FAULT_DRIVER="$
 target_link_libraries(ulpscope_test_support PUBLIC ulpscope_advice ulpscope_history Qt6::Test rapidcheck)
 target_compile_definitions(ulpscope_test_support PUBLIC ULPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <fmt/core.h>)
-add_dependencies(ulpscope_test_support ulpscope-worker ulpscope_fault_driver)
+# Tests spend their time in the libraries and the drivers; optimising their own code would only lengthen the build.
+target_compile_options(ulpscope_test_support PUBLIC -O0)
 
 foreach(test number/scalar formula/parser reference/reference spec/judge probe/input_set driver/discovery backend/opencl
              runner/faults runner/known_answers runner/exhaustive runner/conversions diagnosis/explain advice/advise

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(ulpscope_ui STATIC ${sources})
+ulpscope_group_by_folder(ulpscope_ui)
 set_target_properties(ulpscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(ulpscope_ui PUBLIC ulpscope_analysis ulpscope_advice ulpscope_history Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
 target_compile_definitions(ulpscope_ui PUBLIC QT_NO_KEYWORDS)

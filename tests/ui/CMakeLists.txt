@@ -1,12 +1,12 @@
 add_library(ulpscope_window_support STATIC window_driver.cpp)
 target_link_libraries(ulpscope_window_support PUBLIC ulpscope_ui Qt6::Test)
 target_precompile_headers(ulpscope_window_support PRIVATE <QtWidgets> <QTest>)
-add_dependencies(ulpscope_window_support ulpscope)
 
 function(ulpscope_window_program target source)
     add_executable(${target} ${source})
     target_link_libraries(${target} PRIVATE ulpscope_window_support)
     target_precompile_headers(${target} REUSE_FROM ulpscope_window_support)
+    add_dependencies(${target} ulpscope)
 endfunction()
 
 foreach(name IN ITEMS daily_use example export formula measuring)
