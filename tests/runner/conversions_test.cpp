@@ -175,8 +175,10 @@ private slots:
                 QVERIFY(!cell->figures->grade);
             }
         }
+        // From a float, what PoCL gives depends on the instructions that the CPU has. From an int it does not.
+        QVERIFY(cellOf(run, "convert_char").figures->outOfRange);
+        QCOMPARE(cellOf(run, "convert_char(int)").figures->outOfRange.value().behaviour, Overflow::Wraps);
 #ifdef __x86_64__
-        QCOMPARE(cellOf(run, "convert_char").figures->outOfRange.value().behaviour, Overflow::Wraps);
         QCOMPARE(cellOf(run, "convert_int").figures->outOfRange.value().ofNan.value().value(), -2147483648.0L);
 #endif
         QVERIFY(!cellOf(run, "convert_char_sat").figures->outOfRange);
