@@ -134,6 +134,16 @@ private Q_SLOTS:
         }
     }
 
+    void aPdfKeepsEachNumberOfATableInOnePiece()
+    {
+        QCOMPARE(exportTo("steps.pdf", {}, examplePath("truncation.ulprun")), 0);
+        QProcess reader;
+        reader.start("pdftotext", {"-layout", m_home.path("steps.pdf"), "-"});
+        QVERIFY(reader.waitForFinished(-1));
+        // 5.2f is 10905190 / 2^21, and this is what it has beyond 5.
+        VERIFY_SAYS(QString(reader.readAllStandardOutput()), "0.19999980926513671875");
+    }
+
     void reportsKeepNamesAsText_data()
     {
         QTest::addColumn<QString>("file");

@@ -103,6 +103,11 @@ private:
         return !block.begin().atEnd() && block.begin().fragment().charFormat().anchorNames().contains("heading");
     }
 
+    static const QTextTable* tableAt(const QTextBlock& block)
+    {
+        return block.isValid() ? QTextCursor(block).currentTable() : nullptr;
+    }
+
     int pageOf(double y) const { return static_cast<int>((y + 0.5) / m_size.height()); }
 
     /// From its first line, which a page break may have moved away from the block's own top.
@@ -112,19 +117,33 @@ private:
         return block.layout()->lineCount() > 0 ? box.adjusted(0, block.layout()->lineAt(0).y(), 0, 0) : box;
     }
 
-    /// What must share a heading's page: its chart with the table below that, or else the first lines below it.
+    double bottomOf(const QTextTable& table) const
+    {
+        double bottom = 0;
+        for (int column = 0; column < table.columns(); ++column) {
+            const QTextBlock last = table.cellAt(table.rows() - 1, column).lastCursorPosition().block();
+            bottom = std::max(bottom, boxOf(last).bottom());
+        }
+        return bottom;
+    }
+
+    /// What must share a heading's page: a short table, a chart with the table below it, or else the first lines.
     double reachOf(QTextBlock heading) const
     {
         while (isHeading(heading.next())) {
             heading = heading.next();
+        }
+        constexpr int fewRows = 8;
+        if (const QTextTable* table = tableAt(heading.next()); table && table->rows() <= fewRows) {
+            return bottomOf(*table);
         }
         constexpr double fewLines = 7 * textSize;
         const QTextBlock third = heading.next().next();
         if (!third.isValid() || !isFigure(third)) {
             return boxOf(heading).bottom() + fewLines;
         }
-        QTextTable* inputs = third.next().isValid() ? QTextCursor(third.next()).currentTable() : nullptr;
-        return inputs ? boxOf(inputs->lastCursorPosition().block()).bottom() : boxOf(third).top();
+        const QTextTable* inputs = tableAt(third.next());
+        return inputs ? bottomOf(*inputs) : boxOf(third).top();
     }
 
     void keepHeadingsWithWhatFollows()

@@ -3,8 +3,40 @@
 #include "ui/support/look.h"
 #include "ui/support/text.h"
 
+#include <numeric>
+#include <set>
+
 namespace ulpscope::ui {
 namespace {
+
+using Faces = std::set<Document::Face>;
+
+/// A report must fit its page, so there only a short text is kept in one piece.
+bool isKeptWhole(const Document::Field& field, const Faces& faces)
+{
+    constexpr qsizetype longest = 28;
+    return faces.contains(field.face) && qt(field.text).size() <= longest;
+}
+
+/// What a table can keep in one piece on paper, and still leave room for its other columns.
+Faces facesKeptWholeIn(const Document::Grid& grid)
+{
+    constexpr qsizetype mostCharacters = 80;
+    for (const Faces& faces : {Faces{Document::Face::Number, Document::Face::Code}, Faces{Document::Face::Number}}) {
+        std::vector<qsizetype> widths(grid.headings.size());
+        for (const Document::TableRow& row : grid.rows) {
+            for (std::size_t column = 0; column < std::min(row.fields.size(), widths.size()); ++column) {
+                if (isKeptWhole(row.fields[column], faces)) {
+                    widths[column] = std::max(widths[column], qt(row.fields[column].text).size());
+                }
+            }
+        }
+        if (std::reduce(widths.begin(), widths.end()) <= mostCharacters) {
+            return faces;
+        }
+    }
+    return {};
+}
 
 class HtmlWriter {
 public:
@@ -44,6 +76,7 @@ public:
     QString operator()(const Document::Grid& whole) const
     {
         const Document::Grid grid = m_setting.links ? whole : withoutLinks(whole);
+        const Faces unbroken = m_setting.medium == Medium::Paper ? facesKeptWholeIn(grid) : Faces();
         QString html = "<table cellspacing=0 class='grid'><thead><tr>";
         for (const std::string& heading : grid.headings) {
             html +=
@@ -54,8 +87,10 @@ public:
             html += "<tr>";
             for (std::size_t column = 0; column < grid.headings.size(); ++column) {
                 const Document::Field field = column < row.fields.size() ? row.fields[column] : Document::Field();
+                // Qt heeds `white-space` on a cell, but not on a span within it.
+                html += isKeptWhole(field, unbroken) ? "<td class='field number'" : "<td class='field'";
                 // After an empty last field, Qt would drop the margin of what follows.
-                html += "<td class='field'" + groundOf(std::max(row.tone, field.tone)) + ">" +
+                html += groundOf(std::max(row.tone, field.tone)) + ">" +
                         (field.text.empty() ? "&nbsp;" : htmlOf(field)) + "</td>";
             }
             html += "</tr>\n";
@@ -98,10 +133,9 @@ private:
             m_setting.links->push_back(field.action);
             return QString("<a href='#%1'>").arg(m_setting.links->size() - 1) + text + "</a>";
         }
-        // A report must fit its page, so there only a short text is kept in one piece.
-        constexpr qsizetype longestUnbroken = 28;
-        const bool mustWrap =
-            m_setting.medium != Medium::Window && field.face == Document::Face::Number && text.size() > longestUnbroken;
+
+        const bool mustWrap = m_setting.medium != Medium::Window && field.face == Document::Face::Number &&
+                              !isKeptWhole(field, {field.face});
         if (mustWrap || (field.face == Document::Face::Text && m_setting.medium == Medium::Browser)) {
             return text;
         }
