@@ -39,6 +39,7 @@ std::string bitsOf(const Row& lanes)
 std::string hazardsOf(const Explanation& explanation)
 {
     std::vector<std::string> names;
+    names.reserve(explanation.hazards.size());
     for (const HazardFound& found : explanation.hazards) {
         names.emplace_back(nameOf(found.hazard));
     }
