@@ -1,6 +1,10 @@
 set(test_seconds 600)
+# Kernels are cached in the build folder, never in the user's.
+set(test_environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache" QT_QPA_PLATFORM=offscreen RC_PARAMS=seed=1)
 if(ULPSCOPE_SANITIZERS)
     set(test_seconds 3600)
+    list(APPEND test_environment QTEST_FUNCTION_TIMEOUT=${test_seconds}000
+        "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/thread_sanitizer.supp'")
 endif()
 
 # ulpscope_test(folder/name LIBRARY...) builds folder/name_test.cpp as one QTest program.
@@ -13,9 +17,7 @@ function(ulpscope_test path)
     add_dependencies(${target} ulpscope-worker ulpscope_fault_driver)
     add_dependencies(generated_sources ${target}_autogen)
     add_test(NAME ${path} COMMAND ${target})
-    # Kernels are cached in the build folder, never in the user's.
-    set_tests_properties(${path} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT
-        "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
+    set_tests_properties(${path} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT "${test_environment}")
 endfunction()
 
 add_library(ulpscope_fault_driver MODULE fault_driver/fault_driver.cpp)
