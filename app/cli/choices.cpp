@@ -3,7 +3,6 @@
 #include "core/advice/variant_probes.h"
 #include "core/base/text.h"
 #include "core/driver/discovery.h"
-#include "core/runner/file_inputs.h"
 
 #include <fmt/core.h>
 
@@ -15,28 +14,6 @@ namespace {
 CatalogueEntry entryFor(const std::string& formula)
 {
     return {.name = formula, .formula = formula};
-}
-
-void readInputsFile(Plan& plan, const Arguments& arguments)
-{
-    FileChoices choices{
-        arguments.inputsFile, {}, arguments.resultColumns, *fromName<DecimalMark>(arguments.decimalMark)};
-    for (const std::string& choice : arguments.columns) {
-        const std::size_t equals = choice.find('=');
-        if (equals == std::string::npos) {
-            throw InputError(fmt::format("'{}' names no input. Write INPUT=COLUMN, as in x=2.", choice));
-        }
-        choices.columns[trimmed(choice.substr(0, equals))] = choice.substr(equals + 1);
-    }
-    for (const std::string& range : arguments.ranges) {
-        if (const std::vector<std::string> ends = split(split(range, '=').back(), ':'); ends.front() != ends.back()) {
-            throw InputError(
-                fmt::format("With a file, --range can only fix an input at one value, and {} is a range.", range));
-        }
-    }
-    takeInputsFromFile(plan, choices);
-    fmt::print(stderr, "note: {}: {}. {}.\n", arguments.inputsFile, counted(plan.probes.front().inputs.count, "row"),
-               previewFile(choices.path, choices.decimalMark).description);
 }
 
 } // namespace
@@ -143,8 +120,8 @@ Plan planWithoutDevices(std::vector<CatalogueEntry> entries, const Arguments& ar
     plan.timeout = timeoutOf(arguments);
     // Only a saved run shows it, and `devices --measure` is there for those who ask.
     plan.observesBehaviour = plan.observesBehaviour && !arguments.save.empty();
-    if (!arguments.inputsFile.empty()) {
-        readInputsFile(plan, arguments);
+    if (!arguments.file.path.empty()) {
+        readInputsFile(plan, arguments.file, arguments.ranges);
     }
     for (const Probe& probe : arguments.addsRemedies ? plan.probes : std::vector<Probe>()) {
         std::ranges::transform(variantProbes(probe), std::back_inserter(plan.probes), &VariantProbe::probe);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/cli/file_flags.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,10 +33,7 @@ struct Arguments {
 
     std::vector<std::string> otherFormulas;
     bool addsRemedies = false;
-    std::string inputsFile;
-    std::vector<std::string> columns;
-    std::vector<std::string> resultColumns;
-    std::string decimalMark = "auto";
+    FileFlags file;
 
     std::vector<std::string> inputs;
     std::string observed;

@@ -1,10 +1,9 @@
 #include "app/cli/commands.h"
+#include "app/cli/flags.h"
 #include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/driver/device_failure.h"
 #include "core/driver/discovery.h"
-
-#include <CLI/CLI.hpp>
 
 #include <cmath>
 
@@ -12,14 +11,6 @@ namespace {
 
 using namespace ulpscope;
 using namespace ulpscope::cli;
-
-/// One value each time it is given, so that it cannot swallow a formula that follows.
-template <typename Value>
-CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vector<Value>& values,
-                           const std::string& valueName, const std::string& help)
-{
-    return command.add_option(name, values, help + " Repeatable.")->allow_extra_args(false)->type_name(valueName);
-}
 
 void addDeviceFlag(CLI::App& command, Arguments& arguments)
 {
@@ -93,24 +84,6 @@ CLI::Option* addFormula(CLI::App& command, Arguments& arguments)
                               "An OpenCL C expression. Put -- before one that starts with a minus.");
 }
 
-void addFileFlags(CLI::App& command, Arguments& arguments)
-{
-    CLI::Option* file =
-        command.add_option("--inputs", arguments.inputsFile, "Take the inputs from a CSV, TSV or .npy file.")
-            ->type_name("FILE")
-            ->excludes("--samples")
-            ->excludes("--spacing");
-    addRepeatable(command, "--column", arguments.columns, "INPUT=COLUMN",
-                  "An input's heading or column number, if its name does not tell.")
-        ->needs(file);
-    addRepeatable(command, "--result", arguments.resultColumns, "COLUMN",
-                  "A column of results from elsewhere, to stand as a device.")
-        ->needs(file);
-    command.add_option("--decimal", arguments.decimalMark, "The file's decimal mark, if it cannot be told.")
-        ->check(CLI::IsMember({"auto", "point", "comma"}))
-        ->needs(file);
-}
-
 void addKeepingFlags(CLI::App& command, Arguments& arguments)
 {
     command.add_option("--save", arguments.save, "Save the answer as a run.")->type_name("RUN");
@@ -146,7 +119,7 @@ void addAdviceFlags(CLI::App& command, Arguments& arguments)
         ->needs("--match");
     addKernelFlags(command, arguments);
     addSamplingFlags(command, arguments);
-    addFileFlags(command, arguments);
+    addFileFlags(command, arguments.file);
     addKeepingFlags(command, arguments);
 }
 
@@ -181,7 +154,7 @@ ExitStatus runCommandLine(int argc, char** argv)
     addFormula(sweep, arguments)->required();
     sweep.add_flag("--remedies", arguments.addsRemedies, "Also measure the known remedies that fit it.");
     addMeasuringFlags(sweep, arguments);
-    addFileFlags(sweep, arguments);
+    addFileFlags(sweep, arguments.file);
 
     CLI::App& eval = addCommand("eval", "Explain one input.", explainInput);
     addOneInputFlags(eval, arguments);

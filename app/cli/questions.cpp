@@ -81,7 +81,7 @@ void refuseToReplaceOthers(const std::string& path)
 /// An input without a range gets the window's: a tolerance means little over every value of a type.
 Arguments withUsualRanges(Arguments arguments)
 {
-    if (arguments.inputsFile.empty()) {
+    if (arguments.file.path.empty()) {
         for (const CatalogueEntry& entry : formulaEntries(arguments)) {
             for (const Port& input : parseFormula(entry.formula, ScalarType::Float).inputs) {
                 arguments.ranges.insert(arguments.ranges.begin(),
