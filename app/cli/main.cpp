@@ -59,7 +59,7 @@ void addSamplingFlags(CLI::App& command, Arguments& arguments)
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""));
     command.add_option("--spacing", arguments.spacing, "How to spread them.")
-        ->check(CLI::IsMember({"even", "bits", "mixed", "edges"}));
+        ->check(CLI::IsMember({"random", "even", "bits", "mixed", "edges"}));
 }
 
 void addMeasuringFlags(CLI::App& command, Arguments& arguments)

@@ -164,8 +164,9 @@ ExitStatus adviseOnOptions(const Arguments& arguments)
     AdviceQuestion question{
         .plan = arguments.suite.empty() ? planWithoutDevices(formulaEntries(arguments), withUsualRanges(arguments))
                                         : planWithoutDevices(suiteEntries(arguments.suite, arguments), arguments),
-        .tolerance = arguments.toleranceUlp ? Tolerance{Metric::Ulp, *arguments.toleranceUlp}
-                                            : Tolerance{Metric::Scaled, arguments.tolerance.value_or(degradedAbove)},
+        .tolerance = arguments.toleranceUlp
+                         ? Tolerance{Metric::Ulp, *arguments.toleranceUlp}
+                         : Tolerance{Metric::Scaled, arguments.tolerance.value_or(Tolerance().limit)},
         .matchedOptions = OptionSet::parse(arguments.matchedOptions)};
     Plan& plan = question.plan;
     plan.optionSets.resize(arguments.optionSets.empty() ? 1 : plan.optionSets.size());

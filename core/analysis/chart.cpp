@@ -224,7 +224,8 @@ private:
         std::ranges::move(limitLines(m_study, panel.series, m_chart.metric, m_plotWidth),
                           std::back_inserter(panel.series));
         if (m_chart.metric == Metric::Scaled && trace.assessment->scale() > 0) {
-            for (const auto& [name, level] : {std::pair{"degraded", degradedAbove}, {"broken", brokenAbove}}) {
+            const auto [degraded, broken] = GradeThresholds::of(trace.assessment->results().values.front().type());
+            for (const auto& [name, level] : {std::pair{"degraded", degraded}, {"broken", broken}}) {
                 panel.series.push_back(
                     {.role = Role::Threshold, .name = name, .points = {{0, 0, level}, {1, 0, level}}});
             }

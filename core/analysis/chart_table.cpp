@@ -214,7 +214,7 @@ std::string chartCsv(const Chart& chart)
 std::string cellsCsv(const Run& run)
 {
     std::string csv = "probe,type,device,options,driver_version,status,coverage,count,max_ulp,scaled_error,grade,"
-                      "verdict,kernel_ns_per_value,reason\n";
+                      "verdict,kernel_ns_per_value,reason,non_finite\n";
     const auto number = [](std::optional<double> value) {
         return value && std::isfinite(*value) ? fmt::format("{:.9g}", *value) : "";
     };
@@ -223,15 +223,15 @@ std::string cellsCsv(const Run& run)
         csv += fmt::format("{}{},{},", cellFields(run.plan, key), csvText(run.plan[key.device].driverVersion),
                            nameOf(cell ? cell->status : Status::Cancelled));
         if (!cell || !cell->figures) {
-            csv += ",,,,,,," + csvText(cell ? cell->message : "") + "\n";
+            csv += ",,,,,,," + csvText(cell ? cell->message : "") + ",\n";
             continue;
         }
         const Figures& figures = *cell->figures;
-        csv += fmt::format("{},{},{},{},{},{},{},{}\n", nameOf(figures.coverage), figures.count,
+        csv += fmt::format("{},{},{},{},{},{},{},{},{}\n", nameOf(figures.coverage), figures.count,
                            figures.maxUlp ? number(figures.maxUlp->value) : "", number(figures.scaledError),
                            figures.grade ? nameOf(*figures.grade) : "", nameOf(figures.verdict),
                            figures.timePerValue ? number(figures.timePerValue->count() * 1e9) : "",
-                           csvText(figures.reason));
+                           csvText(figures.reason), figures.nonFinite ? std::to_string(*figures.nonFinite) : "");
     }
     return csv;
 }

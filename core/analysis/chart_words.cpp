@@ -231,6 +231,10 @@ std::string nanosecondsText(Seconds time)
 
 std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures)
 {
+    if (figures.isBrokenByLostNumber()) {
+        const Scalar result = figures.lostNumber->results[figures.lostNumber->output];
+        return result.isFinite() ? "no result" : result.isNan() ? "NaN" : "infinite";
+    }
     if (figures.filterWeights) {
         return (figures.filterWeights == figures.count ? "≥" : "") + counted(filterBits(figures), "bit");
     }
@@ -278,19 +282,23 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
     const bool isUlpNatural = naturalMetric(probe) == Metric::Ulp;
     std::vector<std::string> sentences;
     const bool isExactOrNot = (convertsToInteger(probe) || probe.formula.image) && figures.maxUlp == Ulps(0);
+    if (figures.lostNumber) {
+        sentences.push_back(
+            fmt::format("{} {}.", figures.grade ? "Broken: it" : "It", harmText(figures, probe, cell.key.width)));
+    }
     if (figures.maxUlp && isUlpNatural && !isExactOrNot && !figures.filterWeights) {
         const double largest = figures.maxUlp->value;
         sentences.push_back(fmt::format("Largest error {} ULP{}.", errorText(largest),
                                         largest > 0 ? ", at " + placeOf(*figures.worst, probe, cell.key.width) : ""));
     }
-    if (figures.lostNumber) {
-        sentences.push_back(
-            fmt::format("Broken: no finite result at {}.", placeOf(*figures.lostNumber, probe, cell.key.width)));
-    } else if (figures.scaledError && (!isUlpNatural || figures.grade > Grade::Ok)) {
+    if (!figures.lostNumber && figures.scaledError && (!isUlpNatural || figures.grade > Grade::Ok)) {
         const bool blamesFormula = figures.grade > Grade::Ok && figures.isFormulasFault();
         sentences.push_back(fmt::format("Scaled error {} ({}), at {}{}.", errorText(*figures.scaledError),
                                         nameOf(*figures.grade), placeOf(*figures.worstScaled, probe, cell.key.width),
                                         blamesFormula ? "; strict IEEE arithmetic is about as far off" : ""));
+    }
+    if (figures.outsideDomain > 0U) {
+        sentences.push_back(outsideDomainText(figures));
     }
     sentences.push_back((figures.verdict == Verdict::Violates ? "Violates the specification. " : "") + figures.reason);
     if (figures.outOfRange && figures.reason.find(figures.outOfRange->text()) == std::string::npos) {

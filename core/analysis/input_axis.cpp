@@ -120,7 +120,7 @@ InputAxis::InputAxis(const Probe& probe, Width width, std::size_t input, const Z
         m_mapping = Mapping::Patterns;
     } else if (probe.inputs.rows && m_range.isFinite()) {
         bendAt(kneeFor(probe.inputs.rows->inputs[input], m_range));
-    } else if (probe.inputs.spacing != Spacing::Even || !m_range.isFinite()) {
+    } else if (!probe.inputs.followsNumberLine() || !m_range.isFinite()) {
         m_mapping = isFloating(m_range.low.type()) ? Mapping::Patterns : Mapping::SymmetricLog;
     }
     measureOut();

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formula/parser.h"
+#include "core/measure/default_ranges.h"
 
 #include <fmt/core.h>
 
@@ -11,10 +12,14 @@ namespace {
 /// As in "x=-8:8", for each input that needs one.
 std::vector<std::string> rangesOf(const OwnFormula& own, const OwnFormula& first)
 {
+    const Formula formula = parseFormula(own.text, own.type);
+    std::map<std::string, std::string> texts = own.rangesFor(formula);
     const Formula leading = parseFormula(first.text, first.type);
+    const std::map<std::string, std::string> leadingTexts = first.rangesFor(leading);
     std::vector<std::string> ranges;
-    for (const Port& input : parseFormula(own.text, own.type).inputs) {
-        const std::string range = (leading.inputNamed(input.name) ? first : own).rangeOf(input);
+    for (const Port& input : formula.inputs) {
+        const std::optional<std::size_t> shared = leading.inputNamed(input.name);
+        const std::string range = shared ? leadingTexts.at(leading.inputs[*shared].name) : texts[input.name];
         const bool isFixed = range.find(':') == std::string::npos;
         if (range == OwnFormula::everyValue || first.isFromFile(input) || (first.file && !isFixed)) {
             continue;
@@ -39,10 +44,13 @@ std::string OwnFormula::name() const
     return title.empty() ? join(words(text), " ") : title;
 }
 
-std::string OwnFormula::rangeOf(const Port& input) const
+std::map<std::string, std::string> OwnFormula::rangesFor(const Formula& formula) const
 {
-    const auto set = ranges.find(input.name);
-    return set != ranges.end() ? set->second : isUnsigned(input.type) ? "0:8" : "-8:8";
+    std::map<std::string, std::string> all = ranges;
+    for (const auto& [input, range] : withDefaultRanges(formula)) {
+        all.try_emplace(input, range.text());
+    }
+    return all;
 }
 
 Plan planOfFormulas(const std::vector<OwnFormula>& formulas, Request request)

@@ -18,8 +18,8 @@ struct OwnFormula {
 
     /// The title, or else the text on one line.
     std::string name() const;
-    /// Until it is set, -8:8, or as much of that as the type holds.
-    std::string rangeOf(const Port& input) const;
+    /// `ranges`, with the default for each input of the parsed text that has none.
+    std::map<std::string, std::string> rangesFor(const Formula& formula) const;
     bool isFromFile(const Port& input) const { return file && file->columns.contains(input.name); }
 };
 

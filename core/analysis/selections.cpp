@@ -170,7 +170,7 @@ Plan withEffort(Plan plan, Effort effort, bool overWholeType)
 {
     plan.effort = effort;
     for (Probe& probe : plan.probes) {
-        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Mixed} : probe.inputs;
+        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Random} : probe.inputs;
         const auto obstacle = whyNotExhaustive(probe, std::ranges::max(plan.widths));
         if (obstacle && effort == Effort::Exhaustive) {
             throw InputError(*obstacle);

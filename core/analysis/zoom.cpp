@@ -43,7 +43,7 @@ FinerCells measureFiner(const Study& whole, const Zoom& zoom, const std::vector<
         Plan plan = planToRepeat(whole.plan(), keys, zoom, installed);
         InputSet& inputs = plan.probes.front().inputs;
         inputs.count = std::clamp(inputs.count, fewestFinerSamples, mostFinerSamples);
-        if (windowOf(whole.plan()[probe], zoom)) {
+        if (windowOf(whole.plan()[probe], zoom) && !inputs.followsNumberLine()) {
             inputs.spacing = Spacing::Even; // Its chart is.
         }
         finer.inputs[probe] = inputs;

@@ -10,11 +10,15 @@
 
 namespace ulpscope {
 
-Trials::Trials(const Device& device, const Question& question, const std::stop_token& stop)
-    : m_device(device),
-      m_question(question),
-      m_backend(device.isPresent() ? openBackend(device, question.timeout, stop) : nullptr)
+Trials::Trials(const Device& device, Seconds timeout, const std::stop_token& stop)
+    : m_device(device), m_backend(device.isPresent() ? openBackend(device, timeout, stop) : nullptr)
 {
+}
+
+Trials::Trials(const Device& device, const Question& question, const std::stop_token& stop)
+    : Trials(device, question.timeout, stop)
+{
+    m_question = &question;
 }
 
 Kernel Trials::kernelFor(const InputPoint& point, const OptionSet& options)
@@ -73,9 +77,10 @@ std::optional<Table> Trials::attempt(const InputPoint& point, const OptionSet& o
 
 std::optional<Row> Trials::resultAt(const InputPoint& point, const OptionSet& options, Company company)
 {
-    for (const Subject& subject : m_question.subjects) {
-        if (!isLive() && subject.device.id == m_device.id && subject.options == options && company == Company::Many &&
-            point.formula.text == m_question.point.formula.text && point.samples() == m_question.point.samples() &&
+    for (const Subject& subject :
+         m_question && !isLive() ? std::span(m_question->subjects) : std::span<const Subject>()) {
+        if (subject.device.id == m_device.id && subject.options == options && company == Company::Many &&
+            point.formula.text == m_question->point.formula.text && point.samples() == m_question->point.samples() &&
             subject.recorded && !subject.recorded->empty()) {
             return subject.recorded;
         }

@@ -9,6 +9,7 @@ namespace ulpscope {
 /// Runs single inputs on one device for the sake of evidence, and remembers what they gave.
 class Trials {
 public:
+    Trials(const Device& device, Seconds timeout, const std::stop_token& stop);
     /// If the device is not here, the subjects' recorded results are all that it knows.
     Trials(const Device& device, const Question& question, const std::stop_token& stop);
 
@@ -33,7 +34,7 @@ private:
     Kernel kernelFor(const InputPoint& point, const OptionSet& options);
 
     const Device& m_device;
-    const Question& m_question;
+    const Question* m_question = nullptr;
     std::unique_ptr<Backend> m_backend;
     std::map<std::pair<std::string, ScalarType>, Formula> m_formulas;
     std::map<std::string, std::optional<Table>> m_known;

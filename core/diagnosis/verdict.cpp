@@ -79,9 +79,13 @@ Judgement judgeResult(const Stepper& stepper, const Device& device, const Option
     if (const auto& odd = diagnosis.provenStep) {
         const Judgement alone = judgeAsCell(odd->alone, device.claims, options, {odd->results});
         if (alone.verdict == Verdict::Violates) {
+            const StepEvidence step{stepText(point.formula, odd->step->node), odd->alone,
+                                    resultLanes(odd->alone.formula, odd->alone.width, odd->results)};
             return {Verdict::Violates,
-                    fmt::format("The step {}, run alone as {}, breaks its limit. {}",
-                                stepText(point.formula, odd->step->node), odd->alone.formula.text, alone.reason)};
+                    fmt::format("The step {} breaks its limit when it runs as a kernel of its own, {}, and that "
+                                "accounts for the result. {}",
+                                step.text, odd->alone.formula.text, alone.reason),
+                    step};
         }
     }
     const AllowedResults allowed = AllowedResults::of(stepper, device.claims, options);
@@ -108,6 +112,14 @@ Judgement judgeResult(const Stepper& stepper, const Device& device, const Option
     }
     return {Verdict::Unspecified,
             "The limits of its steps do not vouch for this result, but no step alone is shown to break its own."};
+}
+
+bool exceedsStepLimits(const Stepper& stepper, const Device& device, const OptionSet& options, std::size_t lane,
+                       Scalar result)
+{
+    const std::optional<Scalar> ieee = inLane(stepper.resultOf(stepper.ieee()), lane);
+    return ieee && !sameResult(*ieee, result) && waiverFor(stepper, device, options).empty() &&
+           !AllowedResults::of(stepper, device.claims, options).lanes.at(lane).holds(result.value());
 }
 
 } // namespace ulpscope

@@ -40,7 +40,8 @@ void Tally::add(const SampleError& error)
     someUnjudged |= error.standing == Standing::Unjudged && error.outcome != Outcome::Undefined;
     someExcused |= error.standing == Standing::Excused;
     someViolate |= error.standing == Standing::Violates;
-    someLostNumber |= error.lostNumber;
+    lostNumbers += error.lostNumber ? 1 : 0;
+    outsideDomain += error.isOutsideDomain ? 1 : 0;
 }
 
 void Tally::add(const Tally& more)
@@ -50,7 +51,8 @@ void Tally::add(const Tally& more)
     someUnjudged |= more.someUnjudged;
     someExcused |= more.someExcused;
     someViolate |= more.someViolate;
-    someLostNumber |= more.someLostNumber;
+    lostNumbers += more.lostNumbers;
+    outsideDomain += more.outsideDomain;
 }
 
 Assessment::Assessment(std::shared_ptr<const Reference> reference, Judge judge, Results results, double scale,
@@ -114,6 +116,7 @@ bool Assessment::assessOrdinary(std::size_t sample, const Judge::OrdinaryRule& r
                         rule.standing,
                         0,
                         false,
+                        false,
                         doubtOf(doubt * value.perUlp),
                         doubtOf(doubt * perScaled),
                         {error * perScaled, error * value.perUlp, error / size, error}};
@@ -144,6 +147,9 @@ SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) co
             error.lostNumber =
                 error.lostNumber || (!result.isFinite() && ruling->outcome != Outcome::Undefined && exact.hasValue() &&
                                      Scalar::rounded(result.type(), exact.value).isFinite());
+        }
+        if (output == 0 && ruling->outcome == (result.isNan() ? Outcome::Measured : Outcome::WrongNan)) {
+            error.isOutsideDomain = std::ranges::all_of(inputs, &Scalar::isFinite);
         }
         const Wide scaledUnit = std::max<Wide>(size, scaleFloor * m_scale);
         const std::array errors{ratio(ruling->error, scaledUnit), ratio(ruling->error, ruling->ulp),

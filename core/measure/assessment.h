@@ -23,7 +23,8 @@ struct SampleError {
     Standing standing = Standing::Unjudged;
     std::uint8_t output = 0; ///< The one that came out worst.
     bool lostNumber = false; ///< NaN, infinite or unwritten, where the exact value is an ordinary number of the type.
-    float ulpDoubt = 0;      ///< How far the estimates may be off; 0 once they are certified.
+    bool isOutsideDomain = false; ///< The inputs are numbers, but there is no real value.
+    float ulpDoubt = 0;           ///< How far the estimates may be off; 0 once they are certified.
     float scaledDoubt = 0;
     std::array<double, 4> errors{};
 
@@ -42,7 +43,8 @@ struct Tally {
     bool someUnjudged = false; ///< Apart from undefined ones.
     bool someExcused = false;
     bool someViolate = false;
-    bool someLostNumber = false;
+    std::uint64_t lostNumbers = 0;
+    std::uint64_t outsideDomain = 0;
 
     void add(const SampleError& error);
     void add(const Tally& more);

@@ -4,6 +4,7 @@
 #include "core/measure/out_of_range.h"
 #include "core/number/ulp.h"
 #include "core/probe/given_rows.h"
+#include "core/probe/input_point.h"
 
 #include <optional>
 #include <string>
@@ -30,8 +31,21 @@ constexpr auto enumNames(Grade)
 }
 
 /// The scaled errors above which a cell is degraded, and broken.
-inline constexpr double degradedAbove = 1e-4;
-inline constexpr double brokenAbove = 1e-2;
+struct GradeThresholds {
+    double degraded;
+    double broken;
+
+    /// A half is up to 5e-4 off when it is correctly rounded, and a double that is only as good as a float is degraded.
+    static constexpr GradeThresholds of(ScalarType type)
+    {
+        return type == ScalarType::Half ? GradeThresholds{1e-2, 1e-1}
+                                        : GradeThresholds{type == ScalarType::Double ? 1e-9 : 1e-4, 1e-2};
+    }
+    Grade gradeOf(double scaledError) const
+    {
+        return scaledError > broken ? Grade::Broken : scaledError > degraded ? Grade::Degraded : Grade::Ok;
+    }
+};
 
 /// Equal for two cells that gave the same results on the same inputs. All NaNs count as one.
 using Fingerprint = Strong<std::uint64_t, struct FingerprintTag>;
@@ -45,6 +59,13 @@ struct Witness {
     std::vector<Row> lanes;
     std::size_t lane = 0;
     std::optional<FileLine> line;
+};
+
+/// One step of a compound formula that, run as a kernel of its own, accounts for the device's result for the whole.
+struct StepEvidence {
+    std::string text; ///< As it stands in the formula.
+    InputPoint alone;
+    Row results; ///< Lane by lane.
 };
 
 /// The samples that are counted apart from the largest error.
@@ -82,13 +103,19 @@ struct Figures {
     std::optional<double> scaledError;
     std::optional<double> ieeeScaledError;
     std::optional<Witness> worstScaled;
+
+    /// Without a finite range, only a compound formula that loses a number has one.
     std::optional<Grade> grade;
     std::optional<Witness> lostNumber; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
     bool ieeeLosesNumbersToo = false;  ///< At every input where the device does.
+    /// How many inputs give such a result, and how many have no real value. Nothing unless every result was kept.
+    std::optional<std::uint64_t> nonFinite;
+    std::optional<std::uint64_t> outsideDomain;
 
     Verdict verdict = Verdict::Unspecified;
     std::string reason;
     std::optional<Witness> proof;
+    std::optional<StepEvidence> guiltyStep; ///< What a compound formula's violation rests on.
 
     std::optional<Seconds> timePerValue;
 
@@ -105,6 +132,7 @@ struct Figures {
         return (lostNumber ? ieeeLosesNumbersToo : scaledError.has_value()) &&
                scaledError.value_or(0) <= 4 * ieeeScaledError.value_or(0);
     }
+    bool isBrokenByLostNumber() const { return lostNumber && grade; }
     bool isProblem() const { return verdict == Verdict::Violates || grade > Grade::Ok; }
 };
 

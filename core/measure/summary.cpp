@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/measure/overflow_survey.h"
 #include "core/number/scalar_text.h"
+#include "core/probe/lane_layout.h"
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -141,21 +142,46 @@ std::optional<std::size_t> worstScaled(const Assessment& assessment, const std::
                                                                                                        : std::nullopt;
 }
 
-/// The first sample that lost its number by the device's own doing; failing that, the first that lost it at all.
-std::pair<std::size_t, bool> firstLostNumber(const Assessment& assessment, const std::stop_token& stop)
+/// Of the samples that lose a number, the one whose inputs are of the most ordinary size, and whether IEEE arithmetic
+/// loses it too. Those that only the device loses come first.
+std::pair<std::size_t, bool> plainestLostNumber(const Assessment& assessment, const std::stop_token& stop)
 {
     const Table& ieee = assessment.reference().ieee(stop);
-    std::optional<std::size_t> first;
+    std::optional<std::tuple<bool, Wide, std::size_t>> best;
     for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
         const SampleError& error = assessment.errors()[sample];
-        if (error.lostNumber) {
-            if (error.outcome == Outcome::Unwritten || ieee[error.output][sample].isFinite()) {
-                return {sample, false};
-            }
-            first = first.value_or(sample);
+        if (!error.lostNumber) {
+            continue;
         }
+        Wide oddness = 0;
+        for (const Column& column : assessment.reference().inputs()) {
+            const Wide size = std::fabs(column[sample].value());
+            oddness += std::isnan(size) ? INFINITY : size == 0 ? 1 : std::max(size, 1 / size);
+        }
+        const std::tuple rank(error.outcome != Outcome::Unwritten && !ieee[error.output][sample].isFinite(), oddness,
+                              sample);
+        best = std::min(best.value_or(rank), rank);
     }
-    return {*first, true};
+    return {std::get<std::size_t>(*best), std::get<bool>(*best)};
+}
+
+/// A correctly rounded subnormal has a large relative error, but no device can do better.
+Grade gradeOf(const Assessment& assessment, std::size_t worst)
+{
+    const GradeThresholds thresholds = GradeThresholds::of(assessment.results().values.front().type());
+    const auto isCorrectlyRounded = [](const SampleError& error) {
+        return error.in(Metric::Ulp) <= 0.5 + error.ulpDoubt;
+    };
+    const SampleError largest = assessment.certified(worst);
+    const Grade grade = thresholds.gradeOf(largest.in(Metric::Scaled));
+    if (grade == Grade::Ok || !isCorrectlyRounded(largest)) {
+        return grade;
+    }
+    double avoidable = 0;
+    for (const SampleError& error : assessment.errors()) {
+        avoidable = std::max(avoidable, error.hasError() && !isCorrectlyRounded(error) ? error.in(Metric::Scaled) : 0);
+    }
+    return thresholds.gradeOf(avoidable);
 }
 
 void gradeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance,
@@ -165,15 +191,26 @@ void gradeCell(Figures& figures, const Assessment& assessment, const Provenance&
     if (const auto sample = worstScaled(assessment, stop)) {
         figures.scaledError = assessment.certified(*sample).in(Metric::Scaled);
         figures.worstScaled = witnessOf(assessment, *sample, provenance);
-        figures.grade = figures.scaledError > brokenAbove     ? Grade::Broken
-                        : figures.scaledError > degradedAbove ? Grade::Degraded
-                                                              : Grade::Ok;
+        figures.grade = gradeOf(assessment, *sample);
     }
-    if (assessment.tally().someLostNumber) {
-        const auto [sample, ieeeLosesItToo] = firstLostNumber(assessment, stop);
+}
+
+void countNonFinite(Figures& figures, const Assessment& assessment, const Provenance& provenance,
+                    const std::stop_token& stop)
+{
+    const Tally& tally = assessment.tally();
+    if (provenance.count == assessment.errors().size()) {
+        figures.nonFinite = tally.lostNumbers;
+        figures.outsideDomain = tally.outsideDomain;
+    }
+    if (tally.lostNumbers > 0) {
+        const auto [sample, ieeeLosesItToo] = plainestLostNumber(assessment, stop);
         figures.lostNumber = witnessOf(assessment, sample, provenance);
         figures.ieeeLosesNumbersToo = ieeeLosesItToo;
-        figures.grade = Grade::Broken;
+        // Over its whole type a built-in may overflow and still conform, so there only the verdict decides.
+        if (provenance.isGraded || !assessment.judge().isSoleBuiltin()) {
+            figures.grade = Grade::Broken;
+        }
     }
 }
 
@@ -229,6 +266,8 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
         figures.outOfRange = surveyOverflow(*conversion, assessment.reference().inputs().front(), assessment.results());
     } else if (assessment.judge().image()) {
         describeImage(figures, assessment, stop);
+    } else {
+        countNonFinite(figures, assessment, provenance, stop);
     }
     return figures;
 }
@@ -258,6 +297,20 @@ std::string inputsText(const std::vector<std::string>& names, std::span<const Sc
         parts[i] = names[i] + " = " + decimalText(inputs[i]);
     }
     return join(parts, ", ");
+}
+
+std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Formula& formula, Width width)
+{
+    if (width.value == 1 || formula.crossesLanes()) {
+        return {};
+    }
+    return [&inputs, layout = LaneLayout(formula, width, rowCount(inputs))](std::size_t sample) {
+        std::vector<Row> lanes;
+        for (const std::size_t companion : layout.companionsOf(sample)) {
+            lanes.push_back(rowOf(inputs, companion));
+        }
+        return lanes;
+    };
 }
 
 } // namespace ulpscope

@@ -21,6 +21,9 @@ struct Provenance {
 
 Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop = {});
 
+/// How to find a sample's work-item, when `inputs` went to the device in one piece.
+std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Formula& formula, Width width);
+
 std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop = {});
 
 void countOutcome(Counts& counts, Outcome outcome, std::uint64_t samples = 1);

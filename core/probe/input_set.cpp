@@ -1,6 +1,7 @@
 #include "core/probe/input_set.h"
 
 #include "core/base/text.h"
+#include "core/number/merged_rows.h"
 #include "core/number/scalar_text.h"
 #include "core/probe/edge_inputs.h"
 #include "core/probe/mixed_inputs.h"
@@ -14,6 +15,8 @@ namespace ulpscope {
 namespace {
 
 constexpr std::uint64_t inputSeed = 0x756c7073636f7065;
+/// The first two inputs follow a low-discrepancy sequence, so that a heat map has no holes.
+constexpr std::array<std::uint64_t, 2> strides{0xc13fa9a902a6328f, 0x91e10da5c79e7b1d};
 
 std::vector<Range> columnRanges(const InputSet& set, const Formula& formula, Width width)
 {
@@ -96,10 +99,8 @@ Table alongOneInput(const std::vector<Range>& ranges, const InputSet& set)
     return table;
 }
 
-/// The first two inputs follow a low-discrepancy sequence, so that a heat map has no holes.
 Table acrossInputs(const std::vector<Range>& ranges, const InputSet& set)
 {
-    constexpr std::array<std::uint64_t, 2> strides{0xc13fa9a902a6328f, 0x91e10da5c79e7b1d};
     constexpr std::uint64_t evenSteps = std::uint64_t{1} << 53;
     Random random(inputSeed);
     Table table;
@@ -115,6 +116,49 @@ Table acrossInputs(const std::vector<Range>& ranges, const InputSet& set)
             const bool isEven = set.spacing == Spacing::Even && isFloating(column.type()) && range.isFinite();
             column.set(i, isEven ? even.at(Random::scaled(fraction, evenSteps), evenSteps)
                                  : stepsUp(range, Random::scaled(fraction, range.steps())));
+        }
+        varying += range.steps() > 0 ? 1 : 0;
+    }
+    return table;
+}
+
+/// A value whose exponent is spread evenly, from the range's largest down to where it no longer changes a sum with 1.
+Scalar ofAnySize(const Range& range, Random& random)
+{
+    constexpr int bitsBeyondPrecision = 8;
+    const ScalarType type = range.low.type();
+    const Wide low = range.low.value();
+    const Wide high = range.high.value();
+    const bool isNegative = low < 0 && (high <= 0 || random.oneIn(2));
+    const Wide largest = isNegative ? -low : high;
+    const Wide negligible = std::ldexp(std::min<Wide>(largest, 1), -formatOf(type).precision - bitsBeyondPrecision);
+    const Wide smallest = std::max({isNegative ? -high : low, negligible, formatOf(type).smallestNormal});
+    const Range sizes{Scalar::rounded(type, std::min(smallest, largest)), Scalar::rounded(type, largest)};
+    const Wide size = stepsUp(sizes, random.upTo(sizes.steps())).value();
+    return Scalar::rounded(type, isNegative ? -size : size);
+}
+
+/// On an even grid many sums are exact, which hides their cancellation. These values use every bit of the significand.
+Table atRandom(const std::vector<Range>& ranges, std::size_t count)
+{
+    Random random(inputSeed);
+    Table table;
+    std::size_t varying = 0;
+    for (const Range& range : ranges) {
+        Column& column = table.emplace_back(range.low.type(), count);
+        const bool isOnNumberLine = isFloating(column.type()) && range.isFinite() && range.steps() > 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint64_t fraction = varying < strides.size() ? strides[varying] * i : random.bits();
+            const Wide share = static_cast<Wide>(fraction) * 0x1p-64L;
+            if (i < 2) {
+                column.set(i, i == 0 ? range.low : range.high);
+            } else if (!isOnNumberLine) {
+                column.set(i, stepsUp(range, Random::scaled(fraction, range.steps())));
+            } else if (random.oneIn(4)) {
+                column.set(i, ofAnySize(range, random));
+            } else {
+                column.set(i, Scalar::rounded(column.type(), std::lerp(range.low.value(), range.high.value(), share)));
+            }
         }
         varying += range.steps() > 0 ? 1 : 0;
     }
@@ -166,6 +210,11 @@ Range Range::parse(std::string_view text, ScalarType type)
     return range;
 }
 
+std::string Range::text() const
+{
+    return decimalText(low) + ":" + decimalText(high);
+}
+
 Range InputSet::rangeOf(const Port& input) const
 {
     const auto given = ranges.find(input.name);
@@ -189,10 +238,13 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width)
     if (set.spacing >= Spacing::Mixed && set.ranges.empty()) {
         std::vector<ScalarType> types(ranges.size());
         std::ranges::transform(ranges, types.begin(), [](const Range& range) { return range.low.type(); });
-        return rememberedMixedInputs(types, set.count);
+        Table mixed = rememberedMixedInputs(types, set.count);
+        return set.spacing == Spacing::Random ? mergeRows(std::move(mixed), equalRows(types)).rows : mixed;
     }
     const bool oneVaries = std::ranges::count_if(ranges, [](const Range& range) { return range.steps() > 0; }) == 1;
-    const Table table = oneVaries ? alongOneInput(ranges, set) : acrossInputs(ranges, set);
+    const Table table = set.spacing == Spacing::Random ? atRandom(ranges, set.count)
+                        : oneVaries                    ? alongOneInput(ranges, set)
+                                                       : acrossInputs(ranges, set);
     return selectRows(table, distinctRowsInOrder(table));
 }
 
@@ -219,6 +271,21 @@ bool hasFiniteRanges(const InputSet& set, const Formula& formula)
 {
     return !set.ranges.empty() &&
            std::ranges::all_of(formula.inputs, [&](const Port& input) { return set.rangeOf(input).isFinite(); });
+}
+
+bool isCompound(const Formula& formula)
+{
+    return !soleBuiltin(formula) && !hasEdges(formula);
+}
+
+Spacing defaultSpacing(const InputSet& set, const Formula& formula)
+{
+    // Mixed inputs hold rows of equal values only where they cross all the hard ones.
+    const bool lacksEqualRows =
+        set.ranges.empty() && (formula.crossesLanes() || formula.inputs.size() > mostCrossedInputs);
+    return hasEdges(formula) ? (hasFiniteRanges(set, formula) ? Spacing::Even : Spacing::Edges)
+           : hasFiniteRanges(set, formula) || lacksEqualRows ? Spacing::Random
+                                                             : Spacing::Mixed;
 }
 
 } // namespace ulpscope

@@ -17,6 +17,8 @@ struct Range {
     static Range whole(ScalarType type);
     /// Reads LO:HI, or one value. Throws InputError.
     static Range parse(std::string_view text, ScalarType type);
+    /// What `parse` reads.
+    std::string text() const;
     /// One less than the number of values, which may be 2^64.
     std::uint64_t steps() const { return high.ordinal().value - low.ordinal().value; }
     bool isFinite() const { return low.isFinite() && high.isFinite(); }
@@ -29,11 +31,12 @@ enum class Spacing : std::uint8_t {
     Patterns, ///< Evenly among the type's values, which reaches every exponent.
     Mixed,    ///< The hard cases, every exponent, and ordinary sizes more densely. Within a range it means Patterns.
     Edges,    ///< For a conversion: crowded around its destination's edges and ties. Otherwise it means Mixed.
+    Random,   ///< Along the number line with full significands, and close to 0. Without ranges, Mixed with equal rows.
 };
 
 constexpr auto enumNames(Spacing)
 {
-    return std::array{"even", "bits", "mixed", "edges"};
+    return std::array{"even", "bits", "mixed", "edges", "random"};
 }
 
 inline constexpr std::size_t maxSampleCount = std::size_t{1} << 24;
@@ -47,6 +50,10 @@ struct InputSet {
     std::shared_ptr<const GivenRows> rows;
 
     Range rangeOf(const Port& input) const;
+    bool followsNumberLine() const
+    {
+        return spacing == Spacing::Even || (spacing == Spacing::Random && !ranges.empty());
+    }
     bool operator==(const InputSet&) const = default;
 };
 
@@ -62,5 +69,10 @@ bool hasFiniteRanges(const InputSet& set, const Formula& formula);
 bool hasEdges(const Formula& formula);
 /// Only with finite ranges, or a file's rows, is there a scale, and so a grade. What has edges has none.
 bool isGraded(const InputSet& set, const Formula& formula);
+
+/// Whether it is more than one built-in, conversion or image access.
+bool isCompound(const Formula& formula);
+/// The spacing that a user's formula gets unless one is chosen.
+Spacing defaultSpacing(const InputSet& set, const Formula& formula);
 
 } // namespace ulpscope

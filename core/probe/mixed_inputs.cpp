@@ -167,14 +167,13 @@ private:
 
 Table mixedInputs(std::span<const ScalarType> types, std::size_t count, Random& random)
 {
-    constexpr std::size_t mostCrossed = 3;
     const Breadth breadth = types.size() == 1 ? Breadth::All : types.size() == 2 ? Breadth::Some : Breadth::Few;
     std::vector<Row> hard;
     for (const ScalarType type : types) {
         hard.push_back(HardValues(type, breadth).values());
     }
     Table table = emptyTable(types);
-    if (types.size() <= mostCrossed) {
+    if (types.size() <= mostCrossedInputs) {
         appendCrossProduct(table, hard);
     }
 
@@ -198,6 +197,19 @@ Table mixedInputs(std::span<const ScalarType> types, std::size_t count, Random& 
         }
     }
     return selectRows(table, distinctRowsInOrder(table));
+}
+
+Table equalRows(std::span<const ScalarType> types)
+{
+    const auto floating = std::ranges::find_if(types, isFloating);
+    const HardValues hard(floating == types.end() ? types.front() : *floating, Breadth::Few);
+    Table table = emptyTable(types);
+    for (const Scalar value : hard.values()) {
+        for (Column& column : table) {
+            column.append(Scalar::rounded(column.type(), value.value()));
+        }
+    }
+    return table;
 }
 
 } // namespace ulpscope

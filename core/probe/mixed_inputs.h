@@ -9,4 +9,10 @@ namespace ulpscope {
 /// sizes. The hard cases are never left out, so a small `count` is exceeded. Rows are distinct and ascending.
 Table mixedInputs(std::span<const ScalarType> types, std::size_t count, Random& random);
 
+/// With up to this many columns, `mixedInputs` holds every combination of the hard values.
+inline constexpr std::size_t mostCrossedInputs = 3;
+
+/// Rows that hold one hard value in every column, such as the zero vector.
+Table equalRows(std::span<const ScalarType> types);
+
 } // namespace ulpscope

@@ -55,14 +55,28 @@ std::vector<std::string> namesOf(const std::vector<Named>& items)
     return names;
 }
 
-void applyRange(Probe& probe, const std::string& text)
+/// The range that names an input, or else the one for all floating inputs.
+void applyRanges(Probe& probe, const std::vector<std::string>& texts)
 {
-    const std::size_t equals = text.find('=');
-    const bool isNamed = equals != std::string::npos;
-    for (const Port& input : probe.formula.inputs) {
-        if (isNamed ? probe.formula.inputNamed(text.substr(0, equals)) == probe.formula[input.node].input
-                    : isFloating(input.type)) {
-            probe.inputs.ranges[input.name] = Range::parse(isNamed ? text.substr(equals + 1) : text, input.type);
+    for (const bool areNamed : {false, true}) {
+        std::map<std::string, Range> given;
+        for (const std::string& text : texts) {
+            const std::size_t equals = text.find('=');
+            for (const Port& input : probe.formula.inputs) {
+                const bool applies = equals == std::string::npos
+                                         ? !areNamed && isFloating(input.type)
+                                         : areNamed && probe.formula.inputNamed(text.substr(0, equals)) ==
+                                                           probe.formula[input.node].input;
+                if (!applies) {
+                    continue;
+                }
+                const Range range = Range::parse(areNamed ? text.substr(equals + 1) : text, input.type);
+                if (given.try_emplace(input.name, range).first->second != range) {
+                    throw InputError(
+                        fmt::format("The input {} is given two ranges, and can have only one.", input.name));
+                }
+                probe.inputs.ranges[input.name] = range;
+            }
         }
     }
 }
@@ -115,11 +129,9 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
     }
     const Suite* suite = entry.suite.empty() ? nullptr : &suiteNamed(entry.suite);
     if (const std::string usual = image ? image->range : suite ? suite->range : ""; !usual.empty()) {
-        applyRange(probe, usual);
+        applyRanges(probe, {usual});
     }
-    for (const std::string& range : choices.ranges) {
-        applyRange(probe, range);
-    }
+    applyRanges(probe, choices.ranges);
     // Positions 2^-16 apart are exact in a float coordinate.
     constexpr std::size_t filterPositions = 65'537;
     const bool isFilter = image && image->rule == ImageAccess::Rule::Filter;
@@ -128,9 +140,10 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
         throw InputError(fmt::format("The number of samples must be from 1 to {}. An exhaustive sweep tries more.",
                                      withThousands(maxSampleCount)));
     }
-    probe.inputs.spacing = choices.spacing.value_or(hasFiniteRanges(probe.inputs, probe.formula) ? Spacing::Even
-                                                    : hasEdges(probe.formula)                    ? Spacing::Edges
-                                                                                                 : Spacing::Mixed);
+    // The quick suite keeps the grid of the program that it comes from, so that their figures can be compared.
+    const bool keepsGrid = entry.suite == "quick";
+    probe.inputs.spacing =
+        choices.spacing.value_or(keepsGrid ? Spacing::Even : defaultSpacing(probe.inputs, probe.formula));
     return probe;
 }
 

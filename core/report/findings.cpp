@@ -89,6 +89,7 @@ public:
         if (isClear && (answers.empty() || !m_cells.empty())) {
             addAllClear();
         }
+        addOutsideDomain(isClear && !m_findings.empty());
         m_findings.insert(m_findings.begin(), answers.begin(), answers.end());
         return std::move(m_findings);
     }
@@ -107,19 +108,7 @@ private:
 
     std::string harmOf(const Cell& cell) const
     {
-        const Figures& figures = *cell.figures;
-        const auto place = [&](const Witness& witness) {
-            return placeOf(witness, m_plan[cell.key.probe], cell.key.width);
-        };
-        if (figures.lostNumber) {
-            const bool isNan = figures.lostNumber->results[figures.lostNumber->output].isNan();
-            return fmt::format("{} at {}",
-                               figures.apart.unwritten > 0 ? "no result"
-                               : isNan                     ? "NaN"
-                                                           : "an infinite result",
-                               place(*figures.lostNumber));
-        }
-        return fmt::format("{} off at {}", percentText(*figures.scaledError), place(*figures.worstScaled));
+        return harmText(*cell.figures, m_plan[cell.key.probe], cell.key.width);
     }
 
     /// Says that the other devices are fine only if they were measured in the same way.
@@ -152,8 +141,8 @@ private:
             const Severity severity = grade == Grade::Broken ? Severity::Fault : Severity::Warning;
             if (isFormulas) {
                 m_findings.push_back({severity,
-                                      fmt::format("{} loses accuracy by itself: {}. Strict IEEE arithmetic is about as "
-                                                  "far off, so the formula is at fault, not the device.",
+                                      fmt::format("{} {}. Strict IEEE arithmetic is about as far off, so the formula "
+                                                  "is at fault, not the device.",
                                                   titleOf(*worst), harmOf(*worst)),
                                       {worst->key}});
                 continue;
@@ -167,10 +156,31 @@ private:
                                   !cell->key.options.enables(opencl_flags::fastRelaxedMath), -harm(cell));
             });
             const Cell& cell = *alike.front();
-            m_findings.push_back({severity,
-                                  fmt::format("{} is {} on {}{}: {}.{}", titleOf(cell), nameOf(grade), deviceOf(cell),
-                                              withOptions(cell.key.options), harmOf(cell), othersOf(cell, grade)),
-                                  {cell.key}});
+            m_findings.push_back(
+                {severity,
+                 fmt::format("{} is {} on {}{}: it {}.{}", titleOf(cell), nameOf(grade), deviceOf(cell),
+                             withOptions(cell.key.options), harmOf(cell), othersOf(cell, grade)),
+                 {cell.key}});
+        }
+    }
+
+    /// A summary that is green must not rest on NaNs. A suite tries every value on purpose, and is not remarked on.
+    void addOutsideDomain(bool leads)
+    {
+        for (const auto& [probe, cells] : m_cellsOfProbes) {
+            const auto found = std::ranges::find_if(
+                cells, [](const Cell* cell) { return cell->figures && cell->figures->outsideDomain > 0U; });
+            if (found == cells.end() || !(m_plan[probe].suite.empty() || (*found)->figures->scale)) {
+                continue;
+            }
+            const std::string sentence =
+                fmt::format("For {}, {}", titleOf(**found), outsideDomainText(*(*found)->figures));
+            if (std::exchange(leads, false)) {
+                m_findings.back().sentence += " " + sentence;
+                m_findings.back().severity = (*found)->figures->scale ? Severity::Warning : Severity::Fine;
+            } else {
+                m_findings.push_back({Severity::Fine, sentence, {(*found)->key}});
+            }
         }
     }
 
@@ -255,8 +265,9 @@ private:
         const Cells measured = cellsWhere(m_cells, [](const Cell& cell) { return cell.figures.has_value(); });
         if (measured.empty()) {
             const bool hasReason = m_isComplete && !m_cells.empty();
-            m_findings.push_back({Severity::Fine, hasReason ? "Nothing could be measured. " + m_cells.front()->message
-                                                            : "Nothing has been measured yet."});
+            m_findings.push_back({hasReason ? Severity::Warning : Severity::Fine,
+                                  hasReason ? "Nothing could be measured. " + m_cells.front()->message
+                                            : "Nothing has been measured yet."});
             return;
         }
         const bool isGraded =

@@ -79,6 +79,21 @@ Json witnessJson(const std::optional<Witness>& witness, const Formula& formula, 
     return json;
 }
 
+Json stepJson(const std::optional<StepEvidence>& step)
+{
+    if (!step) {
+        return {};
+    }
+    Json inputs = Json::object();
+    for (std::size_t input = 0; input < step->alone.values.size(); ++input) {
+        inputs[step->alone.formula.inputs[input].name] = arrayOf(step->alone.values[input].lanes, bitsText);
+    }
+    return {{"text", step->text},
+            {"formula", step->alone.formula.text},
+            {"inputs", inputs},
+            {"bits", arrayOf(step->results, bitsText)}};
+}
+
 Json conversionJson(const Conversion& conversion, const std::optional<OutOfRange>& found)
 {
     const auto number = [](const std::optional<Scalar>& value) { return value ? Json(decimalText(*value)) : Json(); };
@@ -141,6 +156,9 @@ Json cellJson(const Plan& plan, const Cell& cell)
               {"worst_scaled", witness(figures.worstScaled)},
               {"ieee_scaled_error", orNull(figures.ieeeScaledError)},
               {"grade", figures.grade ? Json(nameOf(*figures.grade)) : Json()},
+              {"non_finite", orNull(figures.nonFinite)},
+              {"non_finite_witness", witness(figures.lostNumber)},
+              {"outside_domain", orNull(figures.outsideDomain)},
               {"flushed", figures.apart.flushed},
               {"special_mismatches", figures.apart.specialMismatches},
               {"unwritten", figures.apart.unwritten},
@@ -149,6 +167,7 @@ Json cellJson(const Plan& plan, const Cell& cell)
               {"verdict", nameOf(figures.verdict)},
               {"reason", figures.reason},
               {"proof", witness(figures.proof)},
+              {"guilty_step", stepJson(figures.guiltyStep)},
               {"hash", cell.figures ? Json(fmt::format("0x{:016x}", figures.fingerprint.value)) : Json()},
               {"kernel_ns_per_value", figures.timePerValue ? Json(figures.timePerValue->count() * 1e9) : Json()},
               {"sweep_seconds", cell.sweepTime ? Json(cell.sweepTime->count()) : Json()}};

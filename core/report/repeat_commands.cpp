@@ -119,9 +119,7 @@ Words inputFlags(const Probe& probe, bool isExhaustive)
     if (inputs.count != usual.count) {
         flags.push_back(flag("samples", std::to_string(inputs.count)));
     }
-    if (inputs.spacing != (hasFiniteRanges(inputs, probe.formula) ? Spacing::Even
-                           : hasEdges(probe.formula)              ? Spacing::Edges
-                                                                  : Spacing::Mixed)) {
+    if (inputs.spacing != (suiteOf(probe) == "quick" ? Spacing::Even : defaultSpacing(inputs, probe.formula))) {
         flags.push_back(flag("spacing", std::string(nameOf(inputs.spacing))));
     }
     return flags;

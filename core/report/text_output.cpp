@@ -55,10 +55,14 @@ std::vector<std::string> cellRow(const Plan& plan, const Cell& cell)
     if (figures.coverage != Coverage::Sampled) {
         remarks.emplace_back(nameOf(figures.coverage));
     }
-    for (const auto& [count, what] : {std::pair{figures.apart.flushed, "flushed"},
-                                      {figures.apart.specialMismatches, "wrong special values"},
-                                      {figures.apart.unwritten, "unwritten"},
-                                      {figures.apart.undecided, "undecided"}}) {
+    for (const auto& [count, what] :
+         {std::pair{figures.nonFinite.value_or(0), "NaN or infinite in place of a number"},
+          {figures.outsideDomain.value_or(0) * (figures.scale ? 1 : 0), "outside the domain"},
+          {figures.apart.flushed, "flushed"},
+          {figures.apart.specialMismatches,
+           figures.apart.specialMismatches == 1 ? "wrong special value" : "wrong special values"},
+          {figures.apart.unwritten, "unwritten"},
+          {figures.apart.undecided, "undecided"}}) {
         if (count > 0) {
             remarks.push_back(withThousands(count) + " " + what);
         }

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/measure/summary.h"
+#include "core/number/scalar_text.h"
+#include "core/reference/exact.h"
 
 #include <fmt/core.h>
 
@@ -56,6 +58,32 @@ std::string placeOf(const Witness& witness, const Probe& probe, Width width)
     const std::string inputs = inputsText(lower(probe.formula, width).inputNames, witness.inputs);
     return witness.line && probe.inputs.rows ? fmt::format("{} ({})", inputs, probe.inputs.rows->placeOf(*witness.line))
                                              : inputs;
+}
+
+std::string harmText(const Figures& figures, const Probe& probe, Width width)
+{
+    const Witness& witness = figures.lostNumber ? *figures.lostNumber : figures.worstScaled.value();
+    const Scalar result = witness.results[witness.output];
+    const Exact exact = exactValue(lower(probe.formula, width), witness.inputs, witness.output);
+    const std::string place = fmt::format("at {}, where the exact value is {}", placeOf(witness, probe, width),
+                                          decimalText(Scalar::rounded(result.type(), exact.value)));
+    if (!figures.lostNumber) {
+        return fmt::format("gives {} {}", decimalText(result), place);
+    }
+    const std::string given = result.isFinite() ? "no result" : result.isNan() ? "NaN" : "infinity";
+    return figures.nonFinite > 1U
+               ? fmt::format("fails to give a number for {} of {}: it gives {} {}", withThousands(*figures.nonFinite),
+                             counted(figures.count, "input"), given, place)
+               : fmt::format("gives {} {}", given, place);
+}
+
+std::string outsideDomainText(const Figures& figures)
+{
+    return figures.outsideDomain > 0U
+               ? fmt::format("{} of the {} {} outside the domain, where NaN is the right result.",
+                             withThousands(*figures.outsideDomain), counted(figures.count, "input"),
+                             figures.outsideDomain == 1U ? "lies" : "lie")
+               : "";
 }
 
 } // namespace ulpscope

@@ -18,4 +18,10 @@ std::string typeTitle(ScalarType type, Width width);
 /// As in "x = 0.5".
 std::string placeOf(const Witness& witness, const Probe& probe, Width width);
 
+/// What makes a graded cell as bad as it is, with the result beside the exact value. It reads on from the probe's name,
+/// as in "gives 0 at x = -3.7, where the exact value is -0.000448".
+std::string harmText(const Figures& figures, const Probe& probe, Width width);
+/// As in "100 of the 200 inputs lie outside the domain, where NaN is the right result."; empty if none does.
+std::string outsideDomainText(const Figures& figures);
+
 } // namespace ulpscope

@@ -7,7 +7,7 @@ namespace ulpscope {
 
 struct Tolerance {
     Metric metric = Metric::Scaled; ///< Scaled or Ulp.
-    double limit = degradedAbove;
+    double limit = GradeThresholds::of(ScalarType::Float).degraded;
 };
 
 /// One option set, as it measured over all the probes.

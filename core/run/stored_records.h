@@ -85,7 +85,7 @@ inline void to_json(nlohmann::json& json, const PackedColumn& column)
 }
 
 // These members' names are the file format. Renaming one needs a new format version and a migration.
-// WITH_DEFAULT marks the records that have members which format 1 lacks.
+// WITH_DEFAULT marks the records that have members which an earlier format lacks.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenRows::Reading, columns, results, fixedInputs, decimalMark)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSet, ranges, count, spacing)
@@ -105,14 +105,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Witness, inputs, results, output
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OverflowStretch, from, to, behaviour, constant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutOfRange, behaviour, stretches, ofNan, ofPlusInfinity, ofMinusInfinity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, flushed, specialMismatches, unwritten, undecided, undefined)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Figures, coverage, count, apart, fingerprint, maxUlp, worst, scale,
-                                                scaledError, ieeeScaledError, worstScaled, grade, lostNumber,
-                                                ieeeLosesNumbersToo, verdict, reason, proof, timePerValue, outOfRange,
-                                                mismatches, filterWeights)
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceSpan, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputValue, lanes, typed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputPoint, formula, width, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepEvidence, text, alone, results)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Figures, coverage, count, apart, fingerprint, maxUlp, worst, scale,
+                                                scaledError, ieeeScaledError, worstScaled, grade, lostNumber,
+                                                ieeeLosesNumbersToo, nonFinite, outsideDomain, verdict, reason, proof,
+                                                guiltyStep, timePerValue, outOfRange, mismatches, filterWeights)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceSpan, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneValue, exact, intended, ieee, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExplainedStep, text, span, type, lanes, loss)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HazardFound, hazard, sentence)

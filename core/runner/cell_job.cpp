@@ -1,7 +1,5 @@
 #include "core/runner/cell_job.h"
 
-#include "core/probe/lane_layout.h"
-
 namespace ulpscope {
 
 Cell sampleCell(const CellJob& job)
@@ -19,7 +17,7 @@ Cell sampleCell(const CellJob& job)
                                  {.coverage = job.samplesEveryInput() ? Coverage::Exhaustive : Coverage::Sampled,
                                   .count = reference.size(),
                                   .isGraded = job.shared.isGraded,
-                                  .lanesOf = lanesIn(reference.inputs(), job.kernel()),
+                                  .lanesOf = lanesIn(reference.inputs(), job.probe().formula, job.key.width),
                                   .rows = job.probe().inputs.rows.get()},
                                  job.stop);
         job.shared.judged->add(cell.results, job.key.width, judge, *cell.figures);
@@ -27,20 +25,6 @@ Cell sampleCell(const CellJob& job)
     cell.figures->ieeeScaledError = job.shared.ieeeScaledError;
     cell.figures->timePerValue = execution.timePerValue;
     return cell;
-}
-
-std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Kernel& kernel)
-{
-    if (kernel.width.value == 1 || kernel.formula->crossesLanes()) {
-        return {};
-    }
-    return [&inputs, layout = LaneLayout(*kernel.formula, kernel.width, rowCount(inputs))](std::size_t sample) {
-        std::vector<Row> lanes;
-        for (const std::size_t companion : layout.companionsOf(sample)) {
-            lanes.push_back(rowOf(inputs, companion));
-        }
-        return lanes;
-    };
 }
 
 } // namespace ulpscope

@@ -30,7 +30,4 @@ struct CellJob {
 /// Runs the probe's generated inputs, and judges every result.
 Cell sampleCell(const CellJob& job);
 
-/// How to find a sample's work-item, when `inputs` went to the back end in one piece.
-std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Kernel& kernel);
-
 } // namespace ulpscope

@@ -55,7 +55,11 @@ void makeExhaustive(Plan& plan)
     constexpr std::size_t fourPerBin = 4 * SweepDomain::mostBins;
     const auto reason = whyNotExhaustive(plan.probes.front(), plan.widths.front());
     std::erase_if(plan.probes, [&](const Probe& probe) {
-        return whyNotExhaustive(probe, std::ranges::min(plan.widths)).has_value();
+        const auto obstacle = whyNotExhaustive(probe, std::ranges::min(plan.widths));
+        if (obstacle && probe.suite.empty()) {
+            throw InputError(*obstacle);
+        }
+        return obstacle.has_value();
     });
     if (plan.probes.empty()) {
         throw InputError(*reason);

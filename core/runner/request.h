@@ -17,8 +17,8 @@ struct Request {
 };
 
 /// Turns a plan into one that tries every input. Its probes' generated samples become a small, even spread: that is
-/// what audits a device's doubles, and what a saved run estimates differences from. Probes with too many inputs are
-/// dropped; throws InputError if none is left.
+/// what audits a device's doubles, and what a saved run estimates differences from. A suite's probes with too many
+/// inputs are dropped. Throws InputError if none is left, or if a user's formula has too many.
 void makeExhaustive(Plan& plan);
 
 /// Throws InputError.

@@ -3,6 +3,7 @@
 #include "core/backend/program_source.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/diagnosis/guilty_step.h"
 #include "core/measure/behaviour.h"
 #include "core/runner/cell_job.h"
 #include "core/runner/exhaustive.h"
@@ -236,6 +237,9 @@ private:
             Cell cell = m_plan.effort == Effort::Sample   ? sampleCell(job)
                         : m_plan.effort == Effort::Search ? searchCell(job)
                                                           : sweepCell(job);
+            if (cell.isFinished()) {
+                seekGuiltyStep(cell, m_plan, station.device, m_stop.get_token());
+            }
             cell.message =
                 trimmed(translationRemark(job.probe().formula, station.device, key.options) + " " + cell.message);
             return cell;

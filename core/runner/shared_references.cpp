@@ -3,6 +3,23 @@
 #include "core/measure/summary.h"
 
 namespace ulpscope {
+namespace {
+
+/// The S of the scaled error. An outlier in a file, or a random input beside a pole, must not hide the other errors.
+double scaleOf(const Probe& probe, Width width, const Reference& reference, const std::stop_token& stop)
+{
+    constexpr std::size_t gridSamples = 16'384;
+    double scale = 0;
+    if (probe.inputs.rows) {
+        scale = reference.percentileScale(stop);
+    } else if (probe.inputs.spacing == Spacing::Random) {
+        const InputSet grid{probe.inputs.ranges, gridSamples, Spacing::Even};
+        scale = Reference(probe.formula, width, generateInputs(grid, probe.formula, width), stop).scale(stop);
+    }
+    return scale > 0 ? scale : reference.scale(stop);
+}
+
+} // namespace
 
 std::optional<Figures> JudgedResults::find(const PackedResults& results, Width width, const Judge& judge) const
 {
@@ -36,8 +53,7 @@ const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
             std::make_shared<const Reference>(formula, width, generateInputs(inputs, formula, width), m_stop),
             isGraded(inputs, formula)};
         if (value.isGraded) {
-            value.scale = inputs.rows ? value.reference->percentileScale(m_stop) : 0;
-            value.scale = value.scale > 0 ? value.scale : value.reference->scale(m_stop);
+            value.scale = scaleOf(m_plan[probe], width, *value.reference, m_stop);
             value.ieeeScaledError =
                 largestScaledError(Assessment::ofIeee(value.reference, formula, width, value.scale, m_stop), m_stop);
         }

@@ -43,7 +43,7 @@ Assessment TellingSamples::assess(const std::stop_token& stop) const
 Cell TellingSamples::toCell(const Assessment& assessment, Provenance provenance, const std::stop_token& stop) const
 {
     const Table& generated = m_job.shared.reference->inputs();
-    if (const auto generatedLanes = lanesIn(generated, m_job.kernel())) {
+    if (const auto generatedLanes = lanesIn(generated, m_job.probe().formula, m_job.key.width)) {
         provenance.lanesOf = [&, generatedLanes](std::size_t sample) {
             const Table& inputs = assessment.reference().inputs();
             for (std::size_t i = 0; i < rowCount(generated); ++i) {

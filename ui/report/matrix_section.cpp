@@ -85,8 +85,7 @@ Document::Field fieldOf(const Probe& probe, const Cell* cell, Metric metric)
     const Badge badge = badgeOf(figures);
     const std::string ulps = figures.maxUlp ? errorText(figures.maxUlp->value) : "";
     const std::string error = metric == Metric::Ulp ? ulps : figures.scaledError ? errorText(*figures.scaledError) : "";
-    const std::string text =
-        figures.lostNumber && figures.grade ? "lost" : outcomeWords(probe, figures).value_or(error);
+    const std::string text = outcomeWords(probe, figures).value_or(error);
     return {fmt::format("{}\u00a0{}", symbolOf(badge), text),
             Document::Face::Number,
             {},
