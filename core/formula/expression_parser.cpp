@@ -2,9 +2,12 @@
 
 #include "core/base/text.h"
 #include "core/formula/cuda_names.h"
+#include "core/formula/printer.h"
 #include "core/formula/vocabulary.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace ulpscope {
 namespace {
@@ -22,6 +25,17 @@ std::optional<ScalarType> typeBehindAlias(std::string_view name)
 
 [[noreturn]] void refuseFunction(const Token& name)
 {
+    if (typeBehindAlias(name.text)) {
+        throw FormulaError(
+            fmt::format("the function-style cast {0}(...) is not supported. Write ({0})(...).", name.text), name.span);
+    }
+    if (threadIndexType(fmt::format("{}(", name.text))) {
+        throw FormulaError(fmt::format("the dimension of {} must be written as 0, 1 or 2.", name.text), name.span);
+    }
+    if (name.text.starts_with("__")) {
+        // The nearest spelling would be another operation, or another rounding.
+        throw FormulaError(fmt::format("the intrinsic function '{}' is not supported.", name.text), name.span);
+    }
     static const std::map<std::string_view, std::string> elsewhere{
         {"ln", "log"},     {"inversesqrt", "rsqrt"}, {"lerp", "mix"},    {"power", "pow"},   {"mod", "fmod"},
         {"frac", "fract"}, {"arctan", "atan"},       {"arcsin", "asin"}, {"arccos", "acos"}, {"gamma", "tgamma"}};
@@ -40,7 +54,7 @@ std::optional<ScalarType> typeBehindAlias(std::string_view name)
 
 } // namespace
 
-std::optional<ScalarType> ExpressionParser::acceptType()
+std::optional<TypeName> ExpressionParser::acceptType()
 {
     const std::string name(m_tokens.peek().text);
     const Token& next = m_tokens.peek(1);
@@ -51,14 +65,16 @@ std::optional<ScalarType> ExpressionParser::acceptType()
     }
     // An alias is not reserved, so it counts only where no variable could stand.
     const Token& afterCast = m_tokens.peek(2);
-    const bool isCast = next.text == ")" && (afterCast.kind < Token::Kind::Symbol || afterCast.text == "(");
+    const bool isCast =
+        next.text == ")" && (isCurrent() || afterCast.kind < Token::Kind::Symbol || afterCast.text == "(");
     if (!type && (next.kind == Token::Kind::Name || isCast)) {
         type = typeBehindAlias(name);
     }
-    if (type) {
-        m_tokens.take();
+    if (!type) {
+        return std::nullopt;
     }
-    return type;
+    m_tokens.take();
+    return TypeName{*type, vectorWidthIn(name).has_value(), isCurrent() && name == "bool"};
 }
 
 std::string ExpressionParser::plainName()
@@ -69,7 +85,7 @@ std::string ExpressionParser::plainName()
     return std::string(m_tokens.take().text);
 }
 
-std::string ExpressionParser::place()
+std::string ExpressionParser::place(bool isDereferenced)
 {
     const SourceSpan start = m_tokens.peek().span;
     std::string name = plainName();
@@ -78,22 +94,36 @@ std::string ExpressionParser::place()
             name += m_tokens.take().text;
             name += plainName();
         } else if (m_tokens.accept("[")) {
+            const std::size_t index = m_tokens.position();
             name += "[" + m_tokens.skipIndex();
             while (m_tokens.accept(",")) {
                 name += "," + m_tokens.skipIndex();
+            }
+            for (const Token& token : m_tokens.since(index)) {
+                if (isCurrent() && (isAssignment(token.text) || isOneOf(token.text, {"++", "--"}))) {
+                    throw FormulaError(fmt::format("the operator {} is not supported in a subscript. Write the index "
+                                                   "out, as in v[i + 1].",
+                                                   token.text),
+                                       token.span);
+                }
             }
             m_tokens.expect("]", "']'");
             name += "]";
             checkIndex(name, m_tokens.spanFrom(start));
         } else {
-            return name;
+            break;
         }
     }
+    if (isCurrent()) {
+        m_places.note(isDereferenced ? "*" + name : name, declaredType(name).value_or(TypeName()).isVector,
+                      m_tokens.spanFrom(start));
+    }
+    return name;
 }
 
 void ExpressionParser::checkIndex(const std::string& element, SourceSpan span)
 {
-    if (!m_indices) {
+    if (m_formula.syntax == Syntax::Format1) {
         return;
     }
     std::vector<std::size_t> state;
@@ -104,7 +134,16 @@ void ExpressionParser::checkIndex(const std::string& element, SourceSpan span)
             state.push_back(span.begin);
         }
     }
-    if (m_indices->try_emplace(element, state).first->second != state) {
+    // An index may hold members and elements too.
+    const std::string_view index = std::string_view(element).substr(element.find('['));
+    if (isCurrent() && index.find_first_of("[.>", 1) != std::string_view::npos) {
+        for (const auto& [name, value] : m_names.values) {
+            if (name != rootName(name) && index.find(name) != std::string_view::npos) {
+                state.push_back(value.value);
+            }
+        }
+    }
+    if (m_indices.try_emplace(element, state).first->second != state) {
         throw FormulaError(fmt::format("the index of {} has changed, so this is another element. Spell it differently, "
                                        "as in v[i + 1].",
                                        element),
@@ -114,6 +153,9 @@ void ExpressionParser::checkIndex(const std::string& element, SourceSpan span)
 
 NodeId ExpressionParser::valueOf(const std::string& name, SourceSpan span, ScalarType typeIfNew)
 {
+    if (isCurrent() && name != rootName(name) && !m_names.values.contains(name)) {
+        m_places.noteLoad(name, span);
+    }
     for (const auto* known : {&m_names.values, &m_inputs}) {
         if (const auto found = known->find(name); found != known->end()) {
             return found->second;
@@ -125,13 +167,54 @@ NodeId ExpressionParser::valueOf(const std::string& name, SourceSpan span, Scala
     if (m_formula.inputs.size() == maxFormulaInputs && !m_isDefinition) {
         throw FormulaError(fmt::format("a formula can have at most {} inputs.", maxFormulaInputs), span);
     }
-    return m_inputs[name] = m_tree.input(name, declaredType(name).value_or(typeIfNew), span);
+    if (isCurrent()) {
+        refuseReservedName(name, span);
+        for (const Port& input : m_formula.inputs) {
+            if (input.name == name) {
+                throw FormulaError(fmt::format("{} is declared again after it was used as an input. Give the second "
+                                               "one another name.",
+                                               name),
+                                   span);
+            }
+            // The elements of an array have one type.
+            typeIfNew = arrayName(input.name) == arrayName(name) ? input.type : typeIfNew;
+        }
+    }
+    const std::optional<TypeName> declared = declaredType(name);
+    const NodeId input = m_inputs[name] = m_tree.input(name, declared ? declared->type : typeIfNew, span);
+    if (!declared && m_bounds.contains(name)) {
+        m_fromBounds[input] = name;
+    }
+    return input;
 }
 
-std::optional<ScalarType> ExpressionParser::declaredType(const std::string& name) const
+std::optional<TypeName> ExpressionParser::declaredType(const std::string& name) const
 {
-    const auto declared = m_names.declaredTypes.find(arrayName(name));
-    return declared == m_names.declaredTypes.end() ? std::nullopt : std::optional(declared->second);
+    const auto declared = m_names.declaredTypes.find(isCurrent() ? rootName(name) : arrayName(name));
+    if (declared != m_names.declaredTypes.end()) {
+        return declared->second;
+    }
+    const auto required = m_subscripts.isInteger(name) ? ScalarType::Int : threadIndexType(name);
+    return isCurrent() && required ? std::optional(TypeName{*required}) : std::nullopt;
+}
+
+std::optional<NodeId> ExpressionParser::inputFor(const std::string& name) const
+{
+    return m_inputs.contains(name) ? std::optional(m_inputs.at(name)) : std::nullopt;
+}
+
+NodeId ExpressionParser::asBool(NodeId value)
+{
+    if (isComparison(m_formula[m_formula.behindVariables(value)])) {
+        return value;
+    }
+    const NodeId zero = m_tree.literal(Scalar::rounded(ScalarType::Int, 0), m_formula[value].span);
+    return m_tree.binary(Operator::NotEqual, value, zero);
+}
+
+std::optional<std::string> ExpressionParser::boundBehind(NodeId node) const
+{
+    return m_fromBounds.contains(node) ? std::optional(m_fromBounds.at(node)) : std::nullopt;
 }
 
 void ExpressionParser::forget(const std::string& name)
@@ -168,9 +251,47 @@ NodeId ExpressionParser::expression()
     if (!m_tokens.accept("?")) {
         return condition;
     }
+    const std::size_t outputs = m_formula.outputs.size();
     const NodeId whenTrue = innerExpression();
     m_tokens.expect(":", "':'");
-    return spanning(m_tree.conditional(condition, whenTrue, innerExpression()), start);
+    const NodeId whenFalse = innerExpression();
+    refuseConditionalOutput(outputs);
+    return spanning(m_tree.conditional(condition, whenTrue, whenFalse), start);
+}
+
+void ExpressionParser::refuseConditionalOutput(std::size_t outputsBefore) const
+{
+    if (isCurrent() && m_formula.outputs.size() > outputsBefore) {
+        const Port& output = m_formula.outputs.back();
+        throw FormulaError(fmt::format("the store through &{} is not supported inside ?:, && or ||. Make the call a "
+                                       "statement of its own.",
+                                       output.name),
+                           m_formula[output.node].span);
+    }
+}
+
+void ExpressionParser::checkOperands(Operator operation, NodeId left, NodeId right, SourceSpan span) const
+{
+    const NodeId floating = isFloating(m_formula[left].type) ? left : right;
+    if (!isFloating(m_formula[floating].type)) {
+        return;
+    }
+    if (operation == Operator::BitXor) {
+        throw FormulaError("^ takes integers, and is not a power in OpenCL C. For a power, use pow(x, y).", span);
+    }
+    if (isBitwise(operation)) {
+        throw FormulaError(fmt::format("the operator {} takes integers, but {} is a {}. Declare an integer input "
+                                       "first, as in int n;",
+                                       nameOf(operation), sourceText(m_formula, floating),
+                                       nameOf(m_formula[floating].type)),
+                           span);
+    }
+    if (operation == Operator::Divide && mayBeInteger(left) && mayBeInteger(right)) {
+        throw FormulaError(fmt::format("this may be an integer division, because {0} is compared with an index. "
+                                       "Declare its type first, as in int {0};",
+                                       *boundBehind(floating)),
+                           span);
+    }
 }
 
 NodeId ExpressionParser::operation(int leastPrecedence)
@@ -186,14 +307,18 @@ NodeId ExpressionParser::operation(int leastPrecedence)
         if (symbol == Operator::Multiply && m_tokens.peek().text == "*" && m_tokens.peek().span.begin == place.end) {
             throw FormulaError("** is not a power in OpenCL C. Use pow(x, y).", m_tokens.peek().span);
         }
+        const std::size_t outputs = m_formula.outputs.size();
         const NodeId right = operation(precedenceOf(*symbol) + 1);
-        if (isBitwise(*symbol) && (isFloating(m_formula[left].type) || isFloating(m_formula[right].type))) {
-            throw FormulaError(symbol == Operator::BitXor
-                                   ? "^ is not a power in OpenCL C. Use pow(x, y)."
-                                   : fmt::format("{} takes integers. Declare one, as in int n;", nameOf(*symbol)),
-                               place);
+        if (symbol == Operator::And || symbol == Operator::Or) {
+            refuseConditionalOutput(outputs);
         }
+        checkOperands(*symbol, left, right, place);
+        const bool staysInteger = mayBeInteger(left) && mayBeInteger(right);
+        const auto bound = boundBehind(boundBehind(left) ? left : right);
         left = spanning(m_tree.binary(*symbol, left, right), start);
+        if (bound && staysInteger) {
+            m_fromBounds[left] = *bound;
+        }
     }
 }
 
@@ -216,17 +341,55 @@ NodeId ExpressionParser::operand()
         return m_tree.literal(literalValue(m_tokens.take()), start);
     }
     // What a pointer points at is an input of the pointer's name.
-    if (m_tokens.peek().text == "*" && m_tokens.peek(1).kind == Token::Kind::Name && m_tokens.peek(2).text != "(") {
-        m_tokens.take();
-    }
+    const bool isDereferenced =
+        m_tokens.peek(1).kind == Token::Kind::Name && m_tokens.peek(2).text != "(" && m_tokens.accept("*");
     if (m_tokens.peek().kind != Token::Kind::Name) {
         m_tokens.unexpected("a number, a name or '('");
+    }
+    if (const auto index = isCurrent() ? acceptThreadIndex(m_tokens) : std::nullopt) {
+        return valueOf(*index, m_tokens.spanFrom(start), m_formula.type);
     }
     if (m_tokens.peek(1).text == "(") {
         return call();
     }
-    const std::string name = place();
+    if (isCurrent() && m_tokens.peek(1).text == "<" && m_tokens.peek(3).text == ">" && m_tokens.peek(4).text == "(") {
+        throw FormulaError(fmt::format("the template {}<{}> is not supported. Write a C cast or a plain call.",
+                                       m_tokens.peek().text, m_tokens.peek(2).text),
+                           start);
+    }
+    const std::string name = place(isDereferenced);
     return valueOf(name, m_tokens.spanFrom(start), m_formula.type);
+}
+
+/// `(real) -x` is a cast if real is a type, and a subtraction if it is a variable. Only its other uses can tell.
+void ExpressionParser::refuseUnknownCast() const
+{
+    const Token& name = m_tokens.peek();
+    const Token& after = m_tokens.peek(2);
+    if (name.kind != Token::Kind::Name || m_tokens.peek(1).text != ")" || findConstant(name.text)) {
+        return;
+    }
+    const bool mayBeUnary =
+        isOneOf(after.text, {"-", "+"}) || (after.text == "*" && m_tokens.peek(3).kind == Token::Kind::Name);
+    if (!mayBeUnary && after.kind >= Token::Kind::Symbol && !isOneOf(after.text, {"(", "!", "~"})) {
+        return;
+    }
+    const std::vector<Token>& all = m_tokens.all();
+    for (std::size_t at = 0; at + 1 < all.size(); ++at) {
+        if (all[at].text != name.text) {
+            continue;
+        }
+        const bool isArgument = at > 1 && all[at - 2].kind == Token::Kind::Name && all[at - 2].text != "return";
+        const bool isLikeCast = at > 0 && all[at - 1].text == "(" && all[at + 1].text == ")" && !isArgument &&
+                                !isOneOf(all[at + 2].text, {")", ";", ",", "/", ""});
+        if (!isLikeCast) {
+            return;
+        }
+    }
+    throw FormulaError(fmt::format("({0}) looks like a cast, but '{0}' is not a known type. Write a built-in type such "
+                                   "as float, or remove the parentheses if {0} is a value.",
+                                   name.text),
+                       name.span);
 }
 
 NodeId ExpressionParser::parenthesised(SourceSpan start)
@@ -234,8 +397,11 @@ NodeId ExpressionParser::parenthesised(SourceSpan start)
     if (const auto type = acceptType()) {
         m_tokens.expect(")", "')'");
         const NodeId value = nested([this] { return operand(); });
-        const NodeId cast = m_tree.cast(value, *type, start);
+        const NodeId cast = type->isBool ? asBool(value) : m_tree.cast(value, type->type, start);
         return cast == value ? cast : spanning(cast, start);
+    }
+    if (isCurrent()) {
+        refuseUnknownCast();
     }
     const NodeId inside = innerExpression();
     m_tokens.expect(")", "an operator or ')'");
@@ -265,6 +431,9 @@ NodeId ExpressionParser::call()
     if (const auto type =
             name.text.starts_with("as_") ? laneTypeNamed(name.text.substr(3)) : typeReinterpretedInCuda(name.text)) {
         const NodeId value = lastArgument(isFloating(*type) ? unsignedOfSameSize(*type) : m_formula.type);
+        if (isCurrent() && isFloating(*type) && m_formula[value].type == *type) {
+            refuseFloating(value, name.text);
+        }
         return m_tree.reinterpretation(value, *type, m_tokens.spanFrom(name.span));
     }
     if (name.text == "select") {
@@ -296,12 +465,22 @@ NodeId ExpressionParser::builtinCall(const Builtin& builtin, std::optional<Scala
             expectNext(",");
         }
         arguments.push_back(argument(parameter.typeFor(m_formula.type)));
+        if (parameter.kind == Slot::Kind::Int) {
+            refuseUndeclaredFloating(arguments.back(), builtin.name);
+        }
     }
     std::string pointee;
     if (builtin.outputs.size() > 1) {
         expectNext(",");
         expectNext("&");
         pointee = plainName();
+        if (isCurrent()) {
+            m_places.note(pointee, false, m_tokens.spanFrom(start));
+        }
+    }
+    if (builtin.name == "sincos" && m_tokens.peek().text == ",") {
+        throw FormulaError("CUDA's sincosf and sincos, with two pointers, are not supported. Write s = sincos(x, &c).",
+                           m_tokens.spanFrom(start));
     }
     expectNext(")");
 
@@ -318,12 +497,22 @@ NodeId ExpressionParser::conversionCall(const Conversion& conversion, std::optio
 {
     NodeId value;
     if (conversion.spelling == Conversion::Spelling::LoadHalf) {
-        m_tokens.skipIndex();
+        const std::string offset = m_tokens.skipIndex();
         m_tokens.expect(",", "',', as in vload_half(i, x)");
         value = lastArgument(ScalarType::Half);
         if (m_formula[value].kind != Node::Kind::Input || m_formula[value].type != ScalarType::Half) {
             throw FormulaError("vload_half reads an input of type half, as in vload_half(i, x).",
                                m_tokens.spanFrom(start));
+        }
+        if (isCurrent()) {
+            const std::string pointer = m_formula.inputs[m_formula[value].input].name;
+            if (m_halfOffsets.try_emplace(value, offset).first->second != offset) {
+                throw FormulaError(fmt::format("vload_half reads {} at two offsets, but an input holds one value. Give "
+                                               "the second pointer another name.",
+                                               pointer),
+                                   m_tokens.spanFrom(start));
+            }
+            checkIndex(fmt::format("{}[{}]", pointer, offset), m_tokens.spanFrom(start));
         }
     } else if (conversion.spelling == Conversion::Spelling::StoreHalf) {
         value = argument(m_formula.type);
@@ -334,6 +523,9 @@ NodeId ExpressionParser::conversionCall(const Conversion& conversion, std::optio
         m_tokens.expect(")", "')', as in vstore_half(x, i, out)");
     } else {
         value = lastArgument(from && !isFloating(*from) ? *from : m_formula.type);
+        if (from && !isFloating(*from)) {
+            refuseUndeclaredFloating(value, "this conversion");
+        }
     }
     value = from ? m_tree.cast(value, *from, m_formula[value].span) : value;
     return m_tree.conversion(value, conversion, m_tokens.spanFrom(start));
@@ -352,12 +544,35 @@ NodeId ExpressionParser::selectCall(SourceSpan start)
 /// A new name passed alone takes the parameter's type, so that the n of ldexp(x, n) is an integer.
 NodeId ExpressionParser::argument(ScalarType typeIfNew)
 {
+    const Token& first = m_tokens.peek();
     const std::string_view after = m_tokens.peek(1).text;
-    if (m_tokens.peek().kind == Token::Kind::Name && (after == "," || after == ")")) {
-        const SourceSpan span = m_tokens.peek().span;
-        return valueOf(plainName(), span, typeIfNew);
+    if (first.kind == Token::Kind::Name && (after == "," || after == ")" || (isCurrent() && after == "["))) {
+        const std::size_t start = m_tokens.position();
+        const std::string name = place();
+        if (isOneOf(m_tokens.peek().text, {",", ")"}) && (after != "[" || name.ends_with(']'))) {
+            return valueOf(name, m_tokens.spanFrom(first.span), typeIfNew);
+        }
+        m_tokens.rewindTo(start);
     }
     return innerExpression();
+}
+
+void ExpressionParser::refuseFloating(NodeId value, std::string_view function) const
+{
+    throw FormulaError(fmt::format("{} takes an integer here, but {} is read as a {}. Declare an integer input first, "
+                                   "as in int n;",
+                                   function, sourceText(m_formula, value), nameOf(m_formula[value].type)),
+                       m_formula[value].span);
+}
+
+/// An input that was given the run's type at an earlier use would have been an integer in the kernel.
+void ExpressionParser::refuseUndeclaredFloating(NodeId value, std::string_view function) const
+{
+    const Node& node = m_formula[value];
+    if (isCurrent() && node.kind == Node::Kind::Input && isFloating(node.type) &&
+        !declaredType(m_formula.inputs[node.input].name)) {
+        refuseFloating(value, function);
+    }
 }
 
 NodeId ExpressionParser::lastArgument(ScalarType typeIfNew)

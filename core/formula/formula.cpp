@@ -60,6 +60,12 @@ int precedenceOf(Operator operation)
     }
 }
 
+bool isComparison(const Node& node)
+{
+    return node.builtin ? node.builtin->outputs.front().kind == Slot::Kind::Truth
+                        : node.kind == Node::Kind::Operation && isPredicate(node.operation);
+}
+
 std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
 {
     const std::string spelled = join(words(name), "");
@@ -74,6 +80,17 @@ std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
 bool Formula::crossesLanes() const
 {
     return std::ranges::any_of(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });
+}
+
+void Formula::checkWidth(Width width) const
+{
+    if (declaredWidth.value_or(width) != width) {
+        const auto call =
+            std::ranges::find_if(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });
+        throw InputError(
+            fmt::format("The formula takes {0} of {1}{2} vectors, but the width is {3}. Set the width to {2}.",
+                        call->builtin->name, nameOf(call->type), declaredWidth->value, width.value));
+    }
 }
 
 bool Formula::needs(ScalarType wanted, Width width) const

@@ -11,6 +11,8 @@ namespace ulpscope {
 struct SourceSpan {
     std::size_t begin = 0;
     std::size_t end = 0;
+
+    bool operator==(const SourceSpan&) const = default;
 };
 
 class FormulaError : public InputError {
@@ -112,13 +114,30 @@ struct Node {
 
     bool is(Operator wanted) const { return kind == Kind::Operation && operation == wanted; }
     bool isSum() const { return is(Operator::Add) || is(Operator::Subtract); }
+    bool operator==(const Node&) const = default;
 };
+
+/// The name of the variables that hold the conditions of `if` statements.
+inline constexpr std::string_view conditionName = "condition";
+
+/// Whether the node gives 0 or 1, as `<`, `&&` and `isnan` do.
+bool isComparison(const Node& node);
 
 /// An input or an output of a formula.
 struct Port {
     std::string name;
     ScalarType type = ScalarType::Float;
     NodeId node;
+
+    bool operator==(const Port&) const = default;
+};
+
+/// The rules by which a text is read. Each is numbered after the run format that introduced it, and saved runs hold
+/// these numbers.
+enum class Syntax : std::uint8_t {
+    Format1 = 1, ///< CUDA's thread indices and bounds checks are part of the formula.
+    Format2 = 2, ///< Members, pointers and thread indices are inputs of the run's type, whatever is declared.
+    Current = 3,
 };
 
 /// A parsed, typed formula. Arguments come before the nodes that use them.
@@ -128,6 +147,12 @@ struct Formula {
     std::vector<Node> nodes;
     std::vector<Port> inputs;
     std::vector<Port> outputs;
+    /// The inputs that the text assigns to, in the order of `inputs`, each with the node of its final value.
+    std::vector<Port> assignedInputs;
+    /// The width of the vectors that the text declares, if a geometric function makes the result depend on it.
+    std::optional<Width> declaredWidth;
+    /// Not Current only for a saved formula that is now refused or means something else.
+    Syntax syntax = Syntax::Current;
     const ImageAccess* image = nullptr; ///< The image that carries it out, if it is a probe of that suite.
     bool hasCudaSpelling = false;
 
@@ -137,6 +162,8 @@ struct Formula {
     std::optional<std::size_t> inputNamed(std::string_view name) const;
     /// Whether a result depends on several lanes, as that of `dot` does.
     bool crossesLanes() const;
+    /// Throws InputError if the text declares another width.
+    void checkWidth(Width width) const;
     /// Whether a device must have the type. A lone double literal needs none: compilers then read it as a float.
     bool needs(ScalarType wanted, Width width) const;
     /// Whether it is a half that is only loaded or stored, which any device can do.

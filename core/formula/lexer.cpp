@@ -83,6 +83,14 @@ std::size_t blankLength(std::string_view text, std::size_t position)
                                {position, position + character.size()}, std::string(meant));
         }
     }
+    if (text[position] == '#') {
+        const std::string_view rest = text.substr(position + 1);
+        const std::string_view directive(rest.begin(), std::ranges::find_if_not(rest, isNameLetter));
+        throw FormulaError(
+            fmt::format("the preprocessor directive #{} is not supported. Remove it, and write any macro out.",
+                        directive),
+            {position, position + 1 + directive.size()});
+    }
     throw FormulaError("this character has no meaning in a formula.", {position, position + 1});
 }
 
@@ -171,6 +179,21 @@ Scalar literalValue(const Token& token)
 std::string arrayName(std::string_view name)
 {
     return std::string(name.substr(0, name.find('[')));
+}
+
+std::string rootName(std::string_view name)
+{
+    return std::string(name.substr(0, name.find_first_of("[.-")));
+}
+
+bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choices)
+{
+    return std::ranges::count(choices, text) > 0;
+}
+
+bool isAssignment(std::string_view symbol)
+{
+    return isOneOf(symbol, {"=", "+=", "-=", "*=", "/="});
 }
 
 } // namespace ulpscope

@@ -20,5 +20,11 @@ Scalar literalValue(const Token& token);
 
 /// The `v` of `v[i]`; a name without a subscript, itself.
 std::string arrayName(std::string_view name);
+/// The `v` of `v[i]`, `v.x` or `v->x`.
+std::string rootName(std::string_view name);
+
+bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choices);
+/// Whether it is `=` or one of the compound assignments that a formula can hold.
+bool isAssignment(std::string_view symbol);
 
 } // namespace ulpscope

@@ -9,10 +9,12 @@ inline constexpr int maxFormulaDepth = 200;
 inline constexpr std::size_t maxFormulaInputs = 16;
 
 /// Parses an OpenCL C expression after any number of statements. Free names become inputs of `type`.
-/// Throws FormulaError.
-Formula parseFormula(std::string_view text, ScalarType type);
-/// The same for a formula that has been measured already. It takes `v[i]` as one input even if i changes on the way.
-Formula parseStoredFormula(std::string_view text, ScalarType type);
+/// An earlier `syntax` is only for the text of a saved formula, and for rewritten forms of it. Throws FormulaError.
+Formula parseFormula(std::string_view text, ScalarType type, Syntax syntax = Syntax::Current);
+
+/// The type for a text when none is chosen: double if it declares doubles and has no `float`, no `f` suffix and no cast
+/// to double; otherwise float, even for a text that does not parse.
+ScalarType impliedType(std::string_view text);
 
 /// Parses a formula of the catalogue, in which arithmetic is real and the inputs are `inputs`, in that order.
 /// `below_one` is the largest value of `type` below 1.

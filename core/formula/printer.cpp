@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formula/lexer.h"
+#include "core/formula/work_items.h"
 #include "core/number/scalar_text.h"
 
 #include <fmt/core.h>
@@ -25,7 +26,7 @@ public:
     {
         for (const std::vector<Port>* ports : {&formula.inputs, &formula.outputs}) {
             std::ranges::transform(*ports, std::inserter(m_taken, m_taken.end()),
-                                   [](const Port& port) { return arrayName(port.name); });
+                                   [](const Port& port) { return rootName(port.name); });
         }
         m_result = formula.outputs.front().node;
         if (formula[m_result].kind == Node::Kind::Variable && m_result.value + 1 == formula.nodes.size()) {
@@ -43,8 +44,13 @@ public:
             m_printed.push_back(rewritten ? std::move(*rewritten) : print(NodeId(id)));
         }
         const Node& root = m_formula[m_result];
-        return root.kind == Node::Kind::Promotion && !isFloating(root.type) ? castText(root.type, copyOf(m_result))
-                                                                            : copyOf(m_result);
+        // The parser takes the narrowing of a declared input's type only as a cast.
+        const auto narrowsInput = [&](const Port& input) {
+            return isFloating(input.type) && byteSize(input.type) > byteSize(root.type);
+        };
+        const bool needsCast = root.kind == Node::Kind::Promotion &&
+                               (!isFloating(root.type) || std::ranges::any_of(m_formula.inputs, narrowsInput));
+        return needsCast ? castText(root.type, copyOf(m_result)) : copyOf(m_result);
     }
 
     /// The declarations, and the statements that `text` needs.
@@ -66,8 +72,8 @@ public:
         }
         std::set<std::string> declared;
         for (const Port& input : m_formula.inputs) {
-            if (const std::string array = arrayName(input.name);
-                input.type != m_formula.type && declared.insert(array).second) {
+            if (const std::string array = rootName(input.name);
+                input.type != m_formula.type && !threadIndexType(input.name) && declared.insert(array).second) {
                 lines.push_back(fmt::format("{} {}; ", nameOf(input.type), array));
             }
         }
@@ -95,7 +101,7 @@ private:
 
     Printed statement(const Node& node, const std::string& wanted, Printed value)
     {
-        const std::string stem = wanted.substr(0, wanted.find_first_of("[.-"));
+        const std::string stem = rootName(wanted);
         std::string name = stem;
         while (!m_taken.insert(name).second) {
             name = fmt::format("{}{}", stem, ++m_renamed);

@@ -1,5 +1,7 @@
 #include "core/formula/token_cursor.h"
 
+#include "core/formula/refusals.h"
+
 #include <fmt/core.h>
 
 namespace ulpscope {
@@ -27,6 +29,7 @@ void TokenCursor::expect(std::string_view text, std::string_view wanted)
 
 void TokenCursor::unexpected(std::string_view wanted) const
 {
+    refuseKnownConstruct(m_tokens, m_next);
     const Token& token = peek();
     const bool lacksOperator = m_next > 0 && m_tokens[m_next - 1].kind == Token::Kind::Number &&
                                (token.kind == Token::Kind::Name || token.text == "(");

@@ -2,6 +2,8 @@
 
 #include "core/formula/lexer.h"
 
+#include <span>
+
 namespace ulpscope {
 
 /// Reads a formula's tokens one by one. Throws FormulaError.
@@ -15,6 +17,7 @@ public:
     void expect(std::string_view text, std::string_view wanted);
     [[noreturn]] void unexpected(std::string_view wanted) const;
 
+    const std::vector<Token>& all() const { return m_tokens; }
     std::size_t position() const { return m_next; }
     void rewindTo(std::size_t position) { m_next = position; }
     /// From `start` to the end of the last token taken.
@@ -22,6 +25,8 @@ public:
 
     /// Takes an index, which is never worked out, up to the comma, semicolon or closing bracket that ends it.
     std::string skipIndex();
+    /// The tokens that were taken since `start`.
+    std::span<const Token> since(std::size_t start) const { return std::span(m_tokens).subspan(start, m_next - start); }
 
 private:
     std::vector<Token> m_tokens;

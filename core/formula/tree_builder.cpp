@@ -29,12 +29,17 @@ bool storesHalf(const Node& node)
 }
 
 /// `v[i]` is called `v` unless another input is also part of v.
-void shortenArrayNames(std::vector<Port>& inputs)
+void shortenArrayNames(Formula& formula)
 {
+    std::vector<Port>& inputs = formula.inputs;
     std::vector<std::string> arrays(inputs.size());
     std::ranges::transform(inputs, arrays.begin(), arrayName, &Port::name);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (std::ranges::count(arrays, arrays[i]) == 1) {
+            if (const auto assigned = std::ranges::find(formula.assignedInputs, inputs[i].name, &Port::name);
+                assigned != formula.assignedInputs.end()) {
+                assigned->name = arrays[i];
+            }
             inputs[i].name = arrays[i];
         }
     }
@@ -86,7 +91,9 @@ NodeId TreeBuilder::binary(Operator operation, NodeId left, NodeId right)
     const bool shifts = operation == Operator::ShiftLeft || operation == Operator::ShiftRight;
     const ScalarType type = commonType(m_formula[left].type, m_formula[shifts ? left : right].type);
     if (operation == Operator::Modulo && isFloating(type)) {
-        throw FormulaError("% takes integers. For floating values, use fmod(x, y).", span);
+        throw FormulaError("the operator % takes integers. Declare an integer input first, as in int n; or use fmod(x, "
+                           "y) for floating values.",
+                           span);
     }
     if (operation != Operator::And && operation != Operator::Or) {
         left = promoted(left, type);
@@ -184,7 +191,7 @@ void TreeBuilder::finish(NodeId result)
             throw FormulaError("vstore_half has no value, so it can only be the last statement.", node.span);
         }
     }
-    shortenArrayNames(m_formula.inputs);
+    shortenArrayNames(m_formula);
 }
 
 NodeId TreeBuilder::add(Node node)

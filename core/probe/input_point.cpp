@@ -39,6 +39,7 @@ std::string lanesText(const InputValue& value, std::string_view separator)
 
 InputPoint InputPoint::parse(Formula formula, Width width, const std::vector<std::string>& assignments)
 {
+    formula.checkWidth(width);
     std::vector<std::string> names;
     std::ranges::transform(formula.inputs, std::back_inserter(names), &Port::name);
     std::vector<InputValue> values(names.size());
@@ -64,8 +65,8 @@ InputPoint InputPoint::parse(Formula formula, Width width, const std::vector<std
         }
     }
     if (names.empty()) {
-        throw InputError("The formula has no input, so a compiler would work it out before any device saw it. Put a "
-                         "name, such as x, in place of a number.");
+        throw InputError("The formula has no input, only literals, so a compiler would work it out before any device "
+                         "saw it. Put a name, such as x, in place of a literal, and give its value as an input.");
     }
     return {std::move(formula), width, std::move(values)};
 }
