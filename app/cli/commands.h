@@ -37,7 +37,7 @@ struct Arguments {
 
     std::vector<std::string> inputs;
     std::string observed;
-    std::string feed;
+    std::vector<std::string> feeds;
     std::size_t repetitions = 0;
     std::string out;
     std::string addTo;

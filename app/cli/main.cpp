@@ -105,7 +105,9 @@ void addAdviceFlags(CLI::App& command, Arguments& arguments)
     addFormula(command, arguments);
     command.add_option("--suite", arguments.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
     addRepeatable(command, "--probe", arguments.probes, "NAME", "Only this probe of the suite.")->needs("--suite");
-    command.add_option("--tolerance", arguments.tolerance, "The largest scaled error to accept; default: 1e-4.")
+    command
+        .add_option("--tolerance", arguments.tolerance,
+                    "The largest scaled error to accept; default: 1e-4 for float, 1e-9 for double, 1e-2 for half.")
         ->type_name("SCALED_ERROR");
     command.add_option("--tolerance-ulp", arguments.toleranceUlp, "The same in ULP.")
         ->type_name("N")
@@ -168,7 +170,9 @@ ExitStatus runCommandLine(int argc, char** argv)
 
     CLI::App& drift = addCommand("drift", "Feed a result back, again and again.", followDrift);
     addOneInputFlags(drift, arguments);
-    drift.add_option("--feed", arguments.feed, "The input that takes the result.")->type_name("NAME")->required();
+    addRepeatable(drift, "--feed", arguments.feeds, "NAME",
+                  "An input that takes the result. Those that the formula assigns are carried over.")
+        ->required();
     drift.add_option("--repeat", arguments.repetitions, "How many times.")
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""))

@@ -6,6 +6,7 @@
 #include "core/diagnosis/feed_back.h"
 #include "core/diagnosis/repro.h"
 #include "core/formula/parser.h"
+#include "core/measure/default_ranges.h"
 #include "core/report/json_output.h"
 #include "core/report/text_output.h"
 #include "core/run/run_file.h"
@@ -25,7 +26,7 @@ InputPoint pointOf(const Arguments& arguments)
         throw InputError("This command takes one type and one width.");
     }
     const ScalarType type =
-        arguments.types.empty() ? ScalarType::Float : *fromName<ScalarType>(arguments.types.front());
+        arguments.types.empty() ? impliedType(arguments.subject) : *fromName<ScalarType>(arguments.types.front());
     return InputPoint::parse(parseFormula(arguments.subject, type),
                              Width(arguments.widths.empty() ? 1 : arguments.widths.front()), arguments.inputs);
 }
@@ -79,17 +80,29 @@ void refuseToReplaceOthers(const std::string& path)
 }
 
 /// An input without a range gets the window's: a tolerance means little over every value of a type.
-Arguments withUsualRanges(Arguments arguments)
+Plan planWithDefaultRanges(Arguments arguments)
 {
+    if (arguments.types.empty()) {
+        arguments.types = {std::string(nameOf(impliedType(arguments.subject)))};
+    }
+    const std::vector<CatalogueEntry> entries = formulaEntries(arguments);
     if (arguments.file.path.empty()) {
-        for (const CatalogueEntry& entry : formulaEntries(arguments)) {
-            for (const Port& input : parseFormula(entry.formula, ScalarType::Float).inputs) {
-                arguments.ranges.insert(arguments.ranges.begin(),
-                                        input.name + (isUnsigned(input.type) ? "=0:8" : "=-8:8"));
+        const Probe given = planWithoutDevices(entries, arguments).probes.front();
+        for (const auto& [name, range] : withDefaultRanges(given.formula, given.inputs.ranges)) {
+            if (!given.inputs.ranges.contains(name)) {
+                arguments.ranges.push_back(name + "=" + range.text());
             }
         }
     }
-    return arguments;
+    return planWithoutDevices(entries, arguments);
+}
+
+std::optional<Tolerance> toleranceOf(const Arguments& arguments)
+{
+    if (arguments.toleranceUlp) {
+        return Tolerance{Metric::Ulp, *arguments.toleranceUlp};
+    }
+    return arguments.tolerance ? std::optional(Tolerance{Metric::Scaled, *arguments.tolerance}) : std::nullopt;
 }
 
 } // namespace
@@ -97,6 +110,7 @@ Arguments withUsualRanges(Arguments arguments)
 ExitStatus explainInput(const Arguments& arguments)
 {
     Question question{.point = pointOf(arguments), .observed = arguments.observed, .timeout = timeoutOf(arguments)};
+    question.optionSets = optionSetsOf(arguments);
     question.subjects = subjectsFor(arguments);
     const auto explanation = std::make_shared<const Explanation>(explain(question));
     fmt::print("{}", arguments.json ? explanationJson(*explanation) : explanationText(*explanation));
@@ -109,7 +123,7 @@ ExitStatus explainInput(const Arguments& arguments)
 ExitStatus followDrift(const Arguments& arguments)
 {
     DriftQuestion question{.start = pointOf(arguments),
-                           .fedInput = arguments.feed,
+                           .fedInputs = arguments.feeds,
                            .repetitions = arguments.repetitions,
                            .timeout = timeoutOf(arguments)};
     question.subjects = subjectsFor(arguments);
@@ -161,23 +175,21 @@ ExitStatus adviseOnOptions(const Arguments& arguments)
     if (arguments.subject.empty() == arguments.suite.empty()) {
         throw InputError("Give either a formula or --suite NAME.");
     }
-    AdviceQuestion question{
-        .plan = arguments.suite.empty() ? planWithoutDevices(formulaEntries(arguments), withUsualRanges(arguments))
+    AdviceQuestion question{.plan = arguments.suite.empty()
+                                        ? planWithDefaultRanges(arguments)
                                         : planWithoutDevices(suiteEntries(arguments.suite, arguments), arguments),
-        .tolerance = arguments.toleranceUlp
-                         ? Tolerance{Metric::Ulp, *arguments.toleranceUlp}
-                         : Tolerance{Metric::Scaled, arguments.tolerance.value_or(Tolerance().limit)},
-        .matchedOptions = OptionSet::parse(arguments.matchedOptions)};
+                            .tolerance = toleranceOf(arguments),
+                            .matchedOptions = OptionSet::parse(arguments.matchedOptions)};
     Plan& plan = question.plan;
     plan.optionSets.resize(arguments.optionSets.empty() ? 1 : plan.optionSets.size());
     plan.widths.resize(arguments.widths.empty() ? 1 : plan.widths.size());
-    question.inventory = installedDevices();
+    const std::vector<Device> installed = installedDevices();
     if (!arguments.matched.empty()) {
-        std::vector<Device> candidates = question.inventory;
+        std::vector<Device> candidates = installed;
         std::ranges::copy(plan.devices, std::back_inserter(candidates));
         question.matched = deviceMatching(candidates, arguments.matched);
     }
-    plan.devices = chooseDevices(question.inventory, arguments);
+    plan.devices = chooseDevices(installed, arguments);
 
     std::optional<ProgressLine> progress(std::in_place);
     const Run run = advise(question, [&](const Progress& state) { progress->show(state); });

@@ -1,6 +1,7 @@
 #include "core/advice/advice_wording.h"
 
 #include "core/base/text.h"
+#include "core/diagnosis/build_settings.h"
 #include "core/diagnosis/wording.h"
 
 #include <fmt/core.h>
@@ -15,6 +16,11 @@ std::string timeInWords(std::optional<double> relativeTime)
     return relativeTime ? fmt::format(", in {:.2f} times the time", *relativeTime) : "";
 }
 
+std::string settingsInWords(const Advice& advice, const DeviceAdvice& result, const OptionSet& options)
+{
+    return BuildSettings::of(advice[result.device], options).inWords();
+}
+
 std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
 {
     const std::string& device = advice[result.device].label;
@@ -25,16 +31,18 @@ std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
                            subjectInWords(advice[result.device], result.options), target, inputs);
     }
     const TriedOptions& best = result.recommended.value();
-    const std::string before = result.tried.front().differing
-                                   ? fmt::format(" With {}, {} differ.", optionsInWords(result.options),
-                                                 withThousands(*result.tried.front().differing))
-                                   : "";
+    const std::string before =
+        result.tried.front().differing
+            ? fmt::format(" With {}, {} differ.", settingsInWords(advice, result, result.options),
+                          withThousands(*result.tried.front().differing))
+            : "";
     return best.isWithinTolerance
-               ? fmt::format("Built with {}, {} gives the bits of {} on all {}.{}", optionsInWords(best.options),
-                             device, target, inputs, before)
+               ? fmt::format("Built with {}, {} gives the bits of {} on all {}.{}",
+                             settingsInWords(advice, result, best.options), device, target, inputs, before)
                : fmt::format("No options make {} give the bits of {}. It comes closest with {}, and then {} of {} "
                              "still differ.",
-                             device, target, optionsInWords(best.options), withThousands(*best.differing), inputs);
+                             device, target, settingsInWords(advice, result, best.options),
+                             withThousands(*best.differing), inputs);
 }
 
 } // namespace
@@ -70,16 +78,16 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
     if (!result.recommended) {
         text += advice[result.device].takesKernels() ? " No option set keeps it." : "";
     } else if (result.recommended->options != result.options) {
-        text += fmt::format(" Build with {}: {}{}.", optionsInWords(result.recommended->options),
+        text += fmt::format(" Build with {}: {}{}.", settingsInWords(advice, result, result.recommended->options),
                             errorInWords(metric, *result.recommended->error),
                             timeInWords(result.recommended->relativeTime));
-    } else if (advice[result.device].takesKernels()) {
-        text += " No set that keeps it is clearly faster.";
     }
     if (const auto remedy = std::ranges::find_if(result.remedies, &TriedRemedy::isRecommended);
         remedy != result.remedies.end()) {
         text += fmt::format(" {}: {} reaches {}{}.", remedy->title, remedy->formula,
                             errorInWords(metric, *remedy->error), timeInWords(remedy->relativeTime));
+    } else if (!result.recommended && !result.remedies.empty()) {
+        text += " No other form of the formula that was tried keeps it.";
     }
     return text;
 }

@@ -14,8 +14,23 @@
 namespace ulpscope {
 namespace {
 
-/// Times this close are never told apart, and the simpler set wins.
+/// Times this close are never told apart.
 constexpr double leastTimingNoise = 1.05;
+
+Tolerance toleranceOf(const AdviceQuestion& question)
+{
+    if (question.tolerance || question.matched) {
+        return question.tolerance.value_or(Tolerance());
+    }
+    const auto limitOf = [](const Probe& probe) {
+        return GradeThresholds::of(probe.formula.outputs.front().type).degraded;
+    };
+    const std::vector<Probe>& probes = question.plan.probes;
+    if (std::ranges::count(probes, limitOf(probes.front()), limitOf) != std::ssize(probes)) {
+        throw InputError("The default tolerance depends on the type. Choose one type, or give a tolerance.");
+    }
+    return {Metric::Scaled, limitOf(probes.front()), true};
+}
 
 void check(const AdviceQuestion& question)
 {
@@ -23,10 +38,11 @@ void check(const AdviceQuestion& question)
     if (plan.widths.size() != 1 || plan.effort != Effort::Sample) {
         throw InputError("Advice is for one width, and on sampled inputs.");
     }
-    if (!std::isfinite(question.tolerance.limit)) {
+    const Tolerance tolerance = question.tolerance.value_or(Tolerance());
+    if (!std::isfinite(tolerance.limit)) {
         throw InputError("A tolerance must be a finite number.");
     }
-    if (question.tolerance.limit < 0) {
+    if (tolerance.limit < 0) {
         throw InputError("A tolerance cannot be negative.");
     }
     for (const OptionSet& options : plan.optionSets) {
@@ -39,8 +55,7 @@ void check(const AdviceQuestion& question)
         if (probe.formula.image) {
             throw InputError("No build option changes what an image does, so there is nothing to advise on.");
         }
-        if (!question.matched && question.tolerance.metric == Metric::Scaled &&
-            !isGraded(probe.inputs, probe.formula)) {
+        if (!question.matched && tolerance.metric == Metric::Scaled && !isGraded(probe.inputs, probe.formula)) {
             throw InputError(
                 fmt::format("{} has no scaled error, which needs finite ranges and is not for conversions. "
                             "Give the tolerance in ULP.",
@@ -66,7 +81,10 @@ class Advising {
 public:
     Advising(const AdviceQuestion& question, const std::function<void(const Progress&)>& progressed,
              const std::stop_token& stop)
-        : m_question(question), m_plan(question.plan), m_bench(m_plan, progressed, stop)
+        : m_question(question),
+          m_tolerance(toleranceOf(question)),
+          m_plan(question.plan),
+          m_bench(m_plan, progressed, stop)
     {
         for (std::size_t probe = 0; probe < m_plan.probes.size(); ++probe) {
             m_asked.emplace_back(probe);
@@ -89,8 +107,9 @@ public:
         Advice advice{m_asked.size() == 1   ? first.name
                       : first.suite.empty() ? "the set of formulas"
                                             : fmt::format("the {} suite", first.suite),
-                      m_question.tolerance};
+                      m_tolerance};
         advice.devices = m_plan.devices;
+        advice.suite = first.suite;
         if (m_question.matched) {
             advice.matched = m_question.matched->id;
             m_target = m_bench.cells(*m_question.matched, m_question.matchedOptions, m_asked);
@@ -128,7 +147,7 @@ private:
         if (!cell.figures || cell.figures->lostNumber || cell.figures->apart.unwritten > 0) {
             return std::nullopt;
         }
-        const Metric metric = m_question.tolerance.metric;
+        const Metric metric = m_tolerance.metric;
         if (cell.figures->scale == 0.0) {
             return m_bench.errorFromIeee(cell, metric);
         }
@@ -169,7 +188,7 @@ private:
             return advice.tried.emplace_back(TriedOptions{options, tried.status});
         }
         tried.isWithinTolerance =
-            tried.differing ? tried.differing == 0 : tried.error && *tried.error <= m_question.tolerance.limit;
+            tried.differing ? tried.differing == 0 : tried.error && *tried.error <= m_tolerance.limit;
         // While its program is still built.
         if (!tried.differing && (tried.isWithinTolerance || advice.tried.empty())) {
             m_bench.time(device, options, m_asked);
@@ -188,7 +207,7 @@ private:
             seekMatch(device, advice);
         } else if (asked.status == Status::Ok) {
             seekCulprits(device, advice);
-            seekFastest(device, advice);
+            seekOptions(device, advice);
             tryVariants(device, advice);
         }
         return advice;
@@ -251,7 +270,7 @@ private:
                                    [](const Probe& probe) { return testsForNonFinite(probe.formula); });
     }
 
-    void seekFastest(const Device& device, DeviceAdvice& advice)
+    void seekOptions(const Device& device, DeviceAdvice& advice)
     {
         for (const OptionSet& options : speedCandidates(device, advice.options)) {
             if (!deletesTest(options)) {
@@ -271,21 +290,19 @@ private:
         if (keeping.empty()) {
             return;
         }
-        const auto timeOf = [](const TriedOptions& tried) { return tried.relativeTime.value_or(1); };
-        const double fastest = timeOf(std::ranges::min(keeping, {}, timeOf));
-        advice.recommended = std::ranges::min(keeping, {}, [&](const TriedOptions& tried) {
-            return std::tuple(timeOf(tried) > timingNoise * fastest, tried.options != advice.options,
-                              tried.options.flags().size(), timeOf(tried));
-        });
-        if (m_plan.probes.front().suite == "quick" && device.api == Api::OpenCl &&
-            !advice.recommended->options.enables(OptionSet::contractionOff)) {
-            advice.anselSetting =
-                anselSetting(device, m_question.inventory.empty() ? m_plan.devices : m_question.inventory,
-                             advice.recommended->options);
+        std::vector<OptionSet> sets(keeping.size());
+        std::ranges::transform(keeping, sets.begin(), &TriedOptions::options);
+        advice.recommended = *std::ranges::find(keeping, preferredSet(advice.options, sets), &TriedOptions::options);
+
+        const auto timeOf = [](const TriedOptions& tried) { return tried.relativeTime.value_or(INFINITY); };
+        if (const TriedOptions fastest = std::ranges::min(keeping, {}, timeOf);
+            advice.recommended->relativeTime && timingNoise * timeOf(fastest) < timeOf(*advice.recommended)) {
+            advice.fastest = fastest;
         }
     }
 
-    /// A variant is better if it halves the error, keeps a number that was lost, or defines what was left open.
+    /// A variant is better if it halves the error or brings it within the tolerance, keeps a number that was lost, or
+    /// defines what was left open. The first that keeps the tolerance and does what no option can is recommended.
     void tryVariants(const Device& device, DeviceAdvice& advice)
     {
         const Figures original = *m_bench.cells(device, advice.options, m_asked).front()->figures;
@@ -302,10 +319,13 @@ private:
                 const std::optional<Seconds> time = m_bench.time(device, advice.options, {&m_variants[i], 1});
                 const Formula& formula = m_plan[m_variants[i]].formula;
                 const std::optional<double> error = errorOf(*cells[i]);
+                const bool keeps = error && *error <= m_tolerance.limit;
+                const bool definesMore = cells[i]->figures->apart.undefined < original.apart.undefined;
                 const bool isBetter =
-                    error &&
-                    (!advice.error || *error < *advice.error / 2 ||
-                     (cells[i]->figures->apart.undefined < original.apart.undefined && *error <= *advice.error));
+                    error && (!advice.error || *error < *advice.error / 2 || (keeps && !advice.isWithinTolerance) ||
+                              (definesMore && *error <= *advice.error));
+                const bool isRecommended = isBetter && keeps && (!advice.recommended || definesMore) &&
+                                           std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended);
                 advice.remedies.push_back({m_titles[i],
                                            formula.text,
                                            formula.type,
@@ -313,15 +333,9 @@ private:
                                            {},
                                            error,
                                            time && base ? std::optional(*time / *base) : std::nullopt,
-                                           isBetter});
+                                           isBetter,
+                                           isRecommended});
             }
-        }
-        const auto best = std::ranges::min_element(advice.remedies, {}, [&](const TriedRemedy& remedy) {
-            const bool keeps = remedy.isBetter && *remedy.error <= m_question.tolerance.limit;
-            return std::tuple(!remedy.isBetter, !keeps, keeps ? 0 : remedy.error.value_or(0));
-        });
-        if (best != advice.remedies.end()) {
-            best->isRecommended = best->isBetter;
         }
     }
 
@@ -354,6 +368,7 @@ private:
     }
 
     const AdviceQuestion& m_question;
+    Tolerance m_tolerance;
     Plan m_plan;
     Bench m_bench;
     std::vector<ProbeId> m_asked;

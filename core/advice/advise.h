@@ -10,12 +10,11 @@ inline constexpr std::size_t maxAdvisedOptions = 10;
 struct AdviceQuestion {
     /// Its option sets are the ones to advise on. It has one width, and its effort is to sample.
     Plan plan;
-    Tolerance tolerance;
+    /// By default, the scaled error above which a result of the probes' type is degraded.
+    std::optional<Tolerance> tolerance;
     /// In place of the tolerance: seek options that give the bits which this device gives under `matchedOptions`.
     std::optional<Device> matched;
     OptionSet matchedOptions;
-    /// All of the machine's devices, by which Ansel numbers its GPUs.
-    std::vector<Device> inventory;
 };
 
 /// Measures one device at a time, so that their times do not disturb one another. The run holds every cell that was

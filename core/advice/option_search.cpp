@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 #include "core/spec/flag_names.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -96,15 +94,19 @@ std::vector<OptionSet> matchCandidates(const Device& device)
     return sets;
 }
 
-std::string anselSetting(const Device& device, const std::vector<Device>& inventory, const OptionSet& options)
+OptionSet preferredSet(const OptionSet& asked, const std::vector<OptionSet>& keeping)
 {
-    const auto earlierGpus =
-        std::count_if(inventory.begin(), std::ranges::find(inventory, device.id, &Device::id),
-                      [](const Device& other) { return other.api == Api::OpenCl && other.kind == DeviceKind::Gpu; });
-    std::string name = lowerCase(device.name);
-    std::erase_if(name,
-                  [](char letter) { return !(letter >= 'a' && letter <= 'z') && !(letter >= '0' && letter <= '9'); });
-    return fmt::format("cldevice_v4/{}/{}/building={}", earlierGpus, name, options.compilerArguments());
+    // Samples hold no NaN and few subnormals, so they cannot vouch for these.
+    constexpr std::array riskyFlags{opencl_flags::finiteMath, opencl_flags::denormsAreZero, opencl_flags::unsafeMath,
+                                    cuda_flags::fastMath,     cuda_flags::flushToZero,      cuda_flags::roughDivide,
+                                    cuda_flags::roughSqrt};
+    return std::ranges::min(keeping, {}, [&](const OptionSet& set) {
+        return std::tuple(
+            set != asked,
+            std::ranges::count_if(set.flags(), [&](const std::string& flag) { return !asked.enables(flag); }),
+            std::ranges::count_if(riskyFlags, [&](const char* flag) { return set.enables(flag); }),
+            -std::ssize(set.flags()));
+    });
 }
 
 } // namespace ulpscope

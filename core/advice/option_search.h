@@ -15,7 +15,8 @@ std::vector<OptionSet> strictCandidates(const Device& device, const OptionSet& a
 /// Every combination of the flags that change bits, the fewer first.
 std::vector<OptionSet> matchCandidates(const Device& device);
 
-/// The line for the Ansel photo editor's configuration file.
-std::string anselSetting(const Device& device, const std::vector<Device>& inventory, const OptionSet& options);
+/// Of sets that keep the tolerance, the one to build with in place of `asked`. It depends only on their flags and
+/// order.
+OptionSet preferredSet(const OptionSet& asked, const std::vector<OptionSet>& keeping);
 
 } // namespace ulpscope

@@ -65,13 +65,13 @@ public:
     {
         std::vector<Path> paths = m_paths;
         paths.push_back({"strict IEEE", &m_drift.ieee.values});
-        Column all(m_drift.start.formula.inputs[m_drift.fedInput].type);
+        Column all(m_drift.followedInput().type);
         for (const Path& path : paths) {
             for (const Scalar value : *path.values) {
                 all.append(Scalar::rounded(all.type(), value.value()));
             }
         }
-        const InputAxis axis = axisOver(m_drift.start.formula.inputs[m_drift.fedInput].name, {&all});
+        const InputAxis axis = axisOver(m_drift.followedInput().name, {&all});
         Panel panel{.title = "The value",
                     .vertical = {axis.title(), axis.ticksInLines(m_height / driftTickSpacing)},
                     .showsValues = true};
@@ -183,7 +183,7 @@ Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices
 {
     const DriftChartMaker maker(*drift, choices);
     const InputPoint& start = drift->start;
-    Chart chart{.title = fmt::format("Fed back into {} {}, from {}: {}", start.formula.inputs[drift->fedInput].name,
+    Chart chart{.title = fmt::format("Fed back into {} {}, from {}: {}", drift->followedInput().name,
                                      counted(drift->ieee.values.size(), "time"), start.text(),
                                      join(words(start.formula.text), " ")),
                 .caption = drift->sentence,

@@ -1,6 +1,7 @@
 #include "core/analysis/questions.h"
 
 #include "core/analysis/selections.h"
+#include "core/diagnosis/sighting.h"
 #include "core/diagnosis/wording.h"
 #include "core/number/scalar_text.h"
 
@@ -73,16 +74,13 @@ Question questionAbout(const Study& study, const DrillDown& list, const InputRow
     return question;
 }
 
-Explanation withSighting(Explanation explanation, const std::string& observed, const std::stop_token& stop)
+Explanation withSighting(Explanation explanation, const std::string& observed)
 {
-    Question question{.point = explanation.point, .observed = observed, .triesRemedies = false};
-    for (const DeviceAnswer& answer : explanation.answers) {
-        if (!answer.results.empty()) {
-            question.subjects.push_back({explanation[answer.device], answer.options, answer.results});
-            question.subjects.back().device.library.clear();
-        }
+    explanation.observed.reset();
+    if (!observed.empty()) {
+        const Stepper stepper(explanation.point);
+        explanation.observed = weighSighting(observed, stepper, NodeReferences::of(stepper), explanation);
     }
-    explanation.observed = explain(question, stop).observed;
     explanation.sentence = conclusionOf(explanation);
     return explanation;
 }

@@ -12,6 +12,6 @@ Question questionAbout(const Study& study, const DrillDown& list, const InputRow
 
 /// The same explanation, with a verdict on a number that a person saw; with none, if `observed` is empty. It runs no
 /// driver. Throws InputError.
-Explanation withSighting(Explanation explanation, const std::string& observed, const std::stop_token& stop = {});
+Explanation withSighting(Explanation explanation, const std::string& observed);
 
 } // namespace ulpscope

@@ -1,6 +1,7 @@
 #include "core/diagnosis/cause.h"
 
 #include "core/base/text.h"
+#include "core/diagnosis/build_settings.h"
 #include "core/diagnosis/hazards.h"
 #include "core/diagnosis/variants.h"
 #include "core/diagnosis/wording.h"
@@ -173,8 +174,11 @@ private:
     std::string oddStepText(const OddStep& odd) const
     {
         const std::optional<Row> ieee = definedLanes(odd.ieee);
-        return fmt::format("Run alone, {} gives {}{}", stepText(m_formula, odd.step->node),
-                           lanesText(resultLanes(odd.alone.formula, odd.alone.width, odd.results)),
+        const Row results = resultLanes(odd.alone.formula, odd.alone.width, odd.results);
+        const std::optional<Row> single = m_trials.resultAt(odd.alone, m_options, Company::Alone);
+        return fmt::format("In a kernel of its own{}, {} gives {}{}",
+                           single && !sameLanes(*single, results) ? ", launched with many work-items" : "",
+                           stepText(m_formula, odd.step->node), lanesText(results),
                            ieee && !isLeftOpen(odd) ? " where IEEE gives " + lanesText(*ieee)
                                                     : ", which the specification leaves open");
     }
@@ -231,7 +235,13 @@ private:
             odd.alone.values.push_back(m_stepper.point().values[m_formula[operand].input]);
         }
         appendRow(odd.results, m_results);
-        return Diagnosis{causeOf(odd), oddStepText(odd) + "."};
+        // Nobody knows what made a column of a file, so being wrong does not show that it is an approximation.
+        const Cause cause = causeOf(odd);
+        if (m_trials.device().api == Api::Recorded &&
+            (cause == Cause::ApproximateBuiltin || cause == Cause::ApproximateDivide || cause == Cause::Unexplained)) {
+            return std::nullopt;
+        }
+        return Diagnosis{cause, oddStepText(odd) + "."};
     }
 
     /// Whether a rerun leaves nothing of the difference, or only what the steps alone explain, or a sixteenth of it.
@@ -294,8 +304,9 @@ private:
                 const bool restsOnStep = suspect == Cause::Reassociation && m_replay && cause != Cause::Reassociation &&
                                          cause != Cause::FiniteMath;
                 return Diagnosis{cause,
-                                 fmt::format("Built with {}, it gives {}{}.{}", optionsInWords(options),
-                                             lanesText(*rerun), sameLanes(*rerun, *m_ieee) ? ", as IEEE does" : "",
+                                 fmt::format("Built with {}, it gives {}{}.{}",
+                                             BuildSettings::of(m_trials.device(), options).inWords(), lanesText(*rerun),
+                                             sameLanes(*rerun, *m_ieee) ? ", as IEEE does" : "",
                                              restsOnStep ? " " + oddStepText(m_replay->oddSteps.front()) + "."
                                              : cause == Cause::Reassociation && m_replay
                                                  ? " No step alone shows the difference."

@@ -59,8 +59,9 @@ public:
                 }
             }
         });
+        explanation.optionSets = m_question.optionSets;
         if (!m_question.observed.empty()) {
-            explanation.observed = weighSighting(m_question.observed, m_stepper, m_references, explanation.answers);
+            explanation.observed = weighSighting(m_question.observed, m_stepper, m_references, explanation);
         }
         explanation.sentence = conclusionOf(explanation);
         explanation.remedy = remedyOf(explanation);

@@ -21,6 +21,8 @@ struct Question {
     std::string observed; ///< A number that a person saw, as typed; or empty.
     bool triesRemedies = true;
     Seconds timeout = usualTimeout;
+    /// Sets that `observed` may have come from, besides those of the subjects.
+    std::vector<OptionSet> optionSets;
 };
 
 /// Every device under every option set that applies to it.

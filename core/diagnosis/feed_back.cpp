@@ -15,19 +15,66 @@
 namespace ulpscope {
 namespace {
 
-std::size_t checkedInput(const DriftQuestion& question)
+/// How one repetition hands its values to the next.
+struct Loop {
+    /// Its formula has an output for every value that is handed on.
+    InputPoint start;
+    std::map<std::size_t, std::size_t> outputOfInput;
+    std::vector<std::size_t> fedInputs;
+    std::vector<std::size_t> carriedInputs;
+
+    std::size_t followedOutput() const { return outputOfInput.at(fedInputs.front()); }
+};
+
+Loop loopOf(const DriftQuestion& question)
+{
+    const Formula& formula = question.start.formula;
+    const Port& result = formula.outputs.front();
+    Loop loop{question.start};
+    std::vector<Port>& outputs = loop.start.formula.outputs;
+    for (const std::string& name : question.fedInputs) {
+        const std::optional<std::size_t> input = formula.inputNamed(name);
+        if (!input) {
+            throw InputError(fmt::format("The formula has no input '{}' to feed the result into.", name));
+        }
+        if (std::ranges::count(loop.fedInputs, *input) == 0) {
+            loop.fedInputs.push_back(*input);
+        }
+    }
+    if (loop.fedInputs.empty()) {
+        throw InputError("Choose the input to feed the result into.");
+    }
+    for (const Port& assigned : formula.assignedInputs) {
+        const bool isResult = formula.behindVariables(assigned.node) == formula.behindVariables(result.node);
+        loop.outputOfInput[formula.inputNamed(assigned.name).value()] = isResult ? 0 : outputs.size();
+        if (!isResult) {
+            outputs.push_back(assigned);
+        }
+    }
+    for (const std::size_t input : loop.fedInputs) {
+        loop.outputOfInput.try_emplace(input, 0);
+    }
+    if (std::ranges::none_of(loop.outputOfInput, [](const auto& link) { return link.second == 0; })) {
+        loop.outputOfInput[loop.fedInputs.front()] = 0;
+    }
+    for (const auto& [input, output] : loop.outputOfInput) {
+        const Port& port = formula.inputs[input];
+        if (port.type != outputs[output].type) {
+            throw InputError(
+                fmt::format("The result is of type {0}, and {1} of type {2}. Cast the result, as in ({2})(...).",
+                            nameOf(result.type), port.name, nameOf(port.type)));
+        }
+        if (output != 0 || std::ranges::count(loop.fedInputs, input) == 0) {
+            loop.carriedInputs.push_back(input);
+        }
+    }
+    std::ranges::stable_partition(loop.fedInputs, [&](std::size_t input) { return loop.outputOfInput[input] == 0; });
+    return loop;
+}
+
+void check(const DriftQuestion& question)
 {
     const InputPoint& start = question.start;
-    const std::optional<std::size_t> input = start.formula.inputNamed(question.fedInput);
-    if (!input) {
-        throw InputError(fmt::format("The formula has no input '{}' to feed the result into.", question.fedInput));
-    }
-    const ScalarType type = start.formula.inputs[*input].type;
-    if (type != start.formula.outputs.front().type) {
-        throw InputError(
-            fmt::format("The result is of type {0}, and {1} of type {2}. Cast the result, as in ({2})(...).",
-                        nameOf(start.formula.outputs.front().type), question.fedInput, nameOf(type)));
-    }
     if (question.repetitions < 1 || question.repetitions > maxRepetitions) {
         throw InputError(fmt::format("The number of repetitions must be from 1 to {}.", withThousands(maxRepetitions)));
     }
@@ -37,26 +84,29 @@ std::size_t checkedInput(const DriftQuestion& question)
     if (start.width.value > 1 && (start.formula.crossesLanes() || !hasOneValue)) {
         throw InputError("Drift follows one value, so every lane must hold the same, and keep to itself.");
     }
-    return *input;
 }
 
 /// The repetitions in real arithmetic, for as long as 4,096 bits can pin them down. A chaotic formula uses up a few
 /// bits each time.
-std::vector<Exact> exactRepetitions(const DriftQuestion& question, std::size_t fed, const std::stop_token& stop)
+std::vector<Exact> exactRepetitions(const Loop& loop, std::size_t repetitions, const std::stop_token& stop)
 {
     constexpr int neededBits = 70;
-    const Calculation calculation = lower(question.start.formula, Width(1));
+    const Calculation calculation = lower(loop.start.formula, Width(1));
     std::vector<Exact> values;
     for (const mpfr_prec_t precision : {192, 1024, 4096}) {
         std::vector<Enclosure> inputs;
-        inputs.reserve(question.start.values.size());
-        for (const InputValue& value : question.start.values) {
+        inputs.reserve(loop.start.values.size());
+        for (const InputValue& value : loop.start.values) {
             inputs.push_back(Enclosure::of(value.lanes.front().value()));
         }
         values.clear();
-        while (values.size() < question.repetitions) {
+        while (values.size() < repetitions) {
             throwIfStopped(stop);
-            const Enclosure& next = inputs[fed] = enclose(calculation, inputs, precision);
+            const std::vector<Enclosure> earlier = inputs;
+            for (const auto& [input, output] : loop.outputOfInput) {
+                inputs[input] = enclose(calculation, earlier, precision, output);
+            }
+            const Enclosure& next = inputs[loop.fedInputs.front()];
             BigFloat width;
             mpfr_sub(width, next.high, next.low, MPFR_RNDU);
             const Wide value = next.low.toWide();
@@ -69,38 +119,42 @@ std::vector<Exact> exactRepetitions(const DriftQuestion& question, std::size_t f
             mpfr_sub(remainder, next.low, BigFloat::exactly(value), MPFR_RNDN);
             values.push_back({Exact::Kind::Certain, value, std::fabs(value) < 0x1p15000L ? remainder.toWide() : 0});
         }
-        if (values.size() == question.repetitions) {
+        if (values.size() == repetitions) {
             break;
         }
     }
     return values;
 }
 
-/// Ends early where `next` gives nothing.
-Trajectory repeat(const DriftQuestion& question, std::size_t fed,
-                  const std::function<std::optional<Scalar>(const InputPoint&)>& next)
+/// `next` gives a value for each output. It ends early where one that is handed on has none.
+Trajectory repeat(const Loop& loop, std::size_t repetitions, const std::function<NodeValue(const InputPoint&)>& next)
 {
     Trajectory trajectory;
-    InputPoint point = question.start;
-    while (trajectory.values.size() < question.repetitions) {
-        const std::optional<Scalar> value = next(point);
-        if (!value) {
-            break;
+    InputPoint point = loop.start;
+    while (trajectory.values.size() < repetitions) {
+        const NodeValue outputs = next(point);
+        for (const auto& [input, output] : loop.outputOfInput) {
+            if (outputs.empty() || !outputs[output]) {
+                return trajectory;
+            }
+            std::ranges::fill(point.values[input].lanes, *outputs[output]);
+            point.values[input].typed.clear();
         }
-        std::ranges::fill(point.values[fed].lanes, trajectory.values.emplace_back(*value));
+        trajectory.values.push_back(*outputs[loop.followedOutput()]);
     }
     return trajectory;
 }
 
-DeviceDrift driftOf(const Subject& subject, Trials& trials, const DriftQuestion& question, std::size_t fed)
+DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, std::size_t repetitions)
 {
     DeviceDrift drift{subject.device.id, subject.options, Status::Ok,
-                      translationRemark(question.start.formula, subject.device, subject.options)};
-    drift.trajectory = repeat(question, fed, [&](const InputPoint& point) -> std::optional<Scalar> {
+                      translationRemark(loop.start.formula, subject.device, subject.options)};
+    drift.trajectory = repeat(loop, repetitions, [&](const InputPoint& point) -> NodeValue {
         try {
             const Results results = trials.run(point, subject.options);
             if (results.unwritten.empty()) {
-                return results.values.front()[0];
+                const Row outputs = rowOf(results.values, 0);
+                return {outputs.begin(), outputs.end()};
             }
             drift.message =
                 "The kernel stored no result at " +
@@ -109,7 +163,7 @@ DeviceDrift driftOf(const Subject& subject, Trials& trials, const DriftQuestion&
             drift.status = failure.status();
             drift.message = failure.what();
         }
-        return std::nullopt;
+        return {};
     });
     return drift;
 }
@@ -156,33 +210,47 @@ std::string conclusionOf(const Drift& drift)
         sentences.push_back(fmt::format("IEEE arithmetic itself reaches {} at repetition {}.", decimalText(*lost),
                                         lost - ieee.begin() + 1));
     }
-    return sentences.empty() ? "No device could be measured." : join(sentences, " ");
+    if (sentences.empty()) {
+        return "No device could be measured.";
+    }
+    std::vector<std::string> carried(drift.carriedInputs.size());
+    std::ranges::transform(drift.carriedInputs, carried.begin(),
+                           [&](std::size_t input) { return drift.start.formula.inputs[input].name; });
+    if (!carried.empty()) {
+        sentences.push_back(fmt::format("The values are those of {}. What the text assigns to {} is carried over.",
+                                        drift.followedInput().name, listInWords(carried)));
+    }
+    return join(sentences, " ");
 }
 
 } // namespace
 
 Drift feedBack(const DriftQuestion& question, const std::stop_token& stop)
 {
-    Drift drift{question.start, checkedInput(question)};
+    const Loop loop = loopOf(question);
+    check(question);
+    Drift drift{.start = question.start, .fedInputs = loop.fedInputs, .carriedInputs = loop.carriedInputs};
     drift.ieee =
-        repeat(question, drift.fedInput, [&, stepper = Stepper(question.start)](const InputPoint& point) mutable {
+        repeat(loop, question.repetitions, [&, stepper = Stepper(loop.start)](const InputPoint& point) mutable {
             throwIfStopped(stop);
             stepper.moveTo(point.values);
-            return stepper.resultOf(stepper.ieee()).front();
+            NodeValue outputs(point.formula.outputs.size());
+            std::ranges::transform(point.formula.outputs, outputs.begin(),
+                                   [&](const Port& output) { return stepper.ieee()[output.node.value].front(); });
+            return outputs;
         });
     drift.devices = devicesOf(question.subjects);
     drift.results.resize(question.subjects.size());
-    const Question asked{.point = question.start, .timeout = question.timeout};
     std::vector<Exact> exact;
     concurrently(drift.devices.size() + 1, [&](std::size_t device) {
         if (device == drift.devices.size()) {
-            exact = exactRepetitions(question, drift.fedInput, stop);
+            exact = exactRepetitions(loop, question.repetitions, stop);
             return;
         }
-        Trials trials(drift.devices[device], asked, stop);
+        Trials trials(drift.devices[device], question.timeout, stop);
         for (std::size_t i = 0; i < question.subjects.size(); ++i) {
             if (question.subjects[i].device.id == trials.device().id) {
-                drift.results[i] = driftOf(question.subjects[i], trials, question, drift.fedInput);
+                drift.results[i] = driftOf(question.subjects[i], trials, loop, question.repetitions);
             }
         }
     });

@@ -9,13 +9,15 @@ inline constexpr std::size_t maxRepetitions = 100'000;
 
 struct DriftQuestion {
     InputPoint start;
-    std::string fedInput; ///< Its name.
+    std::vector<std::string> fedInputs; ///< Their names.
     std::size_t repetitions = 100;
     std::vector<Subject> subjects;
     Seconds timeout = usualTimeout;
 };
 
 /// Each repetition is a launch of its own, as in a program that runs a kernel again and again.
+/// An input that the text assigns keeps that value for the next repetition, and the other fed inputs take the result.
+/// If the result would then reach no input, the first fed input takes it.
 /// Throws InputError or Cancelled.
 Drift feedBack(const DriftQuestion& question, const std::stop_token& stop = {});
 

@@ -1,8 +1,9 @@
 #include "core/diagnosis/remedy_trial.h"
 
+#include "core/diagnosis/build_settings.h"
 #include "core/diagnosis/cause.h"
+#include "core/diagnosis/nearby_inputs.h"
 #include "core/diagnosis/variants.h"
-#include "core/diagnosis/wording.h"
 #include "core/formula/parser.h"
 
 #include <algorithm>
@@ -41,8 +42,7 @@ public:
         };
         const auto best = std::ranges::min_element(m_tried, {}, errorIfOffered);
         if (best != m_tried.end() && std::isfinite(errorIfOffered(*best))) {
-            const double goodEnough =
-                std::max(isFloating(m_point.formula.outputs.front().type) ? 16.0 : 0.0, 2 * errorIfOffered(*best));
+            const double goodEnough = std::max(negligibleError(), 2 * errorIfOffered(*best));
             // Other options come first if they remove most of the error; and whatever the error, if the compiler
             // deleted something, since a compensated sum that is gone looks perfect against the exact value.
             const bool needsIeee = firstVariant > 0 && m_tried.front().isBetter &&
@@ -56,13 +56,16 @@ public:
     }
 
 private:
+    double negligibleError() const { return isFloating(m_point.formula.outputs.front().type) ? 16 : 0; }
+    std::optional<double> errorOf(const Row& results) const { return errorOf(results, m_references); }
+
     /// The worst over the lanes, in ULP of the formula's own type. Nothing if a number was lost or none is meant.
-    std::optional<double> errorOf(const Row& results) const
+    std::optional<double> errorOf(const Row& results, const NodeReferences& references) const
     {
         double worst = 0;
         for (std::size_t lane = 0; lane < results.size(); ++lane) {
             const ScalarType type = m_point.formula.outputs.front().type;
-            const auto error = errorInUlps(results[lane], m_references.result[lane].meant(type), type);
+            const auto error = errorInUlps(results[lane], references.result[lane].meant(type), type);
             if (!error) {
                 return std::nullopt;
             }
@@ -109,13 +112,32 @@ private:
             options = stricter;
             const std::optional<Row> results = m_trials.resultAt(m_point, options);
             const std::size_t before = m_tried.size();
-            addIfNearerIeee("Build with " + optionsInWords(options), options, results);
+            addIfNearerIeee("Build with " + BuildSettings::of(m_trials.device(), options).inWords(), options, results);
             if (m_tried.size() > before && m_tried.back().isBetter) {
                 m_tried = {m_tried.back()};
                 return;
             }
             m_tried.resize(std::min<std::size_t>(m_tried.size(), cause == m_answer.cause ? 1 : before));
         }
+    }
+
+    /// A variant that is right only by luck makes, at some input nearby, an error like the one that it cures here.
+    std::optional<Counterexample> counterexampleTo(const Formula& variant)
+    {
+        for (const InputPoint& nearby : nearbyPoints(m_point)) {
+            const auto asWritten = m_trials.resultAt(nearby, m_answer.options);
+            const auto results = m_trials.resultAt(movedTo(nearby, variant, true), m_answer.options);
+            if (!asWritten || !results || sameLanes(*asWritten, *results)) {
+                continue;
+            }
+            const NodeReferences references = NodeReferences::of(Stepper(nearby));
+            const std::optional<double> before = errorOf(*asWritten, references);
+            const double after = errorOf(*results, references).value_or(INFINITY);
+            if (before && after > std::max(negligibleError(), 2 * *before) && after >= m_error.value_or(0) / 2) {
+                return Counterexample{nearby.values, *results, *asWritten};
+            }
+        }
+        return std::nullopt;
     }
 
     void tryVariants()
@@ -147,8 +169,10 @@ private:
             const Stepper own(points[i]);
             const auto prescribed = definedLanes(own.resultOf(own.ieee()));
             const bool isNowDefined = !m_ieee && prescribed && sameLanes(*prescribed, *results);
-            remedy.isBetter =
-                isNowDefined || (remedy.error && (!m_error || (*m_error >= 1 && *remedy.error < *m_error / 2)));
+            if (isNowDefined || (remedy.error && (!m_error || (*m_error >= 1 && *remedy.error < *m_error / 2)))) {
+                remedy.worseAt = counterexampleTo(points[i].formula);
+                remedy.isBetter = !remedy.worseAt;
+            }
         }
     }
 

@@ -2,13 +2,14 @@
 
 #include "core/base/text.h"
 #include "core/diagnosis/allowed_range.h"
+#include "core/diagnosis/wording.h"
 #include "core/number/scalar_text.h"
+#include "core/spec/flag_names.h"
 #include "core/spec/usual_configs.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace ulpscope {
 namespace {
@@ -62,6 +63,197 @@ Claims laxClaims()
                       {ScalarType::Double, withSubnormals}}};
 }
 
+/// Whether the device's result shows what sound arithmetic can give.
+bool isAccountedFor(const DeviceAnswer& answer)
+{
+    return answer.verdict == Verdict::Conforms ||
+           (answer.verdict != Verdict::Violates && answer.cause != Cause::Unexplained &&
+            answer.cause != Cause::LaneInterference);
+}
+
+/// Keeps the values of some nodes in a narrower type.
+Departures narrowing(ScalarType type, std::function<bool(NodeId)> isNarrowed)
+{
+    return {.amend = [type, isNarrowed = std::move(isNarrowed)](NodeId id, std::vector<NodeValue>& values) {
+        for (std::optional<Scalar>& lane : values[id.value]) {
+            if (lane && isFloating(lane->type()) && byteSize(lane->type()) > byteSize(type) && isNarrowed(id)) {
+                lane = Scalar::rounded(lane->type(), Scalar::rounded(type, lane->value()).value());
+            }
+        }
+    }};
+}
+
+/// Finds the origin of the number in one lane.
+class Weighing {
+public:
+    Weighing(const Stepper& stepper, const Explanation& explanation, const RealValue& value, std::size_t lane,
+             AllowedRange seen)
+        : m_stepper(stepper),
+          m_formula(stepper.formula()),
+          m_explanation(explanation),
+          m_value(value),
+          m_lane(lane),
+          m_seen(seen),
+          m_plain(AllowedResults::of(stepper, laxClaims(), {})),
+          m_optionSets(explanation.optionSets)
+    {
+        std::ranges::transform(explanation.answers, std::back_inserter(m_optionSets), &DeviceAnswer::options);
+    }
+
+    /// A model that gives the very number comes before a liberty that could give any.
+    Sighting weigh() const
+    {
+        if (!m_value.shown.ieee || isSeen(m_value.shown.ieee->value())) {
+            return {.origin = m_value.shown.ieee ? Origin::Ieee : Origin::LeftOpen};
+        }
+        if (someDeviceGaveIt(isAccountedFor)) {
+            return {.origin = Origin::Device};
+        }
+        const AllowedRange range = m_plain.lanes[m_lane];
+        if (!m_plain.unlimitedStep && !range.isUnbounded() && overlap(m_seen, range)) {
+            return {.origin = Origin::StepLimits};
+        }
+        for (const auto test : {&Weighing::byFastPow, &Weighing::byNarrowerType, &Weighing::byTruncation}) {
+            if (const std::optional<Sighting> found = (this->*test)()) {
+                return *found;
+            }
+        }
+        if (m_plain.unlimitedStep) {
+            return {.origin = Origin::UnlimitedStep, .step = stepText(m_formula, *m_plain.unlimitedStep)};
+        }
+        if (range.isUnbounded()) {
+            return {.origin = Origin::Sensitivity};
+        }
+        if (const std::optional<Sighting> found = byOptions()) {
+            return *found;
+        }
+        if (isExact() || (m_value.intended && isSeen(m_value.intended->value))) {
+            return {.origin = Origin::WiderType};
+        }
+        return {.origin = someDeviceGaveIt(std::not_fn(isAccountedFor)) ? Origin::SuspectDevice : Origin::Unknown,
+                .lowest = Scalar::rounded(resultType(), range.low),
+                .highest = Scalar::rounded(resultType(), range.high),
+                .mayBeNan = range.mayBeNan};
+    }
+
+private:
+    ScalarType resultType() const { return m_formula.outputs.front().type; }
+    bool isExact() const { return m_value.isReal() && isSeen(m_value.exact.value); }
+
+    bool isSeen(Wide number) const
+    {
+        const Wide held = Scalar::rounded(resultType(), number).value();
+        return overlap(m_seen, {number, number}) || overlap(m_seen, {held, held});
+    }
+
+    /// A column of a file is only another number that somebody saw.
+    bool someDeviceGaveIt(const std::function<bool(const DeviceAnswer&)>& counts) const
+    {
+        return std::ranges::any_of(m_explanation.answers, [&](const DeviceAnswer& answer) {
+            return m_explanation[answer.device].api != Api::Recorded && !answer.results.empty() &&
+                   isSeen(answer.results[m_lane].value()) && counts(answer);
+        });
+    }
+
+    /// With no product fused, or with all of them.
+    bool gives(Departures model) const
+    {
+        const auto matches = [&] {
+            const std::optional<Scalar> result = m_stepper.resultOf(m_stepper.evaluate(model))[m_lane];
+            return result && isSeen(result->value());
+        };
+        if (matches()) {
+            return true;
+        }
+        model.fusions = m_stepper.fusions();
+        return !model.fusions.empty() && matches();
+    }
+
+    std::optional<Sighting> byFastPow() const
+    {
+        const auto options =
+            std::ranges::find_if(m_optionSets, [](const OptionSet& set) { return set.enables(cuda_flags::fastMath); });
+        std::optional<NodeId> spoilt;
+        const auto throughLogarithm = [&](NodeId id, std::vector<NodeValue>& values) {
+            const Node& node = m_formula[id];
+            const bool isPow =
+                node.kind == Node::Kind::Call && node.builtin->name == "pow" && node.type == ScalarType::Float;
+            for (std::size_t lane = 0; isPow && lane < values[id.value].size(); ++lane) {
+                if (const auto& base = inLane(values[node.arguments.front().value], lane); base && base->value() < 0) {
+                    values[id.value][lane] = Scalar::rounded(node.type, NAN);
+                    spoilt = spoilt.value_or(id);
+                }
+            }
+        };
+        if (options == m_optionSets.end() || !gives({.amend = throughLogarithm}) || !spoilt) {
+            return std::nullopt;
+        }
+        return Sighting{.origin = Origin::FastPow, .options = *options, .step = stepText(m_formula, *spoilt)};
+    }
+
+    std::optional<Sighting> byNarrowerType() const
+    {
+        constexpr std::size_t mostTriedAlone = 100;
+        const NodeId result = m_formula.outputs.front().node;
+        std::vector<std::function<bool(NodeId)>> parts{
+            [](NodeId) { return true; }, [result](NodeId id) { return id == result; },
+            [this](NodeId id) { return m_formula[id].kind == Node::Kind::Input; }};
+        const auto someGive = [&](ScalarType type) {
+            return std::ranges::any_of(parts, [&](const auto& part) { return gives(narrowing(type, part)); });
+        };
+        // Half's range is so small that it gives 0, infinity or NaN for most inputs, which is no evidence of it.
+        const bool hasDigits = std::isfinite(m_seen.low) && !m_seen.holds(0);
+        if (m_formula.type == ScalarType::Float && hasDigits && someGive(ScalarType::Half)) {
+            return Sighting{.origin = Origin::NarrowerType, .narrowerType = ScalarType::Half};
+        }
+        for (std::size_t node = 0; node < std::min(m_formula.nodes.size(), mostTriedAlone); ++node) {
+            if (m_formula.nodes[node].type == ScalarType::Double) {
+                parts.emplace_back([node](NodeId id) { return id.value == node; });
+            }
+        }
+        const bool hasDouble = std::ranges::count(m_formula.nodes, ScalarType::Double, &Node::type) > 0;
+        return hasDouble && someGive(ScalarType::Float)
+                   ? std::optional(Sighting{.origin = Origin::NarrowerType, .narrowerType = ScalarType::Float})
+                   : std::nullopt;
+    }
+
+    std::optional<Sighting> byTruncation() const
+    {
+        return gives({.rounding = Rounding::TowardZero}) ? std::optional(Sighting{.origin = Origin::TowardZero})
+                                                         : std::nullopt;
+    }
+
+    std::optional<Sighting> byOptions() const
+    {
+        for (const OptionSet& asked : m_optionSets) {
+            // CUDA's fast functions are about as rough as OpenCL's relaxed ones, over about the same domains.
+            const AllowedResults allowed =
+                AllowedResults::of(m_stepper, laxClaims(),
+                                   asked.enables(cuda_flags::fastMath) ? asked.with(opencl_flags::unsafeMath) : asked);
+            if (allowed.unlimitedStep) {
+                return Sighting{
+                    .origin = Origin::Options, .options = asked, .step = stepText(m_formula, *allowed.unlimitedStep)};
+            }
+            const bool mayRearrange = asked.enables(opencl_flags::unsafeMath);
+            const bool assumesFinite = mayRearrange || asked.enables(opencl_flags::finiteMath);
+            if (allowed.lanes[m_lane].isUnbounded() || overlap(m_seen, allowed.lanes[m_lane]) ||
+                (mayRearrange && isExact()) || (assumesFinite && m_stepper.meets(std::not_fn(&Scalar::isFinite)))) {
+                return Sighting{.origin = Origin::Options, .options = asked};
+            }
+        }
+        return std::nullopt;
+    }
+
+    const Stepper& m_stepper;
+    const Formula& m_formula;
+    const Explanation& m_explanation;
+    const RealValue& m_value;
+    std::size_t m_lane;
+    AllowedRange m_seen;
+    AllowedResults m_plain; ///< With no options.
+    std::vector<OptionSet> m_optionSets;
+};
+
 } // namespace
 
 void checkSighting(const std::string& text, const InputPoint& point)
@@ -70,69 +262,19 @@ void checkSighting(const std::string& text, const InputPoint& point)
 }
 
 Sighting weighSighting(const std::string& text, const Stepper& stepper, const NodeReferences& references,
-                       const std::vector<DeviceAnswer>& answers)
+                       const Explanation& explanation)
 {
     const std::vector<AllowedRange> seen = seenLanes(text, stepper.point());
-    const ScalarType type = stepper.formula().outputs.front().type;
-    std::set<OptionSet> optionSets{OptionSet()};
-    std::ranges::transform(answers, std::inserter(optionSets, optionSets.end()), &DeviceAnswer::options);
-    std::vector<AllowedResults> allowed;
-    std::ranges::transform(optionSets, std::back_inserter(allowed),
-                           [&](const OptionSet& options) { return AllowedResults::of(stepper, laxClaims(), options); });
-
-    std::string how = "it is within what the limits of the formula's steps allow";
-    for (std::size_t lane = 0; lane < references.result.size(); ++lane) {
-        const AllowedRange wanted = seen[lane % seen.size()];
-        const RealValue& value = references.result[lane];
-        const auto isSeen = [&](Wide number) {
-            const Wide held = Scalar::rounded(type, number).value();
-            return overlap(wanted, {number, number}) || overlap(wanted, {held, held});
-        };
-        const auto gaveIt = [&](const DeviceAnswer& answer) {
-            return !answer.results.empty() && isSeen(answer.results[lane].value());
-        };
-        const auto allows = [&](const AllowedResults& results) { return overlap(wanted, results.lanes[lane]); };
-        const auto witness = std::ranges::find_if(answers, gaveIt);
-        if (value.shown.ieee && isSeen(value.shown.ieee->value())) {
-            continue;
-        }
-        if (!value.shown.ieee) {
-            return {text, false,
-                    fmt::format("Rounding is not the cause of {}, and nothing need be wrong with the inputs: the "
-                                "specification leaves this result to each device.",
-                                text)};
-        }
-        if (witness != answers.end() && witness->verdict != Verdict::Violates) {
-            how = "a device gave just that here";
-        } else if (const auto unlimited = allowed.front().unlimitedStep) {
-            how = fmt::format("the specification sets no limit on the error of {}",
-                              stepText(stepper.formula(), *unlimited));
-            if (std::ranges::any_of(answers, [](const DeviceAnswer& answer) { return !answer.results.empty(); })) {
-                how += ". No device here gave it, though, so look at the inputs and the indexing too";
-            }
-        } else if (allowed.front().lanes[lane].isUnbounded()) {
-            how = "the formula is so sensitive here that allowed errors can give any value";
-        } else if (std::ranges::any_of(allowed, allows)) {
-            continue;
-        } else if ((value.isReal() && isSeen(value.exact.value)) || (value.intended && isSeen(value.intended->value))) {
-            how = "it is what wider arithmetic gives";
-        } else {
-            const AllowedRange range = allowed.front().lanes[lane];
-            const auto textOf = [&](Wide end) { return decimalText(Scalar::rounded(type, end)); };
-            const std::string bounds =
-                textOf(range.low) == textOf(range.high)
-                    ? "gives " + textOf(range.low)
-                    : fmt::format("stays between {} and {}", textOf(range.low), textOf(range.high));
-            return {text, false,
-                    fmt::format(
-                        "Rounding is not the cause of {}: a device that keeps to OpenCL's limits {}{}. {}", text,
-                        bounds, range.mayBeNan ? ", or gives NaN" : "",
-                        witness != answers.end()
-                            ? "A device here gave it, by a fault of its own."
-                            : "Look at the inputs and the indexing, and at whether the kernel ran more than once.")};
-        }
+    std::vector<Sighting> lanes;
+    lanes.reserve(references.result.size());
+    for (const RealValue& value : references.result) {
+        lanes.push_back(Weighing(stepper, explanation, value, lanes.size(), seen[lanes.size() % seen.size()]).weigh());
     }
-    return {text, true, fmt::format("Rounding can account for {}: {}.", text, how)};
+    Sighting sighting = std::ranges::max(lanes, {}, &Sighting::origin);
+    sighting.text = text;
+    sighting.isRounding = sighting.origin <= Origin::Sensitivity;
+    sighting.sentence = sightingInWords(sighting);
+    return sighting;
 }
 
 } // namespace ulpscope

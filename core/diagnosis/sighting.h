@@ -7,9 +7,9 @@ namespace ulpscope {
 /// Throws InputError unless the text is one number for every lane, or one for each.
 void checkSighting(const std::string& text, const InputPoint& point);
 
-/// Whether rounding can account for a number that a person saw: whether some device that keeps to OpenCL's limits could
-/// give it, or one that was measured did.
+/// What can account for a number that a person saw: a device that keeps to OpenCL's limits, one that was measured, a
+/// model of other arithmetic, or the options that were asked about. `explanation` is that of the stepper's point.
 Sighting weighSighting(const std::string& text, const Stepper& stepper, const NodeReferences& references,
-                       const std::vector<DeviceAnswer>& answers);
+                       const Explanation& explanation);
 
 } // namespace ulpscope

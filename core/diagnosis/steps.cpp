@@ -70,12 +70,16 @@ NodeValue flushed(NodeValue value)
     return value;
 }
 
-std::optional<Scalar> roundedOutput(const Calculation& calculation, std::span<const Scalar> inputs, std::size_t output)
+std::optional<Scalar> roundedOutput(const Calculation& calculation, std::span<const Scalar> inputs, std::size_t output,
+                                    Rounding rounding)
 {
     const Exact exact = exactValue(calculation, inputs, output);
     const Step& step = calculation[calculation.outputs[output]];
-    return exact.hasValue() ? std::optional(Scalar::rounded(step.type, exact.value, step.rounding).canonical())
-                            : std::nullopt;
+    return exact.hasValue()
+               ? std::optional(Scalar::rounded(step.type, exact.value,
+                                               step.rounding == Rounding::NearestEven ? rounding : step.rounding)
+                                   .canonical())
+               : std::nullopt;
 }
 
 std::optional<InputPoint> pointOf(const LoneOperation& lone, std::span<const NodeValue> operands)
@@ -122,7 +126,7 @@ bool sameLanes(std::span<const Scalar> first, std::span<const Scalar> second)
     return std::ranges::equal(first, second, sameResult);
 }
 
-NodeValue ieeeOf(const LoneOperation& lone, std::span<const NodeValue> operands, std::size_t output)
+NodeValue ieeeOf(const LoneOperation& lone, std::span<const NodeValue> operands, std::size_t output, Rounding rounding)
 {
     const bool crosses = lone.formula.crossesLanes();
     NodeValue value(crosses ? lone.calculation.resultLanes : lone.width.value);
@@ -134,7 +138,7 @@ NodeValue ieeeOf(const LoneOperation& lone, std::span<const NodeValue> operands,
             }
         }
         if (const auto row = definedLanes(inputs)) {
-            value[lane] = roundedOutput(lone.calculation, *row, crosses ? lane : output);
+            value[lane] = roundedOutput(lone.calculation, *row, crosses ? lane : output, rounding);
         }
     }
     return value;
@@ -179,44 +183,51 @@ std::vector<NodeValue> Stepper::evaluate(const Departures& departures) const
 {
     std::vector<NodeValue> values(formula().nodes.size());
     for (std::size_t id = 0; id < values.size(); ++id) {
-        const Node& node = formula().nodes[id];
-        const auto argument = [&](std::size_t i) -> const NodeValue& { return values[node.arguments[i].value]; };
-        switch (node.kind) {
-        case Kind::Input:
-            values[id].assign(m_point.values[node.input].lanes.begin(), m_point.values[node.input].lanes.end());
-            continue;
-        case Kind::Literal: values[id] = {node.literal}; continue;
-        case Kind::Variable: values[id] = argument(0); continue;
-        case Kind::Conditional: values[id] = chosen(argument(0), argument(1), argument(2)); continue;
-        case Kind::SecondOutput: continue;
-        default: break;
-        }
-        if (const auto fusion = std::ranges::find(departures.fusions, NodeId(id), &Fusion::sum);
-            fusion != departures.fusions.end()) {
-            fuse(*fusion, departures, values);
-            continue;
-        }
-        const LoneOperation& lone = *m_steps[id]->lone;
-        std::vector<NodeValue> operands;
-        for (const NodeId operand : m_steps[id]->operands) {
-            operands.push_back(departures.flushesInputs ? flushed(values[operand.value]) : values[operand.value]);
-        }
-        const auto alone = departures.standIn && !operands.empty() ? pointOf(lone, operands) : std::nullopt;
-        const std::optional<Table> results = alone ? departures.standIn(*m_steps[id], *alone) : std::nullopt;
-        for (std::size_t output = 0; output < lone.formula.outputs.size(); ++output) {
-            NodeValue& value = values[id + output];
-            if (results) {
-                const Row lanes =
-                    resultLanes(lone.formula, lone.width, output == 0 ? *results : Table{results->back()});
-                value.assign(lanes.begin(), lanes.end());
-            } else {
-                value = departures.flushesResults ? flushed(ieeeOf(lone, operands, output))
-                                                  : ieeeOf(lone, operands, output);
-                openSignsOfNans(NodeId(id), values);
-            }
+        evaluateNode(id, departures, values);
+        if (departures.amend) {
+            departures.amend(NodeId(id), values);
         }
     }
     return values;
+}
+
+void Stepper::evaluateNode(std::size_t id, const Departures& departures, std::vector<NodeValue>& values) const
+{
+    const Node& node = formula().nodes[id];
+    const auto argument = [&](std::size_t i) -> const NodeValue& { return values[node.arguments[i].value]; };
+    switch (node.kind) {
+    case Kind::Input:
+        values[id].assign(m_point.values[node.input].lanes.begin(), m_point.values[node.input].lanes.end());
+        return;
+    case Kind::Literal: values[id] = {node.literal}; return;
+    case Kind::Variable: values[id] = argument(0); return;
+    case Kind::Conditional: values[id] = chosen(argument(0), argument(1), argument(2)); return;
+    case Kind::SecondOutput: return;
+    default: break;
+    }
+    if (const auto fusion = std::ranges::find(departures.fusions, NodeId(id), &Fusion::sum);
+        fusion != departures.fusions.end()) {
+        fuse(*fusion, departures, values);
+        return;
+    }
+    const LoneOperation& lone = *m_steps[id]->lone;
+    std::vector<NodeValue> operands;
+    for (const NodeId operand : m_steps[id]->operands) {
+        operands.push_back(departures.flushesInputs ? flushed(values[operand.value]) : values[operand.value]);
+    }
+    const auto alone = departures.standIn && !operands.empty() ? pointOf(lone, operands) : std::nullopt;
+    const std::optional<Table> results = alone ? departures.standIn(*m_steps[id], *alone) : std::nullopt;
+    for (std::size_t output = 0; output < lone.formula.outputs.size(); ++output) {
+        NodeValue& value = values[id + output];
+        if (results) {
+            const Row lanes = resultLanes(lone.formula, lone.width, output == 0 ? *results : Table{results->back()});
+            value.assign(lanes.begin(), lanes.end());
+        } else {
+            value = ieeeOf(lone, operands, output, node.conversion.mode ? Rounding::NearestEven : departures.rounding);
+            value = departures.flushesResults ? flushed(value) : value;
+            openSignsOfNans(NodeId(id), values);
+        }
+    }
 }
 
 /// No standard fixes the sign of a NaN that was worked out, and so none fixes what is made of it.
@@ -251,7 +262,7 @@ void Stepper::fuse(const Fusion& fusion, const Departures& departures, std::vect
             std::array<Wide, 3> terms{};
             std::ranges::transform(*row, signs, terms.begin(),
                                    [](Scalar term, Wide sign) { return sign * term.value(); });
-            value[lane] = Scalar::rounded(sum.type, exactValue(fma, terms).value).canonical();
+            value[lane] = Scalar::rounded(sum.type, exactValue(fma, terms).value, departures.rounding).canonical();
         }
     }
     values[fusion.sum.value] = departures.flushesResults ? flushed(value) : value;

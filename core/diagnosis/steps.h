@@ -48,6 +48,9 @@ struct Departures {
     std::vector<Fusion> fusions;
     /// Gives a step's results in place of IEEE's, with a column for each output; or nothing to leave it be.
     std::function<std::optional<Table>(const FormulaStep&, const InputPoint&)> standIn;
+    Rounding rounding = Rounding::NearestEven; ///< Of every step that does not name its own.
+    /// May change a node's value, among those of all nodes, before any other node uses it.
+    std::function<void(NodeId, std::vector<NodeValue>&)> amend;
 };
 
 /// Works a formula out at one input, node by node, so that any step can be modelled or handed to a device.
@@ -78,6 +81,7 @@ public:
     bool meets(const std::function<bool(Scalar)>& isOfKind) const;
 
 private:
+    void evaluateNode(std::size_t id, const Departures& departures, std::vector<NodeValue>& values) const;
     void openSignsOfNans(NodeId id, std::vector<NodeValue>& values) const;
     void fuse(const Fusion& fusion, const Departures& departures, std::vector<NodeValue>& values) const;
     void markWhatMatters();
@@ -90,6 +94,7 @@ private:
 };
 
 /// What IEEE arithmetic gives for one output of a lone operation, in each lane.
-NodeValue ieeeOf(const LoneOperation& lone, std::span<const NodeValue> operands, std::size_t output = 0);
+NodeValue ieeeOf(const LoneOperation& lone, std::span<const NodeValue> operands, std::size_t output = 0,
+                 Rounding rounding = Rounding::NearestEven);
 
 } // namespace ulpscope

@@ -1,6 +1,7 @@
 #include "core/diagnosis/variants.h"
 
 #include "core/base/resources.h"
+#include "core/formula/lexer.h"
 #include "core/formula/parser.h"
 #include "core/formula/printer.h"
 #include "core/number/scalar_text.h"
@@ -215,6 +216,42 @@ bool isUsable(const Variant& variant, const Formula& original)
     }
 }
 
+/// What the text's last statement begins with, as in "int id =", if that statement is a plain assignment.
+std::string lastTargetOf(const Formula& formula)
+{
+    std::string target;
+    std::optional<std::size_t> begin;
+    for (const Token& token : tokenize(formula.text)) {
+        if (token.text == ";" || token.text == "{" || token.text == "}") {
+            begin.reset();
+        } else if (!begin && token.kind != Token::Kind::End) {
+            begin = token.span.begin;
+            target.clear();
+        } else if (begin && token.text == "=") {
+            target = formula.text.substr(*begin, token.span.end - *begin);
+        }
+    }
+    // A parenthesis or a second equals sign shows a condition, or several assignments.
+    return target.find_first_of("(=") + 1 == target.size() ? target : "";
+}
+
+/// So that the remedy can be pasted over the line that it mends.
+Variant withTargetOf(const Formula& original, const Variant& variant)
+{
+    const std::string target = lastTargetOf(original);
+    const std::size_t lastEnd = variant.formula.rfind("; ");
+    Variant assigning = variant;
+    assigning.formula.insert(lastEnd == std::string::npos ? 0 : lastEnd + 2, target + " ").append(";");
+    const auto resultTypeOf = [](const Variant& each) {
+        const Formula formula = parseFormula(each.formula, each.type);
+        return formula[formula.behindVariables(formula.outputs.front().node)].type;
+    };
+    const bool keepsResult = !target.empty() && isUsable(assigning, original) &&
+                             resultTypeOf(assigning) == resultTypeOf(variant) &&
+                             (variant.type == original.type || !isFloating(resultTypeOf(variant)));
+    return keepsResult ? assigning : variant;
+}
+
 } // namespace
 
 std::vector<Variant> variantsOf(const Formula& formula)
@@ -245,6 +282,7 @@ std::vector<Variant> variantsOf(const Formula& formula)
     if (const auto wide = widerThan(formula.type); wide && !soleConversion(formula)) {
         add(fmt::format("Work in {}", nameOf(*wide)), widened(formula, true));
     }
+    std::ranges::transform(variants, variants.begin(), std::bind_front(withTargetOf, std::cref(formula)));
     return variants;
 }
 
@@ -255,7 +293,7 @@ std::optional<Variant> withWiderInputs(const Formula& formula)
         return std::nullopt;
     }
     const Variant variant{fmt::format("Pass the inputs as {}s", nameOf(*wide)), widened(formula, false), *wide, false};
-    return isUsable(variant, formula) ? std::optional(variant) : std::nullopt;
+    return isUsable(variant, formula) ? std::optional(withTargetOf(formula, variant)) : std::nullopt;
 }
 
 std::optional<std::string> withFloatLiterals(const Formula& formula)

@@ -1,6 +1,7 @@
 #include "core/diagnosis/wording.h"
 
 #include "core/base/text.h"
+#include "core/diagnosis/build_settings.h"
 #include "core/formula/printer.h"
 #include "core/number/scalar_text.h"
 
@@ -61,6 +62,19 @@ std::string differenceText(const Explanation& explanation, const DeviceAnswer& a
         standing);
 }
 
+/// A number that a person saw came from a driver that may not be here, and the C library is no driver.
+bool clearsDrivers(const Explanation& explanation)
+{
+    const auto ranKernel = [&](const DeviceAnswer& answer) {
+        return answer.status == Status::Ok && explanation[answer.device].takesKernels();
+    };
+    const auto isInDoubt = [](const DeviceAnswer& answer) {
+        return answer.status > Status::Unsupported || answer.singleResults;
+    };
+    return !explanation.observed && std::ranges::any_of(explanation.answers, ranKernel) &&
+           std::ranges::none_of(explanation.answers, isInDoubt);
+}
+
 std::string devicesText(const Explanation& explanation)
 {
     std::vector<const DeviceAnswer*> differing;
@@ -77,10 +91,14 @@ std::string devicesText(const Explanation& explanation)
             !explanation.answers.empty() && std::ranges::all_of(explanation.answers, [](const DeviceAnswer& answer) {
                 return answer.status == Status::Unsupported;
             });
-        return noneCanRun         ? "None of these devices can run it."
-               : agreeing.empty() ? ""
-                                  : fmt::format("{} agrees with IEEE, so no driver is at fault.",
-                                                agreeing.size() == 1 ? agreeing.front() : "Every device");
+        return noneCanRun ? "None of these devices can run it."
+               : agreeing.empty()
+                   ? ""
+                   : fmt::format("{} agrees with IEEE{}.",
+                                 agreeing.size() == 1                            ? agreeing.front()
+                                 : agreeing.size() == explanation.answers.size() ? "Every device"
+                                                                                 : "Every device that ran it",
+                                 clearsDrivers(explanation) ? ", so no driver is at fault" : "");
     }
     std::ranges::stable_sort(differing, {},
                              [](const DeviceAnswer* answer) { return answer->verdict != Verdict::Violates; });
@@ -120,12 +138,24 @@ std::string wholeDivisionText(const Formula& formula)
 }
 
 /// Where a rewritten formula is the better remedy, a port may still want the bits of other devices.
-std::string wayToIeee(const DeviceAnswer& answer, const std::optional<Row>& ieee)
+std::string wayToIeee(const Device& device, const DeviceAnswer& answer, const std::optional<Row>& ieee)
 {
     const TriedRemedy& first = answer.remedies.front();
     const bool getsThere = !first.isRecommended && first.options != answer.options && ieee &&
                            std::ranges::equal(*ieee, first.results, sameResult);
-    return getsThere ? fmt::format(" For IEEE's very bits instead, build with {}.", optionsInWords(first.options)) : "";
+    return getsThere ? fmt::format(" For IEEE's very bits instead, build with {}.",
+                                   BuildSettings::of(device, first.options).inWords())
+                     : "";
+}
+
+/// What a device that breaks no rule gives instead.
+std::string ruledOutText(const Sighting& sighting)
+{
+    const std::string lowest = decimalText(sighting.lowest);
+    const std::string highest = decimalText(sighting.highest);
+    return fmt::format("Rounding is not the cause of {}: a device that keeps to OpenCL's limits {}{}.", sighting.text,
+                       lowest == highest ? "gives " + lowest : fmt::format("stays between {} and {}", lowest, highest),
+                       sighting.mayBeNan ? ", or gives NaN" : "");
 }
 
 } // namespace
@@ -135,11 +165,6 @@ std::string lanesText(std::span<const Scalar> lanes)
     std::vector<std::string> texts(lanes.size());
     std::ranges::transform(lanes, texts.begin(), decimalText);
     return texts.size() == 1 ? texts.front() : "(" + join(texts, ", ") + ")";
-}
-
-std::string optionsInWords(const OptionSet& options)
-{
-    return options.flags().empty() ? "no options" : options.text();
 }
 
 std::string subjectInWords(const Device& device, const OptionSet& options)
@@ -165,6 +190,64 @@ std::string causeInWords(Cause cause)
     case Cause::Unexplained: break;
     }
     return "unexplained";
+}
+
+std::string launchSizesInWords(const DeviceAnswer& answer)
+{
+    return answer.singleResults
+               ? fmt::format("A launch of many work-items gives {}, but a launch of only one gives {}.",
+                             lanesText(answer.results), lanesText(*answer.singleResults))
+               : "";
+}
+
+std::string counterexampleInWords(const InputPoint& point, const Counterexample& example)
+{
+    return fmt::format("worse at {}, where it gives {} in place of {}",
+                       InputPoint{point.formula, point.width, example.inputs}.text(), lanesText(example.results),
+                       lanesText(example.resultsAsWritten));
+}
+
+std::string sightingInWords(const Sighting& sighting)
+{
+    const auto byRounding = [&](const std::string& how) {
+        return fmt::format("Rounding can account for {}: {}.", sighting.text, how);
+    };
+    const auto byOptions = [&](const std::string& how) {
+        return fmt::format("Building with {} can account for {}: {}.", sighting.options.text(), sighting.text, how);
+    };
+    const std::string noLimit = "the specification sets no limit on the error of " + sighting.step;
+    switch (sighting.origin.value()) {
+    case Origin::Ieee: return byRounding("it is what IEEE arithmetic gives");
+    case Origin::StepLimits: return byRounding("it is within what the limits of the formula's steps allow");
+    case Origin::Device: return byRounding("a device gave just that here");
+    case Origin::WiderType: return byRounding("it is what wider arithmetic gives");
+    case Origin::NarrowerType:
+        return byRounding(
+            fmt::format("it is the result in {}, so something was computed or stored in that narrower type",
+                        nameOf(sighting.narrowerType)));
+    case Origin::TowardZero:
+        return byRounding("it is the result of rounding toward zero, as an embedded device may do");
+    case Origin::FastPow:
+        return byOptions(
+            fmt::format("CUDA then computes {} through a logarithm, which is NaN for a negative base", sighting.step));
+    case Origin::Options:
+        return byOptions(sighting.step.empty()
+                             ? "the compiler may then give that result"
+                             : fmt::format("there is then no limit on the error of {} at this input", sighting.step));
+    case Origin::UnlimitedStep:
+        return byRounding(noLimit + ". No device here gave it, though, so another cause is possible too");
+    case Origin::Sensitivity:
+        return byRounding("the formula is so sensitive here that allowed errors can give any value");
+    case Origin::LeftOpen:
+        return fmt::format("Rounding is not the cause of {}, and nothing need be wrong with the inputs: the "
+                           "specification leaves this result to each device.",
+                           sighting.text);
+    case Origin::SuspectDevice:
+        return ruledOutText(sighting) + " A device here gave it too, so look at that device's compiler and driver.";
+    case Origin::Unknown: break;
+    }
+    return ruledOutText(sighting) + " The compiler or driver that gave it may be at fault. So may the inputs, the "
+                                    "indexing, or a kernel that ran more than once.";
 }
 
 std::string conclusionOf(const Explanation& explanation)
@@ -219,7 +302,7 @@ std::string remedyOf(const Explanation& explanation)
                            : remedy->error && remedy->type == explanation.point.formula.type
                                ? fmt::format(", {:.2g} ULP from what was meant", *remedy->error)
                                : "",
-                           wayToIeee(*answer, ieee));
+                           wayToIeee(explanation[answer->device], *answer, ieee));
     }
     return "";
 }

@@ -38,9 +38,11 @@ public:
     Printed result()
     {
         m_printed.reserve(m_formula.nodes.size());
+        bool isRootRewritten = false;
         for (std::size_t id = 0; id < m_formula.nodes.size(); ++id) {
             auto rewritten =
                 m_rewrite ? m_rewrite(NodeId(id), [this](NodeId earlier) { return copyOf(earlier); }) : std::nullopt;
+            isRootRewritten = isRootRewritten || (rewritten && id == m_result.value);
             m_printed.push_back(rewritten ? std::move(*rewritten) : print(NodeId(id)));
         }
         const Node& root = m_formula[m_result];
@@ -48,7 +50,7 @@ public:
         const auto narrowsInput = [&](const Port& input) {
             return isFloating(input.type) && byteSize(input.type) > byteSize(root.type);
         };
-        const bool needsCast = root.kind == Node::Kind::Promotion &&
+        const bool needsCast = root.kind == Node::Kind::Promotion && !isRootRewritten &&
                                (!isFloating(root.type) || std::ranges::any_of(m_formula.inputs, narrowsInput));
         return needsCast ? castText(root.type, copyOf(m_result)) : copyOf(m_result);
     }

@@ -1,5 +1,7 @@
 #include "core/backend/program_source.h"
+#include "core/diagnosis/build_settings.h"
 #include "core/number/scalar_text.h"
+#include "core/report/build_lines.h"
 #include "core/report/json_output.h"
 #include "core/report/json_parts.h"
 
@@ -22,16 +24,21 @@ Json referencesOf(const std::vector<LaneValue>& lanes)
          arrayOf(lanes, [](const LaneValue& lane) { return orNull(lane.intended ? lane.intended : lane.exact); })}};
 }
 
-Json pointOf(const InputPoint& point)
+Json inputsOf(const Formula& formula, const std::vector<InputValue>& values)
 {
     Json inputs = Json::object();
-    for (std::size_t input = 0; input < point.values.size(); ++input) {
-        inputs[point.formula.inputs[input].name] = arrayOf(point.values[input].lanes, bitsText);
+    for (std::size_t input = 0; input < values.size(); ++input) {
+        inputs[formula.inputs.at(input).name] = arrayOf(values[input].lanes, bitsText);
     }
+    return inputs;
+}
+
+Json pointOf(const InputPoint& point)
+{
     return {{"formula", point.formula.text},
             {"type", nameOf(point.formula.type)},
             {"width", point.width.value},
-            {"inputs", inputs}};
+            {"inputs", inputsOf(point.formula, point.values)}};
 }
 
 Json remedyOf(const TriedRemedy& remedy)
@@ -50,6 +57,11 @@ Json remedyOf(const TriedRemedy& remedy)
 Json answerOf(const Explanation& explanation, const DeviceAnswer& answer)
 {
     const bool hasBits = !answer.results.empty();
+    const auto remedyAtPoint = [&](const TriedRemedy& remedy) {
+        Json object = remedyOf(remedy);
+        object["worse_at"] = remedy.worseAt ? inputsOf(explanation.point.formula, remedy.worseAt->inputs) : Json();
+        return object;
+    };
     return {{"device", answer.device.value},
             {"options", answer.options.text()},
             {"status", answer.cause == Cause::Unwritten ? "unwritten" : nameOf(answer.status)},
@@ -63,7 +75,7 @@ Json answerOf(const Explanation& explanation, const DeviceAnswer& answer)
             {"reason", answer.reason},
             {"cause", answer.status == Status::Ok ? Json(nameOf(answer.cause)) : Json()},
             {"evidence", orNull(answer.evidence)},
-            {"remedies", arrayOf(answer.remedies, remedyOf)}};
+            {"remedies", arrayOf(answer.remedies, remedyAtPoint)}};
 }
 
 Json triedOf(const TriedOptions& tried)
@@ -92,6 +104,7 @@ Json objectOf(const Explanation& explanation)
     });
     const std::optional<Sighting>& observed = explanation.observed;
     object["observed_is_rounding"] = observed ? Json(observed->isRounding) : Json();
+    object["observed_origin"] = observed && observed->origin ? Json(nameOf(*observed->origin)) : Json();
     object["observed_reason"] = observed ? Json(observed->sentence) : Json();
     object["hazards"] = arrayOf(explanation.hazards, [](const HazardFound& found) { return nameOf(found.hazard); });
     object["hazard_reasons"] = arrayOf(explanation.hazards, [](const HazardFound& found) { return found.sentence; });
@@ -103,7 +116,10 @@ Json objectOf(const Explanation& explanation)
 Json objectOf(const Drift& drift)
 {
     Json object = pointOf(drift.start);
-    object["feed"] = drift.start.formula.inputs[drift.fedInput].name;
+    const auto nameAt = [&](std::size_t input) { return drift.start.formula.inputs.at(input).name; };
+    object["feed"] = drift.followedInput().name;
+    object["feeds"] = arrayOf(drift.fedInputs, nameAt);
+    object["carried"] = arrayOf(drift.carriedInputs, nameAt);
     object["sentence"] = drift.sentence;
     object["ieee"] = arrayOf(drift.ieee.values, bitsText);
     object["ieee_ulp"] = arrayOf(drift.ieee.errors, ulpsOf);
@@ -121,8 +137,9 @@ Json objectOf(const Drift& drift)
 
 Json objectOf(const Advice& advice)
 {
-    const auto resultOf = [](const DeviceAdvice& result) {
+    const auto resultOf = [&](const DeviceAdvice& result) {
         const std::optional<TriedOptions>& best = result.recommended;
+        const BuildSettings settings = BuildSettings::of(advice[result.device], best ? best->options : OptionSet());
         return Json{{"device", result.device.value},
                     {"options", result.options.text()},
                     {"status", nameOf(result.status)},
@@ -134,7 +151,10 @@ Json objectOf(const Advice& advice)
                     {"recommended", best ? Json(best->options.text()) : Json()},
                     {"relative_time", best ? orNull(best->relativeTime) : Json()},
                     {"differing", best ? orNull(best->differing) : Json()},
-                    {"ansel", orNull(result.anselSetting)},
+                    {"build_flags", best ? Json(settings.flags) : Json()},
+                    {"build_pragma", orNull(settings.pragma)},
+                    {"fastest", result.fastest ? Json(result.fastest->options.text()) : Json()},
+                    {"ansel", orNull(anselSetting(advice, result))},
                     {"tried", arrayOf(result.tried, triedOf)},
                     {"remedies", arrayOf(result.remedies, remedyOf)}};
     };

@@ -279,7 +279,7 @@ std::optional<Words> adviceCommand(const Plan& plan, const Advice& advice)
     }
     Words flags = inputFlags(*probe, false);
     if (probe->suite.empty() && !probe->inputs.rows) {
-        // With no range given, advise takes -8 to 8 rather than the whole type.
+        // With no range given, advise takes a default range rather than the whole type.
         if (!hasFiniteRanges(probe->inputs, probe->formula)) {
             return std::nullopt;
         }
@@ -307,13 +307,21 @@ std::vector<std::string> repeatCommands(const Run& run, std::size_t lineLength)
     for (const auto& explanation : run.explanations) {
         Words flags = subjectFlags(*explanation, explanation->answers);
         if (explanation->observed) {
+            for (const OptionSet& options : explanation->optionSets) {
+                if (std::ranges::count(explanation->answers, options, &DeviceAnswer::options) == 0) {
+                    add(flags, flag("options", options.text()));
+                }
+            }
             flags.push_back(flag("observed", explanation->observed->text));
         }
         commands.push_back(pointCommand("eval", explanation->point, flags));
     }
     for (const auto& drift : run.drifts) {
-        Words flags{flag("feed", drift->start.formula.inputs[drift->fedInput].name),
-                    flag("repeat", std::to_string(drift->ieee.values.size()))};
+        Words flags;
+        for (const std::size_t input : drift->fedInputs) {
+            flags.push_back(flag("feed", drift->start.formula.inputs.at(input).name));
+        }
+        flags.push_back(flag("repeat", std::to_string(drift->ieee.values.size())));
         std::ranges::copy(subjectFlags(*drift, drift->results), std::back_inserter(flags));
         commands.push_back(pointCommand("drift", drift->start, flags));
     }

@@ -1,8 +1,8 @@
-#include "core/backend/program_source.h"
 #include "core/base/text.h"
 #include "core/diagnosis/explain.h"
 #include "core/diagnosis/wording.h"
 #include "core/number/scalar_text.h"
+#include "core/report/build_lines.h"
 #include "core/report/text_output.h"
 #include "core/report/text_table.h"
 #include "core/report/wording.h"
@@ -73,7 +73,7 @@ std::string answerText(const Explanation& explanation, const DeviceAnswer& answe
                                                    : "  " + join(errors, ", ") + " ULP")});
     }
     if (answer.singleResults) {
-        facts.push_back({"alone", "A launch of one work-item gives " + lanesText(*answer.singleResults) + "."});
+        facts.push_back({"launch", launchSizesInWords(answer)});
     }
     if (answer.status == Status::Ok) {
         facts.push_back({"cause", answer.cause == Cause::None
@@ -86,9 +86,10 @@ std::string answerText(const Explanation& explanation, const DeviceAnswer& answe
     }
     TextRows remedies{{"tried", "", "result", "ULP from what was meant"}};
     for (const TriedRemedy& remedy : answer.remedies) {
-        remedies.push_back({remedy.title, remedy.formula == explanation.point.formula.text ? "" : remedy.formula,
-                            lanesText(remedy.results), remedy.error ? errorText(*remedy.error) : "-",
-                            remedyMark(remedy)});
+        remedies.push_back(
+            {remedy.title, remedy.formula == explanation.point.formula.text ? "" : remedy.formula,
+             lanesText(remedy.results), remedy.error ? errorText(*remedy.error) : "-",
+             remedy.worseAt ? counterexampleInWords(explanation.point, *remedy.worseAt) : remedyMark(remedy)});
     }
     return fmt::format("\n{}\n{}{}", subjectInWords(explanation[answer.device], answer.options), aligned(facts, "  "),
                        answer.remedies.empty() ? "" : "\n" + aligned(remedies, "  "));
@@ -167,13 +168,10 @@ std::string adviceText(const Advice& advice)
         }
         std::string text = fmt::format("{}\n{}\n{}\n", subjectInWords(advice[result.device], result.options),
                                        aligned(rows, "  "), result.sentence);
-        if (result.recommended && advice[result.device].takesKernels()) {
-            const OptionSet& options = result.recommended->options;
-            const std::string line = optionsOn(advice[result.device], options).value_or(options).compilerArguments();
-            text += line.empty() ? "" : "Options: " + line + "\n";
-            text += options.enables(OptionSet::contractionOff) ? "In the source: #pragma OPENCL FP_CONTRACT OFF\n" : "";
+        for (const BuildLine& line : buildLines(advice, result)) {
+            text += trimmed(line.label + " " + line.text) + "\n";
         }
-        sections.push_back(text + (result.anselSetting.empty() ? "" : "For Ansel: " + result.anselSetting + "\n"));
+        sections.push_back(text);
     }
     return join(sections, "\n");
 }

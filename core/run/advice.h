@@ -8,6 +8,7 @@ namespace ulpscope {
 struct Tolerance {
     Metric metric = Metric::Scaled; ///< Scaled or Ulp.
     double limit = GradeThresholds::of(ScalarType::Float).degraded;
+    bool isDefault = false; ///< None was given, so it is the error above which the result's type is degraded.
 };
 
 /// One option set, as it measured over all the probes.
@@ -30,11 +31,12 @@ struct DeviceAdvice {
     bool isWithinTolerance = false;
     /// A smallest subset of `options` that still breaks the tolerance. Empty also if it is broken without any.
     std::vector<std::string> culprits;
-    /// The fastest set that keeps the tolerance; in a match, the closest.
+    /// A set that keeps the tolerance, chosen without regard to time; in a match, the closest.
     std::optional<TriedOptions> recommended;
+    /// A set that keeps the tolerance too, and was clearly faster than the recommended one.
+    std::optional<TriedOptions> fastest;
     std::vector<TriedOptions> tried;
     std::vector<TriedRemedy> remedies;
-    std::string anselSetting; ///< Only for the quick suite.
     std::string sentence;
 };
 
@@ -45,6 +47,7 @@ struct Advice {
     std::uint64_t inputCount = 0;    ///< Over all the probes.
     std::vector<Device> devices;
     std::vector<DeviceAdvice> results;
+    std::string suite; ///< The suite that the subject is, or is a part of; or empty.
 
     const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
 };

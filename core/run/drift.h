@@ -24,15 +24,18 @@ struct DeviceDrift {
     std::optional<std::size_t> firstDifference; ///< The first repetition, from 1, whose result is not IEEE's.
 };
 
-/// A formula whose result is fed back into one input.
+/// A formula whose result is fed back into its inputs.
 struct Drift {
     InputPoint start;
-    std::size_t fedInput = 0;
+    std::vector<std::size_t> fedInputs; ///< The trajectories are those of the first.
     Trajectory ieee;
     std::vector<Device> devices;
     std::vector<DeviceDrift> results;
     std::string sentence;
+    /// The inputs that begin each repetition with the value that the text assigned to them in the last.
+    std::vector<std::size_t> carriedInputs;
 
+    const Port& followedInput() const { return start.formula.inputs.at(fedInputs.at(0)); }
     const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
 };
 

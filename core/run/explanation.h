@@ -71,6 +71,13 @@ struct HazardFound {
     std::string sentence;
 };
 
+/// A nearby input at which a remedy does worse than the formula as it was written.
+struct Counterexample {
+    std::vector<InputValue> inputs; ///< For each input of the formula as it was written.
+    Row results;
+    Row resultsAsWritten;
+};
+
 /// Another way to write or build a formula, as it measured on one device.
 struct TriedRemedy {
     std::string title; ///< As in "Use expm1".
@@ -83,7 +90,8 @@ struct TriedRemedy {
     std::optional<double> error;
     std::optional<double> relativeTime; ///< Against the formula as written; only over a range.
     bool isBetter = false;
-    bool isRecommended = false; ///< At most one is, and only if it is better.
+    bool isRecommended = false;            ///< At most one is, and only if it is better.
+    std::optional<Counterexample> worseAt; ///< Why it is not better, although it is at the input that was asked about.
 };
 
 /// What one device gave under one option set, and why.
@@ -102,11 +110,44 @@ struct DeviceAnswer {
     std::vector<TriedRemedy> remedies;
 };
 
+/// What accounts for a number that a person saw, from the most ordinary to the least. Up to Sensitivity, it is
+/// rounding.
+enum class Origin : std::uint8_t {
+    Ieee,
+    StepLimits,
+    Device, ///< One that ran here, and gave it for a reason that breaks no rule.
+    WiderType,
+    NarrowerType,
+    TowardZero,
+    FastPow, ///< CUDA's goes through a logarithm, and so gives NaN for a negative base.
+    Options,
+    UnlimitedStep,
+    Sensitivity,
+    LeftOpen,
+    SuspectDevice, ///< One that ran here, and gave it by a violation or for no known reason.
+    Unknown,
+};
+
+constexpr auto enumNames(Origin)
+{
+    return std::array{"ieee",        "step-limits",    "device",  "wider-type",     "narrower-type",
+                      "toward-zero", "fast-pow",       "options", "unlimited-step", "sensitivity",
+                      "left-open",   "suspect-device", "unknown"};
+}
+
 /// A number that a person saw somewhere.
 struct Sighting {
     std::string text;
     bool isRounding = false;
     std::string sentence;
+    std::optional<Origin> origin; ///< Formats 1 and 2 do not hold it.
+    ScalarType narrowerType = ScalarType::Float;
+    OptionSet options; ///< The set that accounts for it.
+    std::string step;  ///< The step that has no limit, or the fast pow.
+    /// Where rounding does not account for it, what a device that keeps to OpenCL's limits can give.
+    Scalar lowest;
+    Scalar highest;
+    bool mayBeNan = false;
 };
 
 /// One input of a formula, explained.
@@ -118,8 +159,9 @@ struct Explanation {
     std::optional<Sighting> observed;
     std::vector<Device> devices;
     std::vector<DeviceAnswer> answers;
-    std::string sentence; ///< What it comes to.
-    std::string remedy;   ///< What to change, as measured; empty if nothing tried was better.
+    std::string sentence;              ///< What it comes to.
+    std::string remedy;                ///< What to change, as measured; empty if nothing tried was better.
+    std::vector<OptionSet> optionSets; ///< Those that were asked about, even if no device here takes them.
 
     const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
 };

@@ -106,7 +106,7 @@ std::vector<PackedColumn> columnsOf(const Cell& cell)
 
 Run readHeader(const std::string& text, const Columns& columns)
 {
-    const Json json = Json::parse(text);
+    const Json json = withUpgradedAnswers(Json::parse(text));
     Run run = json.get<Run>();
     if (json.at("plan").contains("only")) {
         json["plan"]["only"].get_to(run.plan.only);

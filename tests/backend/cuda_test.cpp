@@ -239,7 +239,9 @@ private slots:
         if (!m_gpu) {
             QSKIP(noGpu);
         }
-        const Drift drift = feedBack({InputPoint::parse(floats("1.0f - 1.9f * x * x"), Width(1), {"x=0.3"}), "x", 100,
+        const Drift drift = feedBack({InputPoint::parse(floats("1.0f - 1.9f * x * x"), Width(1), {"x=0.3"}),
+                                      {"x"},
+                                      100,
                                       subjectsOf({*m_gpu}, {OptionSet(), OptionSet::parse("--fmad=false")})});
         QVERIFY(drift.results[0].firstDifference);
         QCOMPARE(drift.results[1].trajectory.values, drift.ieee.values);

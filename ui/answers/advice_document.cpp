@@ -1,6 +1,7 @@
 #include "ui/answers/advice_document.h"
 
 #include "core/base/text.h"
+#include "core/report/build_lines.h"
 #include "core/report/wording.h"
 #include "ui/answers/explanation_document.h"
 
@@ -116,13 +117,12 @@ Document adviceDocument(const Advice& advice, const std::function<void(const Tri
             page.paragraph({{result->culprits.size() == 1 ? "The culprit:" : "The culprits, together:"},
                             {join(result->culprits, " "), Face::Code}});
         }
-        if (result->recommended && result->recommended->options.flags().empty()) {
-            page.paragraph({{"Build with no options."}});
-        } else if (result->recommended) {
-            page.lineToCopy("Build with:", result->recommended->options.text());
-        }
-        if (!result->anselSetting.empty()) {
-            page.lineToCopy("In Ansel's settings:", result->anselSetting);
+        for (const BuildLine& line : buildLines(advice, *result)) {
+            if (line.text.empty()) {
+                page.paragraph({{line.label}});
+            } else {
+                page.lineToCopy(line.label, line.text);
+            }
         }
         addTriedSets(page, advice, *result);
         addRemedies(page, advice, *result, edit);

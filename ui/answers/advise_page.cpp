@@ -29,7 +29,7 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
       m_formulas(formulas),
       m_subject(narrowChooser("adviseSubject", tr("What to advise on"), 30)),
       m_goal(narrowChooser("adviseGoal", tr("Goal"), 20)),
-      m_tolerance(new QLineEdit("1e-4")),
+      m_tolerance(new QLineEdit),
       m_matched(narrowChooser("adviseMatched", tr("The device whose bits to match, built with no options"), 22))
 {
     m_subject->addItems({{}, {}, tr("The quick suite")});
@@ -38,6 +38,8 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
     m_matched->setPlaceholderText(tr("a device of this machine"));
     m_tolerance->setObjectName("tolerance");
     m_tolerance->setAccessibleName(tr("Tolerance"));
+    m_tolerance->setPlaceholderText(tr("default"));
+    m_tolerance->setToolTip(tr("The default is a scaled error of 1e-4 for float, 1e-9 for double and 1e-2 for half."));
     m_tolerance->setFixedWidth(90);
     setOptions(OptionSet::parse("-cl-fast-relaxed-math"));
 
@@ -55,7 +57,7 @@ AdvisePage::AdvisePage(Session& session, Explorer& explorer, const SetupPane& se
     connect(m_tolerance, &QLineEdit::returnPressed, this, &AdvisePage::submit);
     connect(m_goal, &QComboBox::currentIndexChanged, this, &AdvisePage::showGoal);
     connect(m_goal, &QComboBox::activated, this, [this](int goal) {
-        m_tolerance->setText(goal == UlpError ? "4" : "1e-4");
+        m_tolerance->setText(goal == UlpError ? "4" : "");
         if (goal == SameBits) {
             setOptions({});
         }
@@ -121,19 +123,20 @@ PlanMaker AdvisePage::planMaker() const
 /// All but the probes and their width.
 AdviceQuestion AdvisePage::question() const
 {
-    AdviceQuestion asked{.plan = {.devices = setup().devices().devices(), .optionSets = optionSets()},
-                         .inventory = session().installedDevices()};
-    if (m_goal->currentIndex() != SameBits) {
+    AdviceQuestion asked{.plan = {.devices = setup().devices().devices(), .optionSets = optionSets()}};
+    const bool takesDefault = m_goal->currentIndex() == ScaledError && m_tolerance->text().trimmed().isEmpty();
+    if (m_goal->currentIndex() == SameBits) {
+        if (m_matched->currentIndex() < 0) {
+            throw InputError("Choose the device whose bits to match.");
+        }
+        asked.matched = m_matchable[m_matched->currentIndex()];
+    } else if (!takesDefault) {
         const std::optional<Wide> limit = parseReal(m_tolerance->text().trimmed().toStdString());
         if (!limit || !std::isfinite(*limit) || *limit < 0) {
             throw InputError("The tolerance must be a number that is not negative, such as 1e-4.");
         }
-        asked.tolerance = {m_goal->currentIndex() == UlpError ? Metric::Ulp : Metric::Scaled,
-                           static_cast<double>(*limit)};
-    } else if (m_matched->currentIndex() >= 0) {
-        asked.matched = m_matchable[m_matched->currentIndex()];
-    } else {
-        throw InputError("Choose the device whose bits to match.");
+        asked.tolerance =
+            Tolerance{m_goal->currentIndex() == UlpError ? Metric::Ulp : Metric::Scaled, static_cast<double>(*limit)};
     }
     std::erase_if(asked.plan.devices, [&](const Device& device) {
         return !device.takesKernels() || (asked.matched && device.id == asked.matched->id);
@@ -185,7 +188,8 @@ void AdvisePage::showAnswer(std::size_t place)
                                                                       : ScaledError);
     const auto matched = std::ranges::find(m_matchable, advice->matched, &Device::id);
     m_matched->setCurrentIndex(matched == m_matchable.end() ? -1 : static_cast<int>(matched - m_matchable.begin()));
-    m_tolerance->setText(QString::number(advice->tolerance.limit));
+    m_tolerance->setText(advice->tolerance.isDefault || advice->matched ? QString()
+                                                                        : QString::number(advice->tolerance.limit));
     if (!advice->results.empty() && advice->results.front().options == advice->results.back().options) {
         setOptions(advice->results.front().options);
     }
@@ -202,7 +206,7 @@ void AdvisePage::showPurpose()
     page.paragraph({{"Choose what to advise on, the options that you build with and the error that you can bear, then "
                      "press Advise. "
                      "Each ticked device is measured under subsets of those options, for the smallest set that breaks "
-                     "the tolerance and the fastest that keeps it."}});
+                     "the tolerance and a set that keeps it."}});
     page.paragraph(
         {{"“Match the bits of” seeks the options under which the ticked devices give another device's very results."}});
     view().display(std::move(page));

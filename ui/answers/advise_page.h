@@ -9,7 +9,7 @@ class QLineEdit;
 
 namespace ulpscope::ui {
 
-/// Finds the options that break a tolerance and the fastest that keep it, or those that give another device's bits.
+/// Finds the options that break a tolerance and a set that keeps it, or those that give another device's bits.
 class AdvisePage : public AnswerPage {
     Q_OBJECT
 

@@ -99,8 +99,10 @@ void DriftPage::prepare(const OwnFormula& own)
 
 void DriftPage::ask()
 {
-    const DriftQuestion question{m_form->point(), m_fedInput->currentText().toStdString(),
-                                 static_cast<std::size_t>(m_repetitions->value()), subjects()};
+    const DriftQuestion question{m_form->point(),
+                                 {m_fedInput->currentText().toStdString()},
+                                 static_cast<std::size_t>(m_repetitions->value()),
+                                 subjects()};
     task().start(
         tr("Repeating on each device…"),
         [question](const LatestJob::Context& job) {
@@ -124,7 +126,7 @@ void DriftPage::showAnswer(std::size_t place)
 {
     setShown(session().run()->drifts[place]);
     m_form->setPoint(m_shown->start);
-    m_fedInput->setCurrentIndex(static_cast<int>(m_shown->fedInput));
+    m_fedInput->setCurrentIndex(static_cast<int>(m_shown->fedInputs.at(0)));
     m_repetitions->setValue(static_cast<int>(m_shown->ieee.values.size()));
     if (!m_shown->results.empty()) {
         setOptions(m_shown->results.front().options);
@@ -138,7 +140,8 @@ void DriftPage::showPurpose()
     Document page;
     page.banner(Document::Tone::Neutral, {{"Can a difference in the last bit grow into one that matters?"}});
     page.paragraph(
-        {{"Type a formula and its starting values, choose the input that gets the result, then press Repeat. The chart "
+        {{"Type a formula and its starting values, choose the input that gets the result, then press Repeat. "
+          "Every input that the formula assigns is carried over too. The chart "
           "shows how the ticked devices part from strict IEEE arithmetic, and from each other."}});
     view().display(std::move(page));
 }

@@ -49,7 +49,10 @@ void ExplainPage::prepare(const OwnFormula& own)
 
 void ExplainPage::ask()
 {
-    explain({m_form->point(), subjects(), m_observed->text().trimmed().toStdString()});
+    explain({.point = m_form->point(),
+             .subjects = subjects(),
+             .observed = m_observed->text().trimmed().toStdString(),
+             .optionSets = optionSets()});
 }
 
 void ExplainPage::explain(const Question& question)
@@ -79,8 +82,8 @@ void ExplainPage::judgeSighting()
     }
     task().start(
         tr("Comparing…"),
-        [shown = m_shown, observed = m_observed->text().trimmed().toStdString()](const LatestJob::Context& job) {
-            return std::make_shared<const Explanation>(withSighting(*shown, observed, job.stop));
+        [shown = m_shown, observed = m_observed->text().trimmed().toStdString()](const LatestJob::Context&) {
+            return std::make_shared<const Explanation>(withSighting(*shown, observed));
         },
         [this, shown = m_shown](const std::shared_ptr<const Explanation>& judged) {
             session().amend([&](Run& run) { std::ranges::replace(run.explanations, shown, judged); });
@@ -105,7 +108,9 @@ void ExplainPage::showAnswer(std::size_t place)
     m_shown = session().run()->explanations[place];
     m_form->setPoint(m_shown->point);
     m_observed->setText(m_shown->observed ? qt(m_shown->observed->text) : QString());
-    if (!m_shown->answers.empty()) {
+    if (!m_shown->optionSets.empty()) {
+        setOptions(m_shown->optionSets.front());
+    } else if (!m_shown->answers.empty()) {
         setOptions(m_shown->answers.front().options);
     }
     listRepros();

@@ -161,11 +161,9 @@ private:
     {
         const bool violates = answer.verdict == Verdict::Violates;
         const Tone tone = violates ? Tone::Bad : answer.cause == Cause::None ? Tone::Plain : Tone::Warning;
-        std::string remark =
-            trimmed((violates ? "Violates the specification. " : "") + answer.reason + " " + answer.message);
-        if (answer.singleResults && !answer.singleResults->empty()) {
-            remark += " A launch of one work-item gives " + decimalText(inLane(*answer.singleResults, m_lane)) + ".";
-        }
+        const std::string remark =
+            trimmed(trimmed((violates ? "Violates the specification. " : "") + answer.reason + " " + answer.message) +
+                    " " + launchSizesInWords(answer));
         if (answer.results.empty()) {
             return {{{nameOf(answer), Face::Number},
                      {answer.status == Status::Ok ? "no result" : std::string(ulpscope::nameOf(answer.status))},
@@ -247,12 +245,14 @@ private:
         std::vector<Document::TableRow> rows{
             {{{"As written"}, {formula.text, Face::Code}, {valueOf(answer.results), Face::Number}}}};
         for (const TriedRemedy& remedy : answer.remedies) {
-            rows.push_back({{{remedy.title},
-                             {changeText(remedy, formula.text, answer.options), Face::Code},
-                             {valueOf(remedy.results), Face::Number},
-                             {offText(remedy.error, resultType()), Face::Number},
-                             {verdictText(remedy), Face::Number}},
-                            remedy.isRecommended ? Tone::Good : Tone::Plain});
+            rows.push_back(
+                {{{remedy.title},
+                  {changeText(remedy, formula.text, answer.options), Face::Code},
+                  {valueOf(remedy.results), Face::Number},
+                  {offText(remedy.error, resultType()), Face::Number},
+                  remedy.worseAt ? Document::Field{counterexampleInWords(m_explanation.point, *remedy.worseAt)}
+                                 : Document::Field{verdictText(remedy), Face::Number}},
+                 remedy.isRecommended ? Tone::Good : Tone::Plain});
             if (remedy.formula != formula.text || remedy.type != formula.type) {
                 rows.back().fields.push_back({"Edit", Face::Text, std::bind_front(m_links.edit, remedy)});
             }
@@ -316,14 +316,11 @@ Document explanationInTheMaking(const Explanation& explanation)
 
 std::string changeText(const TriedRemedy& remedy, const std::string& formula, const OptionSet& options)
 {
-    std::vector<std::string> lines;
-    if (remedy.formula != formula || remedy.options == options) {
-        lines.push_back(remedy.formula + (remedy.formula == formula ? fmt::format(" in {}", nameOf(remedy.type)) : ""));
+    if (remedy.formula != formula) {
+        return remedy.formula;
     }
-    if (remedy.options != options && remedy.title.find(optionsInWords(remedy.options)) == std::string::npos) {
-        lines.push_back(optionsInWords(remedy.options));
-    }
-    return join(lines, "\n");
+    // Other options are named by the remedy's title.
+    return remedy.options == options ? fmt::format("{} in {}", formula, nameOf(remedy.type)) : "";
 }
 
 std::string verdictText(const TriedRemedy& remedy)

@@ -23,7 +23,7 @@ Document explanationDocument(const Explanation& explanation, const ExplanationPa
 /// What is known before any device has answered.
 Document explanationInTheMaking(const Explanation& explanation);
 
-/// A remedy's formula, type and options, as far as they differ from those that it was tried in place of.
+/// A remedy's formula and type, as far as they differ from those that it was tried in place of.
 std::string changeText(const TriedRemedy& remedy, const std::string& formula, const OptionSet& options);
 /// As in "better".
 std::string verdictText(const TriedRemedy& remedy);
