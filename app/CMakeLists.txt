@@ -6,7 +6,7 @@ if(NOT ULPSCOPE_SANITIZERS)
     target_link_options(ulpscope-worker PRIVATE -Wl,--exclude-libs,ALL)
 endif()
 
-add_executable(ulpscope-cli cli/main.cpp cli/choices.cpp cli/commands.cpp cli/file_flags.cpp cli/questions.cpp
+add_executable(ulpscope-cli cli/main.cpp cli/choices.cpp cli/commands.cpp cli/exit_status.cpp cli/file_flags.cpp cli/questions.cpp
     cli/terminal.cpp)
 target_link_libraries(ulpscope-cli PRIVATE ulpscope_advice ulpscope_history ulpscope_platform CLI11::CLI11)
 ulpscope_group_by_folder(ulpscope-cli)
@@ -18,7 +18,7 @@ add_custom_target(programs DEPENDS ulpscope-cli)
 
 if(ULPSCOPE_WINDOW)
     add_executable(ulpscope window_main.cpp export_command.cpp)
-    target_link_libraries(ulpscope PRIVATE ulpscope_ui)
+    target_link_libraries(ulpscope PRIVATE ulpscope_ui CLI11::CLI11)
     add_dependencies(ulpscope ulpscope-worker)
     add_dependencies(programs ulpscope)
     install(TARGETS ulpscope)

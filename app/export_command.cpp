@@ -15,31 +15,12 @@
 
 #include <fmt/core.h>
 
+#include "core/history/open_run.h"
 #include <QFileInfo>
 #include <set>
 
 namespace ulpscope {
 namespace {
-
-std::vector<std::string> valuesOf(const QCommandLineParser& arguments, const QString& option)
-{
-    std::vector<std::string> values;
-    std::ranges::transform(arguments.values(option), std::back_inserter(values), &QString::toStdString);
-    return values;
-}
-
-template <NamedEnum Enum>
-std::optional<Enum> choiceOf(const QCommandLineParser& arguments, const QString& option)
-{
-    const std::string text = arguments.value(option).toStdString();
-    const std::optional<Enum> choice = fromName<Enum>(text);
-    if (arguments.isSet(option) && !choice) {
-        const auto names = enumNames(Enum{});
-        throw InputError(fmt::format("--{} cannot be '{}'. The choices are {}.", option.toStdString(), text,
-                                     listInWords({names.begin(), names.end()})));
-    }
-    return choice;
-}
 
 /// Keeps the cells that `nameOf` gives one of the wanted names, if any are wanted.
 template <typename NameOf>
@@ -57,31 +38,24 @@ void narrow(std::vector<CellKey>& cells, const std::vector<std::string>& wanted,
                   [&](const CellKey& key) { return !wanted.empty() && std::ranges::count(wanted, nameOf(key)) == 0; });
 }
 
-std::vector<CellKey> cellsAskedFor(const Plan& plan, const QCommandLineParser& arguments)
+std::vector<CellKey> cellsAskedFor(const Plan& plan, const ExportFlags& flags)
 {
-    std::vector<std::string> devices = valuesOf(arguments, "device");
+    std::vector<std::string> devices = flags.devices;
     for (std::string& device : devices) {
         device = deviceMatching(plan.devices, device).id.value;
     }
-    std::vector<std::string> sets = valuesOf(arguments, "options");
+    std::vector<std::string> sets = flags.optionSets;
     for (std::string& set : sets) {
         set = OptionSet::parse(set).text();
     }
     std::vector<CellKey> cells = plan.cells();
-    narrow(cells, valuesOf(arguments, "probe"), "probe", [&](const CellKey& key) { return plan[key.probe].name; });
-    narrow(cells, valuesOf(arguments, "type"), "type",
+    narrow(cells, flags.probes, "probe", [&](const CellKey& key) { return plan[key.probe].name; });
+    narrow(cells, flags.types, "type",
            [&](const CellKey& key) { return std::string(nameOf(plan[key.probe].formula.type)); });
-    narrow(cells, valuesOf(arguments, "width"), "width",
-           [](const CellKey& key) { return std::to_string(key.width.value); });
+    narrow(cells, flags.widths, "width", [](const CellKey& key) { return std::to_string(key.width.value); });
     narrow(cells, devices, "device", [](const CellKey& key) { return key.device.value; });
     narrow(cells, sets, "option set", [](const CellKey& key) { return key.options.text(); });
     return cells;
-}
-
-bool isNarrowed(const QCommandLineParser& arguments)
-{
-    return std::ranges::any_of(std::array{"probe", "type", "width", "device", "options"},
-                               [&](const char* option) { return arguments.isSet(option); });
 }
 
 /// The run as if only these cells had been measured.
@@ -99,25 +73,26 @@ std::shared_ptr<const Run> onlyOf(const Run& whole, const std::vector<CellKey>& 
     return std::make_shared<const Run>(std::move(run));
 }
 
-std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const QCommandLineParser& arguments)
+std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const ExportFlags& flags)
 {
-    return isNarrowed(arguments) ? onlyOf(*whole, cellsAskedFor(whole->plan, arguments)) : whole;
+    return flags.narrows() ? onlyOf(*whole, cellsAskedFor(whole->plan, flags)) : whole;
 }
 
 /// The older run, narrowed as the newer one was.
-RunPart olderRunFor(const Plan& newer, const QCommandLineParser& arguments)
+RunPart olderRunFor(const Plan& newer, const ExportFlags& flags)
 {
-    RunPart older = loadParts({arguments.value("against").toStdString()}).front();
-    if (isNarrowed(arguments)) {
-        const auto asked = [](const Plan& plan, const CellKey& key) {
-            return std::tuple(identityOf(plan[key.probe]), key.width, key.device, key.options);
-        };
-        std::set<decltype(asked(newer, {}))> wanted;
+    RunPart older = openParts({flags.against}).front();
+    if (flags.narrows()) {
+        std::set<std::tuple<std::string, Width, DeviceId, OptionSet>> wanted;
         for (const CellKey& key : newer.cells()) {
-            wanted.insert(asked(newer, key));
+            wanted.emplace(identityOf(newer[key.probe]), key.width, key.device, key.options);
         }
-        std::vector<CellKey> keys = older.run->plan.cells();
-        std::erase_if(keys, [&](const CellKey& key) { return !wanted.contains(asked(older.run->plan, key)); });
+        const Plan& plan = older.run->plan;
+        DevicePairs pairs = pairDevices(plan, newer);
+        std::vector<CellKey> keys = plan.cells();
+        std::erase_if(keys, [&](const CellKey& key) {
+            return !wanted.contains({identityOf(plan[key.probe]), key.width, pairs[key.device], key.options});
+        });
         older.run = onlyOf(*older.run, keys);
     }
     return older;
@@ -133,16 +108,16 @@ void refuseToReplaceInputs(const Plan& plan, const QFileInfo& out)
     }
 }
 
-Selection selectionAskedFor(const Run& run, const QCommandLineParser& arguments)
+Selection selectionAskedFor(const Run& run, const ExportFlags& flags)
 {
-    std::vector<CellKey> cells = cellsAskedFor(run.plan, arguments);
+    std::vector<CellKey> cells = cellsAskedFor(run.plan, flags);
     const std::vector<Finding> findings = findingsOf(run);
     const auto main = std::ranges::find_if(findings, [](const Finding& finding) { return !finding.cells.empty(); });
-    if (!isNarrowed(arguments) && main != findings.end() && run.find(main->cells.front())->figures) {
+    if (!flags.narrows() && main != findings.end() && run.find(main->cells.front())->figures) {
         return findingSelection(run, *main);
     }
     // Of several types, widths or unnamed probes, the one with the worst cell is charted.
-    const auto rowName = [&](const CellKey& key) { return arguments.isSet("probe") ? run.plan[key.probe].name : ""; };
+    const auto rowName = [&](const CellKey& key) { return !flags.probes.empty() ? run.plan[key.probe].name : ""; };
     const auto concern = [&](const CellKey& key) {
         const Cell* cell = run.find(key);
         return std::pair(cell && cell->figures, concernOf(cell));
@@ -159,10 +134,10 @@ Selection selectionAskedFor(const Run& run, const QCommandLineParser& arguments)
     return selectionOf(run.plan, std::move(cells));
 }
 
-Zoom zoomAskedFor(const Study& study, const QCommandLineParser& arguments)
+Zoom zoomAskedFor(const Study& study, const ExportFlags& flags)
 {
     const Probe& probe = study.plan()[study.traces.front().key().probe];
-    const std::vector<std::string> ranges = valuesOf(arguments, "range");
+    const std::vector<std::string> ranges = flags.ranges;
     // Planned as a formula of its own, so that only the given ranges are set, and are checked as a run's are.
     const Request request{.entries = {{.name = probe.name, .formula = probe.formula.text}},
                           .devices = {hostDevice()},
@@ -187,29 +162,29 @@ void takeAxis(ChartChoices& choices, const Study& study, const std::string& name
     choices.form = choices.form.value_or(Form::Curve);
 }
 
-QSize sizeAskedFor(const QCommandLineParser& arguments, QSize usual = ui::usualChartSize)
+QSize sizeAskedFor(const ExportFlags& flags, QSize usual = ui::usualChartSize)
 {
-    return arguments.isSet("size") ? ui::chartSizeFrom(arguments.value("size")) : usual;
+    return !flags.size.empty() ? ui::chartSizeFrom(QString::fromStdString(flags.size)) : usual;
 }
 
-Chart driftAskedFor(const Run& run, const QCommandLineParser& arguments)
+Chart driftAskedFor(const Run& run, const ExportFlags& flags)
 {
-    const std::size_t number = arguments.isSet("drift") ? arguments.value("drift").toUInt() : 1;
+    const std::size_t number = flags.drift.value_or(1);
     if (number < 1 || number > run.drifts.size()) {
-        throw InputError(fmt::format("--drift cannot be '{}': the run has {}.", arguments.value("drift").toStdString(),
-                                     counted(run.drifts.size(), "drift")));
+        throw InputError(
+            fmt::format("--drift cannot be '{}': the run has {}.", number, counted(run.drifts.size(), "drift")));
     }
-    return driftChart(run.drifts[number - 1], ui::atExportSize({}, sizeAskedFor(arguments)));
+    return driftChart(run.drifts[number - 1], ui::atExportSize({}, sizeAskedFor(flags)));
 }
 
-Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const QCommandLineParser& arguments)
+Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const ExportFlags& flags)
 {
     if (run->plan.probes.empty()) {
         throw InputError("There is nothing to chart: the run has no cells. `ulpscope-cli show` prints what it holds.");
     }
-    ChartChoices choices{choiceOf<Metric>(arguments, "metric"), choiceOf<Form>(arguments, "form")};
+    ChartChoices choices{fromName<Metric>(flags.metric), fromName<Form>(flags.form)};
     Inspector inspector;
-    Study study = studyOf(run, withPortableSpelling(run->plan, selectionAskedFor(*run, arguments)), inspector);
+    Study study = studyOf(run, withPortableSpelling(run->plan, selectionAskedFor(*run, flags)), inspector);
     if (study.traces.empty()) {
         const Cell* cell = study.selection.cells.empty() ? nullptr : run->find(study.selection.cells.front());
         throw InputError(cell ? fmt::format("There is nothing to chart for {}. {}", cellTitle(run->plan, cell->key),
@@ -219,105 +194,75 @@ Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const QCommandLi
     if (choices.form == Form::HeatMap && inputsInCommon(study) < 2) {
         throw InputError("A heat map needs a probe with two inputs.");
     }
-    if (arguments.isSet("range")) {
-        study = zoomIntoStored(study, zoomAskedFor(study, arguments));
+    if (!flags.ranges.empty()) {
+        study = zoomIntoStored(study, zoomAskedFor(study, flags));
         if (std::ranges::all_of(study.traces, [](const Trace& trace) { return trace.size() == 0; })) {
             throw InputError("The run holds no input in that range.");
         }
     }
-    if (arguments.isSet("along")) {
-        takeAxis(choices, study, arguments.value("along").toStdString());
+    if (!flags.along.empty()) {
+        takeAxis(choices, study, flags.along);
     }
-    return chartOf(std::make_shared<const Study>(std::move(study)), ui::atExportSize(choices, sizeAskedFor(arguments)));
+    return chartOf(std::make_shared<const Study>(std::move(study)), ui::atExportSize(choices, sizeAskedFor(flags)));
 }
 
-void refuse(const QCommandLineParser& arguments, std::initializer_list<const char*> options, const char* purpose)
+void refuse(std::initializer_list<std::pair<const char*, bool>> given, const char* purpose)
 {
-    for (const char* option : options) {
-        if (arguments.isSet(option)) {
-            throw InputError(fmt::format("--{} is only for {}.", option, purpose));
+    for (const auto& [flag, isGiven] : given) {
+        if (isGiven) {
+            throw InputError(fmt::format("{} is only for {}.", flag, purpose));
         }
     }
 }
 
-QByteArray reportAskedFor(const RunPart& part, ui::ReportFormat format, const QCommandLineParser& arguments)
+QByteArray reportAskedFor(const RunPart& part, ui::ReportFormat format, const ExportFlags& flags)
 {
-    refuse(arguments, {"range", "form", "along", "drift", "cells"}, "a chart or a table, not a report");
-    ui::ReportChoices choices{format, choiceOf<ui::Paper>(arguments, "paper").value_or(ui::Paper::A4)};
-    choices.chartSize = sizeAskedFor(arguments, choices.chartSize);
-    choices.metric = choiceOf<Metric>(arguments, "metric");
-    ui::ReportSubject subject{part.name, narrowed(part.run, arguments)};
-    if (arguments.isSet("against")) {
-        subject.changes = std::make_shared<const RunDiff>(
-            diffOf(olderRunFor(subject.run->plan, arguments), {part.name, subject.run}));
+    refuse({{"--range", !flags.ranges.empty()},
+            {"--form", !flags.form.empty()},
+            {"--along", !flags.along.empty()},
+            {"--drift", flags.drift.has_value()},
+            {"--cells", flags.listsCells}},
+           "a chart or a table, not a report");
+    ui::ReportChoices choices{format, fromName<ui::Paper>(flags.paper).value_or(ui::Paper::A4)};
+    choices.chartSize = sizeAskedFor(flags, choices.chartSize);
+    choices.metric = fromName<Metric>(flags.metric);
+    ui::ReportSubject subject{part.name, narrowed(part.run, flags)};
+    if (!flags.against.empty()) {
+        subject.changes =
+            std::make_shared<const RunDiff>(diffOf(olderRunFor(subject.run->plan, flags), {part.name, subject.run}));
     }
     return ui::renderReport(ui::reportOf(subject, choices), choices);
 }
 
-QByteArray chartAskedFor(const std::shared_ptr<const Run>& run, ui::ExportFormat format,
-                         const QCommandLineParser& arguments)
+QByteArray chartAskedFor(const std::shared_ptr<const Run>& run, ui::ExportFormat format, const ExportFlags& flags)
 {
-    refuse(arguments, {"paper", "against"}, "a report");
-    if (format == ui::ExportFormat::Csv && arguments.isSet("cells")) {
-        return QByteArray::fromStdString(cellsCsv(*narrowed(run, arguments)));
+    refuse({{"--paper", !flags.paper.empty()}, {"--against", !flags.against.empty()}}, "a report");
+    if (format == ui::ExportFormat::Csv && flags.listsCells) {
+        return QByteArray::fromStdString(cellsCsv(*narrowed(run, flags)));
     }
-    refuse(arguments, {"cells"}, "a .csv file");
-    const bool chartsDrift = arguments.isSet("drift") || (run->cells.empty() && !run->drifts.empty());
-    const auto chart = std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, arguments)
-                                                                 : cellsChartAskedFor(run, arguments));
-    return ui::prepareExport(chart, format, sizeAskedFor(arguments))();
+    refuse({{"--cells", flags.listsCells}}, "a .csv file");
+    const bool chartsDrift = flags.drift || (run->cells.empty() && !run->drifts.empty());
+    const auto chart =
+        std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, flags) : cellsChartAskedFor(run, flags));
+    return ui::prepareExport(chart, format, sizeAskedFor(flags))();
 }
 
 } // namespace
 
-QList<QCommandLineOption> exportOptions()
+void exportRuns(const ExportFlags& flags)
 {
-    return {{"out", "The file to write: a report as .pdf, .html or .md, a chart as .png or .svg, or its table as .csv.",
-             "FILE"},
-            {"probe", "Only this probe. Repeatable. Default: the run's main finding.", "NAME"},
-            {"device", "Only this device: an id or an unambiguous part of one. Repeatable.", "ID"},
-            {"options", "Only this option set, as --options=\"-cl-mad-enable\". Repeatable.", "SET"},
-            {"type", "float, double or half. Default: the one with the worst cell.", "TYPE"},
-            {"width", "The vector width. Default: the one with the worst cell.", "N"},
-            {"range", "Only the stored inputs in this range. Repeatable.", "NAME=LO:HI"},
-            {"metric", "scaled, ulp, relative or absolute. Default: ulp for a built-in, else scaled.", "METRIC"},
-            {"form", "curve, heat-map, histogram or results. Default: the one that suits the probe.", "FORM"},
-            {"along", "The input along a curve, or `result`. Default: the first that varies.", "NAME"},
-            {"drift", "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.", "N"},
-            {"size", "A chart's size in pixels. Default: 1200x700; in a report 960x400, fitted to the page.", "WxH"},
-            {"paper", "a4 or letter, for a PDF. Default: a4.", "PAPER"},
-            {"against", "Start the report with what changed since this run.", "RUN"},
-            {"cells", "Fill the .csv file with every cell's figures, in place of a chart's table."}};
-}
-
-std::string exportUsage()
-{
-    std::string text = "Writes a report or a chart of saved runs. It needs no display and no device.\n"
-                       "Exactly two cells of one probe are compared with each other.\n\n"
-                       "Usage: ulpscope export RUN... --out FILE [OPTION...]\n\n";
-    for (const QCommandLineOption& option : exportOptions()) {
-        text += fmt::format("  --{:18} {}\n", (option.names().front() + " " + option.valueName()).toStdString(),
-                            option.description().toStdString());
+    const QString path = QString::fromStdString(flags.out);
+    if (path.toStdString() != flags.out) {
+        throw InputError("Cannot write " + flags.out + ": its name is not UTF-8.");
     }
-    return text;
-}
-
-void exportChart(const QCommandLineParser& arguments)
-{
-    if (arguments.positionalArguments().isEmpty() || !arguments.isSet("out")) {
-        throw InputError("Name a run and the file to write, as in: ulpscope export RUN --out chart.png");
-    }
-    const QString path = arguments.value("out");
-    std::vector<std::string> files;
-    std::ranges::transform(arguments.positionalArguments(), std::back_inserter(files), &QString::toStdString);
-    const std::vector<RunPart> parts = loadParts(files);
+    const std::vector<RunPart> parts = openParts(flags.runs);
     std::vector<std::string> names;
     std::ranges::transform(parts, std::back_inserter(names), &RunPart::name);
     const RunPart all{listInWords(names), CombinedRuns(parts).run()};
     refuseToReplaceInputs(all.run->plan, QFileInfo(path));
     const std::optional<ui::ReportFormat> report = ui::reportFormatOf(path);
-    ui::writeFile(path, report ? reportAskedFor(all, *report, arguments)
-                               : chartAskedFor(all.run, ui::exportFormatOf(path), arguments));
+    ui::writeFile(path, report ? reportAskedFor(all, *report, flags)
+                               : chartAskedFor(all.run, ui::exportFormatOf(path), flags));
 }
 
 } // namespace ulpscope

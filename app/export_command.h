@@ -1,13 +1,39 @@
 #pragma once
 
-#include <QCommandLineParser>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace ulpscope {
 
-QList<QCommandLineOption> exportOptions();
-std::string exportUsage();
+/// The flags of `ulpscope export`. An empty one was not given.
+struct ExportFlags {
+    std::vector<std::string> runs;
+    std::string out;
 
-/// Does what `ulpscope export` was asked to. Needs a QApplication. Throws InputError or NoSuchDevice.
-void exportChart(const QCommandLineParser& arguments);
+    std::vector<std::string> probes;
+    std::vector<std::string> devices;
+    std::vector<std::string> optionSets;
+    std::vector<std::string> types;
+    std::vector<std::string> widths;
+
+    std::vector<std::string> ranges;
+    std::string metric;
+    std::string form;
+    std::string along;
+    std::optional<std::size_t> drift;
+    std::string size;
+    std::string paper;
+    std::string against;
+    bool listsCells = false;
+
+    bool narrows() const
+    {
+        return probes.size() + devices.size() + optionSets.size() + types.size() + widths.size() > 0;
+    }
+};
+
+/// It needs a QApplication. Throws InputError or NoSuchDevice.
+void exportRuns(const ExportFlags& flags);
 
 } // namespace ulpscope

@@ -1,41 +1,20 @@
+#include "app/cli/flags.h"
 #include "app/export_command.h"
-#include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/driver/discovery.h"
 #include "ui/main_window.h"
 
+#include <CLI/CLI.hpp>
 #include <QApplication>
-#include <QCommandLineParser>
-
 #include <clocale>
 #include <iostream>
 
 namespace {
 
 using namespace ulpscope;
+using cli::addRepeatable;
 
 enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, DeviceTrouble = 3 };
-
-constexpr const char* usage = R"(Shows where a CPU and a GPU disagree about floating point, and by how much.
-
-Usage: ulpscope [RUN...]
-       ulpscope diff OLD NEW
-       ulpscope export RUN... --out FILE [OPTION...]
-
-Opens the window, on a saved run if one is named. Several runs stand side by side.
-`diff` opens it on what changed from one run to the other.
-
-  -h, --help     Print this help. `ulpscope export --help` describes exporting.
-  -v, --version  Print the version.
-)";
-
-constexpr const char* diffUsage = R"(Opens the window on what changed from one saved run to another.
-
-Usage: ulpscope diff OLD NEW
-
-  OLD  The earlier run.
-  NEW  The later one.
-)";
 
 bool hasDisplay()
 {
@@ -43,36 +22,74 @@ bool hasDisplay()
                                std::not_fn(qEnvironmentVariableIsEmpty));
 }
 
+CLI::App& addExportCommand(CLI::App& app, ExportFlags& flags)
+{
+    CLI::App& command =
+        *app.add_subcommand("export", "Write a report or a chart of saved runs. It needs no display and no device. "
+                                      "Exactly two cells of one probe are compared with each other.");
+    command.add_option("RUN", flags.runs, "A run file. Repeatable.")->required();
+    command
+        .add_option("--out", flags.out,
+                    "The file to write: a report as .pdf, .html or .md, a chart as .png or .svg, or its table as .csv.")
+        ->type_name("FILE")
+        ->required();
+    addRepeatable(command, "--probe", flags.probes, "NAME", "Only this probe. Default: the run's main finding.");
+    addRepeatable(command, "--device", flags.devices, "ID", "Only this device: an id or an unambiguous part of one.");
+    addRepeatable(command, "--options", flags.optionSets, "SET",
+                  "Only this option set, as --options=\"-cl-mad-enable\".");
+    addRepeatable(command, "--type", flags.types, "TYPE", "The floating type. Default: the one with the worst cell.")
+        ->check(CLI::IsMember({"float", "double", "half"}));
+    addRepeatable(command, "--width", flags.widths, "N", "The vector width. Default: the one with the worst cell.");
+    addRepeatable(command, "--range", flags.ranges, "NAME=LO:HI", "Only the stored inputs in this range.");
+    command.add_option("--metric", flags.metric, "The measure of error. Default: ulp for a built-in, else scaled.")
+        ->type_name("METRIC")
+        ->check(CLI::IsMember({"scaled", "ulp", "relative", "absolute"}));
+    command.add_option("--form", flags.form, "The kind of chart. Default: the one that suits the probe.")
+        ->type_name("FORM")
+        ->check(CLI::IsMember({"curve", "heat-map", "histogram", "results"}));
+    command.add_option("--along", flags.along, "The input along a curve, or `result`. Default: the first that varies.")
+        ->type_name("NAME");
+    command
+        .add_option("--drift", flags.drift,
+                    "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.")
+        ->type_name("N");
+    command
+        .add_option("--size", flags.size,
+                    "A chart's size in pixels. Default: 1200x700; in a report 960x400, fitted to the page.")
+        ->type_name("WxH");
+    command.add_option("--paper", flags.paper, "The paper of a PDF. Default: a4.")
+        ->type_name("PAPER")
+        ->check(CLI::IsMember({"a4", "letter"}));
+    command.add_option("--against", flags.against, "Start the report with what changed since this run.")
+        ->type_name("RUN");
+    command.add_flag("--cells", flags.listsCells,
+                     "Fill the .csv file with every cell's figures, in place of a chart's table.");
+    return command;
+}
+
 int start(int argc, char** argv)
 {
-    QStringList arguments;
-    std::ranges::transform(std::span(argv, argc), std::back_inserter(arguments),
-                           [](const char* argument) { return QString::fromUtf8(argument); });
-    const bool exports = arguments.value(1) == "export";
-    const bool compares = arguments.value(1) == "diff";
-    QCommandLineParser parser;
-    parser.addOptions({{{"h", "help"}, ""}, {{"v", "version"}, ""}});
-    if (exports) {
-        parser.addOptions(exportOptions());
+    CLI::App app("Shows where a CPU and a GPU disagree about floating point, and by how much.", "ulpscope");
+    app.set_version_flag("-v,--version", "ulpscope " + std::string(programVersion()));
+    app.require_subcommand(0, 1);
+    std::vector<std::string> runs;
+    app.add_option("RUN", runs, "A saved run to open. Several are shown side by side.");
+
+    CLI::App& diff = *app.add_subcommand("diff", "Open the window on what changed from one saved run to another.");
+    std::string oldRun;
+    std::string newRun;
+    diff.add_option("OLD", oldRun, "The earlier run.")->required();
+    diff.add_option("NEW", newRun, "The later one.")->required();
+    ExportFlags exportFlags;
+    const CLI::App& exporting = addExportCommand(app, exportFlags);
+
+    cli::refuseEmptyArguments(argc, argv);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? Done : BadInput;
     }
-    if (exports || compares) {
-        arguments.removeAt(1);
-    }
-    if (!parser.parse(arguments)) {
-        throw InputError(parser.errorText().toStdString() + " Run with --help for a list.");
-    }
-    if (parser.isSet("help") || parser.isSet("version")) {
-        std::cout << (!parser.isSet("help") ? "ulpscope " + std::string(programVersion()) + "\n"
-                      : exports             ? exportUsage()
-                      : compares            ? diffUsage
-                                            : usage);
-        return Done;
-    }
-    const QStringList runs = parser.positionalArguments();
-    if (compares && runs.size() != 2) {
-        throw InputError("Name the old run and the new one. Run with --help for the usage.");
-    }
-    if (exports) {
+    if (exporting) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     } else if (!hasDisplay()) {
         throw InputError("There is no display to open the window on. `ulpscope-cli` and `ulpscope export` need none.");
@@ -83,13 +100,13 @@ int start(int argc, char** argv)
     // Qt has just set the user's locale, in which MPFR would write decimal commas.
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setApplicationDisplayName("ulpscope");
-    if (exports) {
-        exportChart(parser);
+    if (exporting) {
+        exportRuns(exportFlags);
         return Done;
     }
-    ui::MainWindow window(runs);
+    ui::MainWindow window(diff ? std::vector{oldRun, newRun} : runs);
     window.keepState();
-    if (compares) {
+    if (diff) {
         window.showChangesOnceOpen();
     }
     window.show();
@@ -103,7 +120,7 @@ int main(int argc, char** argv)
     try {
         return start(argc, argv);
     } catch (const std::exception& error) {
-        std::cerr << "ulpscope: " << error.what() << '\n';
+        std::cerr << "ulpscope: " << messageOf(error) << '\n';
         return dynamic_cast<const NoSuchDevice*>(&error) ? DeviceTrouble : BadInput;
     }
 }

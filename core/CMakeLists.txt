@@ -34,7 +34,7 @@ ulpscope_library(backend PUBLIC ulpscope_driver ulpscope_probe)
 ulpscope_library(measure PUBLIC ulpscope_backend PRIVATE PkgConfig::XXHASH)
 ulpscope_library(sweep PUBLIC ulpscope_measure)
 ulpscope_library(run PUBLIC ulpscope_measure
-    PRIVATE ulpscope_platform SQLiteCpp nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
+    PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::ZSTD PkgConfig::XXHASH)
 ulpscope_library(diagnosis PUBLIC ulpscope_run)
 ulpscope_library(runner PUBLIC ulpscope_diagnosis ulpscope_sweep ulpscope_data)
 ulpscope_library(advice PUBLIC ulpscope_diagnosis ulpscope_runner)

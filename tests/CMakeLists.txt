@@ -31,11 +31,12 @@ target_precompile_headers(ulpscope_test_support PRIVATE <QTest> <rapidcheck.h> <
 target_compile_options(ulpscope_test_support PUBLIC -O0)
 
 foreach(test number/scalar formula/parser reference/reference spec/judge probe/input_set driver/discovery backend/opencl
-             runner/faults runner/known_answers runner/exhaustive runner/conversions diagnosis/explain advice/advise
+             runner/faults runner/grades runner/known_answers runner/exhaustive runner/conversions diagnosis/explain advice/advise
              run/run_file history/history app/cli)
     ulpscope_test(${test})
 endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
+target_link_libraries(test_run_run_file PRIVATE SQLiteCpp)
 ulpscope_test(input_files/data_file ulpscope_data)
 
 add_library(ulpscope_fake_cuda MODULE fault_driver/cuda_without_compiler.cpp)

@@ -11,7 +11,9 @@
 #include "ui/workspace.h"
 
 #include <QActionGroup>
+#include <QMessageBox>
 #include <QRegularExpression>
+#include <ranges>
 
 namespace ulpscope::ui {
 namespace {
@@ -52,6 +54,7 @@ FileMenu::FileMenu(Session& session, Explorer& explorer, Workspace& workspace, Q
     addOpening();
     addSeparator();
     addWriting();
+    addDeleting();
     addSeparator();
     addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }
@@ -85,11 +88,13 @@ void FileMenu::addOpening()
 void FileMenu::listRecent(QMenu& menu)
 {
     constexpr qsizetype longestPath = 80;
+    constexpr int mostRecorded = 12; // The start page lists them all.
     menu.clear();
     const auto offer = [&](const QString& text, const QString& path) {
         menu.addAction(withoutMnemonic(text), this, std::bind_front(&Session::open, &m_session, path));
     };
-    for (const RecordedRun& run : recordedRuns()) {
+    const std::vector<RecordedRun> recorded = recordedRuns();
+    for (const RecordedRun& run : recorded | std::views::take(mostRecorded)) {
         offer(run.title + ", " + localTime(run.changed), run.path);
     }
     menu.addSeparator();
@@ -145,6 +150,26 @@ void FileMenu::addWriting()
     connect(&m_session, &Session::runGrew, this, enable);
     connect(&m_session, &Session::runAmended, this, enable);
     connect(&m_workspace, &Workspace::viewChanged, this, enable);
+    enable();
+}
+
+void FileMenu::addDeleting()
+{
+    QAction* action = addAction(tr("&Delete this run…"), this, [this] {
+        auto* box = new QMessageBox(QMessageBox::Question, tr("Delete the run?"),
+                                    tr("The window's own copy of this run will be deleted. Files that you saved stay."),
+                                    QMessageBox::Yes | QMessageBox::Cancel, &m_window);
+        box->setObjectName("deleteQuestion");
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        connect(box->button(QMessageBox::Yes), &QAbstractButton::clicked, &m_session, &Session::deleteRecording);
+        box->open();
+    });
+    action->setObjectName("deleteRun");
+    const auto enable = [this, action] {
+        action->setEnabled(!m_session.recording().isEmpty() && !m_session.isMeasuring());
+    };
+    connect(&m_session, &Session::measuringChanged, this, enable);
+    connect(&m_session, &Session::recentRunsChanged, this, enable);
     enable();
 }
 

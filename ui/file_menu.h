@@ -21,6 +21,7 @@ public:
 private:
     void addOpening();
     void addWriting();
+    void addDeleting();
     void listRecent(QMenu& menu);
     QString suggestedName() const;
     void exportChart(const QString& path);

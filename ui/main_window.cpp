@@ -46,9 +46,7 @@ QStringList filesIn(const QMimeData& dragged)
 
 } // namespace
 
-MainWindow::MainWindow(const QString& runPath) : MainWindow(runPath.isEmpty() ? QStringList() : QStringList{runPath}) {}
-
-MainWindow::MainWindow(const QStringList& runPaths)
+MainWindow::MainWindow(const std::vector<std::string>& runPaths)
     : m_explorer(m_session),
       m_setup(new SetupPane),
       m_workspace(new Workspace(m_session, m_explorer, *m_setup)),
@@ -81,8 +79,8 @@ MainWindow::MainWindow(const QStringList& runPaths)
             m_setup->options().offerCuda();
         }
     });
-    m_session.guardOpening(std::bind_front(&SaveQuestions::beforeOpening, m_saveQuestions));
-    m_session.beginWith(runPaths);
+    m_session.guardOpening(std::bind_front(&SaveQuestions::beforeReplacing, m_saveQuestions));
+    m_session.begin(runPaths);
 }
 
 MainWindow::~MainWindow()
@@ -252,7 +250,7 @@ void MainWindow::addHelpMenu()
 
 void MainWindow::measure(const Plan& plan)
 {
-    m_saveQuestions->beforeMeasuring([this, plan] {
+    m_saveQuestions->beforeReplacing([this, plan] {
         m_session.measure(plan);
         if (plan.probes.size() > 1 && plan.probes.front().suite.empty()) {
             m_explorer.select(formulasSelection(plan));

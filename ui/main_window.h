@@ -17,10 +17,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// Opens `runPath`; without one, the last run, or else it measures the quick suite.
-    explicit MainWindow(const QString& runPath = {});
-    /// Opens the runs together.
-    explicit MainWindow(const QStringList& runPaths);
+    /// Opens the runs together; without any, the last run, or else it measures the quick suite.
+    explicit MainWindow(const std::vector<std::string>& runPaths = {});
     ~MainWindow() override;
 
     /// Takes up the layout and the choices of last time, and keeps them from now on. Until then the window is plain,

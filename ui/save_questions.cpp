@@ -2,7 +2,6 @@
 
 #include "ui/file_menu.h"
 
-#include <QCheckBox>
 #include <QMessageBox>
 
 namespace ulpscope::ui {
@@ -12,28 +11,10 @@ SaveQuestions::SaveQuestions(Session& session, Explorer& explorer, FileMenu& fil
 {
 }
 
-void SaveQuestions::beforeMeasuring(const Step& step)
+void SaveQuestions::beforeReplacing(const Step& step)
 {
-    if (!m_asksBeforeMeasuring || !m_session.hasUnsavedRun()) {
-        step();
-        return;
-    }
-    QMessageBox* box =
-        question(tr("Replace the run?"), tr("Measuring replaces the run on show, which has not been saved."),
-                 tr("&Replace it"), step);
-    box->setCheckBox(new QCheckBox(tr("Do not ask again until the next start")));
-    connect(box, &QMessageBox::buttonClicked, this, [this, box](QAbstractButton* button) {
-        m_asksBeforeMeasuring = box->standardButton(button) == QMessageBox::Cancel || !box->checkBox()->isChecked();
-    });
-    box->open();
-}
-
-void SaveQuestions::beforeOpening(const Step& step)
-{
-    if (m_session.hasUnrecordedAnswers()) {
-        question(tr("Open another run?"), tr("The run on show has answers that have not been saved."),
-                 tr("&Open anyway"), step)
-            ->open();
+    if (m_session.hasUnsavedRun()) {
+        ask(tr("Replace the run?"), tr("&Replace it"), step);
     } else {
         step();
     }
@@ -41,21 +22,21 @@ void SaveQuestions::beforeOpening(const Step& step)
 
 bool SaveQuestions::mayQuit()
 {
-    if (m_isQuitAgreed || !m_session.hasUnrecordedAnswers()) {
+    if (m_isQuitAgreed || !m_session.hasUnsavedRun()) {
         return true;
     }
-    question(tr("Quit?"), tr("The run on show has answers that have not been saved."), tr("&Quit anyway"), [this] {
+    ask(tr("Quit?"), tr("&Quit anyway"), [this] {
         m_isQuitAgreed = true;
         m_window.close();
-    })->open();
+    });
     return false;
 }
 
-QMessageBox* SaveQuestions::question(const QString& title, const QString& text, const QString& discard,
-                                     const Step& step)
+void SaveQuestions::ask(const QString& title, const QString& discard, const Step& step)
 {
-    auto* box = new QMessageBox(QMessageBox::Question, title, text,
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    auto* box =
+        new QMessageBox(QMessageBox::Question, title, tr("The current run has results that have not been saved."),
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     box->setObjectName("unsavedRun");
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->button(QMessageBox::Save)->setText(tr("&Save first…"));
@@ -67,7 +48,7 @@ QMessageBox* SaveQuestions::question(const QString& title, const QString& text, 
         }
         m_files.saveRunThen(step);
     });
-    return box;
+    box->open();
 }
 
 } // namespace ulpscope::ui

@@ -2,8 +2,6 @@
 
 #include "ui/state/explorer.h"
 
-class QMessageBox;
-
 namespace ulpscope::ui {
 
 class FileMenu;
@@ -18,19 +16,17 @@ public:
 
     SaveQuestions(Session& session, Explorer& explorer, FileMenu& files, QWidget& window);
 
-    void beforeMeasuring(const Step& step);
-    void beforeOpening(const Step& step);
+    void beforeReplacing(const Step& step);
     /// If not, it asks, and closes the window again once that is settled.
     bool mayQuit();
 
 private:
-    QMessageBox* question(const QString& title, const QString& text, const QString& discard, const Step& step);
+    void ask(const QString& title, const QString& discard, const Step& step);
 
     Session& m_session;
     Explorer& m_explorer;
     FileMenu& m_files;
     QWidget& m_window;
-    bool m_asksBeforeMeasuring = true;
     bool m_isQuitAgreed = false;
 };
 

@@ -118,6 +118,7 @@ Plan planWithoutDevices(std::vector<CatalogueEntry> entries, const Arguments& ar
     plan.screen = *fromName<Screen>(arguments.screen);
     plan.searchTime = Seconds(arguments.searchSeconds.value_or(plan.searchTime.count()));
     plan.timeout = timeoutOf(arguments);
+    plan.expectsDriver = arguments.devices.empty();
     // Only a saved run shows it, and `devices --measure` is there for those who ask.
     plan.observesBehaviour = plan.observesBehaviour && !arguments.save.empty();
     if (!arguments.file.path.empty()) {

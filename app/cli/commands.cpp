@@ -11,32 +11,17 @@
 
 #include <fmt/core.h>
 
+#include "core/history/open_run.h"
 #include <algorithm>
 
 namespace ulpscope::cli {
 namespace {
 
-template <typename Condition>
-bool anyCell(const Run& run, Condition condition)
-{
-    return std::ranges::any_of(run.cells, [&](const auto& entry) { return condition(*entry.second); });
-}
-
-bool failsCheck(const Cell& cell)
-{
-    return cell.figures && (cell.figures->verdict == Verdict::Violates || cell.figures->grade == Grade::Broken);
-}
-
 ExitStatus report(const Run& run, const Arguments& arguments, const std::optional<RunTime>& time)
 {
     fmt::print("{}", arguments.json ? runJson(run, time) : runText(run));
-    const bool judgesFailures = time || arguments.check;
-    if (judgesFailures && anyCell(run, [](const Cell& cell) {
-            return cell.status == Status::Crashed || cell.status == Status::Timeout;
-        })) {
-        return ExitStatus::DeviceTrouble;
-    }
-    return arguments.check && anyCell(run, failsCheck) ? ExitStatus::CheckFailed : ExitStatus::Done;
+    // Showing a saved run succeeds whatever it holds, unless it is to be checked.
+    return time || arguments.check ? exitStatusOf(run, arguments.expectations()) : ExitStatus::Done;
 }
 
 /// Measures `plan`, which is the run's or what is left of it.
@@ -64,7 +49,7 @@ ExitStatus measureInto(Run& run, const Plan& plan, RunRecorder* recorder, const 
                                .deviceObserved =
                                    [&](const Device& device) {
                                        run.update(device);
-                                       save([&] { recorder->recordHeader(run); });
+                                       save([&] { recorder->record(device); });
                                    },
                                .progressed = [&](const Progress& state) { progress->show(state); }};
     const RunTime time = measure(plan, observer, interrupt.token());
@@ -98,7 +83,10 @@ DevicePairs pairsOf(const Arguments& arguments, const Plan& before, const Plan& 
         if (ids.size() != 2) {
             throw InputError(fmt::format("'{}' is no pair of devices. Write OLD=NEW, as in pocl=nvidia.", pair));
         }
-        pairs[deviceMatching(before.devices, ids[0]).id] = deviceMatching(after.devices, ids[1]).id;
+        const DeviceId now = deviceMatching(after.devices, ids[1]).id;
+        if (pairs.try_emplace(deviceMatching(before.devices, ids[0]).id, now).first->second != now) {
+            throw InputError(fmt::format("--pair gives {} two counterparts.", ids[0]));
+        }
     }
     return pairs;
 }
@@ -135,7 +123,7 @@ ExitStatus sweepFormula(const Arguments& arguments)
 
 ExitStatus showRun(const Arguments& arguments)
 {
-    const std::shared_ptr<const Run> run = CombinedRuns(loadParts(arguments.runs)).run();
+    const std::shared_ptr<const Run> run = CombinedRuns(openParts(arguments.runs)).run();
     if (!arguments.save.empty()) {
         const RunRecorder recorder(*run, arguments.save);
     }
@@ -148,16 +136,20 @@ ExitStatus showRun(const Arguments& arguments)
 
 ExitStatus diffRuns(const Arguments& arguments)
 {
-    const std::vector<RunPart> parts = loadParts({arguments.subject, arguments.newRun});
+    const std::vector<RunPart> parts = openParts({arguments.subject, arguments.newRun});
     const RunDiff diff = diffOf(parts[0], parts[1], pairsOf(arguments, parts[0].run->plan, parts[1].run->plan));
     fmt::print("{}", arguments.json ? diffJson(diff) : diffText(diff));
+    if (!diff.gaps.empty()) {
+        fmt::print(stderr, "ulpscope-cli: Not everything was compared. {}\n", join(diff.gaps, " "));
+        return ExitStatus::NotMeasured;
+    }
     const bool fails = arguments.isStrict ? !diff.changes.empty() : diff.count(Change::Worse) > 0;
     return fails ? ExitStatus::CheckFailed : ExitStatus::Done;
 }
 
 ExitStatus resumeRun(const Arguments& arguments)
 {
-    Run run = loadRun(arguments.subject);
+    Run run = openRun(arguments.subject);
     const Failures failures = arguments.retries ? Failures::Retried : Failures::Kept;
     const std::size_t left = cellsLeft(run, failures).size();
     fmt::print(stderr, "note: {} left to measure.\n", counted(left, "cell"));

@@ -2,14 +2,13 @@
 
 #include "app/cli/file_flags.h"
 
+#include "app/cli/exit_status.h"
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ulpscope::cli {
-
-enum class ExitStatus : std::uint8_t { Done = 0, CheckFailed = 1, BadInput = 2, DeviceTrouble = 3, Interrupted = 130 };
 
 /// The command line as typed. Each command reads the parts that it offers.
 struct Arguments {
@@ -53,6 +52,8 @@ struct Arguments {
     std::vector<std::string> pairs;
     bool isStrict = false;
     bool retries = false;
+
+    Expectations expectations() const { return {check, !devices.empty()}; }
 };
 
 ExitStatus listDevices(const Arguments& arguments);

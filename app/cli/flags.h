@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include <CLI/CLI.hpp>
 
 namespace ulpscope::cli {
@@ -10,6 +12,22 @@ CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vect
                            const std::string& valueName, const std::string& help)
 {
     return command.add_option(name, values, help + " Repeatable.")->allow_extra_args(false)->type_name(valueName);
+}
+
+/// An unset shell variable must not pass for a choice, and CLI11 would give `--flag=` the next argument.
+inline void refuseEmptyArguments(int argc, char** argv)
+{
+    for (int i = 1; i < argc; ++i) {
+        const std::string argument = argv[i];
+        const bool isEmptyFlag = argument.starts_with("--") && argument.find('=') == argument.size() - 1;
+        if (isEmptyFlag || trimmed(argument).empty()) {
+            const std::string flag = isEmptyFlag ? argument.substr(0, argument.size() - 1) : argv[i - 1];
+            throw InputError(flag.starts_with("--")
+                                 ? flag + " is empty." +
+                                       (flag.ends_with("options") ? " For no build options, write none." : "")
+                                 : "An argument is empty.");
+        }
+    }
 }
 
 } // namespace ulpscope::cli

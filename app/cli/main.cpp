@@ -6,6 +6,7 @@
 #include "core/driver/discovery.h"
 
 #include <cmath>
+#include <filesystem>
 
 namespace {
 
@@ -197,6 +198,7 @@ ExitStatus runCommandLine(int argc, char** argv)
     addTimeoutFlag(resume, arguments);
     addCheckFlag(resume, arguments);
 
+    refuseEmptyArguments(argc, argv);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -205,12 +207,16 @@ ExitStatus runCommandLine(int argc, char** argv)
         }
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
     }
+    std::error_code ignored;
+    if (std::filesystem::equivalent(arguments.save, arguments.addTo, ignored)) {
+        throw InputError("--save would replace the run that --add-to adds to. Give only one of them.");
+    }
     return actions.at(app.get_subcommands().front())(arguments);
 }
 
 int fail(const std::exception& error, ExitStatus status)
 {
-    std::cerr << "ulpscope-cli: " << error.what() << '\n';
+    std::cerr << "ulpscope-cli: " << messageOf(error) << '\n';
     return static_cast<int>(status);
 }
 
@@ -225,9 +231,9 @@ int main(int argc, char** argv)
         }
         return static_cast<int>(status);
     } catch (const NoSuchDevice& error) {
-        return fail(error, ExitStatus::DeviceTrouble);
+        return fail(error, ExitStatus::NotMeasured);
     } catch (const DeviceFailure& error) {
-        return fail(error, error.status() == Status::Unsupported ? ExitStatus::BadInput : ExitStatus::DeviceTrouble);
+        return fail(error, ExitStatus::NotMeasured);
     } catch (const std::exception& error) {
         return fail(error, ExitStatus::BadInput);
     }

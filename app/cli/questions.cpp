@@ -37,35 +37,19 @@ std::vector<Subject> subjectsFor(const Arguments& arguments)
 }
 
 /// After the answer has been printed, so that a file that cannot be written loses nothing.
-void keep(Run run, const Arguments& arguments)
+ExitStatus keep(Run run, const Arguments& arguments)
 {
+    run.plan.expectsDriver = arguments.devices.empty();
     if (!arguments.addTo.empty()) {
-        Run whole = loadRun(arguments.addTo);
-        std::ranges::copy(run.explanations, std::back_inserter(whole.explanations));
-        std::ranges::copy(run.drifts, std::back_inserter(whole.drifts));
-        std::ranges::copy(run.advice, std::back_inserter(whole.advice));
-        saveRun(whole, arguments.addTo);
+        saveAnswers(arguments.addTo, run);
     }
     if (!arguments.save.empty()) {
         const RunRecorder recorder(run, arguments.save);
     }
-}
-
-template <typename Results>
-ExitStatus statusOf(const Results& results, bool failsCheck, const Arguments& arguments)
-{
-    if (std::ranges::any_of(results, [](const auto& result) {
-            return result.status == Status::Crashed || result.status == Status::Timeout;
-        })) {
-        return ExitStatus::DeviceTrouble;
-    }
-    return arguments.check && failsCheck ? ExitStatus::CheckFailed : ExitStatus::Done;
-}
-
-ExitStatus statusOf(const Explanation& explanation, const Arguments& arguments)
-{
-    return statusOf(explanation.answers,
-                    std::ranges::count(explanation.answers, Verdict::Violates, &DeviceAnswer::verdict) > 0, arguments);
+    // The cells of advice are its trials, many of which are meant to fail.
+    run.cells.clear();
+    run.plan.probes.clear();
+    return exitStatusOf(run, arguments.expectations());
 }
 
 /// An earlier repro may go, but nothing else.
@@ -102,8 +86,7 @@ ExitStatus explainInput(const Arguments& arguments)
     fmt::print("{}", arguments.json ? explanationJson(*explanation) : explanationText(*explanation));
     Run run = Run::of({.devices = explanation->devices});
     run.explanations = {explanation};
-    keep(std::move(run), arguments);
-    return statusOf(*explanation, arguments);
+    return keep(std::move(run), arguments);
 }
 
 ExitStatus followDrift(const Arguments& arguments)
@@ -117,11 +100,7 @@ ExitStatus followDrift(const Arguments& arguments)
     fmt::print("{}", arguments.json ? driftJson(*drift) : driftText(*drift));
     Run run = Run::of({.devices = drift->devices});
     run.drifts = {drift};
-    keep(std::move(run), arguments);
-    const auto storesNothing = [&](const DeviceDrift& result) {
-        return result.status == Status::Ok && result.trajectory.values.size() < drift->ieee.values.size();
-    };
-    return statusOf(drift->results, std::ranges::any_of(drift->results, storesNothing), arguments);
+    return keep(std::move(run), arguments);
 }
 
 ExitStatus writeRepro(const Arguments& arguments)
@@ -153,7 +132,7 @@ ExitStatus writeRepro(const Arguments& arguments)
                          ? reproJson(arguments.out, repro.buildCommand, explanation)
                          : fmt::format("{}\nWrote {}. As repro{}, it builds with: {}\n", explanation.sentence,
                                        arguments.out, repro.extension, repro.buildCommand));
-    return statusOf(explanation, arguments);
+    return keep({.explanations = {std::make_shared<const Explanation>(explanation)}}, arguments);
 }
 
 ExitStatus adviseOnOptions(const Arguments& arguments)
@@ -184,11 +163,7 @@ ExitStatus adviseOnOptions(const Arguments& arguments)
     progress.reset();
     const Advice& advice = *run.advice.front();
     fmt::print("{}", arguments.json ? adviceJson(advice) : adviceText(advice));
-    keep(run, arguments);
-    const auto breaks = [](const DeviceAdvice& result) {
-        return result.status == Status::Ok && !result.isWithinTolerance;
-    };
-    return statusOf(advice.results, std::ranges::any_of(advice.results, breaks), arguments);
+    return keep(run, arguments);
 }
 
 } // namespace ulpscope::cli

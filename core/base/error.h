@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace ulpscope {
 
@@ -15,5 +16,13 @@ class Cancelled : public std::runtime_error {
 public:
     Cancelled() : std::runtime_error("Cancelled.") {}
 };
+
+/// What to tell a person about an exception.
+inline std::string messageOf(const std::exception& error)
+{
+    return dynamic_cast<const std::bad_alloc*>(&error)
+               ? "There is not enough memory. Try fewer inputs, or fewer runs at once."
+               : error.what();
+}
 
 } // namespace ulpscope

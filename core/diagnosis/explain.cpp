@@ -49,6 +49,7 @@ public:
     Explanation run() const
     {
         Explanation explanation{m_point, shown(m_references.result), steps(), m_hazards.hazards};
+        explanation.rules = currentRules;
         explanation.devices = devicesOf(m_question.subjects);
         explanation.answers.resize(m_question.subjects.size());
         concurrently(explanation.devices.size(), [&](std::size_t device) {

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "core/number/common_rows.h"
+#include "core/run/inspector.h"
 #include <algorithm>
 #include <cmath>
 
@@ -179,6 +181,56 @@ std::optional<Judgement> withSameResults(const Plan& plan, const Cell& before, c
                                  nameOf(before.figures->verdict), nameOf(after.figures->verdict))};
 }
 
+/// Figures over different inputs say nothing about each other, so both cells are judged anew on those that they share.
+std::optional<CellChange> changeOnCommonInputs(const Plan& plan, const Cell& before, const Cell& after,
+                                               const std::stop_token& stop)
+{
+    const Probe& oldProbe = plan[before.key.probe];
+    const StoredSamples old = StoredSamples::of(oldProbe, before);
+    const StoredSamples now = StoredSamples::of(plan[after.key.probe], after);
+    std::vector<std::size_t> inOld;
+    std::vector<std::size_t> inNew;
+    for (const auto& [i, j] : commonRows(old.inputs, now.inputs)) {
+        inOld.push_back(i);
+        inNew.push_back(j);
+    }
+    // The rows of a file are the user's to change, but other generated inputs leave the old ones unchecked.
+    const bool lacksInputs = inOld.empty() || (!oldProbe.inputs.rows && inOld.size() < before.figures->count);
+    CellChange change{
+        Change::Different, before.key, after.key, "It was measured on other inputs, so the two cannot be compared.", {},
+        lacksInputs};
+    if (inOld.empty()) {
+        return change;
+    }
+
+    Plan common{.probes = {oldProbe}, .devices = plan.devices};
+    common.probes.front().inputs.rows = std::make_shared<const GivenRows>(
+        GivenRows{.inputs = selectRows(old.inputs, inOld), .lines = Column(ScalarType::UInt, inOld.size())});
+    Inspector inspector;
+    const auto narrowed = [&](const Cell& whole, const StoredSamples& samples, const std::vector<std::size_t>& rows) {
+        Cell cell{.key = whole.key,
+                  .status = Status::Ok,
+                  .figures = Figures{.count = rows.size(), .scale = before.figures->scale},
+                  .results = PackedResults::of(mergeResults(samples.results, {}, rows))};
+        cell.key.probe = ProbeId(0);
+        cell.figures = inspector.judge(common, cell, stop);
+        return cell;
+    };
+    std::optional<CellChange> found =
+        changeBetween(common, narrowed(before, old, inOld), narrowed(after, now, inNew), stop);
+    if (!found && !lacksInputs) {
+        return std::nullopt;
+    }
+    change.sentence =
+        fmt::format("The runs share {} of its old {}. {}", withThousands(inOld.size()),
+                    counted(before.figures->count, "input"), found ? found->sentence : "There nothing changed.");
+    if (found) {
+        change.change = found->change;
+        change.results = std::move(found->results);
+    }
+    return change;
+}
+
 } // namespace
 
 std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, const Cell& after,
@@ -193,8 +245,7 @@ std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, co
         return described(before.status == after.status ? std::nullopt : std::optional(byStatus(before, after)));
     }
     if (before.key.probe != after.key.probe || before.figures->coverage != after.figures->coverage) {
-        return described(
-            Judgement{Change::Different, "It was measured on other inputs, so the two cannot be compared."});
+        return changeOnCommonInputs(plan, before, after, stop);
     }
     const bool areTheSame = before.results == after.results && before.binHashes == after.binHashes &&
                             (before.binHashes || before.extraResults == after.extraResults);

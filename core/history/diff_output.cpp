@@ -136,8 +136,11 @@ std::string diffJson(const RunDiff& diff)
                            {"new", sideJson(*diff.both, change.after)},
                            {"results", resultsJson(change.results, probe.formula)}});
     }
-    return json::textOf(
-        {{"summary", diff.sentence}, {"remarks", diff.remarks}, {"unchanged", diff.unchanged}, {"changes", changes}});
+    return json::textOf({{"summary", diff.sentence},
+                         {"remarks", diff.remarks},
+                         {"uncompared", diff.gaps},
+                         {"unchanged", diff.unchanged},
+                         {"changes", changes}});
 }
 
 } // namespace ulpscope

@@ -17,12 +17,12 @@ using Asked = std::tuple<std::string, Width, DeviceId, OptionSet>;
 
 DeviceId pairedWith(const DeviceId& id, const DevicePairs& pairs)
 {
-    if (pairs.contains(id)) {
-        return pairs.at(id);
-    }
-    // Its namesake in the new run is taken.
-    const bool isTaken = std::ranges::any_of(pairs, [&](const auto& pair) { return pair.second == id; });
-    return isTaken ? DeviceId() : id;
+    return pairs.contains(id) ? pairs.at(id) : DeviceId();
+}
+
+bool isAloneOnPlatform(const Plan& plan, const Device& device)
+{
+    return device.takesKernels() && std::ranges::count(plan.devices, device.platform, &Device::platform) == 1;
 }
 
 /// A part's finished cells, as they stand in the combined run.
@@ -62,12 +62,40 @@ std::vector<std::string> remarksOn(const RunDiff& diff, const Run& before, const
             remarks.push_back(fmt::format("{} ({}) is only in {}.", now.label, now.id.value, diff.newName));
         }
     }
-    for (const auto& [run, name] : {std::pair(&before, diff.oldName), {&after, diff.newName}}) {
-        if (const std::size_t left = cellsLeft(*run).size()) {
-            remarks.push_back(fmt::format("{} is unfinished: it lacks {}.", name, counted(left, "cell")));
-        }
+    if (const std::size_t left = cellsLeft(before).size()) {
+        remarks.push_back(fmt::format("{} is unfinished: it lacks {}.", diff.oldName, counted(left, "cell")));
     }
     return remarks;
+}
+
+std::vector<std::string> gapsIn(const RunDiff& diff, const Run& after, bool comparedAnyResult)
+{
+    std::vector<std::string> gaps;
+    if (!comparedAnyResult) {
+        gaps.emplace_back("No result was compared.");
+    }
+    if (const std::size_t left = cellsLeft(after).size()) {
+        gaps.push_back(fmt::format("{} is unfinished: it lacks {}.", diff.newName, counted(left, "cell")));
+    }
+    const auto isLost = [&](const CellChange& change) {
+        return !change.after && diff.both->find(*change.before)->figures;
+    };
+    if (const auto lost = std::ranges::count_if(diff.changes, isLost)) {
+        gaps.push_back(fmt::format("{} has no counterpart for {} of {}.", diff.newName, counted(lost, "measured cell"),
+                                   diff.oldName));
+    }
+    if (const auto lacking = std::ranges::find_if(diff.changes, &CellChange::lacksInputs);
+        lacking != diff.changes.end()) {
+        const Plan& plan = diff.both->plan;
+        const Spacing was = plan[lacking->before->probe].inputs.spacing;
+        gaps.push_back(fmt::format("In {}, {} did not try the inputs of {}.{}",
+                                   counted(std::ranges::count_if(diff.changes, &CellChange::lacksInputs), "cell"),
+                                   diff.newName, diff.oldName,
+                                   was == plan[lacking->after->probe].inputs.spacing
+                                       ? ""
+                                       : fmt::format(" Measure it with --spacing {}.", nameOf(was))));
+    }
+    return gaps;
 }
 
 std::string summaryOf(const RunDiff& diff)
@@ -80,7 +108,7 @@ std::string summaryOf(const RunDiff& diff)
             counts.push_back(fmt::format("{} {} {}", withThousands(count), count == 1 ? "is" : "are", nameOf(change)));
         }
     }
-    std::string sentence = compared == 0 ? "The runs have no cell in common, so nothing was compared."
+    std::string sentence = compared == 0 ? "The runs have no cell in common."
                            : counts.empty()
                                ? fmt::format("Nothing changed in {}.", counted(compared, "cell"))
                                : fmt::format("Of {} in both runs, {}.", counted(compared, "cell"), listInWords(counts));
@@ -99,15 +127,35 @@ std::size_t RunDiff::count(Change change) const
     return std::ranges::count(changes, change, &CellChange::change);
 }
 
-RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& pairs, const std::stop_token& stop)
+DevicePairs pairDevices(const Plan& before, const Plan& after, DevicePairs chosen)
 {
+    for (const bool needsSameId : {true, false}) {
+        for (const Device& old : before.devices) {
+            for (const Device& now : after.devices) {
+                const bool fits = needsSameId ? old.id == now.id
+                                              : old.platform == now.platform && isAloneOnPlatform(before, old) &&
+                                                    isAloneOnPlatform(after, now);
+                if (fits && std::ranges::count(chosen, now.id, &DevicePairs::value_type::second) == 0) {
+                    chosen.try_emplace(old.id, now.id);
+                }
+            }
+        }
+    }
+    return chosen;
+}
+
+RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& chosen, const std::stop_token& stop)
+{
+    const DevicePairs pairs = pairDevices(before.run->plan, after.run->plan, chosen);
+    bool comparedAnyResult = false;
     const bool areNamedAlike = before.name == after.name;
     RunDiff diff{areNamedAlike ? "old" : before.name, areNamedAlike ? "new" : after.name};
     const CombinedRuns combined({{diff.oldName, before.run}, {diff.newName, after.run}}, SharedDevices::KeptApart);
     diff.both = combined.run();
 
     std::multimap<Asked, const Cell*> olds = finishedCells(combined, 0, *before.run, pairs);
-    std::multimap<Asked, const Cell*> news = finishedCells(combined, 1, *after.run, {});
+    std::multimap<Asked, const Cell*> news =
+        finishedCells(combined, 1, *after.run, pairDevices(after.run->plan, after.run->plan));
     // A run may ask one question on several sets of inputs, so cells with the same inputs find each other first.
     for (const bool needsSameInputs : {true, false}) {
         std::erase_if(news, [&](const auto& entry) {
@@ -120,6 +168,7 @@ RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& p
             if (old == last) {
                 return false;
             }
+            comparedAnyResult = comparedAnyResult || old->second->figures || cell.figures;
             if (auto change = changeBetween(diff.both->plan, *old->second, cell, stop)) {
                 diff.changes.push_back(std::move(*change));
             } else {
@@ -139,7 +188,8 @@ RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& p
     }
     std::ranges::sort(diff.changes, {}, [](const CellChange& change) { return std::tie(change.change, change.key()); });
     diff.remarks = remarksOn(diff, *before.run, *after.run, pairs);
-    diff.sentence = summaryOf(diff);
+    diff.gaps = gapsIn(diff, *after.run, comparedAnyResult);
+    diff.sentence = trimmed(summaryOf(diff) + " " + join(diff.gaps, " "));
     return diff;
 }
 

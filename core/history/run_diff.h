@@ -61,6 +61,7 @@ struct CellChange {
     std::optional<CellKey> after;
     std::string sentence;
     ChangedResults results;
+    bool lacksInputs = false; ///< The new cell did not try what the old one did, so this says too little.
 
     const CellKey& key() const { return after ? *after : *before; }
 };
@@ -71,17 +72,22 @@ struct RunDiff {
     std::shared_ptr<const Run> both; ///< With the devices kept apart, so that a cell can be charted old against new.
     std::vector<CellChange> changes; ///< The worse ones first.
     std::size_t unchanged = 0;
+    std::vector<std::string> gaps;    ///< A sentence for each way in which the comparison falls short of the old run.
     std::vector<std::string> remarks; ///< On drivers whose versions changed, and devices that one run lacks.
     std::string sentence;
 
     std::size_t count(Change change) const;
 };
 
-/// A device of the old run, and the one of the new run to compare it with. Others are paired by their ids.
+/// A device of the old run, and the one of the new run to compare it with.
 using DevicePairs = std::map<DeviceId, DeviceId>;
 
+/// Adds to `chosen` the devices with the same id, and then a platform's only device with its only device: a driver
+/// update can rename it.
+DevicePairs pairDevices(const Plan& before, const Plan& after, DevicePairs chosen = {});
+
 /// What changed from one run to another. It needs no device. Throws Cancelled, and InputError for a damaged run.
-RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& pairs = {},
+RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& chosen = {},
                const std::stop_token& stop = {});
 
 } // namespace ulpscope

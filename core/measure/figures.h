@@ -30,6 +30,11 @@ constexpr auto enumNames(Grade)
     return std::array{"ok", "degraded", "broken"};
 }
 
+/// Goes up whenever a verdict or a grade can come out otherwise for the same results, so that older runs are judged
+/// again.
+using RulesRevision = Strong<int, struct RulesTag>;
+inline constexpr RulesRevision currentRules(1);
+
 /// The scaled errors above which a cell is degraded, and broken.
 struct GradeThresholds {
     double degraded;

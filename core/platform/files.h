@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <optional>
 
 namespace ulpscope::platform {
 
@@ -13,5 +15,22 @@ void reportOversizedWrites();
 
 /// Tells this process's temporary files from those of another that is running.
 int processId();
+
+/// Says to other processes that this one is writing a file. It ends with the process, however that ends.
+class FileLock {
+public:
+    /// Makes the empty file `path`, which is removed again on release. Nothing if another holder keeps it for longer
+    /// than `patience`. Throws std::filesystem::filesystem_error.
+    static std::optional<FileLock> take(const std::filesystem::path& path, std::chrono::milliseconds patience);
+
+    FileLock(FileLock&& other) noexcept;
+    ~FileLock();
+
+private:
+    FileLock(std::filesystem::path path, int descriptor) : m_path(std::move(path)), m_descriptor(descriptor) {}
+
+    std::filesystem::path m_path;
+    int m_descriptor;
+};
 
 } // namespace ulpscope::platform

@@ -1,7 +1,5 @@
 #include "core/run/combined_runs.h"
 
-#include "core/run/run_file.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -186,19 +184,6 @@ CellKey CombinedRuns::keyOf(std::size_t part, CellKey key) const
     key.probe = m_probes[part][key.probe.value];
     key.device = m_devices[part].at(key.device);
     return key;
-}
-
-std::vector<RunPart> loadParts(const std::vector<std::string>& paths)
-{
-    namespace fs = std::filesystem;
-    std::vector<RunPart> parts;
-    for (const fs::path path : paths) {
-        const auto sharesStem = [&](const fs::path& other) { return other.stem() == path.stem() && other != path; };
-        const fs::path folder = fs::absolute(path).lexically_normal().parent_path().filename();
-        parts.push_back({(std::ranges::any_of(paths, sharesStem) ? folder / path.filename() : path.stem()).string(),
-                         std::make_shared<const Run>(loadRun(path))});
-    }
-    return parts;
 }
 
 std::string partSuffix(const std::string& partName)

@@ -31,9 +31,6 @@ private:
     std::shared_ptr<const Run> m_run;
 };
 
-/// Names runs by their files, with as much of the folders as it takes to tell them apart. Throws InputError.
-std::vector<RunPart> loadParts(const std::vector<std::string>& paths);
-
 /// What follows the label of a device that would otherwise be mistaken for one of another part.
 std::string partSuffix(const std::string& partName);
 

@@ -120,6 +120,7 @@ struct Explanation {
     std::vector<DeviceAnswer> answers;
     std::string sentence; ///< What it comes to.
     std::string remedy;   ///< What to change, as measured; empty if nothing tried was better.
+    RulesRevision rules;  ///< What its verdicts were judged by.
 
     const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
 };

@@ -2,7 +2,9 @@
 
 #include "core/number/merged_rows.h"
 
+#include "core/measure/summary.h"
 #include <algorithm>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -64,6 +66,43 @@ std::shared_ptr<const Assessment> Inspector::assess(const Plan& plan, const Cell
     return std::make_shared<const Assessment>(
         remembered.reference, Judge(probe.formula, cell.key.width, plan[cell.key.device].claims, cell.key.options),
         std::move(results), scale.value_or(cell.figures->scale.value_or(0)), stop);
+}
+
+Figures Inspector::judge(const Plan& plan, const Cell& cell, const std::stop_token& stop)
+{
+    const Probe& probe = plan[cell.key.probe];
+    const Figures& stored = *cell.figures;
+    const std::shared_ptr<const Assessment> assessment = assess(plan, cell, stop);
+    const Table& inputs = assessment->reference().inputs();
+    Provenance provenance{.coverage = stored.coverage,
+                          .count = stored.count,
+                          .isGraded = stored.scale.has_value(),
+                          .lanesOf = lanesIn(inputs, probe.formula, cell.key.width),
+                          .rows = probe.inputs.rows.get()};
+    if (provenance.lanesOf && !cell.extraInputs.empty()) {
+        // Only the witnesses remember in which work-item an extra input ran.
+        provenance.lanesOf = [&](std::size_t sample) {
+            for (const auto* witness : {&stored.proof, &stored.worst, &stored.worstScaled, &stored.lostNumber}) {
+                if (*witness && (*witness)->inputs == rowOf(inputs, sample)) {
+                    return (*witness)->lanes;
+                }
+            }
+            return std::vector<Row>();
+        };
+    }
+    if (stored.count != rowCount(inputs)) {
+        // A sweep keeps a sample of each kind of outcome, so mismatches of which none is left are now undefined.
+        Counts& counts = provenance.apart.emplace(stored.apart);
+        const auto outcomes =
+            std::span(assessment->tally().outcomes).subspan(static_cast<std::size_t>(Outcome::WrongSpecial), 3);
+        if (std::ranges::max(outcomes) == 0) {
+            counts.undefined += std::exchange(counts.specialMismatches, 0);
+        }
+    }
+    Figures figures = summarise(*assessment, provenance, stop);
+    figures.ieeeScaledError = stored.ieeeScaledError;
+    figures.timePerValue = stored.timePerValue;
+    return figures;
 }
 
 } // namespace ulpscope

@@ -25,6 +25,10 @@ public:
     std::shared_ptr<const Assessment> assess(const Plan& plan, const Cell& cell, const std::stop_token& stop = {},
                                              std::optional<double> scale = {});
 
+    /// The figures of the stored results. What only the measuring could know, such as times and the counts of a sweep,
+    /// stays.
+    Figures judge(const Plan& plan, const Cell& cell, const std::stop_token& stop = {});
+
 private:
     struct ReferenceKey {
         std::string formula;

@@ -52,6 +52,7 @@ struct Plan {
     Seconds searchTime{10}; ///< For each cell.
     Seconds timeout = usualTimeout;
     bool observesBehaviour = false;
+    bool expectsDriver = false; ///< No device was named, so the C library alone does not answer the question.
     /// If set, the only cells that are wanted: those that are left to resume, or those of several runs together.
     std::shared_ptr<const std::set<CellKey>> only;
 
@@ -87,6 +88,8 @@ struct Cell {
     /// For an exhaustive sweep, a hash of the results in each finished bin of consecutive inputs.
     std::optional<PackedColumn> binHashes;
     std::optional<Seconds> sweepTime; ///< Of an exhaustive sweep or a search, without building.
+
+    RulesRevision rules = currentRules; ///< What its figures were judged by.
 
     /// Whether it came to an end, be that a crash.
     bool isFinished() const

@@ -5,6 +5,7 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
+#include <functional>
 #include <sqlite3.h>
 
 namespace ulpscope {
@@ -13,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int applicationId = 0x554c5053; // "ULPS"
-constexpr int busyMilliseconds = 5000;
+constexpr int busyMilliseconds = 60'000;
 
 constexpr const char* schema = R"(
     CREATE TABLE header (id INTEGER PRIMARY KEY, json TEXT NOT NULL, hash TEXT NOT NULL);
@@ -45,11 +46,8 @@ void writeColumns(SQLite::Database& database, const std::vector<PackedColumn>& c
     }
 }
 
-void writeHeader(SQLite::Database& database, const Run& run)
+void writeHeader(SQLite::Database& database, const std::string& text)
 {
-    std::vector<PackedColumn> columns;
-    const std::string text = stored::headerText(run, columns);
-    writeColumns(database, columns);
     SQLite::Statement insert(database, "INSERT OR REPLACE INTO header VALUES (1, ?, ?)");
     insert.bind(1, text);
     insert.bind(2, hashOfText(text).value);
@@ -78,6 +76,15 @@ std::string checkedText(SQLite::Statement& row)
     return text;
 }
 
+std::string headerOf(SQLite::Database& database)
+{
+    SQLite::Statement header(database, "SELECT json, hash FROM header");
+    if (!header.executeStep()) {
+        throw std::runtime_error("its header is missing");
+    }
+    return checkedText(header);
+}
+
 Run readRun(SQLite::Database& database)
 {
     const SQLite::Transaction oneState(database);
@@ -95,11 +102,7 @@ Run readRun(SQLite::Database& database)
         }
         columns.try_emplace(hash, *type, size, hash, checkedText(row));
     }
-    SQLite::Statement header(database, "SELECT json, hash FROM header");
-    if (!header.executeStep()) {
-        throw std::runtime_error("its header is missing");
-    }
-    Run run = stored::readHeader(checkedText(header), columns);
+    Run run = stored::readHeader(headerOf(database), columns);
     for (SQLite::Statement row(database, "SELECT json, hash FROM cells"); row.executeStep();) {
         run.put(stored::readCell(checkedText(row), run.plan, columns));
     }
@@ -107,11 +110,11 @@ Run readRun(SQLite::Database& database)
 }
 
 template <typename Write>
-void writing(const fs::path& path, Write write)
+auto writing(const fs::path& path, Write write)
 {
     platform::reportOversizedWrites();
     try {
-        write();
+        return write();
     } catch (const fs::filesystem_error& error) {
         throw InputError(fmt::format("Cannot save {}: {}.", path.string(), error.code().message()));
     } catch (const SQLite::Exception& error) {
@@ -119,6 +122,57 @@ void writing(const fs::path& path, Write write)
         throw InputError(fmt::format("Cannot save {}: {}.", path.string(),
                                      cannotCreate ? "its folder is missing or read-only" : error.what()));
     }
+}
+
+platform::FileLock lockOf(const fs::path& path)
+{
+    // Long enough for another command to write a finished run, but not to measure one.
+    constexpr std::chrono::seconds patience(2);
+    std::optional<platform::FileLock> lock = writing(
+        path, [&] { return platform::FileLock::take(fs::weakly_canonical(path).string() + "-lock", patience); });
+    if (!lock) {
+        throw InputError(fmt::format(
+            "Cannot save {}: another run is being measured into it. Wait for that to end, or choose another name.",
+            path.string()));
+    }
+    return std::move(*lock);
+}
+
+/// Throws InputError for a file that is missing, foreign or newer.
+SQLite::Database openReadable(const fs::path& path)
+{
+    std::error_code problem;
+    if (!fs::is_regular_file(path, problem)) {
+        throw InputError(
+            fmt::format("Cannot open {}: {}.", path.string(), problem ? problem.message() : "it is not a file"));
+    }
+    SQLite::Database database = openExisting(path);
+    if (!isRunFile(path)) {
+        throw InputError(path.string() + " is not a ulpscope run.");
+    }
+    if (const int version = pragmaValue(database, "user_version"); version > runFormatVersion) {
+        throw InputError(
+            fmt::format("{} needs a newer ulpscope: it is in format {}, and this version reads up to format {}.",
+                        path.string(), version, runFormatVersion));
+    }
+    return database;
+}
+
+/// The write lock is taken before the header is read, so that no other writer's change is lost.
+void changeHeader(SQLite::Database& database, const std::function<std::string(const std::string&)>& change)
+{
+    SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+    writeHeader(database, change(headerOf(database)));
+    transaction.commit();
+}
+
+SQLite::Database openForAdding(const fs::path& path)
+{
+    SQLite::Database database = openReadable(path);
+    // Only with EXTRA is the journal's removal, which commits a cell, on the disk before the next cell starts. Records
+    // of an older format stay as they are: each later format can read them.
+    database.exec(fmt::format("PRAGMA synchronous = EXTRA; PRAGMA user_version = {}", runFormatVersion));
+    return database;
 }
 
 bool holdsSomething(const fs::path& path)
@@ -141,7 +195,9 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
         SQLite::Transaction transaction(database);
         database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", applicationId,
                                   runFormatVersion, schema));
-        writeHeader(database, run);
+        std::vector<PackedColumn> columns;
+        writeHeader(database, stored::headerText(run, columns));
+        writeColumns(database, columns);
         for (const auto& [key, cell] : run.cells) {
             writeCell(database, *cell);
         }
@@ -163,13 +219,20 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
 
 bool isRunFile(const fs::path& path)
 {
+    constexpr int idOffset = 68;
     try {
         std::error_code ignored;
         if (!fs::is_regular_file(path, ignored)) {
             return false;
         }
-        SQLite::Database database = openExisting(path);
-        return pragmaValue(database, "application_id") == applicationId;
+        // A query would replay another program's journal, and closing a descriptor of our own would drop SQLite's
+        // locks.
+        const SQLite::Database database(fs::absolute(path).string(), SQLite::OPEN_READONLY);
+        sqlite3_file* file = nullptr;
+        sqlite3_file_control(database.getHandle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+        std::array<char, 4> id{};
+        file->pMethods->xRead(file, id.data(), id.size(), idOffset);
+        return id == std::array{'U', 'L', 'P', 'S'};
     } catch (const SQLite::Exception&) {
         return false;
     }
@@ -178,28 +241,16 @@ bool isRunFile(const fs::path& path)
 Run loadRun(const fs::path& path)
 {
     const std::string name = path.string();
-    std::error_code problem;
-    if (!fs::is_regular_file(path, problem)) {
-        throw InputError(fmt::format("Cannot open {}: {}.", name, problem ? problem.message() : "it is not a file"));
-    }
-    const std::string foreign = name + " is not a ulpscope run.";
     try {
-        SQLite::Database database = openExisting(path);
-        if (pragmaValue(database, "application_id") != applicationId) {
-            throw InputError(foreign);
-        }
-        if (const int version = pragmaValue(database, "user_version"); version > runFormatVersion) {
-            throw InputError(
-                fmt::format("{} needs a newer ulpscope: it is in format {}, and this version reads up to format {}.",
-                            name, version, runFormatVersion));
-        }
+        SQLite::Database database = openReadable(path);
         return readRun(database);
     } catch (const InputError&) {
         throw;
+    } catch (const std::bad_alloc&) {
+        throw;
     } catch (const SQLite::Exception& error) {
         const int code = error.getErrorCode();
-        throw InputError(code == SQLITE_NOTADB ? foreign
-                         : code == SQLITE_CANTOPEN || code == SQLITE_BUSY
+        throw InputError(code == SQLITE_CANTOPEN || code == SQLITE_BUSY
                              ? fmt::format("Cannot open {}: {}.", name, error.what())
                              : fmt::format("{} is damaged: {}.", name, error.what()));
     } catch (const std::out_of_range&) {
@@ -211,10 +262,19 @@ Run loadRun(const fs::path& path)
 
 void saveRun(const Run& run, const fs::path& path)
 {
+    const platform::FileLock lock = lockOf(path);
     writing(path, [&] { replaceWith(run, path, false); });
 }
 
-RunRecorder::RunRecorder(const Run& run, fs::path path) : m_path(std::move(path))
+void saveAnswers(const fs::path& path, const Run& after, const Run& before)
+{
+    writing(path, [&] {
+        SQLite::Database database = openForAdding(path);
+        changeHeader(database, [&](const std::string& header) { return stored::withAnswers(header, after, before); });
+    });
+}
+
+RunRecorder::RunRecorder(const Run& run, fs::path path) : RunRecorder(std::move(path))
 {
     writing(m_path, [&] {
         const bool isTaken = holdsSomething(m_path);
@@ -226,28 +286,18 @@ RunRecorder::RunRecorder(const Run& run, fs::path path) : m_path(std::move(path)
             }
         }
         replaceWith(run, m_path, isTaken);
-        open();
+        m_database = std::make_unique<SQLite::Database>(openForAdding(m_path));
     });
 }
 
-RunRecorder::RunRecorder(fs::path path) : m_path(std::move(path)) {}
+RunRecorder::RunRecorder(fs::path path) : m_path(std::move(path)), m_lock(lockOf(m_path)) {}
 
 RunRecorder RunRecorder::continuing(fs::path path)
 {
     RunRecorder recorder(std::move(path));
-    writing(recorder.m_path, [&] {
-        recorder.open();
-        // Records of an older format stay as they are: each later format can read them.
-        recorder.m_database->exec(fmt::format("PRAGMA user_version = {}", runFormatVersion));
-    });
+    writing(recorder.m_path,
+            [&] { recorder.m_database = std::make_unique<SQLite::Database>(openForAdding(recorder.m_path)); });
     return recorder;
-}
-
-void RunRecorder::open()
-{
-    m_database = std::make_unique<SQLite::Database>(openExisting(m_path));
-    // Only then is the journal's removal, which commits a cell, on the disk before the next cell starts.
-    m_database->exec("PRAGMA synchronous = EXTRA");
 }
 
 RunRecorder::RunRecorder(RunRecorder&&) noexcept = default;
@@ -256,18 +306,16 @@ RunRecorder::~RunRecorder() = default;
 void RunRecorder::record(const Cell& cell)
 {
     writing(m_path, [&] {
-        SQLite::Transaction transaction(*m_database);
+        SQLite::Transaction transaction(*m_database, SQLite::TransactionBehavior::IMMEDIATE);
         writeCell(*m_database, cell);
         transaction.commit();
     });
 }
 
-void RunRecorder::recordHeader(const Run& run)
+void RunRecorder::record(const Device& device)
 {
     writing(m_path, [&] {
-        SQLite::Transaction transaction(*m_database);
-        writeHeader(*m_database, run);
-        transaction.commit();
+        changeHeader(*m_database, [&](const std::string& header) { return stored::withDevice(header, device); });
     });
 }
 

@@ -57,10 +57,35 @@ GivenRows rowsFrom(const Json& json, const Formula& formula, const Columns& colu
 
 } // namespace
 
-std::string headerText(const Run& run)
+std::string withDevice(const std::string& header, const Device& device)
 {
-    std::vector<PackedColumn> columns;
-    return headerText(run, columns);
+    Json json = Json::parse(header);
+    for (Json& stored : json.at("plan").at("devices")) {
+        stored = stored.at("id") == device.id.value ? Json(device) : stored;
+    }
+    return textOf(json);
+}
+
+std::string withAnswers(const std::string& header, const Run& after, const Run& before)
+{
+    Json json = Json::parse(header);
+    const auto change = [&](const char* name, const auto& now, const auto& earlier) {
+        Json& stored = json[name] = json.value(name, Json::array());
+        for (const auto& answer : earlier) {
+            if (const auto found = std::ranges::count(now, answer) == 0
+                                       ? std::find(stored.begin(), stored.end(), Json(answer))
+                                       : stored.end();
+                found != stored.end()) {
+                stored.erase(found);
+            }
+        }
+        std::ranges::copy_if(now, std::back_inserter(stored),
+                             [&](const auto& answer) { return std::ranges::count(earlier, answer) == 0; });
+    };
+    change("explanations", after.explanations, before.explanations);
+    change("drifts", after.drifts, before.drifts);
+    change("advice", after.advice, before.advice);
+    return textOf(json);
 }
 
 std::string headerText(const Run& run, std::vector<PackedColumn>& columns)
@@ -87,7 +112,8 @@ std::string cellText(const Cell& cell)
                    {"extraInputs", cell.extraInputs},
                    {"extraResults", jsonOf(cell.extraResults)},
                    {"binHashes", cell.binHashes},
-                   {"sweepTime", cell.sweepTime}});
+                   {"sweepTime", cell.sweepTime},
+                   {"rules", cell.rules}});
 }
 
 std::vector<PackedColumn> columnsOf(const Cell& cell)
@@ -145,7 +171,8 @@ Cell readCell(const std::string& text, const Plan& plan, const Columns& columns)
               table(json.at("extraInputs")),
               results(json.at("extraResults")),
               column(json.at("binHashes")),
-              json.value("sweepTime", Json()).get<std::optional<Seconds>>()};
+              json.value("sweepTime", Json()).get<std::optional<Seconds>>(),
+              json.value("rules", RulesRevision(0))};
     if (cell.key.probe.value >= plan.probes.size() ||
         std::ranges::count(plan.devices, cell.key.device, &Device::id) == 0) {
         throw std::runtime_error("a cell belongs to no probe or device of the run");

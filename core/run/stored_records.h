@@ -98,8 +98,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormat, order, channelType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SupportedImageFormat, format, isReadable, isWritable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Device, id, label, name, platform, driverVersion, apiVersion,
                                                 languageVersion, api, kind, claims, note, behaviour, imageFormats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, probes, widths, devices, optionSets, effort, screen, searchTime, timeout,
-                                   observesBehaviour)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, probes, widths, devices, optionSets, effort, screen, searchTime,
+                                                timeout, observesBehaviour, expectsDriver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellKey, probe, width, device, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Witness, inputs, results, output, lanes, lane, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OverflowStretch, from, to, behaviour, constant)
@@ -122,8 +122,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TriedRemedy, title, formula, type, options, r
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAnswer, device, options, status, message, results, errors, singleResults,
                                    verdict, reason, cause, evidence, remedies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, text, isRounding, sentence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, point, result, steps, hazards, observed, devices, answers, sentence,
-                                   remedy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Explanation, point, result, steps, hazards, observed, devices, answers,
+                                                sentence, remedy, rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trajectory, values, errors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceDrift, device, options, status, message, trajectory, firstDifference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drift, start, fedInput, ieee, devices, results, sentence)

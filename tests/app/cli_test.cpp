@@ -180,7 +180,11 @@ private slots:
         QTest::newRow("advice") << QStringList{"advise"} << 2 << "either a formula or --suite";
         QTest::newRow("no kernel") << QStringList{"repro",    "x",    "--input", "x=1",
                                                   "--device", "host", "--out",   "/no/repro.c"}
-                                   << 2 << "runs no kernel";
+                                   << 3 << "runs no kernel";
+        QTest::newRow("empty flag") << QStringList{"sweep", "x", "--save", ""} << 2 << "--save is empty";
+        QTest::newRow("empty value") << QStringList{"sweep", "x", "--options=", "--check"} << 2 << "write none";
+        QTest::newRow("two ranges") << QStringList{"sweep", "x", "--range", "x=0:1", "--range", "x=2:3"} << 2
+                                    << "x=2:3";
         QTest::newRow("inputs") << QStringList{"sweep", "x", "--inputs", "/no/such.csv"} << 2 << "/no/such.csv";
         QTest::newRow("device") << QStringList{"run", "quick", "--device", "abacus"} << 3
                                 << "No device matches 'abacus'";
@@ -276,6 +280,77 @@ private slots:
         QCOMPARE(cli(cancelling + QStringList{"--check"}).status, 1);
     }
 
+    void nothingPassesUnmeasured_data()
+    {
+        QTest::addColumn<QString>("command");
+        const QString misspelt = " --device pocl --options=-cl-fast-relaxd-math";
+        QTest::newRow("run") << "ulpscope-cli run quick --probe exp --samples 99 --check" + misspelt;
+        QTest::newRow("sweep") << "ulpscope-cli sweep x+1 --samples 99" + misspelt;
+        QTest::newRow("eval") << "ulpscope-cli eval x+1 --input x=1" + misspelt;
+        QTest::newRow("advise") << "ulpscope-cli advise x+1 --samples 99" + misspelt;
+        QTest::newRow("drift") << "ulpscope-cli drift x+1 --input x=1 --feed x --repeat 2" + misspelt;
+        QTest::newRow("repro") << "ulpscope-cli repro x+1 --input x=1 --out r.c" + misspelt;
+        QTest::newRow("all unsupported") << "ulpscope-cli sweep 'exp(x)' --device pocl --type half --check";
+        QTest::newRow("a named device unsupported")
+            << "ulpscope-cli sweep 'exp(x)' --device pocl --device host --options=--use_fast_math --samples 99 --check";
+        QTest::newRow("no driver") << "OCL_ICD_VENDORS=$PWD OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= ulpscope-cli run "
+                                      "quick --samples 99 --check";
+        QTest::newRow("no driver, saved")
+            << "OCL_ICD_VENDORS=$PWD OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= ulpscope-cli sweep x --samples 99 --save "
+               "a && ulpscope-cli show a --check";
+        QTest::newRow("no common cell") << "for f in sin cos; do ulpscope-cli sweep \"$f(x)\" --device host --samples "
+                                           "99 --save $f; done; ulpscope-cli diff sin cos";
+        QTest::newRow("other spacing") << "for s in even random; do ulpscope-cli sweep x+1 --range 0:1 --spacing $s "
+                                          "--device host --samples 99 --save $s; done; ulpscope-cli diff even random";
+    }
+
+    void nothingPassesUnmeasured()
+    {
+        QFETCH(QString, command);
+        const QTemporaryDir folder;
+        const Ended ended = shell("cd " + folder.path() + "; " + command);
+        QVERIFY2(ended.status == 3, (ended.errors + ended.output.toStdString()).c_str());
+    }
+
+    void aNanInPlaceOfANumberIsBrokenWithoutARange()
+    {
+        const Ended ended =
+            cli({"sweep", "exp(x)/(1+exp(x))", "--device", "host", "--samples", "3000", "--check", "--json"});
+        QCOMPARE(ended.status, 1);
+        const QJsonObject cell = ended.firstResult();
+        QCOMPARE(cell["grade"], "broken");
+        QVERIFY(cell["non_finite"].toInt() > 0);
+        // exp overflows above log(FLT_MAX).
+        QVERIFY(std::bit_cast<float>(cell["non_finite_witness"]["inputs"]["x"].toString().toUInt(nullptr, 16)) >
+                88.72F);
+    }
+
+    void answersAddedAtOnceAreAllKept()
+    {
+        const QTemporaryDir folder;
+        const Ended ended =
+            shell("cd " + folder.path() +
+                  "; e='ulpscope-cli eval x*x --device host'; $e --input x=0 --save r >log; for i in 1 2 3 4 5 6; do "
+                  "$e --input x=$i --add-to r >log & done; wait; ulpscope-cli show r --json");
+        QCOMPARE(ended.list("explanations").size(), 7);
+    }
+
+    void diffComparesTheRowsThatBothFilesHave()
+    {
+        const QTemporaryDir folder;
+        const auto statusAgainst = [&](const char* newRows) {
+            std::ofstream(folder.filePath("old.csv").toStdString()) << "x,gpu\n1,1\n2,4\n3,9\n";
+            std::ofstream(folder.filePath("new.csv").toStdString()) << "x,gpu\n" << newRows;
+            return shell("cd " + folder.path() +
+                         "; for f in old new; do ulpscope-cli sweep x*x --inputs $f.csv --result gpu --device host "
+                         "--save $f; done; ulpscope-cli diff old new")
+                .status;
+        };
+        QCOMPARE(statusAgainst("1,1\n2,400\n3,9\n4,16\n"), 1);
+        QCOMPARE(statusAgainst("1,1\n2,4\n3,9\n4,1600\n"), 0);
+        QCOMPARE(statusAgainst("5,25\n"), 3);
+    }
+
     void aCrashEndsInStatusThreeWithTheOtherResults()
     {
         const Environment planted(faultInTanh("crash"));
@@ -306,6 +381,7 @@ private slots:
         }
         QTRY_COMPARE_WITH_TIMEOUT(cli({"show", file, "--json"}).list("results").at(0)["status"], "ok", 120000);
         QVERIFY(anyProcessHas(file.toUtf8()));
+        QCOMPARE(cli({"show", file, "--check"}).status, 3);
         kill(static_cast<pid_t>(process.processId()), signal);
         QCOMPARE(finish(process).list("results").size(), signal == SIGINT ? 2 : 0);
         QTRY_VERIFY_WITH_TIMEOUT(!anyProcessHas(file.toUtf8()), 60000);
@@ -330,6 +406,14 @@ private slots:
         const QJsonArray saved = cli({"show", file, "--json"}).list("results");
         QVERIFY(saved.first()["status"] == "ok" && saved.last()["status"] == "cancelled");
         QCOMPARE(cli({"resume", file, "--json"}).list("results"), full.list("results"));
+    }
+
+    void aLackOfMemoryIsNamed()
+    {
+        const Ended ended =
+            shell("ulimit -v 600000; ulpscope-cli sweep 'x*y+z' --samples 16000000 --type double --device host");
+        QCOMPARE(ended.status, 2);
+        VERIFY_CONTAINS(ended.errors, "not enough memory");
     }
 
     void diffIsAGate()

@@ -185,6 +185,27 @@ private slots:
         QCOMPARE(diffOf(before, elsewhere, {{hostDevice().id, m_pocl.id}}).count(Change::Added), 0U);
     }
 
+    void pairsARenamedDeviceAndTellsOfWhatIsMissing()
+    {
+        const RunPart before = measured("before", smallPlan({"exp(x)"}, {m_pocl, hostDevice()}));
+        const RunPart renamed = changed(before, [&](Run& run) {
+            Cell cell = *run.find({ProbeId(0), Width(1), m_pocl.id, {}});
+            run.cells.erase(cell.key);
+            cell.key.device = run.plan.devices[0].id = DeviceId("pocl/cpu-renamed");
+            run.put(cell);
+        });
+        const RunDiff diff = diffOf(before, renamed);
+        QCOMPARE(diff.unchanged, 2U);
+        QVERIFY(diff.gaps.empty());
+
+        const RunPart hostOnly = measured("host", smallPlan({"exp(x)"}, {hostDevice()}));
+        QCOMPARE(diffOf(before, hostOnly).gaps.size(), 1U);
+        QVERIFY(diffOf(hostOnly, before).gaps.empty());
+        const RunPart unfinished =
+            changed(before, [&](Run& run) { run.cells.erase({ProbeId(0), Width(1), m_pocl.id, {}}); });
+        QCOMPARE(diffOf(hostOnly, unfinished).gaps.size(), 1U);
+    }
+
     void runsStandSideBySideAndCanBeSavedSo()
     {
         const RunPart laptop = measured("laptop", smallPlan({"exp(x)", "log(x)"}, {m_pocl, hostDevice()}));

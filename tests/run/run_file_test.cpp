@@ -75,11 +75,11 @@ private slots:
     /// Run files hold a recipe for their inputs, so this fails if a recipe ever changes.
     void filesOfEveryFormatStillGiveTheirFigures()
     {
-        for (const char* name :
-             {"tests/data/format-1.ulprun", "tests/data/format-1-ranges.ulprun", "tests/data/format-2.ulprun",
-              "tests/data/format-2-rows.ulprun", "resources/examples/conversions-and-images.ulprun",
-              "resources/examples/cpu-vs-gpu.ulprun", "resources/examples/every-float.ulprun"}) {
-            const Run run = loadRun(fs::path(ULPSCOPE_SOURCE_DIR) / name);
+        for (const char* name : {"tests/data/format-1.ulprun", "tests/data/format-1-ranges.ulprun",
+                                 "tests/data/format-2.ulprun", "tests/data/format-2-rows.ulprun",
+                                 "tests/data/format-3.ulprun", "resources/examples/conversions-and-images.ulprun",
+                                 "resources/examples/cpu-vs-gpu.ulprun", "resources/examples/every-float.ulprun"}) {
+            const Run run = openRun(fs::path(ULPSCOPE_SOURCE_DIR) / name);
             Inspector inspector;
             std::size_t checked = 0;
             for (const auto& [key, cell] : run.cells) {
@@ -115,13 +115,61 @@ private slots:
         QCOMPARE(fs::file_size(m_file), 9U);
 
         saveRun(smallRun(), m_file);
-        const RunRecorder recorder(Run::of(smallRun().plan), m_file);
+        RunRecorder(Run::of(smallRun().plan), m_file).record(hostDevice());
         QCOMPARE(loadRun(m_file.string() + "~").cells.size(), 8U);
         VERIFY_CONTAINS(refusalOf([&] { saveRun(smallRun(), m_file / "below"); }), "Cannot save");
 
         std::ofstream(m_file.string() + "~") << "my notes";
         VERIFY_CONTAINS(refusalOf([&] { RunRecorder(smallRun(), m_file); }), "~ exists");
         QCOMPARE(fs::file_size(m_file.string() + "~"), 8U);
+    }
+
+    void anotherProgramsDatabaseIsNotTouched()
+    {
+        const fs::path source = m_folder->filePath("source.db").toStdString();
+        SQLite::Database database(source.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+        database.exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine')");
+        const fs::path log = m_file.string() + "-wal";
+        fs::copy_file(source, m_file);
+        fs::copy_file(source.string() + "-wal", log);
+        const auto sizes = std::pair(fs::file_size(m_file), fs::file_size(log));
+
+        QVERIFY(!refusalOf([&] { RunRecorder(Run(), m_file); }).empty());
+        QVERIFY(!refusalOf([&] { loadRun(m_file); }).empty());
+        QVERIFY(!refusalOf([&] { saveAnswers(m_file, Run()); }).empty());
+        QVERIFY(std::pair(fs::file_size(m_file), fs::file_size(log)) == sizes);
+    }
+
+    void aRunThatIsBeingMeasuredTakesAnswersButNoSecondRun()
+    {
+        const Run run = smallRun();
+        RunRecorder recorder(Run::of(run.plan), m_file);
+        saveAnswers(m_file,
+                    {.explanations = {std::make_shared<const Explanation>(explained("x + 1", "x=1", hostDevice()))}});
+        VERIFY_CONTAINS(refusalOf([&] { RunRecorder(run, m_file); }), "being measured");
+        recorder.record(hostDevice());
+        recorder.record(*run.cells.begin()->second);
+        const Run saved = loadRun(m_file);
+        QCOMPARE(saved.explanations.size(), 1U);
+        QCOMPARE(saved.cells.size(), 1U);
+    }
+
+    void oldAccusationsAreWithdrawnOnOpening()
+    {
+        const fs::path file = fs::path(ULPSCOPE_SOURCE_DIR) / "tests/data/format-2-accusing.ulprun";
+        const Run stored = loadRun(file);
+        const Run opened = openRun(file);
+        const auto figuresOf = [](const Run& run, const std::string& probe) {
+            return *std::ranges::find(run.cells, probe, [&](const auto& entry) {
+                        return run.plan[entry.first.probe].name;
+                    })->second->figures;
+        };
+        QCOMPARE(figuresOf(stored, "convert_int_sat(x)").verdict, Verdict::Violates);
+        QCOMPARE(figuresOf(opened, "convert_int_sat(x)").verdict, Verdict::Conforms);
+        QCOMPARE(stored.explanations.at(0)->answers.at(0).verdict, Verdict::Violates);
+        QCOMPARE(opened.explanations.at(0)->answers.at(0).verdict, Verdict::Unspecified);
+        QVERIFY(!figuresOf(stored, "exp(x)/(1+exp(x))").grade);
+        QVERIFY(figuresOf(opened, "exp(x)/(1+exp(x))").grade == Grade::Broken);
     }
 
     void aFileOfTheFirstFormatCanBeAddedTo()
@@ -131,7 +179,7 @@ private slots:
         const CellKey key = before.cells.begin()->first;
         RunRecorder recorder = RunRecorder::continuing(m_file);
         recorder.record({key, Status::Crashed, "Again."});
-        recorder.recordHeader(before);
+        recorder.record(before.plan.devices.front());
         const Run after = loadRun(m_file);
         QCOMPARE(after.find(key)->message, "Again.");
         QCOMPARE(after.cells.size(), before.cells.size());
@@ -148,7 +196,7 @@ private slots:
         constexpr std::streamoff lowByteOfUserVersion = 63;
         saveRun(smallRun(), m_file);
         overwrite(m_file, lowByteOfUserVersion, "\x07");
-        VERIFY_CONTAINS(refusal(), "in format 7, and this version reads up to format 2");
+        VERIFY_CONTAINS(refusal(), "in format 7, and this version reads up to format 3");
 
         saveRun(smallRun(), m_file);
         fs::resize_file(m_file, fs::file_size(m_file) / 2);
@@ -177,4 +225,6 @@ private:
 };
 
 QTEST_GUILESS_MAIN(RunFileTest)
+#include "core/history/open_run.h"
 #include "run_file_test.moc"
+#include <SQLiteCpp/SQLiteCpp.h>

@@ -109,7 +109,7 @@ private Q_SLOTS:
         m_driver->settle();
         QCOMPARE(m_driver->currentPage(), "Start");
         VERIFY_SAYS(m_driver->label("startFinding"), "C library");
-        QCOMPARE(m_driver->find<QListWidget>("recentRuns").item(0)->text(), "Your last run");
+        QCOMPARE(m_driver->find<QListWidget>("recentRuns").item(0)->text(), "Run: quick suite");
 
         auto& questions = m_driver->find<QListWidget>("examples");
         QCOMPARE(questions.count(), std::ssize(ui::examples));
@@ -122,14 +122,16 @@ private Q_SLOTS:
     void saysWhyTheLastRunCannotBeBroughtBack()
     {
         m_driver.reset();
-        QFile::remove(ui::lastRunPath());
-        QVERIFY(QFile::copy(examplePath("cpu-vs-gpu.ulprun"), ui::lastRunPath()));
-        QVERIFY(QFile::resize(ui::lastRunPath(), 20000));
+        ui::recordingFolder().removeRecursively();
+        ui::recordingFolder().mkpath(".");
+        const QString last = ui::recordingFolder().filePath("last.ulprun");
+        QVERIFY(QFile::copy(examplePath("cpu-vs-gpu.ulprun"), last));
+        QVERIFY(QFile::resize(last, 20000));
         start({});
         VERIFY_SAYS(m_driver->window().findChildren<QMessageBox*>().at(0)->text(), "last.ulprun is damaged");
-        QCOMPARE(QFileInfo(ui::lastRunPath() + ".damaged").size(), 20000);
+        QCOMPARE(QFileInfo(last).size(), 20000);
         QVERIFY(!m_driver->run().cells.empty());
-        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), m_driver->run().cells.size());
+        QCOMPARE(lastRecording().cells.size(), m_driver->run().cells.size());
     }
 
     void everyControlHasANameAndIsReachedByTab()

@@ -188,6 +188,26 @@ private Q_SLOTS:
         QVERIFY(std::fabs(fields.at(8).toDouble() - 1.79) < 0.01);
     }
 
+    void namesTheCauseOfAFailedWriteAndOpensAnyFileName()
+    {
+        const auto shell = [&](const QString& line) {
+            QProcess process;
+            process.setWorkingDirectory(m_home.path(""));
+            process.start("sh", {"-c", "PATH=$0:$PATH; " + line, QCoreApplication::applicationDirPath(),
+                                 examplePath("truncation.ulprun")});
+            process.waitForFinished(-1);
+            m_errors = process.readAllStandardError();
+            return process.exitCode();
+        };
+        QCOMPARE(shell("ulimit -f 8; ulpscope export \"$1\" --out full.pdf"), 2);
+        VERIFY_SAYS(m_errors, "File too large");
+        QCOMPARE(
+            shell(
+                "f=$(printf 'caf\\351.ulprun'); cp \"$1\" $f; ulpscope export $f --out latin.md; s=$?; rm $f; exit $s"),
+            0);
+        VERIFY_SAYS(contentsOf("latin.md"), "5.2");
+    }
+
     void neverReplacesARun()
     {
         QFile::copy(examplePath("truncation.ulprun"), m_home.path("run.md"));
@@ -203,12 +223,11 @@ private Q_SLOTS:
         QTest::addColumn<QString>("message");
         QTest::newRow("ending") << "a.doc" << QStringList() << 2 << ".png or .svg";
         QTest::newRow("size") << "a.png" << QStringList{"--size", "10x10"} << 2 << "from 600x400";
-        QTest::newRow("paper") << "a.pdf" << QStringList{"--paper", "a0"} << 2 << "a4 and letter";
+        QTest::newRow("paper") << "a.pdf" << QStringList{"--paper", "a0"} << 2 << "a4,letter";
         QTest::newRow("chart's flag") << "a.pdf" << QStringList{"--form", "curve"} << 2 << "only for a chart";
         QTest::newRow("folder") << "missing/a.csv" << QStringList() << 2 << "Cannot write";
         QTest::newRow("probe") << "a.png" << QStringList{"--probe", "sine"} << 2 << "no probe 'sine'";
-        QTest::newRow("metric") << "a.png" << QStringList{"--metric", "big"} << 2
-                                << "scaled, ulp, relative and absolute";
+        QTest::newRow("metric") << "a.png" << QStringList{"--metric", "big"} << 2 << "scaled,ulp,relative,absolute";
         QTest::newRow("device") << "a.png" << QStringList{"--device", "abacus"} << 3 << "abacus";
         QTest::newRow("options") << "a.png" << QStringList{"--options=-cl-opt-disable"} << 2 << "no option set";
         QTest::newRow("empty range") << "a.png" << QStringList{"--range", "x=20:30"} << 2 << "no input in that range";

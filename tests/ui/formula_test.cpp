@@ -160,7 +160,7 @@ private Q_SLOTS:
         QVERIFY(m_driver->run().explanations.at(0)->point.values.at(0).lanes.at(0) == worst);
         VERIFY_SAYS(m_driver->document("explainDocument"), "cancellation:");
         VERIFY_SAYS(m_driver->document("explainDocument"), "✓ recommended");
-        waitUntil([] { return loadRun(ui::lastRunPath().toStdString()).explanations.size() == 1; });
+        waitUntil([] { return lastRecording().explanations.size() == 1; });
     }
 
     void chartsAlongAnyInputOrTheResult()

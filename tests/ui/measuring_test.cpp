@@ -60,7 +60,7 @@ private Q_SLOTS:
 
     void firstStartMeasuresAndTheNextReopens()
     {
-        QFile::remove(ui::lastRunPath());
+        ui::recordingFolder().removeRecursively();
         m_driver.emplace();
         waitUntil([&] { return m_driver->window().explorer().chart() != nullptr; });
         QCOMPARE(m_driver->run().plan.cells().size(), std::size_t{8 * 9 + 8});
@@ -77,12 +77,12 @@ private Q_SLOTS:
 
     void offersWhatAKilledWindowHadFinished()
     {
-        QFile::remove(ui::lastRunPath());
+        ui::recordingFolder().removeRecursively();
         QProcess window;
         window.start(QCoreApplication::applicationDirPath() + "/ulpscope", {});
         std::size_t finished = 0;
         waitUntil([&] {
-            finished = QFile::exists(ui::lastRunPath()) ? loadRun(ui::lastRunPath().toStdString()).cells.size() : 0;
+            finished = !ui::recordedRuns().empty() ? lastRecording().cells.size() : 0;
             return finished > 0;
         });
         window.kill();
@@ -97,7 +97,7 @@ private Q_SLOTS:
         waitUntil([&] { return m_driver->run().cells.size() > kept; });
         m_driver->click("cancel");
         m_driver->settle();
-        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), m_driver->run().cells.size());
+        QCOMPARE(lastRecording().cells.size(), m_driver->run().cells.size());
     }
 
     void resumesOnlyWhatIsLeftAndLeavesTheUsersFile()
@@ -119,9 +119,8 @@ private Q_SLOTS:
         m_driver->settle();
         QVERIFY(m_driver->run().find(lost)->figures->fingerprint == results);
         QCOMPARE(m_driver->run().find(kept->key), kept.get());
-        QVERIFY(m_driver->window().session().hasUnsavedRun());
         QCOMPARE(loadRun(m_home.path("half.ulprun").toStdString()).cells.size(), std::size_t{1});
-        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), std::size_t{2});
+        QCOMPARE(lastRecording().cells.size(), std::size_t{2});
 
         run.plan.devices.front().driverVersion = "0.1";
         open();
@@ -138,8 +137,8 @@ private Q_SLOTS:
         QCOMPARE(second.run().started, m_driver->run().started);
         second.window().session().measure(planFor({.entries = suiteNamed("quick").entries, .devices = {hostDevice()}}));
         second.settle();
-        QCOMPARE(loadRun(ui::lastRunPath().toStdString()).cells.size(), std::size_t{2});
-        QCOMPARE(loadRun(ui::recordedRuns().front().path.toStdString()).cells.size(), std::size_t{8});
+        QCOMPARE(loadRun(m_driver->window().session().recording().toStdString()).cells.size(), std::size_t{2});
+        QCOMPARE(lastRecording().cells.size(), std::size_t{8});
     }
 
     void goesFromChoosingDevicesToAnExportedChart()
@@ -256,23 +255,25 @@ private Q_SLOTS:
         QCOMPARE(m_driver->run().cells.size(), std::size_t{2});
     }
 
-    void asksBeforeReplacingAnUnsavedRun()
+    void keepsEveryRunWithItsAnswersUntilItIsDeleted()
     {
+        ui::recordingFolder().removeRecursively();
         openIdle();
         measure("Quick", "exp");
-        const auto answer = [&](QMessageBox::StandardButton button) {
-            m_driver->find<QMessageBox>("unsavedRun").button(button)->click();
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        };
-        measure("Quick", "tanh");
-        answer(QMessageBox::Cancel);
-        QCOMPARE(m_driver->run().plan.probes.front().name, "exp");
+        m_driver->click("explainRow");
+        m_driver->settle();
+        for (const char* probe : {"tanh", "gelu", "tanh"}) {
+            measure("Quick", probe);
+        }
+        QCOMPARE(ui::recordedRuns().size(), std::size_t{4});
+        const Run first = loadRun(ui::recordedRuns().back().path.toStdString());
+        QCOMPARE(first.plan.probes.front().name, "exp");
+        QCOMPARE(first.explanations.size(), std::size_t{1});
 
-        m_driver->click("measure");
-        answer(QMessageBox::Save);
-        m_driver->answerFileDialog(m_home.path("kept.ulprun"));
-        waitUntil([&] { return m_driver->run().plan.probes.front().name == "tanh"; });
-        QCOMPARE(loadRun(m_home.path("kept.ulprun").toStdString()).plan.probes.front().name, "exp");
+        m_driver->find<QAction>("deleteRun").trigger();
+        m_driver->find<QMessageBox>("deleteQuestion").button(QMessageBox::Yes)->click();
+        QCOMPARE(ui::recordedRuns().size(), std::size_t{3});
+        QCOMPARE(lastRecording().plan.probes.front().name, "gelu");
     }
 
     void chartsAConversionsResults()

@@ -117,7 +117,13 @@ QStringList obstaclesIn(QWidget& window)
     return controls.isEmpty() ? QStringList{"There are no controls."} : obstacles;
 }
 
-WindowDriver::WindowDriver(const QString& runPath) : m_window(runPath)
+Run lastRecording()
+{
+    return loadRun(ui::recordedRuns().at(0).path.toStdString());
+}
+
+WindowDriver::WindowDriver(const QString& runPath)
+    : m_window(runPath.isEmpty() ? std::vector<std::string>() : std::vector{runPath.toStdString()})
 {
     m_window.resize(1366, 740);
     m_window.show();

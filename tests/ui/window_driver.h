@@ -23,6 +23,8 @@ private:
 };
 
 QString examplePath(const QString& name);
+/// What the window recorded last.
+Run lastRecording();
 
 /// Runs the event loop until the condition holds. Throws if it never does.
 void waitUntil(const std::function<bool()>& condition);

@@ -12,6 +12,7 @@
 #include "ui/support/terms.h"
 #include "ui/support/text.h"
 
+#include "core/history/open_run.h"
 #include <QAbstractTextDocumentLayout>
 #include <QAction>
 #include <QBoxLayout>
@@ -49,7 +50,7 @@ std::vector<RunPart> partsOf(const QStringList& paths, const RunPart& present)
             files.push_back(path.toStdString());
         }
     }
-    std::vector<RunPart> parts = loadParts(files);
+    std::vector<RunPart> parts = openParts(files);
     for (qsizetype place = 0; place < paths.size(); ++place) {
         if (paths[place].isEmpty()) {
             parts.insert(parts.begin() + place, present);

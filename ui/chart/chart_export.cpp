@@ -5,6 +5,7 @@
 #include "ui/chart/chart_painter.h"
 #include "ui/support/text.h"
 
+#include "core/platform/files.h"
 #include <QBuffer>
 #include <QFileInfo>
 #include <QGuiApplication>
@@ -101,8 +102,10 @@ void writeFile(const QString& path, const QByteArray& bytes)
     if (isRunFile(path.toStdString())) {
         throw InputError(path.toStdString() + " is a saved run, so it is left alone. Choose another name.");
     }
+    platform::reportOversizedWrites();
+    // Only a flush of its own leaves the cause of a failure in errorString().
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
         throw InputError("Cannot write " + path.toStdString() + ": " + file.errorString().toStdString() + ".");
     }
 }

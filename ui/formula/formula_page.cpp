@@ -76,7 +76,7 @@ FormulaPage::FormulaPage(Session& session, const SetupPane& setup)
     connect(m_matchColumns, &QPushButton::clicked, this, [this] { askForColumns(*current().file); });
     connect(m_dropFile, &QPushButton::clicked, this, [this] { setFile(std::nullopt); });
     connect(m_ranges, &RangeForm::rangeChanged, this, [this](const std::string& input, const std::string& range) {
-        m_formulas[m_current].ranges[input] = range;
+        m_formulas[m_current].ranges[input] = m_inputRanges[input] = range;
         m_storeTimer.start();
         m_reviewTimer.start();
     });
@@ -212,7 +212,9 @@ void FormulaPage::takeText()
     }
     const auto isSame = [](const Port& a, const Port& b) { return a.name == b.name && a.type == b.type; };
     if (const std::optional<Formula>& formula = m_field->formula();
-        formula && !std::ranges::equal(formula->inputs, m_inputs, isSame)) {
+        formula &&
+        (!std::ranges::equal(formula->inputs, m_inputs, isSame) || own.rangesFor(*formula) != m_inputRanges)) {
+        m_inputRanges = own.rangesFor(*formula);
         m_inputs = formula->inputs;
         showInputs();
     }
@@ -223,7 +225,7 @@ void FormulaPage::takeText()
 void FormulaPage::showInputs()
 {
     const std::optional<FileChoices>& file = current().file;
-    m_ranges->setInputs(m_inputs, current());
+    m_ranges->setInputs(m_inputs, current(), m_inputRanges);
     m_fileName->setText(!file ? QString()
                         : file->results.empty()
                             ? tr("The rows of %1").arg(qt(file->path.filename().string()))
@@ -282,10 +284,11 @@ void FormulaPage::setFile(std::optional<FileChoices> file)
     OwnFormula& own = m_formulas[m_current];
     own.file = std::move(file);
     for (const Port& input : m_inputs) {
-        const std::string range = own.rangeOf(input);
+        const std::string range = m_inputRanges.at(input.name);
         if (own.file && !own.isFromFile(input) &&
             (range == OwnFormula::everyValue || range.find(':') != std::string::npos)) {
-            own.ranges[input.name] = ""; // It needs one value, which only the user can know.
+            own.ranges[input.name] = m_inputRanges[input.name] =
+                ""; // It needs one value, which only the user can know.
         }
     }
     showInputs();

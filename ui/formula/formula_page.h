@@ -64,7 +64,8 @@ private:
     std::vector<OwnFormula> m_stored;
     OwnFormula m_removed;
     std::size_t m_current = 0;
-    std::vector<Port> m_inputs; ///< Of the current formula, when it last parsed.
+    std::vector<Port> m_inputs;                       ///< Of the current formula, when it last parsed.
+    std::map<std::string, std::string> m_inputRanges; ///< With the defaults, which depend on the formula.
     std::vector<OwnFormula> m_rivals;
     QListWidget* m_list;
     FormulaField* m_field;

@@ -22,7 +22,8 @@ RangeForm::RangeForm()
     setAccessibleName(tr("Ranges of the inputs"));
 }
 
-void RangeForm::setInputs(const std::vector<Port>& inputs, const OwnFormula& own)
+void RangeForm::setInputs(const std::vector<Port>& inputs, const OwnFormula& own,
+                          const std::map<std::string, std::string>& ranges)
 {
     constexpr qsizetype longestName = 24;
     auto* page = new QWidget;
@@ -36,7 +37,7 @@ void RangeForm::setInputs(const std::vector<Port>& inputs, const OwnFormula& own
             grid->addWidget(noteLabel(tr("from the file's column “%1”").arg(qt(own.file->columns.at(input.name)))), row,
                             KindColumn, 1, -1);
         } else {
-            addControls(*grid, row, input.name, qt(own.rangeOf(input)));
+            addControls(*grid, row, input.name, qt(ranges.at(input.name)));
         }
         ++row;
     }

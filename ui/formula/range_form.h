@@ -15,7 +15,8 @@ class RangeForm : public QScrollArea {
 public:
     RangeForm();
 
-    void setInputs(const std::vector<Port>& inputs, const OwnFormula& own);
+    void setInputs(const std::vector<Port>& inputs, const OwnFormula& own,
+                   const std::map<std::string, std::string>& ranges);
 
 Q_SIGNALS:
     /// As OwnFormula::ranges holds it.

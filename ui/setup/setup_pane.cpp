@@ -101,7 +101,13 @@ QWidget* SetupPane::inputForm()
     m_count->setSingleStep(10'000);
     m_count->setGroupSeparatorShown(true);
     m_count->setSpecialValueText(tr("Each probe's own"));
-    m_spacing->addItems({tr("To suit the range"), tr("Even"), tr("By bit pattern"), tr("With the hard cases")});
+    m_spacing->addItem(tr("To suit the range"));
+    for (const auto& [text, spacing] : {std::pair{tr("Even"), Spacing::Even},
+                                        {tr("By bit pattern"), Spacing::Patterns},
+                                        {tr("With the hard cases"), Spacing::Mixed},
+                                        {tr("Random"), Spacing::Random}}) {
+        m_spacing->addItem(text, static_cast<int>(spacing));
+    }
     m_effort->setObjectName("effort");
     m_effort->addItems({tr("A sample"), tr("Every float"), tr("Search for the worst")});
     m_searchSeconds->setObjectName("searchSeconds");
@@ -153,7 +159,7 @@ Request SetupPane::request() const
         request.inputs.samples = m_count->value();
     }
     if (m_spacing->currentIndex() > 0) {
-        request.inputs.spacing = static_cast<Spacing>(m_spacing->currentIndex() - 1);
+        request.inputs.spacing = static_cast<Spacing>(m_spacing->currentData().toInt());
     }
     return request;
 }

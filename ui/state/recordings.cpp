@@ -6,21 +6,10 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QRegularExpression>
 
 namespace ulpscope::ui {
 namespace {
-
-QDir recordingFolder()
-{
-    return QFileInfo(lastRunPath()).dir();
-}
-
-/// The first window has the plain name, and the second "last-2.ulprun".
-QString numbered(const QString& path, int window)
-{
-    const QFileInfo file(path);
-    return window == 1 ? path : file.dir().filePath(QString("%1-%2.ulprun").arg(file.baseName()).arg(window));
-}
 
 /// An empty file, made before the measuring starts, so that a full disk cannot prevent it.
 QString markerOf(const QString& recording)
@@ -28,45 +17,37 @@ QString markerOf(const QString& recording)
     return recording + ".cut-short";
 }
 
-/// The recorder will not replace what it cannot read, so a damaged file would end all recording.
-void setAsideIfUnreadable(const QString& path)
-{
-    if (QFileInfo(path).size() == 0 || isRunFile(path.toStdString())) {
-        return;
-    }
-    QString aside = path + ".damaged";
-    for (int number = 2; QFile::exists(aside); ++number) {
-        aside = path + ".damaged-" + QString::number(number);
-    }
-    QFile::rename(path, aside);
-}
+constexpr const char* closerLookPrefix = "closer-look";
 
-QString titleOf(const QFileInfo& file)
+QString subjectOf(const Plan& plan)
 {
-    const auto tr = [](const char* text) { return QCoreApplication::translate("Recordings", text); };
-    const bool isEarlier = file.fileName().endsWith('~');
-    const QString kind = file.fileName().startsWith(QFileInfo(closerLookPath()).baseName())
-                             ? tr("Your last sweep or search")
-                         : isEarlier ? tr("The run before your last")
-                                     : tr("Your last run");
-    return file.baseName().back().isDigit() ? tr("%1, in another window").arg(kind) : kind;
+    constexpr qsizetype longest = 40;
+    static const QRegularExpression unsafe(R"([^\w()+.,-]+)");
+    const Probe& first = plan.probes.front();
+    const bool isSuite = !first.suite.empty() && plan.probes.back().name != first.name;
+    return qt(isSuite ? first.suite + " suite" : first.name).replace(unsafe, " ").left(longest).trimmed();
 }
 
 } // namespace
 
-RecordingPlace::RecordingPlace()
+QString newRecording(const Plan& plan, RecordedRun::Kind kind)
 {
-    recordingFolder().mkpath(".");
-    for (int window = 1;; ++window) {
-        m_lastRun = numbered(lastRunPath(), window);
-        m_closerLook = numbered(closerLookPath(), window);
-        m_claim = std::make_unique<QLockFile>(m_lastRun + ".lock");
-        m_claim->setStaleLockTime(0); // Only a dead process's claim may be taken.
-        // Where no lock can be made, nothing can be recorded either, and that is reported when it is tried.
-        if (m_claim->tryLock(0) || m_claim->error() != QLockFile::LockFailedError) {
-            return;
+    const QDir folder = recordingFolder();
+    folder.mkpath(".");
+    const QString start = (kind == RecordedRun::Kind::Run ? "run" : closerLookPrefix) +
+                          QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
+    for (int number = 1;; ++number) {
+        QFile file(folder.filePath(QString("%1-%2 %3.ulprun").arg(start).arg(number).arg(subjectOf(plan))));
+        // Where no file can be made, recording fails too, and reports why.
+        if (file.open(QIODevice::NewOnly) || !file.exists()) {
+            return file.fileName();
         }
     }
+}
+
+bool isRecording(const QString& path)
+{
+    return QFileInfo(path).absoluteDir() == recordingFolder();
 }
 
 bool wasCutShort(const QString& recording)
@@ -86,11 +67,15 @@ void setCutShort(const QString& recording, bool isCutShort)
 
 std::vector<RecordedRun> recordedRuns()
 {
-    const QString last = QFileInfo(lastRunPath()).baseName();
-    const QStringList names{last + "*.ulprun", last + ".ulprun~", QFileInfo(closerLookPath()).baseName() + "*.ulprun"};
     std::vector<RecordedRun> runs;
-    for (const QFileInfo& file : recordingFolder().entryInfoList(names, QDir::Files, QDir::Time)) {
-        runs.push_back({file.filePath(), titleOf(file), file.lastModified()});
+    for (const QFileInfo& file : recordingFolder().entryInfoList({"*.ulprun", "*.ulprun~"}, QDir::Files, QDir::Time)) {
+        const bool isCloserLook = file.fileName().startsWith(closerLookPrefix);
+        const QString subject = file.completeBaseName().section(' ', 1);
+        const QString what = isCloserLook ? QObject::tr("Sweep or search") : QObject::tr("Run");
+        if (file.size() > 0) {
+            runs.push_back({file.filePath(), subject.isEmpty() ? what : what + ": " + subject, file.lastModified(),
+                            isCloserLook ? RecordedRun::Kind::CloserLook : RecordedRun::Kind::Run});
+        }
     }
     return runs;
 }
@@ -98,11 +83,6 @@ std::vector<RecordedRun> recordedRuns()
 Recording::Recording(const Run& run, const QString& path, Start start, std::function<void(const QString&)> failed)
     : m_failed(std::move(failed))
 {
-    QDir().mkpath(QFileInfo(path).path());
-    if (start == Start::Afresh) {
-        setAsideIfUnreadable(path);
-        setAsideIfUnreadable(path + "~");
-    }
     setCutShort(path, true);
     attempt([&] {
         m_recorder =

@@ -3,38 +3,30 @@
 #include "core/run/run_file.h"
 
 #include <QDateTime>
-#include <QLockFile>
-
+#include <QString>
 #include <functional>
 
 namespace ulpscope::ui {
 
-/// The files in which one window records what it measures. Each window that is open has its own.
-class RecordingPlace {
-public:
-    RecordingPlace();
-
-    const QString& lastRun() const { return m_lastRun; }
-    const QString& closerLook() const { return m_closerLook; }
-
-private:
-    std::unique_ptr<QLockFile> m_claim;
-    QString m_lastRun;
-    QString m_closerLook;
-};
-
-/// Whether the measuring that was recorded there neither finished nor was cancelled, or outran the recording.
-bool wasCutShort(const QString& recording);
-void setCutShort(const QString& recording, bool isCutShort);
-
+/// A file in which a window recorded what it measured. It stays until the user deletes it.
 struct RecordedRun {
+    enum class Kind : std::uint8_t { Run, CloserLook };
+
     QString path;
-    QString title; ///< As in "Your last run".
+    QString title; ///< As in "Quick suite".
     QDateTime changed;
+    Kind kind = Kind::Run;
 };
 
 /// Those of every window, newest first.
 std::vector<RecordedRun> recordedRuns();
+bool isRecording(const QString& path);
+/// Claims the name of a new one.
+QString newRecording(const Plan& plan, RecordedRun::Kind kind);
+
+/// Whether the measuring that was recorded there neither finished nor was cancelled, or outran the recording.
+bool wasCutShort(const QString& recording);
+void setCutShort(const QString& recording, bool isCutShort);
 
 /// Records a run until that fails once. The measuring goes on either way.
 class Recording {

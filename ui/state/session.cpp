@@ -39,7 +39,7 @@ QString Session::closerLookName(const Plan& plan)
 
 bool Session::NamedRun::isUnsaved() const
 {
-    return !isSaved && run->cells.size() + answerCount(*run) > 0;
+    return !isSaved && recording.isEmpty() && run->cells.size() + answerCount(*run) > 0;
 }
 
 Session::Session()
@@ -49,6 +49,7 @@ Session::Session()
       }),
       m_opening(std::bind_front(&Session::failed, this)),
       m_saving(std::bind_front(&Session::failed, this)),
+      m_recordingAnswers(std::bind_front(&Session::failed, this)),
       m_finding(std::bind_front(&Session::failed, this)),
       m_measuring([this](const QString& message) {
           setMeasuring(false);
@@ -61,22 +62,17 @@ Session::Session()
     connect(this, &Session::inventoryChanged, this, &Session::measureQuickSuiteIfDue);
 }
 
-void Session::begin(const QString& path)
-{
-    beginWith(path.isEmpty() ? QStringList() : QStringList{path});
-}
-
-void Session::beginWith(const QStringList& paths)
+void Session::begin(const std::vector<std::string>& paths)
 {
     m_discovery.start([](const LatestJob::Context& job) { return discoverDevices({}, job.stop); },
                       [this](Inventory inventory) {
                           m_inventory = std::move(inventory);
                           Q_EMIT inventoryChanged();
                       });
-    if (paths.isEmpty()) {
+    if (paths.empty()) {
         openLastRun();
     } else {
-        openTogether(paths);
+        openFiles({}, paths);
     }
 }
 
@@ -85,7 +81,7 @@ void Session::measureQuickSuiteIfDue()
     if (m_isQuickSuiteDue && m_inventory) {
         show({.run = runStarting(quickSuite()),
               .name = tr("New run"),
-              .recording = m_place.lastRun(),
+              .recording = newRecording(quickSuite(), RecordedRun::Kind::Run),
               .isUnasked = true});
         startMeasuring(m_shown.run->plan, Recording::Start::Afresh);
     }
@@ -115,7 +111,7 @@ bool Session::hasCuda() const
 void Session::measure(const Plan& plan)
 {
     m_earlier.reset();
-    show({.run = runStarting(plan), .name = tr("New run"), .recording = m_place.lastRun()});
+    show({.run = runStarting(plan), .name = tr("New run"), .recording = newRecording(plan, RecordedRun::Kind::Run)});
     startMeasuring(plan, Recording::Start::Afresh);
 }
 
@@ -124,7 +120,8 @@ void Session::resume()
     const Recording::Start start =
         m_shown.recording.isEmpty() ? Recording::Start::Afresh : Recording::Start::WhereItEnded;
     if (start == Recording::Start::Afresh) {
-        m_shown.recording = m_earlier ? m_place.closerLook() : m_place.lastRun();
+        m_shown.recording =
+            newRecording(m_shown.run->plan, m_earlier ? RecordedRun::Kind::CloserLook : RecordedRun::Kind::Run);
     }
     startMeasuring(resumptionOf(*m_shown.run, installedDevices()).plan, start);
 }
@@ -134,7 +131,9 @@ void Session::lookCloser(const Plan& plan)
     if (!m_earlier) {
         m_earlier = m_shown;
     }
-    show({.run = runStarting(plan), .name = closerLookName(plan), .recording = m_place.closerLook()});
+    show({.run = runStarting(plan),
+          .name = closerLookName(plan),
+          .recording = newRecording(plan, RecordedRun::Kind::CloserLook)});
     startMeasuring(plan, Recording::Start::Afresh);
 }
 
@@ -147,7 +146,7 @@ void Session::visit(std::shared_ptr<const Run> run, const QString& name, const s
     if (!m_earlier) {
         m_earlier = m_shown;
     }
-    show({.run = std::move(run), .name = name, .topic = topic});
+    show({.run = std::move(run), .name = name, .isSaved = true, .topic = topic});
 }
 
 void Session::amend(const std::function<void(Run&)>& change)
@@ -155,43 +154,34 @@ void Session::amend(const std::function<void(Run&)>& change)
     const auto apply = [&](NamedRun& named) {
         auto run = std::make_shared<Run>(*named.run);
         change(*run);
-        named.run = std::move(run);
-        named.isSaved = false;
+        recordAnswers(named, std::exchange(named.run, std::move(run)));
     };
     apply(m_shown);
     if (m_earlier) {
         apply(*m_earlier);
     }
-    recordAnswers();
+    (m_earlier ? *m_earlier : m_shown).isSaved = false;
     Q_EMIT runAmended();
 }
 
-bool Session::hasUnrecordedAnswers() const
+void Session::recordAnswers(const NamedRun& after, const std::shared_ptr<const Run>& before)
 {
-    const NamedRun& named = m_earlier ? *m_earlier : m_shown;
-    return named.isUnsaved() && answerCount(*named.run) > 0 && named.recording != m_place.lastRun();
-}
-
-/// A recording holds only cells, so the last run is written anew. The measuring thread does it, since that is the one
-/// that writes this file.
-void Session::recordAnswers()
-{
-    const NamedRun& named = m_earlier ? *m_earlier : m_shown;
-    if (m_isMeasuring || named.recording != m_place.lastRun() || answerCount(*named.run) == 0) {
+    if (after.recording.isEmpty()) {
         return;
     }
-    m_measuring.start(
-        [run = named.run, path = named.recording](const LatestJob::Context&) {
+    m_recordingAnswers.start(
+        [run = after.run, before, path = after.recording](const LatestJob::Context&) {
             try {
-                saveRun(*run, path.toStdString());
+                saveAnswers(path.toStdString(), *run, *before);
                 return QString();
             } catch (const InputError& error) {
-                return tr("The answer is not recorded. %1").arg(qt(error.what()));
+                return tr("The answer is not recorded, so save the run. %1").arg(qt(error.what()));
             }
         },
         [this](const QString& problem) {
             if (!problem.isEmpty()) {
-                Q_EMIT remarked(problem);
+                (m_earlier ? *m_earlier : m_shown).recording.clear();
+                Q_EMIT failed(problem);
             }
         });
 }
@@ -232,7 +222,7 @@ void Session::startMeasuring(const Plan& plan, Recording::Start start)
                         tr("This run is not being recorded any more, so save it when it ends. %1").arg(message));
                 });
             });
-            measureAndRecord(plan, *run, recording, job);
+            measureAndRecord(plan, recording, job);
             return job.stop.stop_requested();
         },
         [this, clock = Stopwatch()](bool wasCancelled) {
@@ -240,7 +230,6 @@ void Session::startMeasuring(const Plan& plan, Recording::Start start)
                 setCutShort(m_shown.recording, false);
             }
             setMeasuring(false);
-            recordAnswers();
             const QString cells = qt(counted(m_shown.run->cells.size(), "cell"));
             Q_EMIT recentRunsChanged();
             Q_EMIT remarked(wasCancelled
@@ -251,7 +240,7 @@ void Session::startMeasuring(const Plan& plan, Recording::Start start)
 }
 
 /// Runs on the job's thread, so it reaches the session only through `job.post`.
-void Session::measureAndRecord(const Plan& plan, Run header, Recording& recording, const LatestJob::Context& job)
+void Session::measureAndRecord(const Plan& plan, Recording& recording, const LatestJob::Context& job)
 {
     const auto send = [&](std::function<void(Run&)> change) {
         job.post([this, change = std::move(change)] { receive(change); });
@@ -268,8 +257,8 @@ void Session::measureAndRecord(const Plan& plan, Run header, Recording& recordin
          .deviceObserved =
              [&](const Device& device) {
                  send([device](Run& run) { run.update(device); });
-                 header.update(device);
-                 recording.write([&](RunRecorder& recorder) { recorder.recordHeader(header); });
+
+                 recording.write([&](RunRecorder& recorder) { recorder.record(device); });
              },
          .progressed = [&](const Progress& progress) { job.post([this, progress] { Q_EMIT progressed(progress); }); }},
         job.stop);

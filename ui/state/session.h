@@ -24,16 +24,14 @@ public:
 
     Session();
 
-    /// Looks for devices, and opens `path`. Without one it opens the last run, or else measures the quick suite.
-    void begin(const QString& path);
-    void beginWith(const QStringList& paths);
+    /// Looks for devices, and opens `paths`. Without any it opens the last run, or else measures the quick suite.
+    void begin(const std::vector<std::string>& paths);
     void open(const QString& path);
     /// Shows the runs as one. Their files stay as they are.
     void openTogether(const QStringList& paths);
     void guardOpening(Guard guard) { m_openingGuard = std::move(guard); }
     /// The same, with the present run among them.
     void openBeside(const QStringList& paths);
-    void save(const QString& path);
     /// Calls `then` only once the run is safely written.
     void saveThen(const QString& path, const std::function<void()>& then);
     void measure(const Plan& plan);
@@ -71,13 +69,15 @@ public:
     /// Whether devices, a run or its findings are still on their way, or it is being saved.
     bool isBusy() const
     {
-        return m_discovery.isBusy() || m_opening.isBusy() || m_saving.isBusy() || m_isMeasuring || m_finding.isBusy();
+        return m_discovery.isBusy() || m_opening.isBusy() || m_saving.isBusy() || m_recordingAnswers.isBusy() ||
+               m_isMeasuring || m_finding.isBusy();
     }
     bool canGoBack() const { return m_earlier.has_value(); }
-    /// Whether measuring anew would lose cells or answers that are in no file of the user's.
-    bool hasUnsavedRun() const { return m_earlier.value_or(m_shown).isUnsaved(); }
-    /// Whether quitting or opening another run would lose answers, which only the last run records.
-    bool hasUnrecordedAnswers() const;
+    /// Whether replacing the run would lose cells or answers, because no file holds them.
+    bool hasUnsavedRun() const { return m_shown.isUnsaved() || (m_earlier && m_earlier->isUnsaved()); }
+    /// The window's own file that holds the run on show, if there is one.
+    const QString& recording() const { return m_shown.recording; }
+    void deleteRecording();
 
 Q_SIGNALS:
     void inventoryChanged();
@@ -101,7 +101,7 @@ private:
         std::shared_ptr<const Run> run = std::make_shared<const Run>();
         QString name;
         bool isSaved = false;
-        QString recording; ///< The window's own file that holds all its cells, if there is one.
+        QString recording; ///< The window's own file that holds all of it, if there is one.
         QStringList files;
         bool isUnasked = false;
         std::optional<Finding> topic;
@@ -113,19 +113,18 @@ private:
 
     void measureQuickSuiteIfDue();
     void openLastRun();
-    void openParts(std::vector<RunPart> loaded, const QStringList& paths);
+    void openFiles(std::vector<RunPart> loaded, const std::vector<std::string>& files);
     void show(NamedRun run);
     /// Measures the plan's cells into the run on show.
     void startMeasuring(const Plan& plan, Recording::Start start);
-    void measureAndRecord(const Plan& plan, Run header, Recording& recording, const LatestJob::Context& job);
+    void measureAndRecord(const Plan& plan, Recording& recording, const LatestJob::Context& job);
     void receive(std::function<void(Run&)> change);
     void applyChanges();
     void updateFindings();
-    void recordAnswers();
+    void recordAnswers(const NamedRun& after, const std::shared_ptr<const Run>& before);
     void setMeasuring(bool isMeasuring);
 
     Guard m_openingGuard = [](const auto& step) { step(); };
-    RecordingPlace m_place;
     std::optional<Inventory> m_inventory;
     NamedRun m_shown;
     std::optional<NamedRun> m_earlier;
@@ -138,6 +137,7 @@ private:
     LatestJob m_discovery;
     LatestJob m_opening;
     LatestJob m_saving;
+    LatestJob m_recordingAnswers;
     LatestJob m_finding;
     LatestJob m_measuring;
 };

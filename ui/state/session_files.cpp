@@ -1,6 +1,7 @@
 // How a session opens and saves runs.
 
 #include "core/base/text.h"
+#include "core/history/open_run.h"
 #include "ui/state/session.h"
 #include "ui/support/places.h"
 #include "ui/support/text.h"
@@ -21,35 +22,38 @@ struct Recovered {
     QString problem;
 };
 
-Recovered recover(const QString& path)
+Recovered recover(const QString& path, const std::stop_token& stop)
 {
     try {
-        return QFileInfo::exists(path) ? Recovered{std::make_shared<const Run>(loadRun(path.toStdString()))}
-                                       : Recovered();
+        return path.isEmpty() ? Recovered() : Recovered{std::make_shared<const Run>(openRun(path.toStdString(), stop))};
     } catch (const InputError& error) {
         return {.problem = qt(error.what())};
     }
+}
+
+std::vector<std::string> filesOf(const QStringList& paths)
+{
+    std::vector<std::string> files;
+    std::ranges::transform(paths, std::back_inserter(files), &QString::toStdString);
+    return files;
 }
 
 } // namespace
 
 void Session::openLastRun()
 {
-    // A further window starts on the first one's run, which it only reads.
-    const bool hasOwn = QFileInfo::exists(m_place.lastRun());
-    const QString path = hasOwn ? m_place.lastRun() : lastRunPath();
-    const QString sweep = m_place.closerLook();
-    const bool endedInSweep = wasCutShort(sweep) && QFileInfo(sweep).lastModified() > QFileInfo(path).lastModified();
+    const std::vector<RecordedRun> runs = recordedRuns();
+    const auto newest = std::ranges::find(runs, RecordedRun::Kind::Run, &RecordedRun::kind);
+    const QString path = newest == runs.end() ? QString() : newest->path;
+    const QString sweep = newest != runs.begin() && wasCutShort(runs.front().path) ? runs.front().path : QString();
     m_opening.start(
-        [=](const LatestJob::Context&) {
-            return std::pair(recover(path), endedInSweep ? recover(sweep) : Recovered());
-        },
+        [=](const LatestJob::Context& job) { return std::pair(recover(path, job.stop), recover(sweep, job.stop)); },
         [=, this](const std::pair<Recovered, Recovered>& found) {
             const auto& [last, closer] = found;
             const NamedRun named{.run = last.run,
                                  .name = tr("Last run"),
-                                 .isSaved = !hasOwn,
-                                 .recording = hasOwn ? path : QString(),
+
+                                 .recording = path,
                                  .isUnasked = true};
             if (!closer.run->plan.probes.empty()) {
                 m_earlier = named;
@@ -78,7 +82,7 @@ void Session::open(const QString& path)
 
 void Session::openTogether(const QStringList& paths)
 {
-    m_openingGuard([this, paths] { openParts({}, paths); });
+    m_openingGuard([this, paths] { openFiles({}, filesOf(paths)); });
 }
 
 void Session::openBeside(const QStringList& paths)
@@ -86,12 +90,14 @@ void Session::openBeside(const QStringList& paths)
     if (m_isMeasuring) {
         Q_EMIT failed(tr("Wait for the run to finish, or cancel it."));
     } else {
-        openParts({presentRun()}, paths);
+        openFiles({presentRun()}, filesOf(paths));
     }
 }
 
-void Session::openParts(std::vector<RunPart> loaded, const QStringList& paths)
+void Session::openFiles(std::vector<RunPart> loaded, const std::vector<std::string>& files)
 {
+    QStringList paths;
+    std::ranges::transform(files, std::back_inserter(paths), QString::fromStdString);
     m_isQuickSuiteDue = false;
     Q_EMIT remarked(tr("Opening %1…").arg(paths.join(", ")));
     NamedRun named{.isSaved = true, .files = loaded.empty() ? paths : QStringList()};
@@ -100,21 +106,17 @@ void Session::openParts(std::vector<RunPart> loaded, const QStringList& paths)
         names << qt(part.name);
         named.isSaved = !hasUnsavedRun();
     }
-    std::vector<std::string> files;
     for (const QString& path : paths) {
         names << QFileInfo(path).fileName();
-        files.push_back(path.toStdString());
-        // Later measuring replaces a recording.
-        named.isSaved = named.isSaved && std::ranges::count(recordedRuns(), path, &RecordedRun::path) == 0;
     }
     named.name = names.join(" + ");
-    if (names.size() == 1 && (paths.front() == m_place.lastRun() || paths.front() == m_place.closerLook())) {
+    if (names.size() == 1 && isRecording(paths.front())) {
         named.recording = paths.front();
     }
     m_opening.start(
-        [loaded = std::move(loaded), files](const LatestJob::Context&) {
+        [loaded = std::move(loaded), files](const LatestJob::Context& job) {
             std::vector<RunPart> parts = loaded;
-            std::ranges::move(loadParts(files), std::back_inserter(parts));
+            std::ranges::move(openParts(files, job.stop), std::back_inserter(parts));
             return parts.size() == 1 ? parts.front().run : CombinedRuns(parts).run();
         },
         [this, named, paths](std::shared_ptr<const Run> run) {
@@ -130,9 +132,15 @@ void Session::openParts(std::vector<RunPart> loaded, const QStringList& paths)
         });
 }
 
-void Session::save(const QString& path)
+void Session::deleteRecording()
 {
-    saveThen(path, [] {});
+    if (QFile file(m_shown.recording); !file.remove()) {
+        Q_EMIT failed(tr("Cannot delete %1: %2.").arg(file.fileName(), file.errorString()));
+        return;
+    }
+    setCutShort(std::exchange(m_shown.recording, {}), false);
+    m_shown.isSaved = true; // Its owner has given it up, and is not asked again.
+    Q_EMIT recentRunsChanged();
 }
 
 void Session::saveThen(const QString& path, const std::function<void()>& then)

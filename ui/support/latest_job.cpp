@@ -44,7 +44,7 @@ void LatestJob::run(std::function<Action(const Context&)> work)
         } catch (const Cancelled&) {
             finish = [] {};
         } catch (const std::exception& error) {
-            finish = [this, message = QString::fromUtf8(error.what())] { m_failed(message); };
+            finish = [this, message = QString::fromStdString(messageOf(error))] { m_failed(message); };
         }
         context.post([this, finish = std::move(finish)] {
             m_isBusy = false;

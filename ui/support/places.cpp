@@ -9,11 +9,6 @@ namespace {
 
 constexpr const char* recentRunsKey = "files/recent";
 
-QString dataPath(const QString& name)
-{
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/ulpscope/" + name;
-}
-
 } // namespace
 
 QSettings settings()
@@ -39,7 +34,7 @@ void addRecentRun(const QString& path)
     constexpr qsizetype mostRecent = 10;
     const QFileInfo file(path);
     // Examples and recordings are offered anyway.
-    if (exampleRuns().contains(file) || file.absoluteDir() == QFileInfo(lastRunPath()).absoluteDir()) {
+    if (exampleRuns().contains(file) || file.absoluteDir() == recordingFolder()) {
         return;
     }
     QStringList paths = QStringList{file.absoluteFilePath()} + settings().value(recentRunsKey).toStringList();
@@ -52,14 +47,9 @@ void forgetRecentRuns()
     settings().remove(recentRunsKey);
 }
 
-QString lastRunPath()
+QDir recordingFolder()
 {
-    return dataPath("last.ulprun");
-}
-
-QString closerLookPath()
-{
-    return dataPath("closer-look.ulprun");
+    return {QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/ulpscope"};
 }
 
 } // namespace ulpscope::ui

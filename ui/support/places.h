@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDir>
 #include <QFileInfo>
 #include <QSettings>
 
@@ -15,9 +16,7 @@ QStringList recentRuns();
 void addRecentRun(const QString& path);
 void forgetRecentRuns();
 
-/// Where the window records the run that it measures, and finds it again at the next start.
-QString lastRunPath();
-/// Where it records a sweep or a search of some of that run's cells.
-QString closerLookPath();
+/// Where the window records each run that it measures.
+QDir recordingFolder();
 
 } // namespace ulpscope::ui

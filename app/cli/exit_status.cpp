@@ -1,0 +1,91 @@
+#include "app/cli/exit_status.h"
+
+#include "core/base/text.h"
+#include "core/runner/resumption.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope::cli {
+namespace {
+
+/// A cell, or one device's part of an answer.
+struct Attempt {
+    const Device* device;
+    Status status;
+    bool failsCheck;
+};
+
+std::vector<Attempt> attemptsIn(const Run& run)
+{
+    std::vector<Attempt> attempts;
+    for (const auto& [key, cell] : run.cells) {
+        attempts.push_back(
+            {&run.plan[key.device], cell->status,
+             cell->figures && (cell->figures->verdict == Verdict::Violates || cell->figures->grade == Grade::Broken)});
+    }
+    for (const auto& explanation : run.explanations) {
+        for (const DeviceAnswer& answer : explanation->answers) {
+            attempts.push_back({&(*explanation)[answer.device], answer.status, answer.verdict == Verdict::Violates});
+        }
+    }
+    for (const auto& drift : run.drifts) {
+        for (const DeviceDrift& result : drift->results) {
+            attempts.push_back(
+                {&(*drift)[result.device], result.status,
+                 result.status == Status::Ok && result.trajectory.values.size() < drift->ieee.values.size()});
+        }
+    }
+    for (const auto& advice : run.advice) {
+        for (const DeviceAdvice& result : advice->results) {
+            attempts.push_back(
+                {&(*advice)[result.device], result.status, result.status == Status::Ok && !result.isWithinTolerance});
+        }
+    }
+    return attempts;
+}
+
+std::optional<std::string> whatIsMissing(const Run& run, const std::vector<Attempt>& attempts,
+                                         Expectations expectations)
+{
+    std::vector<const Device*> measured;
+    for (const Attempt& attempt : attempts) {
+        if (attempt.status == Status::Ok) {
+            measured.push_back(attempt.device);
+        } else if (attempt.status != Status::Unsupported && attempt.status != Status::Cancelled) {
+            return fmt::format("{} has a result with the status {}.", attempt.device->label, nameOf(attempt.status));
+        }
+    }
+    if (measured.empty()) {
+        return "No device gave a result.";
+    }
+    if (!expectations.checks) {
+        return std::nullopt;
+    }
+    if (const std::size_t left = cellsLeft(run).size()) {
+        return fmt::format("The run is unfinished: it lacks {}.", counted(left, "cell"));
+    }
+    if (run.plan.expectsDriver && std::ranges::none_of(measured, &Device::takesKernels)) {
+        return "No OpenCL or CUDA device gave a result. To check the C library alone, add --device host.";
+    }
+    for (const Attempt& attempt : attempts) {
+        if (expectations.namesDevices && std::ranges::count(measured, attempt.device->id, &Device::id) == 0) {
+            return fmt::format("{} gave no result.", attempt.device->label);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+ExitStatus exitStatusOf(const Run& run, Expectations expectations)
+{
+    const std::vector<Attempt> attempts = attemptsIn(run);
+    if (const auto missing = whatIsMissing(run, attempts, expectations)) {
+        fmt::print(stderr, "ulpscope-cli: Not everything was measured. {}\n", *missing);
+        return ExitStatus::NotMeasured;
+    }
+    return expectations.checks && std::ranges::any_of(attempts, &Attempt::failsCheck) ? ExitStatus::CheckFailed
+                                                                                      : ExitStatus::Done;
+}
+
+} // namespace ulpscope::cli
