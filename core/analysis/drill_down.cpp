@@ -5,7 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/number/scalar_text.h"
-#include "core/runner/cell_job.h"
+#include "core/measure/summary.h"
 
 #include <fmt/core.h>
 
@@ -59,7 +59,7 @@ public:
             const Trace& trace = *m_traces.emplace_back(&study.traces[index]);
             // Only the samples of one launch can be laid out in vectors again.
             const bool isOneLaunch = study.zoom.empty() && trace.isPicked.empty();
-            m_lanesOf.push_back(isOneLaunch ? lanesIn(trace.inputs(), {&m_probe.formula, trace.key().width}) : nullptr);
+            m_lanesOf.push_back(isOneLaunch ? lanesIn(trace.inputs(), m_probe.formula, trace.key().width) : nullptr);
         }
         m_ranges.insert(study.zoom.begin(), study.zoom.end());
         for (std::size_t input = 0; input < m_probe.formula.inputs.size(); ++input) {
