@@ -6,6 +6,7 @@
 #include "core/driver/discovery.h"
 
 #include <cmath>
+#include <filesystem>
 
 namespace {
 
@@ -201,6 +202,7 @@ ExitStatus runCommandLine(int argc, char** argv)
     addTimeoutFlag(resume, arguments);
     addCheckFlag(resume, arguments);
 
+    refuseEmptyArguments(argc, argv);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -209,12 +211,16 @@ ExitStatus runCommandLine(int argc, char** argv)
         }
         return app.exit(error) == 0 ? ExitStatus::Done : ExitStatus::BadInput;
     }
+    std::error_code ignored;
+    if (std::filesystem::equivalent(arguments.save, arguments.addTo, ignored)) {
+        throw InputError("--save would replace the run that --add-to adds to. Give only one of them.");
+    }
     return actions.at(app.get_subcommands().front())(arguments);
 }
 
 int fail(const std::exception& error, ExitStatus status)
 {
-    std::cerr << "ulpscope-cli: " << error.what() << '\n';
+    std::cerr << "ulpscope-cli: " << messageOf(error) << '\n';
     return static_cast<int>(status);
 }
 
@@ -229,9 +235,9 @@ int main(int argc, char** argv)
         }
         return static_cast<int>(status);
     } catch (const NoSuchDevice& error) {
-        return fail(error, ExitStatus::DeviceTrouble);
+        return fail(error, ExitStatus::NotMeasured);
     } catch (const DeviceFailure& error) {
-        return fail(error, error.status() == Status::Unsupported ? ExitStatus::BadInput : ExitStatus::DeviceTrouble);
+        return fail(error, ExitStatus::NotMeasured);
     } catch (const std::exception& error) {
         return fail(error, ExitStatus::BadInput);
     }

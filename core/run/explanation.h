@@ -161,6 +161,7 @@ struct Explanation {
     std::vector<DeviceAnswer> answers;
     std::string sentence;              ///< What it comes to.
     std::string remedy;                ///< What to change, as measured; empty if nothing tried was better.
+    RulesRevision rules;               ///< What its verdicts were judged by.
     std::vector<OptionSet> optionSets; ///< Those that were asked about, even if no device here takes them.
 
     const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }

@@ -98,8 +98,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormat, order, channelType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SupportedImageFormat, format, isReadable, isWritable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Device, id, label, name, platform, driverVersion, apiVersion,
                                                 languageVersion, api, kind, claims, note, behaviour, imageFormats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, probes, widths, devices, optionSets, effort, screen, searchTime, timeout,
-                                   observesBehaviour)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, probes, widths, devices, optionSets, effort, screen, searchTime,
+                                                timeout, observesBehaviour, expectsDriver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellKey, probe, width, device, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Witness, inputs, results, output, lanes, lane, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OverflowStretch, from, to, behaviour, constant)
@@ -125,7 +125,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAnswer, device, options, status, messag
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sighting, text, isRounding, sentence, origin, narrowerType, options,
                                                 step, lowest, highest, mayBeNan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Explanation, point, result, steps, hazards, observed, devices, answers,
-                                                sentence, remedy, optionSets)
+                                                sentence, remedy, rules, optionSets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trajectory, values, errors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceDrift, device, options, status, message, trajectory, firstDifference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Drift, start, fedInputs, ieee, devices, results, sentence,
