@@ -164,10 +164,11 @@ Zoom zoomAskedFor(const Study& study, const QCommandLineParser& arguments)
     const Probe& probe = study.plan()[study.traces.front().key().probe];
     const std::vector<std::string> ranges = valuesOf(arguments, "range");
     // Planned as a formula of its own, so that only the given ranges are set, and are checked as a run's are.
-    const Request request{.entries = {{.name = probe.name, .formula = probe.formula.text}},
-                          .devices = {hostDevice()},
-                          .types = {probe.formula.type},
-                          .inputs = {ranges}};
+    const Request request{
+        .entries = {{.name = probe.name, .formula = probe.formula.text, .syntax = probe.formula.syntax}},
+        .devices = {hostDevice()},
+        .types = {probe.formula.type},
+        .inputs = {ranges}};
     return planFor(request).probes.front().inputs.ranges;
 }
 

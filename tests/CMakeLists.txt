@@ -36,6 +36,7 @@ foreach(test number/scalar formula/parser reference/reference spec/judge probe/i
     ulpscope_test(${test})
 endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
+ulpscope_test(formula/pasted)
 ulpscope_test(input_files/data_file ulpscope_data)
 
 add_library(ulpscope_fake_cuda MODULE fault_driver/cuda_without_compiler.cpp)

@@ -26,8 +26,10 @@ InputPoint pointOf(const Arguments& arguments)
     }
     const ScalarType type =
         arguments.types.empty() ? ScalarType::Float : *fromName<ScalarType>(arguments.types.front());
-    return InputPoint::parse(parseFormula(arguments.subject, type),
-                             Width(arguments.widths.empty() ? 1 : arguments.widths.front()), arguments.inputs);
+    const Formula formula = parseFormula(arguments.subject, type);
+    const Width width =
+        arguments.widths.empty() ? formula.declaredWidth.value_or(Width(1)) : Width(arguments.widths.front());
+    return InputPoint::parse(formula, width, arguments.inputs);
 }
 
 std::vector<Subject> subjectsFor(const Arguments& arguments)
@@ -83,7 +85,9 @@ Arguments withUsualRanges(Arguments arguments)
 {
     if (arguments.file.path.empty()) {
         for (const CatalogueEntry& entry : formulaEntries(arguments)) {
-            for (const Port& input : parseFormula(entry.formula, ScalarType::Float).inputs) {
+            const ScalarType type =
+                arguments.types.empty() ? impliedType(entry.formula) : *fromName<ScalarType>(arguments.types.front());
+            for (const Port& input : parseFormula(entry.formula, type).inputs) {
                 arguments.ranges.insert(arguments.ranges.begin(),
                                         input.name + (isUnsigned(input.type) ? "=0:8" : "=-8:8"));
             }

@@ -23,6 +23,15 @@ std::optional<ScalarType> typeBehindAlias(std::string_view name)
     return aliases.contains(name) ? aliases.at(name) : laneTypeNamed(name);
 }
 
+/// As `real`, `Dtype` and `scalar_t` do.
+bool soundsLikeType(std::string_view name)
+{
+    const std::string lower = lowerCase(name);
+    const auto mentions = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+    return name == "T" || lower.ends_with("_t") ||
+           std::ranges::any_of(std::array{"real", "float", "double", "half", "scalar", "type"}, mentions);
+}
+
 [[noreturn]] void refuseFunction(const Token& name)
 {
     if (typeBehindAlias(name.text)) {
@@ -217,6 +226,20 @@ std::optional<std::string> ExpressionParser::boundBehind(NodeId node) const
     return m_fromBounds.contains(node) ? std::optional(m_fromBounds.at(node)) : std::nullopt;
 }
 
+void ExpressionParser::noteComparison(NodeId index, NodeId bound)
+{
+    if (m_formula[index].kind != Node::Kind::Input || m_formula[bound].kind != Node::Kind::Input) {
+        return;
+    }
+    const std::string& indexName = m_formula.inputs[m_formula[index].input].name;
+    const std::string& boundName = m_formula.inputs[m_formula[bound].input].name;
+    const bool isIndex =
+        !isFloating(m_formula[index].type) && (m_subscripts.contains(indexName) || threadIndexType(indexName));
+    if (isIndex && !declaredType(boundName)) {
+        m_fromBounds[bound] = boundName;
+    }
+}
+
 void ExpressionParser::forget(const std::string& name)
 {
     m_names.values.erase(name);
@@ -313,6 +336,10 @@ NodeId ExpressionParser::operation(int leastPrecedence)
             refuseConditionalOutput(outputs);
         }
         checkOperands(*symbol, left, right, place);
+        if (isCurrent() && precedenceOf(*symbol) == precedenceOf(Operator::Less)) {
+            noteComparison(left, right);
+            noteComparison(right, left);
+        }
         const bool staysInteger = mayBeInteger(left) && mayBeInteger(right);
         const auto bound = boundBehind(boundBehind(left) ? left : right);
         left = spanning(m_tree.binary(*symbol, left, right), start);
@@ -361,7 +388,8 @@ NodeId ExpressionParser::operand()
     return valueOf(name, m_tokens.spanFrom(start), m_formula.type);
 }
 
-/// `(real) -x` is a cast if real is a type, and a subtraction if it is a variable. Only its other uses can tell.
+/// `(real) -x` is a cast if real is a type, and a subtraction if it is a variable. Its other uses settle that;
+/// without any, its name and the spacing must make a type unlikely.
 void ExpressionParser::refuseUnknownCast() const
 {
     const Token& name = m_tokens.peek();
@@ -375,6 +403,13 @@ void ExpressionParser::refuseUnknownCast() const
         return;
     }
     const std::vector<Token>& all = m_tokens.all();
+    const bool isLetter = name.text.find_first_not_of("0123456789", 1) == std::string_view::npos;
+    const bool isSpaced = mayBeUnary && m_tokens.peek(3).span.begin > after.span.end;
+    const bool followsCast = m_tokens.position() > 2 && all[m_tokens.position() - 2].text == ")" &&
+                             typeBehindAlias(all[m_tokens.position() - 3].text);
+    if ((isLetter || isSpaced || followsCast) && !soundsLikeType(name.text)) {
+        return;
+    }
     for (std::size_t at = 0; at + 1 < all.size(); ++at) {
         if (all[at].text != name.text) {
             continue;
@@ -565,12 +600,16 @@ void ExpressionParser::refuseFloating(NodeId value, std::string_view function) c
                        m_formula[value].span);
 }
 
-/// An input that was given the run's type at an earlier use would have been an integer in the kernel.
+/// An input that was given the run's type would have been an integer in the kernel, which matters to its other uses.
 void ExpressionParser::refuseUndeclaredFloating(NodeId value, std::string_view function) const
 {
     const Node& node = m_formula[value];
-    if (isCurrent() && node.kind == Node::Kind::Input && isFloating(node.type) &&
-        !declaredType(m_formula.inputs[node.input].name)) {
+    if (!isCurrent() || node.kind != Node::Kind::Input || !isFloating(node.type)) {
+        return;
+    }
+    const std::string& name = m_formula.inputs[node.input].name;
+    const std::string lastPart = name.substr(name.find_last_of(".>") + 1);
+    if (!declaredType(name) && std::ranges::count(m_tokens.all(), arrayName(lastPart), &Token::text) != 1) {
         refuseFloating(value, function);
     }
 }

@@ -81,6 +81,7 @@ private:
     void refuseConditionalOutput(std::size_t outputsBefore) const;
     [[noreturn]] void refuseFloating(NodeId value, std::string_view function) const;
     void refuseUndeclaredFloating(NodeId value, std::string_view function) const;
+    void noteComparison(NodeId index, NodeId bound);
     /// The undeclared bound that is all that makes the node floating, if there is one.
     std::optional<std::string> boundBehind(NodeId node) const;
     bool mayBeInteger(NodeId node) const { return !isFloating(m_formula[node].type) || boundBehind(node); }

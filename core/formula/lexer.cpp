@@ -159,6 +159,10 @@ Scalar literalValue(const Token& token)
     const std::string text = lowerCase(token.text);
     const bool isReal = text.find_first_of(text.starts_with("0x") ? "p" : ".ef") != std::string::npos;
     const std::optional<Scalar> value = isReal ? floatingLiteral(text) : integerLiteral(text);
+    if (!value && isReal && text.ends_with('l')) {
+        throw FormulaError(fmt::format("the long double literal {} is not supported. Remove its suffix.", token.text),
+                           token.span);
+    }
     if (!value) {
         // As in 2x.
         const std::size_t name = token.text.find_first_not_of("0123456789.");

@@ -115,6 +115,11 @@ private:
         return isUsed;
     }
 
+    std::string spellingOf(const std::string& place) const
+    {
+        return m_storedInMemory.contains(place) ? m_storedInMemory.at(place) : place;
+    }
+
     /// A text that ends in a bare expression has said which value it wants. A plain name that is an input or a
     /// subscript is a variable, not a result.
     void refuseLostStores(const std::vector<bool>& isUsed) const
@@ -127,11 +132,11 @@ private:
                 !m_storedInMemory.contains(name) && (m_expressions.inputFor(name) || m_subscripts.contains(name));
             const auto lost = std::ranges::find_if(stores, [&](NodeId store) { return !isUsed[store.value]; });
             if (!isVariable && lost != stores.end() && name != m_lastTarget) {
-                const std::string spelling = m_storedInMemory.contains(name) ? m_storedInMemory.at(name) : name;
                 throw FormulaError(
                     fmt::format("a formula has one result, so the store to {} would be lost beside {}. "
                                 "Remove one of them, or end with the value to measure.",
-                                spelling, m_lastTarget.empty() ? "the last value" : "the store to " + m_lastTarget),
+                                spellingOf(name),
+                                m_lastTarget.empty() ? "the last value" : "the store to " + spellingOf(m_lastTarget)),
                     m_formula[*lost].span);
             }
         }

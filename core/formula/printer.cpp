@@ -115,8 +115,8 @@ private:
         const std::string typed(textAt(m_formula, node.span));
         const std::vector<Token> tokens = tokenize(typed);
         if (tokens.size() == 2) {
-            const Scalar value = tokens[0].kind == Token::Kind::Number ? literalValue(tokens[0])
-                                                                       : findConstant(typed).value_or(Scalar());
+            const std::optional<Scalar> value =
+                tokens[0].kind == Token::Kind::Number ? literalValue(tokens[0]) : findConstant(typed);
             // An integer would take its type from where it stands, which may be beside another integer.
             if (value == node.literal) {
                 return {typed};

@@ -108,7 +108,8 @@ std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view na
 
 Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices)
 {
-    Probe probe{entry.name, entry.suite, entry.group, parseFormula(entry.formula, entry.onlyType.value_or(type))};
+    Probe probe{entry.name, entry.suite, entry.group,
+                parseFormula(entry.formula, entry.onlyType.value_or(type), entry.syntax)};
     const ImageAccess* image = probe.formula.image = entry.suite == "images" ? findImageAccess(entry.name) : nullptr;
     if (probe.formula.inputs.empty()) {
         throw InputError("The formula has no input to vary. Any free name, such as x, is one.");

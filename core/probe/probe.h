@@ -19,6 +19,7 @@ struct CatalogueEntry {
     std::string group;
     std::string formula;
     std::optional<ScalarType> onlyType; ///< For one whose formula names its own types.
+    Syntax syntax = Syntax::Current;    ///< An earlier one is only for the formula of a saved run.
 };
 
 /// A suite's probes, and what it runs unless told otherwise.

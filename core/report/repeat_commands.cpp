@@ -69,7 +69,8 @@ std::string rangeFlag(const std::string& input, const Range& range)
 /// A probe as it would be if nothing were said of its inputs.
 Probe usualFormOf(const Probe& probe, const std::string& suite)
 {
-    return makeProbe({probe.name, suite, probe.group, probe.formula.text}, probe.formula.type);
+    return makeProbe({probe.name, suite, probe.group, probe.formula.text, std::nullopt, probe.formula.syntax},
+                     probe.formula.type);
 }
 
 /// Its suite; or nothing if it must be asked for as a formula, since no flag takes a suite's range away.

@@ -213,7 +213,8 @@ DeviceId idAtHome(const DeviceId& id)
 
 std::string identityOf(const Probe& probe)
 {
-    return fmt::format("{}\n{}\n{}", nameOf(probe.formula.type), probe.name, probe.formula.text);
+    return fmt::format("{}\n{}\n{}\n{}", nameOf(probe.formula.type), probe.name, probe.formula.text,
+                       static_cast<int>(probe.formula.syntax));
 }
 
 bool haveSameInputs(const Probe& first, const Probe& second)

@@ -38,9 +38,9 @@ Inspector::Remembered Inspector::referenceFor(const Probe& probe, const Cell& ce
 {
     constexpr std::size_t mostRemembered = 6;
     const Formula& formula = probe.formula;
-    const ReferenceKey key{formula.text, formula.image,
-                           formula.type, formula.crossesLanes() ? cell.key.width : Width(1),
-                           probe.inputs, cell.extraInputs};
+    const ReferenceKey key{
+        formula.text, formula.syntax,  formula.image, formula.type, formula.crossesLanes() ? cell.key.width : Width(1),
+        probe.inputs, cell.extraInputs};
     const std::scoped_lock lock(m_mutex);
     if (const auto known = std::ranges::find(m_recent, key, &Remembered::key); known != m_recent.end()) {
         m_recent.splice(m_recent.begin(), m_recent, known);

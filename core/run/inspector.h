@@ -28,6 +28,7 @@ public:
 private:
     struct ReferenceKey {
         std::string formula;
+        Syntax syntax;
         const ImageAccess* image; ///< An image probe has other inputs than its formula alone.
         ScalarType type;
         Width lanes;

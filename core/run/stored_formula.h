@@ -37,8 +37,7 @@ inline Formula upgradedIfUnchanged(Formula stored)
     }
     try {
         Formula current = parseFormula(stored.text, stored.type);
-        if (current.nodes == stored.nodes && current.inputs == stored.inputs && current.outputs == stored.outputs &&
-            !current.declaredWidth) {
+        if (current.nodes == stored.nodes && current.inputs == stored.inputs && current.outputs == stored.outputs) {
             return current;
         }
     } catch (const FormulaError&) { // NOLINT(bugprone-empty-catch): the stored syntax stands.

@@ -95,6 +95,12 @@ Plan planFor(const Request& request)
             }
         }
     }
+    if (const auto declared = plan.probes.front().formula.declaredWidth; declared && request.widths.empty()) {
+        plan.widths = {*declared};
+    }
+    for (const Probe& probe : plan.probes) {
+        std::ranges::for_each(plan.widths, [&](Width width) { probe.formula.checkWidth(width); });
+    }
     checkRangeNames(plan, request.inputs);
     if (plan.effort == Effort::Exhaustive) {
         makeExhaustive(plan);

@@ -76,7 +76,7 @@ private slots:
                                      << "float in, float gain" << "float result";
         QTest::newRow("aliases") << "unsigned int n; unsigned m; (unsigned char)(n + m)" << "uint n, uint m"
                                  << "uchar result";
-        QTest::newRow("alias as a name") << "size_t * (bool) - float4" << "float size_t, float bool, float float4"
+        QTest::newRow("alias as a name") << "size_t * bool - float4" << "float size_t, float bool, float float4"
                                          << "float result";
         QTest::newRow("load") << "vload_half(2 * i + 1, p) * y" << "half p, float y" << "float result";
         QTest::newRow("store") << "vstore_half_rtz(x * 2, i, out);" << "float x" << "half result";
@@ -102,12 +102,13 @@ private slots:
         QTest::newRow("too few") << "pow(x)" << 6 << "pow(x, y)";
         QTest::newRow("empty") << " " << 2 << "must end in an expression";
         QTest::newRow("number") << "x + 1.2.3" << 5 << "not a number";
-        QTest::newRow("directive") << "#include <x>" << 1 << "no meaning";
+        QTest::newRow("directive") << "#include <x>" << 1 << "directive #include";
+        QTest::newRow("character") << "x @ y" << 3 << "no meaning";
         QTest::newRow("loop") << "for (;;) x" << 1 << "straight-line";
         QTest::newRow("modulo") << "x % 2" << 1 << "fmod";
         QTest::newRow("internal") << "sum(x)" << 1 << "no function 'sum'";
         QTest::newRow("moved index") << "p = v[k]; k += 1; v[k] - p" << 19 << "index of v[k] has changed";
-        QTest::newRow("stepping") << "v[i++] - v[i++]" << 10 << "has changed";
+        QTest::newRow("stepping") << "v[i++] - v[i++]" << 4 << "operator ++";
         QTest::newRow("stars") << "x**y" << 3 << "pow(x, y)";
         QTest::newRow("minus sign") << QString::fromUtf8("x \u2212 1") << 3 << "Did you mean '-'?";
         QTest::newRow("product") << "2x" << 1 << "Did you mean '2 * x'?";
@@ -117,7 +118,7 @@ private slots:
         QTest::newRow("store's value") << "vstore_half(x, i, p) + 1" << 1 << "last statement";
         QTest::newRow("after return") << "return x; x * 2" << 11 << "nothing can follow";
         QTest::newRow("no return") << "if (x > 0) return 1.0f;" << 24 << "nothing is returned";
-        QTest::newRow("bare return") << "if (x[i] > 0) return; y[i] = x[i];" << 15 << "only guard an index";
+        QTest::newRow("bare return") << "if (x[i] > 0) return; y[i] = x[i];" << 15 << "return without a value";
         QTest::newRow("open block") << "if (x) { y = 1;" << 16 << "'}'";
         QTest::newRow("deep blocks") << QString(201, '{') + "x" + QString(201, '}') << 202 << "200 levels";
         QTest::newRow("deep") << QString(201, '(') + "x" + QString(201, ')') << 202 << "200 levels";
