@@ -27,8 +27,10 @@ InputPoint pointOf(const Arguments& arguments)
     }
     const ScalarType type =
         arguments.types.empty() ? impliedType(arguments.subject) : *fromName<ScalarType>(arguments.types.front());
-    return InputPoint::parse(parseFormula(arguments.subject, type),
-                             Width(arguments.widths.empty() ? 1 : arguments.widths.front()), arguments.inputs);
+    const Formula formula = parseFormula(arguments.subject, type);
+    const Width width =
+        arguments.widths.empty() ? formula.declaredWidth.value_or(Width(1)) : Width(arguments.widths.front());
+    return InputPoint::parse(formula, width, arguments.inputs);
 }
 
 std::vector<Subject> subjectsFor(const Arguments& arguments)
