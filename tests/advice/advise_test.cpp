@@ -1,6 +1,7 @@
 #include "core/advice/advise.h"
 #include "core/advice/option_search.h"
 #include "core/base/text.h"
+#include "core/report/build_lines.h"
 #include "core/report/findings.h"
 #include "core/run/run_file.h"
 #include "tests/support/drivers.h"
@@ -14,11 +15,21 @@ using namespace ulpscope::testing;
 namespace {
 
 DeviceAdvice adviceOn(const std::string& formula, const std::string& range, const Device& device,
-                      const std::string& options, Tolerance tolerance = {})
+                      const std::string& options, std::optional<Tolerance> tolerance = {})
 {
     const Plan plan =
         sweepPlan(formula, device, {.optionSets = {OptionSet::parse(options)}, .inputs = {{range}, 2000}});
     return advise({plan, tolerance}).advice.at(0)->results.at(0);
+}
+
+/// What is offered for copying, if that set is recommended on that device for the quick suite.
+std::string linesFor(const Device& device, const std::string& options)
+{
+    const DeviceAdvice result{.device = device.id, .recommended = TriedOptions{OptionSet::parse(options)}};
+    std::vector<std::string> texts;
+    std::ranges::transform(buildLines({.devices = {device}, .suite = "quick"}, result), std::back_inserter(texts),
+                           &BuildLine::text);
+    return join(texts, " | ");
 }
 
 } // namespace
@@ -37,13 +48,14 @@ private slots:
         QCOMPARE(join(advice.culprits, " "), "-cl-denorms-are-zero");
         const TriedOptions best = advice.recommended.value();
         QVERIFY(best.error.value() <= 1e-4 && best.relativeTime.value() > 0);
-        QVERIFY(!best.options.enables("-cl-denorms-are-zero") || best.options.enables("-cl-unsafe-math-optimizations"));
+        QCOMPARE(best.options.text(), "-cl-mad-enable -cl-no-signed-zeros");
     }
 
     void findsOptionsThatDoItOnlyTogether()
     {
         const Environment fault = plant("= sqrt(", "=\n#if defined(A) && defined(C)\n2 *\n#endif\nsqrt(");
-        const DeviceAdvice advice = adviceOn("sqrt(x)", "1:8", faultyDevice(), "-D A -DB -DC", {Metric::Ulp, 3});
+        const DeviceAdvice advice =
+            adviceOn("sqrt(x)", "1:8", faultyDevice(), "-D A -DB -DC", Tolerance{Metric::Ulp, 3});
         QCOMPARE(join(advice.culprits, ", "), "-D A, -DC");
     }
 
@@ -72,6 +84,45 @@ private slots:
         QVERIFY(remedy->error.value() < 4e-7 && remedy->relativeTime);
     }
 
+    void recommendsNoRemedyThatBreaksTheTolerance()
+    {
+        const DeviceAdvice advice =
+            adviceOn("exp(x) - 1.0f", "1e-7:1e-4", m_pocl, "none", Tolerance{Metric::Scaled, 1e-9});
+        QVERIFY(std::ranges::any_of(advice.remedies, &TriedRemedy::isBetter));
+        QVERIFY(std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended));
+    }
+
+    void changesNothingThatKeepsTheTolerance()
+    {
+        const DeviceAdvice advice = adviceOn("exp(x) * x + sqrt(x)", "1:8", m_pocl, "-cl-opt-disable");
+        QCOMPARE(advice.recommended.value().options.text(), "-cl-opt-disable");
+        QVERIFY(!advice.remedies.empty() && std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended));
+    }
+
+    void prefersTheAskedLibertiesThatSamplesCanVouchFor()
+    {
+        const auto preferred = [](const std::string& asked, const std::string& keeping) {
+            std::vector<OptionSet> sets;
+            std::ranges::transform(split(keeping, ','), std::back_inserter(sets), OptionSet::parse);
+            return preferredSet(OptionSet::parse(asked), sets).label();
+        };
+        QCOMPARE(preferred("legacy", "none,mad,flush,finite,unsafe,safe"), "safe");
+        QCOMPARE(preferred("legacy", "none,safe,legacy"), "legacy");
+        QCOMPARE(preferred("flush", "safe,mad,none"), "none");
+    }
+
+    void theDefaultToleranceSuitsTheType()
+    {
+        const auto adviceIn = [&](const std::vector<ScalarType>& types) {
+            return *advise({sweepPlan("sqrt(x)", hostDevice(), {.types = types, .inputs = {{"1:8"}, 500}})})
+                        .advice.at(0);
+        };
+        QCOMPARE(adviceIn({ScalarType::Float}).tolerance.limit, 1e-4);
+        QCOMPARE(adviceIn({ScalarType::Double}).tolerance.limit, 1e-9);
+        QCOMPARE(adviceIn({ScalarType::Half}).tolerance.limit, 1e-2);
+        VERIFY_CONTAINS(refusalOf([&] { adviceIn({ScalarType::Float, ScalarType::Double}); }), "give a tolerance");
+    }
+
     void matchFindsTheOptionsThatGiveAnotherDevicesBits()
     {
         if (!m_pocl.claims.types.at(ScalarType::Float).has(FpFeature::Fma)) {
@@ -93,14 +144,22 @@ private slots:
         VERIFY_CONTAINS(closest.sentence, "still differ");
     }
 
-    void anselCountsOpenClGpus()
+    void saysWhatToBuildWithInTheDevicesOwnTerms()
     {
-        const std::vector<Device> all{
-            {.id = DeviceId("a"), .kind = DeviceKind::Gpu},
-            {.id = DeviceId("b"), .api = Api::Cuda, .kind = DeviceKind::Gpu},
-            {.id = DeviceId("c"), .name = "Intel(R) UHD Graphics 630", .kind = DeviceKind::Gpu}};
-        QCOMPARE(anselSetting(all[2], all, OptionSet::parse("safe")),
-                 "cldevice_v4/1/intelruhdgraphics630/building=-cl-mad-enable -cl-no-signed-zeros");
+        const Device cuda{.api = Api::Cuda, .kind = DeviceKind::Gpu};
+        QCOMPARE(linesFor({}, "fp-contract-off"), "#pragma OPENCL FP_CONTRACT OFF");
+        QCOMPARE(linesFor({}, "fp-contract-off -cl-denorms-are-zero"),
+                 "-cl-denorms-are-zero | #pragma OPENCL FP_CONTRACT OFF");
+        QCOMPARE(linesFor(cuda, "fp-contract-off -cl-denorms-are-zero"), "--fmad=false --ftz=true");
+    }
+
+    void anselsLineIsOnlyForOpenClGpus()
+    {
+        const Device gpu{.name = "Intel(R) UHD Graphics 630", .kind = DeviceKind::Gpu};
+        QCOMPARE(linesFor(gpu, "mad"), "-cl-mad-enable | cldevice_v4/*/intelruhdgraphics630/building=-cl-mad-enable | "
+                                       "~/.cache/ansel/cached_kernels_for_*");
+        QCOMPARE(linesFor(gpu, "fp-contract-off"), "#pragma OPENCL FP_CONTRACT OFF");
+        QCOMPARE(linesFor({.kind = DeviceKind::Cpu}, "mad"), "-cl-mad-enable");
     }
 
     void theShippedExamplesTellTheirStories_data()

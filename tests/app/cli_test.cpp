@@ -214,6 +214,24 @@ private slots:
         QVERIFY(result["single_bits"].isNull());
     }
 
+    void answersUseWhatWasAskedAndWhatTheTextImplies()
+    {
+        const auto answer = [&](const QStringList& arguments) {
+            return QJsonDocument::fromJson(cli(arguments + QStringList{"--device", "host", "--json"}).output);
+        };
+        QCOMPARE(answer({"eval", "pow(x, 3.0f)", "--input", "x=-2", "--observed", "nan",
+                         "--options=--use_fast_math"})["observed_origin"],
+                 "fast-pow");
+        QCOMPARE(answer({"eval", "double a, b; a / b", "--input", "a=7", "--input", "b=10"})["type"], "double");
+        const QJsonDocument drift = answer(
+            {"drift", "a + b", "--input", "a=1", "--input", "b=1", "--feed", "a", "--feed", "b", "--repeat", "2"});
+        QCOMPARE(drift["ieee"].toArray(), (QJsonArray{"0x40000000", "0x40800000"}));
+        const QJsonDocument advice =
+            answer({"advise", "x + acos(y) * acosh(z)", "--range", "x=100:200", "--samples", "99"});
+        QCOMPARE(advice["results"][0]["within_tolerance"], true);
+        QVERIFY(advice["results"][0]["error"].toDouble() > 0);
+    }
+
     void answersAreSavedAndShownAgain()
     {
         const QTemporaryDir folder;

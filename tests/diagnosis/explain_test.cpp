@@ -3,10 +3,12 @@
 #include "core/diagnosis/feed_back.h"
 #include "core/diagnosis/repro.h"
 #include "core/diagnosis/variants.h"
+#include "core/diagnosis/wording.h"
 #include "core/formula/parser.h"
 #include "core/number/scalar_text.h"
 #include "core/reference/exact.h"
 #include "core/reference/ieee.h"
+#include "core/run/run_file.h"
 #include "tests/support/drivers.h"
 #include "tests/support/random_formula.h"
 #include "tests/support/samples.h"
@@ -177,6 +179,11 @@ private slots:
         const DeviceAnswer answer = explained("sqrt(x)", "x=4", faultyDevice()).answers.at(0);
         QCOMPARE(bitsOf(answer.results), "0x40000000");
         QCOMPARE(bitsOf(answer.singleResults.value()), "0x40e00000");
+        QCOMPARE(launchSizesInWords(answer), "A launch of many work-items gives 2, but a launch of only one gives 7.");
+
+        const Environment other = plant("= sqrt(", "= get_global_size(0) == 1 ? 7.0f : 2 * sqrt(");
+        VERIFY_CONTAINS(explained("sqrt(x)", "x=4", faultyDevice()).answers.at(0).evidence,
+                        "many work-items, sqrt(x) gives 4");
     }
 
     void explainsRecordedBitsByModelsAlone()
@@ -249,6 +256,23 @@ private slots:
         VERIFY_CONTAINS(explanation.sentence, "no driver is at fault");
     }
 
+    void aRemedyThatIsRightByLuckIsNoBetter()
+    {
+        const Explanation explanation = explained("int id = (v - (int)v) * n;", "v=5.2 n=10", m_pocl);
+        std::map<std::string, TriedRemedy> remedies;
+        for (const TriedRemedy& remedy : explanation.answers.at(0).remedies) {
+            remedies[remedy.title] = remedy;
+        }
+        const TriedRemedy& up = remedies.at("Round up");
+        QCOMPARE(up.results.at(0).value(), 2);
+        QVERIFY(!up.isBetter);
+        QCOMPARE(up.worseAt.value().inputs.at(0).lanes.at(0), Scalar::rounded(ScalarType::Float, 5.3F));
+        QCOMPARE(up.worseAt->results.at(0).value(), 4);
+        QCOMPARE(up.worseAt->resultsAsWritten.at(0).value(), 3);
+        QVERIFY(remedies.at("Round to nearest").isRecommended);
+        QCOMPARE(remedies.at("Round to nearest").formula, "int id = (int)rint((v - (int)v) * n);");
+    }
+
     void recommendsOnlyWhatMeasuresBetter()
     {
         VERIFY_CONTAINS(explained("exp(x) - 1.0f", "x=1e-6", m_pocl).remedy, "Use expm1: expm1(x)");
@@ -271,6 +295,9 @@ private slots:
                                     << "y / (2.0f * sin((x + y) / 2.0f) * sin((x + y) / 2.0f))";
         QTest::newRow("native") << "native_divide(x + y, y) * y" << "(x + y) / y * y";
         QTest::newRow("integers") << "int n, m; x * n / m" << "int m; int n; x * ((float)n / (float)m)";
+        QTest::newRow("stored") << "out[i] = exp(x) - 1.0f;" << "out[i] = expm1(x);";
+        QTest::newRow("declared") << "uchar c = x * 255.0f;" << "uchar c = convert_uchar_sat(x * 255.0f);";
+        QTest::newRow("updated") << "y += exp(x) - 1.0f;" << "y + expm1(x)";
         QTest::newRow("saturate") << "(uchar)(x * 255.0f)" << "convert_uchar_sat(x * 255.0f)";
     }
 
@@ -317,6 +344,84 @@ private slots:
         VERIFY_CONTAINS(refusalOf([&] { isRounding("x", "x=1", "one"); }), "not a number");
     }
 
+    void findsWhereANumberCameFrom_data()
+    {
+        QTest::addColumn<QString>("formula");
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<QString>("inputs");
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<QString>("observed");
+        QTest::addColumn<QString>("origin");
+        QTest::addColumn<bool>("isRounding");
+        const auto row = [](const char* name, const char* formula, const char* type, const char* inputs,
+                            const char* options, const char* observed, const char* origin, bool isRounding) {
+            QTest::newRow(name) << formula << type << inputs << options << observed << origin << isRounding;
+        };
+        row("float for double", "a / b", "double", "a=7 b=10", "", "0.699999988", "narrower-type", true);
+        row("one float step", "sqrt(x) + y", "double", "x=2 y=1e6", "", "1000001.4142135382", "narrower-type", true);
+        row("half for float", "a / b", "float", "a=1 b=3", "", "0.333252", "narrower-type", true);
+        row("no half in a zero", "a * b", "float", "a=1e-5 b=1e-5", "", "0", "unknown", false);
+        row("truncated", "a * b", "float", "a=2.7182 b=3", "", "8.15459919", "toward-zero", true);
+        row("relaxed", "sin(x)", "float", "x=100000", "-cl-fast-relaxed-math", "0.0359", "options", true);
+        row("CUDA's sine", "sin(x)", "float", "x=100000", "--use_fast_math", "0.0359", "options", true);
+        row("not relaxed", "sin(x)", "float", "x=100000", "-cl-mad-enable", "0.0359", "unknown", false);
+        row("beyond relaxed", "sin(x)", "float", "x=1", "-cl-fast-relaxed-math", "0.5", "unknown", false);
+        row("fast pow", "pow(x, 3.0f)", "float", "x=-2", "--use_fast_math", "nan", "fast-pow", true);
+        row("fast pow within", "1 + pow(x, 2.0f)", "float", "x=-2", "--use_fast_math", "nan", "fast-pow", true);
+        row("plain pow", "pow(x, 3.0f)", "float", "x=-2", "", "nan", "unknown", false);
+        row("double pow", "pow(x, 3.0)", "double", "x=-2", "--use_fast_math", "nan", "unknown", false);
+        row("wrong infinity", "pow(x, 3.0)", "double", "x=1e200", "", "-inf", "unknown", false);
+    }
+
+    void findsWhereANumberCameFrom()
+    {
+        QFETCH(QString, formula);
+        QFETCH(QString, type);
+        QFETCH(QString, inputs);
+        QFETCH(QString, options);
+        QFETCH(QString, observed);
+        QFETCH(QString, origin);
+        QFETCH(bool, isRounding);
+        const std::vector sets{OptionSet::parse(options.toStdString())};
+        const Explanation explanation = explain({.point = pointOf(formula.toStdString(), inputs.toStdString(), 1,
+                                                                  fromName<ScalarType>(type.toStdString()).value()),
+                                                 .subjects = subjectsOf({hostDevice()}, sets),
+                                                 .observed = observed.toStdString(),
+                                                 .triesRemedies = false,
+                                                 .optionSets = sets});
+        QCOMPARE(std::string(nameOf(explanation.observed.value().origin.value())), origin.toStdString());
+        QCOMPARE(explanation.observed->isRounding, isRounding);
+    }
+
+    void clearsOnlyDriversThatRan()
+    {
+        const auto clears = [](const Device& device, const std::string& observed) {
+            return explain({pointOf("x * y", "x=2 y=3"), subjectsOf({device}, {}), observed})
+                       .sentence.find("no driver is at fault") != std::string::npos;
+        };
+        QVERIFY(clears(m_pocl, ""));
+        QVERIFY(!clears(m_pocl, "7"));
+        QVERIFY(!clears(hostDevice(), ""));
+    }
+
+    void anImportedValueIsNoEvidenceForItself()
+    {
+        const Device column{.id = DeviceId("recorded/gpu"), .api = Api::Recorded};
+        const Scalar value = Scalar::rounded(ScalarType::Float, std::exp(1.0F)).neighbour(50'170);
+        const Explanation explanation =
+            explain({pointOf("exp(x)", "x=1"), {{column, {}, Row{value}}}, decimalText(value)});
+        QVERIFY(explanation.observed.value().origin == Origin::Unknown && !explanation.observed->isRounding);
+        QVERIFY(explanation.answers.at(0).cause == Cause::Unexplained);
+    }
+
+    void aDeviceThatIsWrongForNoKnownReasonIsNoEvidence()
+    {
+        const Environment fault = plant("* exp(", "* 2.0f * exp(");
+        const Explanation explanation =
+            explain({pointOf("2.0f * exp(x) + y", "x=0 y=0.5"), subjectsOf({faultyDevice()}, {}), "4.5"});
+        QVERIFY(explanation.observed.value().origin == Origin::SuspectDevice && !explanation.observed->isRounding);
+    }
+
     /// The bulk evaluator, which shares only MPFR's functions with the stepper, is the witness.
     void steppingGivesIeeeAndStaysInTheAllowedRange()
     {
@@ -334,7 +439,9 @@ private slots:
 
     void driftFollowsAPlainLoop()
     {
-        const Drift drift = feedBack({pointOf("1.0f - r * x * x", "x=0.3 r=1.9"), "x", 300,
+        const Drift drift = feedBack({pointOf("1.0f - r * x * x", "x=0.3 r=1.9"),
+                                      {"x"},
+                                      300,
                                       subjectsOf({m_pocl}, {OptionSet(), OptionSet::parse("fp-contract-off")})});
         float strict = 0.3F;
         float fused = strict;
@@ -351,7 +458,42 @@ private slots:
         }
         QVERIFY(!drift.results[1].firstDifference);
         QVERIFY(drift.ieee.errors.front().value() < Ulps(2) && drift.ieee.errors.back().value() > Ulps(1000));
-        VERIFY_CONTAINS(refusalOf([] { feedBack({pointOf("(int)x", "x=1"), "x", 3}); }), "Cast the result");
+        VERIFY_CONTAINS(refusalOf([] { feedBack({pointOf("(int)x", "x=1"), {"x"}, 3}); }), "Cast the result");
+    }
+
+    void driftCarriesEveryAssignedInput()
+    {
+        const InputPoint kahan = pointOf("float y=v-c; float t=sum+y; c=(t-sum)-y; sum=t;", "v=0.1 c=0 sum=0");
+        const Drift drift = feedBack({kahan, {"sum"}, 10'000, subjectsOf({m_pocl, hostDevice()}, {})});
+        QCOMPARE(drift.ieee.values.back().value(), 1000);
+        QVERIFY(drift.ieee.errors.back().value() < Ulps(0.5));
+        for (const DeviceDrift& result : drift.results) {
+            QVERIFY(result.trajectory.values == drift.ieee.values);
+        }
+        QVERIFY(drift.carriedInputs == std::vector{kahan.formula.inputNamed("c").value()});
+
+        const Drift both = feedBack({kahan, {"c", "sum"}, 10'000});
+        QCOMPARE(both.followedInput().name, "sum");
+        QCOMPARE(both.ieee.values.back().value(), 1000);
+    }
+
+    void driftFollowsTheFedInput()
+    {
+        const auto lastOf = [&](const std::string& formula, const std::string& inputs, const std::string& fed) {
+            const Drift drift = feedBack({pointOf(formula, inputs), words(fed), 10, subjectsOf({m_pocl}, {})});
+            return drift.results.at(0).trajectory.values == drift.ieee.values ? drift.ieee.values.back().value() : -1;
+        };
+        const std::string fibonacci = "float t = a + b; a = b; b = t;";
+        QCOMPARE(lastOf(fibonacci, "a=0 b=1", "a"), 55);
+        QCOMPARE(lastOf(fibonacci, "a=0 b=1", "b"), 89);
+        QCOMPARE(lastOf("a + b", "a=1 b=1", "a b"), 1024);
+        QCOMPARE(lastOf("x = x * 2.0f; x + 1.0f", "x=0", "x"), 1023);
+    }
+
+    void aDriftOfFormat2Opens()
+    {
+        const Run run = loadRun(ULPSCOPE_SOURCE_DIR "/tests/data/format-2-rows.ulprun");
+        QCOMPARE(run.drifts.at(0)->followedInput().name, "x");
     }
 
     void aReproShowsPoclsVectorSine()

@@ -268,7 +268,7 @@ private Q_SLOTS:
             << "Explain"
             << QStringList{"5.2 is not a float", "no driver is at fault", "Round down", "Round up", "Round to nearest"};
         QTest::newRow("gelu-legacy-options.ulprun")
-            << "Advise" << QStringList{"The culprit: -cl-fast-relaxed-math", "Build with", "cldevice_v4/"};
+            << "Advise" << QStringList{"The culprit: -cl-fast-relaxed-math", "Build with"};
     }
 
     void anExampleOpensOnItsStory()

@@ -201,6 +201,7 @@ private Q_SLOTS:
         press("explainRow");
         VERIFY_SAYS(m_driver->document("explainDocument"), "<b>gpu</b>");
         VERIFY_SAYS(m_driver->document("explainDocument"), "12.5");
+        QVERIFY(m_driver->run().explanations.at(0)->observed.value().origin == Origin::Unknown);
     }
 
     void namesABadCellOfAFile()
@@ -274,8 +275,29 @@ private Q_SLOTS:
         QVERIFY(match.differing == 0U);
         if (!match.options.flags().empty()) { // A processor without FMA needs none.
             m_driver->follow("adviseDocument", "Copy");
-            QCOMPARE(QGuiApplication::clipboard()->text(), ui::qt(match.options.text()));
+            QCOMPARE(QGuiApplication::clipboard()->text(), "#pragma OPENCL FP_CONTRACT OFF");
         }
+    }
+
+    void aDriftCarriesWhatTheTextAssigns()
+    {
+        m_driver->write("formulaText", "float y=v-c; float t=sum+y; c=(t-sum)-y; sum=t;");
+        press("driftFormula");
+        fill("drift v", "0.1");
+        fill("drift c", "0");
+        fill("drift sum", "0");
+        m_driver->pick("fedInput", "sum");
+        press("drift");
+        QCOMPARE(m_driver->run().drifts.at(0)->ieee.values.at(99).value(), 10); // A plain sum gives 10.000002.
+    }
+
+    void pastedDoublesChooseTheTypeUntilAPersonDoes()
+    {
+        m_driver->write("formulaText", "double a, b; a / b");
+        QCOMPARE(m_driver->find<QComboBox>("formulaType").currentText(), "double");
+        m_driver->pick("formulaType", "half");
+        m_driver->write("formulaText", "a / b");
+        QCOMPARE(m_driver->find<QComboBox>("formulaType").currentText(), "half");
     }
 
     void chartsExportsAndCancelsADrift()

@@ -61,9 +61,18 @@ FormulaField::FormulaField(const Session& session, const QString& name, int line
     layout->addWidget(m_edit);
     layout->addLayout(below);
 
-    connect(m_edit, &CodeEdit::textChanged, this, &FormulaField::parse);
+    connect(m_edit, &CodeEdit::textChanged, this, [this] {
+        if (!m_isTypeChosen) {
+            const QSignalBlocker quiet(m_type);
+            m_type->setCurrentText(qt(nameOf(impliedType(text()))));
+        }
+        parse();
+    });
     connect(m_edit, &CodeEdit::submitted, this, &FormulaField::submitted);
-    connect(m_type, &QComboBox::currentIndexChanged, this, &FormulaField::parse);
+    connect(m_type, &QComboBox::currentIndexChanged, this, [this] {
+        m_isTypeChosen = true;
+        parse();
+    });
     connect(m_mend, &QPushButton::clicked, this, [this] {
         QTextCursor(m_mistake).insertText(QString(m_replacement));
         m_edit->setFocus();
@@ -76,8 +85,9 @@ void FormulaField::setFormula(const std::string& text, ScalarType type)
 {
     {
         const QSignalBlocker quiet(this);
-        m_type->setCurrentText(qt(nameOf(type)));
         m_edit->setPlainText(qt(text));
+        m_type->setCurrentText(qt(nameOf(type)));
+        m_isTypeChosen = type != impliedType(text);
     }
     parse();
 }

@@ -38,6 +38,7 @@ private:
 
     CodeEdit* m_edit;
     QComboBox* m_type;
+    bool m_isTypeChosen = false; ///< Until it is, the type follows the text.
     QLabel* m_remark;
     QPushButton* m_mend;
     std::optional<Formula> m_formula;
