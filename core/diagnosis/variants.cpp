@@ -220,15 +220,17 @@ bool isUsable(const Variant& variant, const Formula& original)
 std::string lastTargetOf(const Formula& formula)
 {
     std::string target;
-    std::optional<std::size_t> begin;
+    std::size_t begin = 0;
+    bool isInStatement = false;
     for (const Token& token : tokenize(formula.text)) {
         if (token.text == ";" || token.text == "{" || token.text == "}") {
-            begin.reset();
-        } else if (!begin && token.kind != Token::Kind::End) {
+            isInStatement = false;
+        } else if (!isInStatement && token.kind != Token::Kind::End) {
+            isInStatement = true;
             begin = token.span.begin;
             target.clear();
-        } else if (begin && token.text == "=") {
-            target = formula.text.substr(*begin, token.span.end - *begin);
+        } else if (token.text == "=") {
+            target = formula.text.substr(begin, token.span.end - begin);
         }
     }
     // A parenthesis or a second equals sign shows a condition, or several assignments.
