@@ -233,8 +233,8 @@ std::string lastTargetOf(const Formula& formula)
             target = formula.text.substr(begin, token.span.end - begin);
         }
     }
-    // A parenthesis or a second equals sign shows a condition, or several assignments.
-    return target.find_first_of("(=") + 1 == target.size() ? target : "";
+    // Not a condition, a chain of assignments, or a subscript, which the rest of a variant would lack.
+    return target.find_first_of("([=") + 1 == target.size() ? target : "";
 }
 
 /// So that the remedy can be pasted over the line that it mends.
@@ -243,7 +243,7 @@ Variant withTargetOf(const Formula& original, const Variant& variant)
     const std::string target = lastTargetOf(original);
     const std::size_t lastEnd = variant.formula.rfind("; ");
     Variant assigning = variant;
-    assigning.formula.insert(lastEnd == std::string::npos ? 0 : lastEnd + 2, target + " ").append(";");
+    assigning.formula.insert(lastEnd == std::string::npos ? 0 : lastEnd + 2, target + " ");
     const auto resultTypeOf = [](const Variant& each) {
         const Formula formula = parseFormula(each.formula, each.type);
         return formula[formula.behindVariables(formula.outputs.front().node)].type;

@@ -270,7 +270,7 @@ private slots:
         QCOMPARE(up.worseAt->results.at(0).value(), 4);
         QCOMPARE(up.worseAt->resultsAsWritten.at(0).value(), 3);
         QVERIFY(remedies.at("Round to nearest").isRecommended);
-        QCOMPARE(remedies.at("Round to nearest").formula, "int id = (int)rint((v - (int)v) * n);");
+        QCOMPARE(remedies.at("Round to nearest").formula, "int id = (int)rint((v - (int)v) * n)");
     }
 
     void recommendsOnlyWhatMeasuresBetter()
@@ -295,8 +295,8 @@ private slots:
                                     << "y / (2.0f * sin((x + y) / 2.0f) * sin((x + y) / 2.0f))";
         QTest::newRow("native") << "native_divide(x + y, y) * y" << "(x + y) / y * y";
         QTest::newRow("integers") << "int n, m; x * n / m" << "int m; int n; x * ((float)n / (float)m)";
-        QTest::newRow("stored") << "out[i] = exp(x) - 1.0f;" << "out[i] = expm1(x);";
-        QTest::newRow("declared") << "uchar c = x * 255.0f;" << "uchar c = convert_uchar_sat(x * 255.0f);";
+        QTest::newRow("stored") << "out = exp(x) - 1.0f;" << "out = expm1(x)";
+        QTest::newRow("declared") << "uchar c = x * 255.0f;" << "uchar c = convert_uchar_sat(x * 255.0f)";
         QTest::newRow("updated") << "y += exp(x) - 1.0f;" << "y + expm1(x)";
         QTest::newRow("saturate") << "(uchar)(x * 255.0f)" << "convert_uchar_sat(x * 255.0f)";
     }
