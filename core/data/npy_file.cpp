@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/data/npy_header.h"
-#include "core/data/plain_number.h"
 #include "core/data/refusals.h"
 #include "core/number/scalar_text.h"
 

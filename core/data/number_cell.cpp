@@ -1,6 +1,6 @@
 #include "core/data/number_cell.h"
 
-#include "core/data/plain_number.h"
+#include "core/number/scalar_text.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -225,7 +225,7 @@ bool isNumber(std::string_view cell, DecimalMark mark)
 std::optional<Scalar> readNumber(std::string_view cell, DecimalMark mark, ScalarType type)
 {
     const std::optional<std::string_view> spelling = plainSpelling(cell, mark);
-    return spelling ? std::optional(plainNumber(*spelling, type)) : std::nullopt;
+    return spelling ? std::optional(parseScalar(*spelling, type)) : std::nullopt;
 }
 
 } // namespace ulpscope

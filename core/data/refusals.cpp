@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/number/scalar_text.h"
 
 #include <fmt/core.h>
 #include <unicode/utf8.h>
@@ -49,14 +48,6 @@ void requireRowCount(std::uint64_t rows)
         throw InputError(fmt::format("it has more than the limit of {}. Split it, or keep a part of it.",
                                      counted(maxFileRows, "row")));
     }
-}
-
-std::string misfitText(std::string_view value, ScalarType type)
-{
-    return fmt::format("{} does not fit the type {}, which holds {} from {} to {}. Correct it, or use another type.",
-                       excerpt(value), nameOf(type), isFloating(type) ? "numbers" : "whole numbers",
-                       decimalText(Scalar::rounded(type, lowestOf(type))),
-                       decimalText(Scalar::rounded(type, highestOf(type))));
 }
 
 } // namespace ulpscope

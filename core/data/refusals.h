@@ -13,7 +13,4 @@ std::string inQuotes(std::string_view text);
 void requireColumn(FileColumn column, std::size_t columnCount);
 void requireRowCount(std::uint64_t rows);
 
-/// As in "3.5 does not fit the type int, which holds whole numbers from ...".
-std::string misfitText(std::string_view value, ScalarType type);
-
 } // namespace ulpscope

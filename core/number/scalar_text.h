@@ -18,6 +18,11 @@ std::optional<Wide> parseReal(std::string_view text);
 /// Throws InputError, also for a number that the type cannot hold.
 Scalar parseScalar(std::string_view text, ScalarType type);
 
+/// Rounded once. Nothing if it overflows, or if an integer type cannot hold it exactly.
+std::optional<Scalar> fitted(Wide number, ScalarType type);
+/// As in "3.5 does not fit the type int, which holds whole numbers from ...".
+std::string misfitText(std::string_view value, ScalarType type);
+
 /// The shortest decimal that reads back as the same value.
 std::string decimalText(Scalar value);
 /// As in 0x1.8p+1; integers in decimal.
