@@ -10,11 +10,10 @@ namespace ulpscope::cli {
 
 void addFileFlags(CLI::App& command, FileFlags& flags)
 {
-    CLI::Option* file =
-        command.add_option("--inputs", flags.path, "Take the inputs from a CSV, TSV or .npy file.")
-            ->type_name("FILE")
-            ->excludes("--samples")
-            ->excludes("--spacing");
+    CLI::Option* file = command.add_option("--inputs", flags.path, "Take the inputs from a CSV, TSV or .npy file.")
+                            ->type_name("FILE")
+                            ->excludes("--samples")
+                            ->excludes("--spacing");
     addRepeatable(command, "--column", flags.columns, "INPUT=COLUMN",
                   "An input's heading or column number, if its name does not tell.")
         ->needs(file);
@@ -24,12 +23,18 @@ void addFileFlags(CLI::App& command, FileFlags& flags)
     command.add_option("--decimal", flags.decimalMark, "The file's decimal mark, if it cannot be told.")
         ->check(CLI::IsMember({"auto", "point", "comma"}))
         ->needs(file);
+    command.add_option("--header", flags.header, "Whether the file's first row holds headings, if it cannot be told.")
+        ->check(CLI::IsMember({"auto", "yes", "no"}))
+        ->needs(file);
 }
 
 void readInputsFile(Plan& plan, const FileFlags& flags, const std::vector<std::string>& ranges)
 {
-    FileChoices choices{
-        flags.path, {}, flags.resultColumns, *fromName<DecimalMark>(flags.decimalMark)};
+    FileChoices choices{flags.path,
+                        {},
+                        flags.resultColumns,
+                        *fromName<DecimalMark>(flags.decimalMark),
+                        *fromName<HeaderRow>(flags.header)};
     for (const std::string& choice : flags.columns) {
         const std::size_t equals = choice.find('=');
         if (equals == std::string::npos) {
@@ -45,7 +50,7 @@ void readInputsFile(Plan& plan, const FileFlags& flags, const std::vector<std::s
     }
     takeInputsFromFile(plan, choices);
     fmt::print(stderr, "note: {}: {}. {}.\n", flags.path, counted(plan.probes.front().inputs.count, "row"),
-               previewFile(choices.path, choices.decimalMark).description);
+               previewFile(choices.path, choices.format()).description);
 }
 
 } // namespace ulpscope::cli

@@ -14,6 +14,7 @@ struct FileFlags {
     std::vector<std::string> columns;
     std::vector<std::string> resultColumns;
     std::string decimalMark = "auto";
+    std::string header = "auto";
 };
 
 void addFileFlags(CLI::App& command, FileFlags& flags);

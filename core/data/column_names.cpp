@@ -3,8 +3,8 @@
 #include "core/data/data_file.h"
 #include "core/data/refusals.h"
 
+#include <QString>
 #include <fmt/core.h>
-#include <unicode/normalizer2.h>
 
 #include <algorithm>
 #include <charconv>
@@ -12,22 +12,22 @@
 namespace ulpscope {
 namespace {
 
-/// Without letter case, surrounding space, and differences that do not show.
-icu::UnicodeString folded(std::string_view text)
+/// Without letter case, surrounding space, differences that do not show, and the % that starts a MATLAB header.
+QString folded(std::string_view text)
 {
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
-    if (U_FAILURE(status)) {
-        throw std::runtime_error(u_errorName(status));
-    }
-    return folding->normalize(icu::UnicodeString::fromUTF8(text), status).trim();
+    text.remove_prefix(text.starts_with('%') && text.size() > 1 ? 1 : 0);
+    return QString::fromUtf8(text)
+        .normalized(QString::NormalizationForm_KC)
+        .removeIf([](QChar letter) { return letter.category() == QChar::Other_Format; })
+        .toCaseFolded()
+        .trimmed();
 }
 
 /// The columns whose headings fit `name` best.
 std::vector<FileColumn> columnsHeaded(const FilePreview& preview, std::string_view name)
 {
     const std::string spelling = trimmed(name);
-    const icu::UnicodeString foldedName = folded(name);
+    const QString foldedName = folded(name);
     std::vector<FileColumn> exact;
     std::vector<FileColumn> alike;
     for (std::size_t i = 0; i < preview.headings.size() && !spelling.empty(); ++i) {
@@ -66,17 +66,17 @@ std::optional<FileColumn> loneColumn(const FilePreview& preview)
     return filled.size() == 1 ? std::optional(filled.front()) : std::nullopt;
 }
 
-/// Only the name that is looked for tells a title above headings from headings above a row of bad cells.
+/// Only the name that is looked for tells a title above headings from headings above bare units or bad cells.
 void requireNotAboveHeadings(const FilePreview& preview, std::string_view name)
 {
     for (std::size_t i = 0; i < preview.titleCells.size() && preview.titleCells.size() == preview.headings.size();
          ++i) {
-        if (folded(preview.titleCells[i]) == folded(name)) {
-            throw InputError(fmt::format("{}: line {}, {}: {} is not a number. Correct or remove the row or, if it "
-                                         "holds the headings, choose the column by hand.",
+        if (folded(preview.titleCells[i]) == folded(name) && folded(preview.headings[i]) != folded(name)) {
+            throw InputError(fmt::format("{}: line {}, {}: {} is not a number. Correct or remove the row. If it holds "
+                                         "units or headings, choose the column by its number (--column {}=NUMBER).",
                                          preview.path.string(), preview.headerLine,
-                                         columnLabel(preview.titleCells, FileColumn(i)),
-                                         inQuotes(preview.headings[i])));
+                                         columnLabel(preview.titleCells, FileColumn(i)), inQuotes(preview.headings[i]),
+                                         name));
         }
     }
 }
@@ -103,9 +103,7 @@ std::vector<std::optional<FileColumn>> matchColumns(const FilePreview& preview, 
     std::vector<std::optional<FileColumn>> matches;
     for (const std::string& name : names) {
         const std::vector<FileColumn> columns = columnsHeaded(preview, name);
-        if (columns.empty()) {
-            requireNotAboveHeadings(preview, name);
-        }
+        requireNotAboveHeadings(preview, name);
         // With inputs x and X, the heading x serves only the first.
         const auto isAnothers = [&](FileColumn column) {
             const std::string heading = trimmed(preview.headings[column.value]);

@@ -59,7 +59,7 @@ auto readWith(const std::filesystem::path& path, const auto& readArray, const au
                 throw InputError(fmt::format("it is {}. Save the data as CSV, TSV or one .npy array.", format.name));
             }
         }
-        return start.starts_with(npySignature) ? readArray(file) : readText(file);
+        return start.starts_with(npySignature) ? readArray(file) : readText();
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", path.string(), error.what()));
     }
@@ -67,19 +67,19 @@ auto readWith(const std::filesystem::path& path, const auto& readArray, const au
 
 } // namespace
 
-FilePreview previewFile(const std::filesystem::path& path, DecimalMark mark)
+FilePreview previewFile(const std::filesystem::path& path, TextFormat format)
 {
-    FilePreview preview = readWith(path, previewArray, [&](std::istream& file) { return previewText(file, mark); });
+    FilePreview preview = readWith(path, previewArray, [&] { return previewText(path, format); });
     preview.path = path;
     return preview;
 }
 
-FileRows readRows(const std::filesystem::path& path, const std::vector<WantedColumn>& wanted, DecimalMark mark,
-                  const std::stop_token& stop)
+FileRows readRows(const std::filesystem::path& path, const std::vector<WantedColumn>& wanted, TextFormat format,
+                  const std::stop_token& stop, const std::vector<FileColumn>& usedElsewhere)
 {
     return readWith(
         path, [&](std::istream& file) { return readArrayRows(file, wanted, stop); },
-        [&](std::istream& file) { return readTextRows(file, wanted, mark, stop); });
+        [&] { return readTextRows(path, wanted, format, stop, usedElsewhere); });
 }
 
 } // namespace ulpscope

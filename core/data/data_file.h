@@ -29,6 +29,20 @@ constexpr auto enumNames(DecimalMark)
     return std::array{"auto", "point", "comma"};
 }
 
+/// Whether a table's first row holds headings.
+enum class HeaderRow : std::uint8_t { Detect, Present, Absent };
+
+constexpr auto enumNames(HeaderRow)
+{
+    return std::array{"auto", "yes", "no"};
+}
+
+/// What the user says about a text file that could be read in two ways.
+struct TextFormat {
+    DecimalMark mark = DecimalMark::Detect;
+    HeaderRow header = HeaderRow::Detect;
+};
+
 /// All of its text, but for the path, is valid UTF-8.
 struct FilePreview {
     std::vector<std::string> headings;          ///< One for each column; empty strings if the file has no header.
@@ -43,7 +57,7 @@ struct FilePreview {
 };
 
 /// Reads only the start of the file.
-FilePreview previewFile(const std::filesystem::path& path, DecimalMark mark = DecimalMark::Detect);
+FilePreview previewFile(const std::filesystem::path& path, TextFormat format = {});
 
 /// The column that `name` means: its heading, ignoring letter case and surrounding space. An exact match wins, and two
 /// equally good matches are an InputError. If no heading is spelled so, "3" and "#3" are the third column, and "all" is
@@ -69,8 +83,9 @@ struct FileRows {
     bool isArray = false;
 };
 
+/// Only the wanted columns, and those `usedElsewhere`, have a say in the decimal mark.
 /// Throws Cancelled once `stop` is triggered.
-FileRows readRows(const std::filesystem::path& path, const std::vector<WantedColumn>& wanted,
-                  DecimalMark mark = DecimalMark::Detect, const std::stop_token& stop = {});
+FileRows readRows(const std::filesystem::path& path, const std::vector<WantedColumn>& wanted, TextFormat format = {},
+                  const std::stop_token& stop = {}, const std::vector<FileColumn>& usedElsewhere = {});
 
 } // namespace ulpscope

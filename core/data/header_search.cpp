@@ -1,6 +1,11 @@
 #include "core/data/header_search.h"
 
+#include "core/base/text.h"
 #include "core/data/number_cell.h"
+
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -10,26 +15,25 @@ namespace {
 
 enum class CellKind : std::uint8_t { Empty, Number, BadValue, Word };
 
-bool isAmong(std::string_view cell, std::initializer_list<std::string_view> list)
-{
-    return std::ranges::find(list, cell) != list.end();
-}
-
 /// A missing or mistyped number, which must be reported and not taken for a heading.
 bool isBadValue(std::string_view cell)
 {
-    const std::size_t start = cell.find_first_not_of("+-.,<>~$(");
+    constexpr std::array<std::string_view, 8> missing{"n/a", "N/A", "#N/A", "NA", "null", "NULL", "None", "?"};
+    const std::size_t start = cell.find_first_not_of("+-.,<>~$([ ");
     return start == std::string_view::npos || (cell[start] >= '0' && cell[start] <= '9') ||
            (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?') || cell.starts_with("###"))) ||
-           isAmong(cell, {"n/a", "N/A", "#N/A", "NA", "null", "NULL", "None", "?"});
+           std::ranges::count(missing, cell) > 0;
 }
 
+/// As in (m) or [1/s], but not (1.5), which is a value in brackets.
 bool isUnit(std::string_view cell)
 {
-    return cell.empty() || (cell.starts_with('(') && cell.ends_with(')')) ||
-           (cell.starts_with('[') && cell.ends_with(']')) ||
-           isAmong(cell, {"-", "%",  "m", "mm", "cm", "km", "s",  "ms",  "kg",  "g",  "Hz",
-                          "V", "mV", "A", "mA", "K",  "Pa", "°C", "rad", "deg", "m/s"});
+    if (!(cell.starts_with('(') && cell.ends_with(')')) && !(cell.starts_with('[') && cell.ends_with(']'))) {
+        return false;
+    }
+    const std::string_view inside = withoutPadding(cell.substr(1, cell.size() - 2));
+    return inside.empty() || inside == "-" || inside == "$" || inside.starts_with("1/") ||
+           (!isBadValue(inside) && !isNumber(inside, DecimalMark::Detect));
 }
 
 struct Candidate {
@@ -63,15 +67,16 @@ Candidate classified(const Record& record, DecimalMark mark)
     return candidate;
 }
 
-/// pandas heads columns that have no names with ",0,1".
-bool isNumberedHeader(const Record& record)
+/// pandas heads an index and columns that have no names with ",0,1".
+bool isNumberedHeader(Candidates rows)
 {
+    const Record& record = *rows.front().record;
     for (std::size_t i = 1; i < record.width(); ++i) {
         if (record[i] != std::to_string(i - 1)) {
             return false;
         }
     }
-    return record[0].empty();
+    return record[0].empty() && rows.size() > 1 && rows[1][0] != CellKind::Empty;
 }
 
 /// Settings above a table hold numbers too. They end at a row of headings that a gap or a new shape sets apart.
@@ -159,11 +164,12 @@ Merit meritAsHeader(const Candidate& row, const Shape& shape, Delimiter delimite
 
 bool isUnitsRow(const Candidate& row, const Candidate& above)
 {
-    return above.isAllWords() && !above.record->isComment && above.kinds.size() >= row.kinds.size() &&
-           above.record->line.value + 1 == row.record->line.value && !row.has(CellKind::Number) &&
-           std::ranges::all_of(row.record->cells(row.kinds.size()), isUnit) &&
-           // Under a title, a lone "m" is the heading.
-           (std::ranges::count(above.kinds, CellKind::Word) > 1 || isAmong((*row.record)[0].substr(0, 1), {"(", "["}));
+    const std::vector<std::string> cells = row.record->cells(row.kinds.size());
+    return above.isAllWords() && above.kinds.size() >= cells.size() &&
+           above.record->line.value + 1 == row.record->line.value && std::ranges::any_of(cells, isUnit) &&
+           std::ranges::all_of(cells, [](const std::string& cell) {
+               return isUnit(cell) || cell.empty() || cell == "-" || cell == "%";
+           });
 }
 
 /// Where the header has to lie above.
@@ -184,46 +190,177 @@ std::size_t firstSoundRow(Candidates all, const Shape& shape)
     return static_cast<std::size_t>(row - all.begin());
 }
 
+/// A header in a comment is typed by hand, so commas or spaces may separate its names whatever the delimiter is.
+Record asHeader(const Record& record, std::size_t width)
+{
+    const bool isMarked = record.isComment || record[0].starts_with('#') || record[0].starts_with('%');
+    if (!isMarked || (record.width() == width && !record[0].ends_with(','))) {
+        return record;
+    }
+    std::string text = join(record.cells(record.width()), ",");
+    text.erase(0, text.find_first_not_of("#%"));
+    for (const char* separators : {",;\t", ",;\t "}) {
+        std::vector<std::string> names;
+        boost::split(names, text, boost::is_any_of(separators));
+        std::erase(names, "");
+        if (names.size() == width) {
+            Record header = record;
+            header.clear();
+            header.isComment = true;
+            for (const std::string& name : names) {
+                header.append(withoutPadding(name));
+            }
+            return header;
+        }
+    }
+    return record;
+}
+
+/// Sets the header and the units, and gives the index of the row that follows them.
+std::size_t findHeader(TableParts& parts, Candidates above, const Shape& shape, Delimiter delimiter, DecimalMark mark)
+{
+    std::size_t next = 0;
+    Merit best;
+    for (std::size_t i = 0; i < above.size(); ++i) {
+        const Candidate& row = above[i];
+        if (parts.header && row.holdsNumbers() && row[0] != CellKind::Word && row.kinds.size() == shape.width &&
+            !parts.header->isComment) {
+            break; // The data have begun, with a bad cell.
+        }
+        const Record header = asHeader(*row.record, shape.width);
+        if (parts.header && i == next && parts.units == nullptr && isUnitsRow(row, above[i - 1])) {
+            parts.units = row.record;
+            next = i + 1;
+        } else if (const Merit merit = meritAsHeader(classified(header, mark), shape, delimiter);
+                   merit && merit >= best) {
+            best = merit;
+            parts.header = header;
+            parts.units = nullptr;
+            next = i + 1;
+        }
+    }
+    return next;
+}
+
+/// R and pandas put a name or an index before each row, and no heading above it. Tries the first record as such a
+/// header.
+bool takeShortHeader(TableParts& parts, Candidates all, const Shape& shape, Delimiter delimiter)
+{
+    const Record& header = *all.front().record;
+    const Candidates rows = all.subspan(1);
+    if (header.isComment || !all.front().isAllWords() || header.size() + 1 != shape.width || rows.empty()) {
+        return false;
+    }
+    const int start = (*rows.front().record)[0] == "0" ? 0 : 1;
+    bool areQuoted = header.isAllQuoted;
+    bool areCounted = true;
+    bool areWords = true;
+    for (int index = start; const Candidate& row : rows) {
+        if (!row.record->isComment) {
+            areQuoted &= row.record->startsQuoted && !row.record->isAllQuoted;
+            areCounted &= (*row.record)[0] == std::to_string(index++);
+            areWords &= row[0] == CellKind::Word;
+        }
+    }
+    const bool endsInNumbers = !shape.numberColumns.empty() && shape.numberColumns.back() + 1 == shape.width;
+    // Between commas, the extra cell is more likely half of a number such as 1,5.
+    if (!areQuoted && (delimiter == Delimiter::Comma || parts.header.value_or(header).line != header.line ||
+                       !(areCounted || (areWords && endsInNumbers)))) {
+        return false;
+    }
+    if (!areQuoted && !endsInNumbers) {
+        parts.ambiguity =
+            fmt::format("line {} is ambiguous: it has {} for {}, and either the first or the last column "
+                        "could be the one without. Add the missing heading.",
+                        header.line.value, counted(header.size(), "heading"), counted(shape.width, "column"));
+    }
+    parts.hasRowNames = areQuoted;
+    parts.header = header;
+    parts.header->clear();
+    parts.header->append("");
+    for (const std::string& heading : header.cells(header.size())) {
+        parts.header->append(heading);
+    }
+    return true;
+}
+
+/// Why the first row of a table without headings could be its header after all, or nothing.
+std::string_view reasonToBeHeader(Candidates rows, const Shape& shape)
+{
+    const Candidate& first = rows.front();
+    if (rows.size() < 2 || !first.holdsNumbers()) {
+        return {};
+    }
+    if (first.count(CellKind::Word, shape.numberColumns) > 0) {
+        return "it has both words and numbers above columns of numbers";
+    }
+    std::size_t numbered = 0;
+    for (std::size_t i = 0; i < first.kinds.size(); ++i) {
+        if (first[i] == CellKind::Number && (*first.record)[i] != std::to_string(numbered++)) {
+            return {};
+        }
+    }
+    // A list such as 0, 0.5, 1 is not from pandas, which would write 1.0.
+    const auto hasPoint = [](const Candidate& row) { return (*row.record)[0].find('.') != std::string_view::npos; };
+    const auto isWhole = [](const Candidate& row) {
+        return (*row.record)[0].find_first_not_of("-0123456789") == std::string_view::npos;
+    };
+    const bool isTypedList = std::ranges::any_of(rows, hasPoint) && std::ranges::any_of(rows.subspan(1), isWhole);
+    return numbered > 1 || (shape.width == 1 && !isTypedList)
+               ? "pandas numbers the columns from 0 if they have no names"
+               : "";
+}
+
 } // namespace
 
-TableParts findTable(std::span<const Record> records, Delimiter delimiter, DecimalMark mark)
+TableParts findTable(std::span<const Record> records, Delimiter delimiter, TextFormat format)
 {
+    const bool mayHaveHeader = format.header != HeaderRow::Absent;
     std::vector<Candidate> candidates;
     for (const Record& record : records) {
-        candidates.push_back(classified(record, mark));
+        candidates.push_back(classified(record, format.mark));
     }
-    if (records.size() > 1 && isNumberedHeader(records[0]) && !records[1][0].empty()) {
-        std::ranges::fill(candidates.front().kinds, CellKind::Word);
-    }
-    const Candidates all = withoutSettings(candidates);
+    const Candidates all = mayHaveHeader ? withoutSettings(candidates) : Candidates(candidates);
     const Shape shape = usualShape(all);
     const std::size_t sound = firstSoundRow(all, shape);
 
     TableParts parts{.usualWidth = shape.width};
-    std::size_t top = 0;
     std::size_t firstRow = 0;
-    Merit best;
-    for (std::size_t i = 0; i < sound; ++i) {
-        if (parts.header != nullptr && i == top + 1 && isUnitsRow(all[i], all[top])) {
-            parts.units = all[i].record;
-            firstRow = i + 1;
-        } else if (const Merit merit = meritAsHeader(all[i], shape, delimiter); merit && merit >= best) {
-            best = merit;
-            parts.header = all[i].record;
-            parts.units = nullptr;
-            top = i;
-            firstRow = i + 1;
+    if (mayHaveHeader) {
+        firstRow = findHeader(parts, all.first(sound), shape, delimiter, format.mark);
+        for (std::size_t i = sound; i-- > 0;) {
+            if (all[i].isAllWords() && !all[i].record->isComment) {
+                firstRow = takeShortHeader(parts, all.subspan(i), shape, delimiter) ? i + 1 : firstRow;
+                break;
+            }
         }
     }
-    if (parts.header == nullptr) {
+    if (format.header == HeaderRow::Present && parts.header && parts.header->isComment && firstRow < all.size() &&
+        !reasonToBeHeader(all.subspan(firstRow), shape).empty()) {
+        parts.header.reset(); // A remark may have as many words as there are columns.
+    }
+    if (!parts.header) {
         // Only words make a title. A row with a value where the others have theirs is data, if perhaps bad.
         const auto isTitle = [&](const Candidate& row) {
             return row.record->isComment || (row.count(CellKind::Number, shape.numberColumns) == 0 &&
-                                             row.count(CellKind::BadValue, shape.numberColumns) == 0);
+                                             row.count(CellKind::BadValue, shape.numberColumns) == 0 &&
+                                             (mayHaveHeader || row.kinds.size() != shape.width));
         };
-        top = firstRow = static_cast<std::size_t>(std::ranges::find_if_not(all.first(sound), isTitle) - all.begin());
+        firstRow = static_cast<std::size_t>(std::ranges::find_if_not(all.first(sound), isTitle) - all.begin());
     }
-    parts.title = top == 0 ? nullptr : all[top - 1].record;
+    if (!parts.header && mayHaveHeader && firstRow < all.size()) {
+        const Candidates rows = all.subspan(firstRow);
+        if (format.header == HeaderRow::Present || isNumberedHeader(rows)) {
+            parts.header = *all[firstRow++].record;
+        } else if (const std::string_view reason = reasonToBeHeader(rows, shape); !reason.empty()) {
+            parts.ambiguity = fmt::format("line {} is ambiguous: it could hold headings or data, since {}. Say whether "
+                                          "the table has a header (--header yes or --header no).",
+                                          rows.front().record->line.value, reason);
+        }
+    }
+    for (const Candidate& row : all.first(firstRow)) {
+        parts.title = !parts.header || row.record->line < parts.header->line ? row.record : parts.title;
+    }
     for (const Candidate& row : all.subspan(firstRow)) {
         if (!row.record->isComment) {
             parts.rows.push_back(row.record);

@@ -2,25 +2,24 @@
 
 #include "core/base/strong.h"
 
-#include <unicode/ucnv.h>
+#include <QFile>
+#include <QStringEncoder>
+#include <QTextStream>
 
-#include <cstdint>
-#include <istream>
+#include <filesystem>
 #include <optional>
-#include <string>
-#include <string_view>
 
 namespace ulpscope {
+
+inline constexpr std::size_t maxLineBytes = std::size_t{1} << 20;
 
 /// Counts from 1.
 using LineNumber = Strong<std::uint32_t, struct LineNumberTag>;
 
-inline constexpr std::size_t maxLineBytes = std::size_t{1} << 20;
-
-/// Streams a file from its start as lines of UTF-8. Several readers may take turns on one stream.
+/// Streams a text file as lines of UTF-8.
 class LineReader {
 public:
-    explicit LineReader(std::istream& file);
+    explicit LineReader(const std::filesystem::path& path);
 
     /// Ends in \n, however the file ends its lines. Valid until the next call.
     std::optional<std::string_view> next();
@@ -28,16 +27,11 @@ public:
     LineNumber number() const { return m_number; }
 
 private:
-    std::string readBytes();
-    void appendText(const std::string& bytes);
-    void unifyLineEnds(std::size_t start);
+    bool readMore();
 
-    std::istream& m_file;
-    std::streamoff m_offset = 0;
-    bool m_isAtEnd = false;
-    icu::LocalUConverterPointer m_decoder;
-    icu::LocalUConverterPointer m_encoder;
-    bool m_followsReturn = false;
+    QFile m_file;
+    QTextStream m_stream;
+    QStringEncoder m_toUtf8{QStringEncoder::Utf8};
     std::string m_text;
     std::size_t m_position = 0;
     LineNumber m_number;

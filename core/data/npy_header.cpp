@@ -4,8 +4,8 @@
 #include "core/base/text.h"
 #include "core/data/python_literal.h"
 
+#include <QString>
 #include <fmt/core.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <charconv>
@@ -139,9 +139,7 @@ NpyHeader readNpyHeader(std::istream& file)
     }
     requireSound(length <= maxHeaderBytes);
     const std::string bytes = readBytesAt(file, lengthOffset + lengthBytes.size(), length);
-    std::string text;
-    icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(length), version == 3 ? "UTF-8" : "ISO-8859-1")
-        .toUTF8String(text);
+    const std::string text = (version == 3 ? QString::fromUtf8(bytes) : QString::fromLatin1(bytes)).toStdString();
 
     const PythonLiteral dictionary = parsePythonLiteral(text).value_or(PythonLiteral{});
     const auto entry = [&](std::string_view key) -> const PythonLiteral& {

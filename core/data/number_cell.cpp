@@ -104,7 +104,17 @@ private:
             m_end = m_at + 3;
             return true;
         }
-        return false;
+        if (!word.starts_with("1.#") && !word.starts_with("1,#")) {
+            return false;
+        }
+        // Before 2015 it wrote these, filled up to the precision.
+        const std::string_view name = word.substr(3, word.find_last_not_of("0e+") - 2);
+        if (name != "inf" && name != "ind" && name != "qnan" && name != "snan") {
+            return false;
+        }
+        m_text.replace(m_at, std::string::npos, name == "inf" ? "inf" : "nan");
+        m_end = m_text.size();
+        return true;
     }
 
     bool takeExponent()
@@ -118,7 +128,9 @@ private:
     bool takeEnd()
     {
         m_end = m_at;
-        take('f');
+        if (!take('f')) {
+            take('l');
+        }
         return m_at == m_text.size();
     }
 
@@ -171,6 +183,9 @@ private:
         }
         if (m_isGrouped) {
             return m_at == m_text.size();
+        }
+        if (m_text[m_at] == 'd') {
+            m_text[m_at] = 'e'; // Fortran's exponent for double precision.
         }
         return whole + fraction > 0 && (!take('e') || takeExponent()) && takeEnd();
     }

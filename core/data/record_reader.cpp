@@ -35,15 +35,17 @@ void Record::clear()
     m_width = 0;
 }
 
-void Record::append(std::string_view cell)
+void Record::append(std::string_view cell, bool isQuoted)
 {
+    startsQuoted = m_ends.empty() ? isQuoted : startsQuoted;
+    isAllQuoted = isQuoted && (m_ends.empty() || isAllQuoted);
     m_text += cell;
     m_ends.push_back(m_text.size());
     m_width = cell.empty() ? m_width : size();
 }
 
-RecordReader::RecordReader(std::istream& file, Delimiter delimiter, LineNumber first)
-    : m_lines(file), m_delimiter(delimiter)
+RecordReader::RecordReader(const std::filesystem::path& path, Delimiter delimiter, LineNumber first)
+    : m_lines(path), m_delimiter(delimiter), m_isAtTop(first.value == 1)
 {
     while (m_lines.number().value + 1 < first.value && m_lines.next()) {
     }
@@ -76,7 +78,14 @@ void RecordReader::readRecord(std::string_view firstLine)
     m_record.clear();
     m_record.line = m_lines.number();
     // A bare # could start data: #N/A, or a label such as #1.
-    m_record.isComment = firstLine.starts_with("# ") || firstLine == "#\n";
+    const auto startsWithMark = [&](char mark) {
+        return firstLine[0] == mark && (firstLine[1] == ' ' || firstLine[1] == '\n');
+    };
+    // Among the rows, "% done" could label numbers.
+    m_record.isComment =
+        startsWithMark('#') ||
+        (startsWithMark('%') && (m_isAtTop || firstLine.find_first_of("0123456789") == std::string_view::npos));
+    m_isAtTop &= m_record.isComment || firstLine == "\n";
     m_isComplete = false;
     feed(firstLine.substr(m_record.isComment ? 1 : 0));
     if (m_isComplete) {
@@ -114,7 +123,7 @@ void RecordReader::onCell(void* text, std::size_t size, void* reader)
 {
     auto& self = *static_cast<RecordReader*>(reader);
     if (size > 0 || self.m_delimiter != Delimiter::Spaces || self.m_parser.quoted != 0) {
-        self.m_record.append(withoutPadding({static_cast<const char*>(text), size}));
+        self.m_record.append(withoutPadding({static_cast<const char*>(text), size}), self.m_parser.quoted != 0);
     }
 }
 

@@ -15,7 +15,9 @@ enum class Delimiter : char { Tab = '\t', Semicolon = ';', Bar = '|', Comma = ',
 class Record {
 public:
     LineNumber line;
-    bool isComment = false; ///< It starts with "# ". Its cells are what follows, since they may be headings.
+    bool isComment = false; ///< It starts with "# " or "% ". Its cells are what follows, since they may be headings.
+    bool startsQuoted = false;
+    bool isAllQuoted = true;
 
     std::size_t size() const { return m_ends.size(); }
     /// The number of cells up to the last that is not empty.
@@ -25,7 +27,7 @@ public:
     std::vector<std::string> cells(std::size_t count) const;
 
     void clear();
-    void append(std::string_view cell);
+    void append(std::string_view cell, bool isQuoted = false);
 
 private:
     std::string m_text;
@@ -37,7 +39,7 @@ private:
 class RecordReader {
 public:
     /// Lines before `first` are passed over, whatever they hold.
-    RecordReader(std::istream& file, Delimiter delimiter, LineNumber first);
+    RecordReader(const std::filesystem::path& path, Delimiter delimiter, LineNumber first);
     ~RecordReader();
     RecordReader(const RecordReader&) = delete;
     RecordReader& operator=(const RecordReader&) = delete;
@@ -55,6 +57,7 @@ private:
     Delimiter m_delimiter;
     csv_parser m_parser{};
     Record m_record;
+    bool m_isAtTop; ///< Only comments have been read.
     bool m_isComplete = false;
     std::string m_spacedLine;
 };

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 
 #include <fmt/core.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
@@ -14,8 +13,8 @@ std::string excerpt(std::string_view text)
 {
     constexpr std::size_t longest = 60;
     std::size_t length = std::min(text.size(), longest);
-    while (length < text.size() && U8_IS_TRAIL(text[length])) {
-        ++length;
+    while (length < text.size() && (text[length] & 0xC0) == 0x80) {
+        ++length; // The rest of a character.
     }
     std::string shown(text.substr(0, length));
     std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');

@@ -18,9 +18,9 @@ constexpr std::size_t sampledRecords = 1000;
 constexpr std::size_t sampledBytes = std::size_t{1} << 20;
 
 /// Excel's first line "sep=;".
-std::optional<Delimiter> declaredDelimiter(std::istream& file)
+std::optional<Delimiter> declaredDelimiter(const std::filesystem::path& path)
 {
-    LineReader lines(file);
+    LineReader lines(path);
     std::string line = lowerCase(lines.next().value_or(""));
     std::erase(line, '"');
     for (const Delimiter delimiter : delimiters) {
@@ -32,9 +32,9 @@ std::optional<Delimiter> declaredDelimiter(std::istream& file)
 }
 
 /// The last line that is looked at. It is the same for every delimiter, so that they can be compared.
-LineNumber endOfSample(std::istream& file)
+LineNumber endOfSample(const std::filesystem::path& path)
 {
-    LineReader lines(file);
+    LineReader lines(path);
     for (std::size_t records = 0, bytes = 0; records < sampledRecords && bytes < sampledBytes;) {
         const std::optional<std::string_view> line = lines.next();
         if (!line) {
@@ -53,10 +53,10 @@ struct Sample {
     std::exception_ptr failure; ///< What cut it short. With a wrong delimiter, quotes need not pair up.
 };
 
-Sample sampleOf(std::istream& file, Delimiter delimiter, LineNumber first, LineNumber last)
+Sample sampleOf(const std::filesystem::path& path, Delimiter delimiter, LineNumber first, LineNumber last)
 {
     Sample sample;
-    RecordReader reader(file, delimiter, first);
+    RecordReader reader(path, delimiter, first);
     try {
         for (const Record* record = reader.next(); record != nullptr && record->line <= last; record = reader.next()) {
             sample.records.push_back(*record);
@@ -80,7 +80,7 @@ struct Fit {
 
 bool headerFits(const TableParts& table)
 {
-    if (table.header == nullptr) {
+    if (!table.header) {
         return false;
     }
     // One word above 1,5 and 2,25 heads one column. A longer text may be the title of two, or their headings.
@@ -122,13 +122,16 @@ TextLayout layoutOf(const TableParts& table, Delimiter delimiter, LineNumber end
 {
     TextLayout layout{.delimiter = delimiter,
                       .titleLine = lineOf(table.title),
-                      .headerLine = lineOf(table.header),
+                      .headerLine = table.header ? std::optional(table.header->line) : std::nullopt,
                       .unitsLine = lineOf(table.units),
                       .dataLine = table.rows.empty() ? LineNumber(endOfSample.value + 1) : table.rows.front()->line};
-    const Record none;
-    const Record& header = table.header != nullptr ? *table.header : none;
+    const Record header = table.header.value_or(Record());
     layout.headings = header.cells(std::max(header.width(), table.usualWidth));
     layout.cellsPerRow = std::max(header.size(), layout.headings.size());
+    layout.hasRowNames = table.hasRowNames;
+    if (table.hasRowNames) {
+        layout.headings.erase(layout.headings.begin());
+    }
     if (!layout.headings.empty() && layout.headings.front().size() > 1 && layout.headings.front().starts_with('#')) {
         layout.headings.front().erase(0, 1);
     }
@@ -143,10 +146,10 @@ TextLayout layoutOf(const TableParts& table, Delimiter delimiter, LineNumber end
 
 } // namespace
 
-TextLayout detectLayout(std::istream& file, DecimalMark mark)
+TextLayout detectLayout(const std::filesystem::path& path, TextFormat format)
 {
-    const std::optional<Delimiter> declared = declaredDelimiter(file);
-    const LineNumber last = endOfSample(file);
+    const std::optional<Delimiter> declared = declaredDelimiter(path);
+    const LineNumber last = endOfSample(path);
     TextLayout layout;
     std::optional<Fit> best;
     std::exception_ptr failure;
@@ -157,12 +160,13 @@ TextLayout detectLayout(std::istream& file, DecimalMark mark)
         if ((declared && delimiter != declared) || (delimiter == Delimiter::Spaces && isSettled)) {
             continue;
         }
-        const Sample sample = sampleOf(file, delimiter, LineNumber(declared ? 2 : 1), last);
-        const TableParts table = findTable(sample.records, delimiter, mark);
-        if (const Fit fit = fitOf(table, delimiter, mark); fit > best) {
+        const Sample sample = sampleOf(path, delimiter, LineNumber(declared ? 2 : 1), last);
+        const TableParts table = findTable(sample.records, delimiter, format);
+        if (const Fit fit = fitOf(table, delimiter, format.mark); fit > best) {
             best = fit;
             layout = layoutOf(table, delimiter, last);
-            failure = sample.failure;
+            failure = sample.failure || table.ambiguity.empty() ? sample.failure
+                                                                : std::make_exception_ptr(InputError(table.ambiguity));
         }
     }
     if (failure) {

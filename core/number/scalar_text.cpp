@@ -62,8 +62,8 @@ std::optional<Scalar> integerFromChars(std::string_view text, ScalarType type)
     if (const auto whole = fromChars<std::int64_t>(text)) {
         return fitted(static_cast<Wide>(*whole), type);
     }
-    if (const auto whole = text.starts_with("0x") ? fromChars<std::uint64_t>(text.substr(2), 16)
-                                                  : fromChars<std::uint64_t>(text)) {
+    if (const auto whole =
+            text.starts_with("0x") ? fromChars<std::uint64_t>(text.substr(2), 16) : fromChars<std::uint64_t>(text)) {
         return fitted(static_cast<Wide>(*whole), type);
     }
     // Decimals of up to 15 digits have distinct doubles, so such a double is whole only if the decimal is.
@@ -144,9 +144,10 @@ Scalar parseScalar(std::string_view text, ScalarType type)
                                      text, 2 * byteSize(type)));
     }
     if (isFloating(type) && isHexadecimal(spelling) && spelling.find_first_of("p.") == std::string::npos) {
-        throw InputError(fmt::format("'{:.60}' is ambiguous: the bits of a {} have {} hex digits and no sign, and a hex "
-                                     "float has an exponent, as in 0x1.8p0.",
-                                     text, nameOf(type), 2 * byteSize(type)));
+        throw InputError(
+            fmt::format("'{:.60}' is ambiguous: the bits of a {} have {} hex digits and no sign, and a hex "
+                        "float has an exponent, as in 0x1.8p0.",
+                        text, nameOf(type), 2 * byteSize(type)));
     }
     const std::optional<Scalar> value = fitted(*number, type);
     if (!value) {
@@ -165,7 +166,7 @@ std::optional<Scalar> fitted(Wide number, ScalarType type)
 std::string misfitText(std::string_view value, ScalarType type)
 {
     return fmt::format("{:.60} does not fit the type {}, which holds {} from {} to {}. Correct it, or use another "
-"type.",
+                       "type.",
                        value, nameOf(type), isFloating(type) ? "numbers" : "whole numbers",
                        decimalText(Scalar::rounded(type, lowestOf(type))),
                        decimalText(Scalar::rounded(type, highestOf(type))));

@@ -24,6 +24,7 @@ struct GivenRows {
         std::vector<std::string> results;
         std::vector<std::string> fixedInputs;
         std::string decimalMark = "auto";
+        std::string header = "auto";
     };
     Reading reading;
 

@@ -97,6 +97,9 @@ Words inputFlags(const Probe& probe, bool isExhaustive)
         if (reading.decimalMark != "auto") {
             flags.push_back(flag("decimal", reading.decimalMark));
         }
+        if (reading.header != "auto") {
+            flags.push_back(flag("header", reading.header));
+        }
         for (const std::string& input : reading.fixedInputs) {
             flags.push_back(rangeFlag(input, inputs.ranges.at(input)));
         }

@@ -87,7 +87,7 @@ inline void to_json(nlohmann::json& json, const PackedColumn& column)
 // These members' names are the file format. Renaming one needs a new format version and a migration.
 // WITH_DEFAULT marks the records that have members which format 1 lacks.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenRows::Reading, columns, results, fixedInputs, decimalMark)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GivenRows::Reading, columns, results, fixedInputs, decimalMark, header)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputSet, ranges, count, spacing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, name, suite, group, formula, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpConfig, bits)

@@ -90,8 +90,8 @@ Device recordedDevice(const FilePreview& preview, FileColumn column)
 
 class FileReading {
 public:
-    FileReading(const FileChoices& choices, const std::stop_token& stop)
-        : m_choices(choices), m_stop(stop), m_preview(previewFile(choices.path, choices.decimalMark))
+    FileReading(const FileChoices& choices, const std::vector<Probe>& probes, const std::stop_token& stop)
+        : m_choices(choices), m_stop(stop), m_preview(previewFile(choices.path, choices.format()))
     {
         for (const std::string& name : choices.results) {
             const FileColumn column = columnNamed(m_preview, name);
@@ -103,6 +103,14 @@ public:
                     device.id.value += fmt::format("-{}", column.value + 1);
                 }
                 m_devices.push_back(std::move(device));
+            }
+        }
+        m_usedColumns = m_results;
+        for (const Probe& probe : probes) {
+            for (const std::optional<FileColumn> column : inputColumns(probe, m_preview, choices, m_results)) {
+                if (column && std::ranges::count(m_usedColumns, *column) == 0) {
+                    m_usedColumns.push_back(*column);
+                }
             }
         }
     }
@@ -126,7 +134,7 @@ public:
         for (const FileColumn column : withResults ? m_results : std::vector<FileColumn>()) {
             wanted.push_back({column, formula.outputs.front().type});
         }
-        FileRows file = readRows(m_choices.path, wanted, m_choices.decimalMark, m_stop);
+        FileRows file = readRows(m_choices.path, wanted, m_choices.format(), m_stop, m_usedColumns);
 
         Table inputs;
         auto next = file.values.begin();
@@ -142,7 +150,11 @@ public:
         for (auto device = m_devices.begin(); next != file.values.end(); ++next, ++device) {
             rows.recorded[device->id.value] = std::move(*next);
         }
-        rows.reading = {m_choices.columns, m_choices.results, {}, std::string(nameOf(m_choices.decimalMark))};
+        rows.reading = {m_choices.columns,
+                        m_choices.results,
+                        {},
+                        std::string(nameOf(m_choices.decimalMark)),
+                        std::string(nameOf(m_choices.header))};
         for (std::size_t input = 0; input < columns.size(); ++input) {
             if (!columns[input]) {
                 rows.reading.fixedInputs.push_back(formula.inputs[input].name);
@@ -157,6 +169,7 @@ private:
     const std::stop_token& m_stop;
     FilePreview m_preview;
     std::vector<FileColumn> m_results;
+    std::vector<FileColumn> m_usedColumns; ///< By any formula, so that all of them read a column alike.
     std::vector<Device> m_devices;
 };
 
@@ -173,7 +186,7 @@ void takeInputsFromFile(Plan& plan, const FileChoices& choices, const std::stop_
             throw InputError(fmt::format("The formula has no input '{}' to choose a column for.", entry.first));
         }
     }
-    const FileReading reading(choices, stop);
+    const FileReading reading(choices, plan.probes, stop);
     for (Probe& probe : plan.probes) {
         if (probe.formula.crossesLanes() && std::ranges::max(plan.widths).value > 1) {
             throw InputError("A file has one value in each cell, and this formula takes whole vectors. Use width 1.");

@@ -14,6 +14,9 @@ struct FileChoices {
     /// The headings or numbers of columns that hold results. Each stands as a device.
     std::vector<std::string> results;
     DecimalMark decimalMark = DecimalMark::Detect;
+    HeaderRow header = HeaderRow::Detect;
+
+    TextFormat format() const { return {decimalMark, header}; }
 };
 
 /// Gives every probe the file's rows in place of generated inputs, and adds a device for each column of results.

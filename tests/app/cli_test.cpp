@@ -254,6 +254,21 @@ private slots:
         QCOMPARE(cli({"show", run, "--json"}).list("results"), ended.list("results"));
     }
 
+    void theHeaderFlagSettlesARowOfColumnNumbers()
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("pandas.csv");
+        std::ofstream(file.toStdString()) << "0,1\n1.5,2.5\n";
+        const auto sweep = [&](const char* header) {
+            return cli(
+                {"sweep", "x", "--inputs", file, "--column", "x=#2", "--header", header, "--device", "host", "--json"});
+        };
+        QCOMPARE(sweep("auto").status, 2);
+        VERIFY_CONTAINS(sweep("auto").errors, "--header yes or --header no");
+        QCOMPARE(sweep("yes").firstResult()["count"], 1);
+        QCOMPARE(sweep("no").firstResult()["count"], 2);
+    }
+
     void columnsOfResultsWithLikeHeadingsStayApart()
     {
         const QTemporaryDir folder;
@@ -366,6 +381,7 @@ private slots:
                                      "--samples 99 --device host -- -x";
         QTest::newRow("rows")
             << "sweep x*k --inputs rows.csv --column x=1 --result 2 --decimal comma --range k=2 --device host";
+        QTest::newRow("header") << "sweep x --inputs rows.csv --column x=2 --header yes --device host";
         QTest::newRow("every input") << "sweep 'log(x)' --range x=1:1.01 --exhaustive --device host";
     }
 

@@ -22,9 +22,17 @@ class LayersTest(unittest.TestCase):
             allowed = ("kernels/", *(f"core/{name}/" for name in ORDER[: place + 1]))
             for source in (ROOT / "core" / folder).rglob("*"):
                 if source.suffix in (".h", ".cpp"):
-                    included = re.findall(r'^#include (?:"(?=\w+/)|<(?=Q[A-Zt]))([^">]+)', source.read_text(), re.MULTILINE)
+                    included = re.findall(r'^#include "(\w+/[^"]+)', source.read_text(), re.MULTILINE)
                     with self.subTest(str(source.relative_to(ROOT))):
                         self.assertEqual([name for name in included if not name.startswith(allowed)], [])
+
+    def test_core_links_no_qt_module_but_qtcore(self):
+        # The headers of the other modules are then not on the include path, unless an include names the module.
+        self.assertEqual(set(re.findall(r"Qt6?::(\w+)", (ROOT / "core/CMakeLists.txt").read_text())), {"Core"})
+        for source in (ROOT / "core").rglob("*"):
+            if source.suffix in (".h", ".cpp"):
+                with self.subTest(str(source.relative_to(ROOT))):
+                    self.assertEqual(re.findall(r"^#include <(Qt(?!Core)\w+)/", source.read_text(), re.MULTILINE), [])
 
 
 if __name__ == "__main__":

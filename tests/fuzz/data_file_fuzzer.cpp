@@ -27,9 +27,9 @@ std::filesystem::path fileHolding(std::span<const std::uint8_t> bytes)
     return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
-void read(const FilePreview& preview, WantedColumn wanted, DecimalMark mark)
+void read(const FilePreview& preview, WantedColumn wanted, TextFormat format)
 {
-    const FileRows rows = readRows(preview.path, {wanted}, mark);
+    const FileRows rows = readRows(preview.path, {wanted}, format);
     require(rows.lines.size() > 0 && rows.values.at(0).size() == rows.lines.size(), "each row has a value and a line");
     require(rows.lines.size() >= preview.lines.size(), "no previewed row is lost");
     for (std::size_t i = 0; i < preview.lines.size(); ++i) {
@@ -43,17 +43,17 @@ void read(const FilePreview& preview, WantedColumn wanted, DecimalMark mark)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
     // The length makes the choices, so that seeds and findings are ordinary files.
-    const auto mark = static_cast<DecimalMark>(size % enumNames(DecimalMark{}).size());
+    const TextFormat format{static_cast<DecimalMark>(size % 3), static_cast<HeaderRow>(size / 3 % 3)};
     const auto type = static_cast<ScalarType>(size % enumNames(ScalarType{}).size());
     try {
-        const FilePreview preview = previewFile(fileHolding({data, size}), mark);
+        const FilePreview preview = previewFile(fileHolding({data, size}), format);
         for (const std::vector<std::string>& row : preview.rows) {
             require(row.size() == preview.headings.size(), "a previewed row has a cell for each column");
         }
         const FileColumn any(size / 4 % preview.headings.size());
         const FileColumn matched = matchColumns(preview, {"x"}).front().value_or(any);
-        read(preview, {matched, ScalarType::Double}, mark);
-        read(preview, {findColumn(preview, "y").value_or(any), type}, mark);
+        read(preview, {matched, ScalarType::Double}, format);
+        read(preview, {findColumn(preview, "y").value_or(any), type}, format);
     } catch (const InputError&) {
         return 0;
     }

@@ -40,16 +40,16 @@ std::string contentsOf(const Path& path)
 }
 
 FileRows read(const Path& path, const std::string& names, ScalarType type = Float,
-              DecimalMark mark = DecimalMark::Detect)
+              DecimalMark mark = DecimalMark::Detect, HeaderRow header = HeaderRow::Detect)
 {
-    const FilePreview preview = previewFile(path, mark);
+    const FilePreview preview = previewFile(path, {mark, header});
     const auto matches = matchColumns(preview, words(names));
     std::vector<WantedColumn> wanted;
     for (std::size_t i = 0; i < matches.size(); ++i) {
         const auto numbered = findColumn(preview, words(names)[i]);
         wanted.push_back({numbered ? *numbered : matches[i].value(), type});
     }
-    return readRows(path, wanted, mark);
+    return readRows(path, wanted, {mark, header});
 }
 
 /// Column after column.
@@ -77,6 +77,11 @@ std::string utf16(std::u16string_view text, std::endian order)
         bytes += static_cast<char>(order == std::endian::big ? unit : unit >> 8);
     }
     return bytes;
+}
+
+std::string utf32(std::u32string_view text)
+{
+    return {reinterpret_cast<const char*>(text.data()), sizeof(char32_t) * text.size()};
 }
 
 void addCase(const char* name, const std::string& given, const std::string& expected)
@@ -115,6 +120,26 @@ private slots:
         addCase("empty rows", ",,\nx,y,\n,,\n1.5,-2,\n \n1234.5,3,\n\n", "4 6");
         addCase("case and space", " Y\u00A0, X\n-2, 1.5f\n+3.0 ,1234.5\u00A0\n", "2 3");
         addCase("extra columns", ",x,Ma\xdf,y\n#1,1.5,\"a,\n\"\"b\"\"\",-2\n#2,1234.5,5\" \xe9,3\n", "2 4");
+        addCase("UTF-32", utf32(U"\uFEFFx,y\n1.5,-2\n1234.5,3\n"), "2 3");
+        addCase("units with digits", "x,y\n(1/s),[m2]\n1.5,-2\n1234.5,3\n", "3 4");
+        addCase("R", "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 1234.5 3\n", "2 3");
+        addCase("R, a subset", "\"x\",\"y\",\"z\"\n\"7\",1.5,-2,\"a\"\n\"3\",1234.5,3,\"b\"\n", "2 3");
+        addCase("R, NA first", "\"w\"\t\"x\"\t\"y\"\n\"1\"\tNA\t1,5\t-2\n\"2\"\t4\t1234,5\t3\n", "2 3");
+        addCase("R, no quotes", "x\ty\na\t1.5\t-2\nb\t1234.5\t3\n", "2 3");
+        addCase("pandas, printed", "        x  y\n0     1.5 -2\n1  1234.5  3\n", "2 3");
+        addCase("notes without a heading", "x,y\n1.5,-2,a\n1234.5,3,b\n", "2 3");
+        addCase("Fortran", "x y\n1.5D+00 -2.0d0\n0.12345D+04 3.\n", "2 3");
+        addCase("C suffixes", "x,y\n1.5L,-2.0f\n1234.5l,3L\n", "2 3");
+        addCase("comment with commas", "# x, y\n1.5 -2\n1234.5 3\n", "2 3");
+        addCase("comment with spaces", "# x y\n1.5,-2\n1234.5,3\n", "2 3");
+        addCase("comment above tabs", "# x, y\n1.5\t-2\n1234.5\t3\n", "2 3");
+        addCase("tight comment", "#x y\n1.5 -2\n1234.5 3\n", "2 3");
+        addCase("tight comment above commas", "#x y\n1.5,-2\n1234.5,3\n", "2 3");
+        addCase("MATLAB", "% run 2\n% x y\n1.5 -2\n% pause\n1234.5 3\n", "3 5");
+        addCase("tight MATLAB", "%x,y\n1.5,-2\n1234.5,3\n", "2 3");
+        addCase("per cent in a label", "id,x,y\n% done,1.5,-2\n% left,1234.5,3\n", "2 3");
+        addCase("Ctrl-Z", "x,y\r\n1.5,-2\r\n1234.5,3\r\n\x1a", "2 3");
+        addCase("Ctrl-Z on the last row", "x,y\r\n1.5,-2\r\n1234.5,\"3\"\x1a", "2 3");
         addCase("Markdown", "```csv\nx,y\n1.5,-2\n1234.5,3\n```\n", "3 4");
     }
 
@@ -137,7 +162,19 @@ private slots:
         addCase("empty cell", "x,y\n1,2\n,3\n", "line 3, column 1 (x): the cell is empty");
         addCase("spreadsheet error", "x,y\n1,2\n#N/A,3\n", "line 3, column 1 (x): '#N/A'");
         addCase("ambiguous comma", "x;y\n1;2\n1,234;2\n", "line 3, column 1 (x): '1,234' is ambiguous");
-        addCase("ambiguous point", "x\ty\n1.234\t2\n", "--decimal point");
+        addCase("unused point", "driver;x\n3.1;1,234\n", "--decimal comma");
+        addCase("both ambiguous marks", "x;y\n1.234;1\n1,234;2\n", "is ambiguous");
+        addCase("brackets", "x,y\n(1.5),(2.5)\n2.5,3\n", "line 2, column 1 (x): '(1.5)' is not a number");
+        addCase("square brackets", "x,y\n[1.5],[2.5]\n2.5,3\n", "line 2, column 1 (x): '[1.5]'");
+        addCase("brackets, no header", "[1.5]\n2.5\n", "line 1, column 1: '[1.5]'");
+        addCase("a unit and a value", "x,y\n(m),(-2 s)\n2.5,3\n", "line 2, column 1 (x): '(m)'");
+        addCase("a unit named as an input", "x,y\nm,x\n2.5,3\n", "line 2, column 1 (x): 'm'");
+        addCase("header repeated", "x,y\n1,n/a\nx,y\n3,4\n5,6\n", "line 3, column 1 (x): 'x'");
+        addCase("pandas", "0,1\n1.5,2.5\n", "--header yes or --header no");
+        addCase("pandas, a series", "0\n1.5\n2.0\n", "line 1 is ambiguous");
+        addCase("pandas, a named index", "id,0,1\na,1.5,2.5\nb,3,4\n", "line 1 is ambiguous");
+        addCase("a year as a heading", "x,2024\n1.5,2.5\n3,4\n", "--header yes");
+        addCase("a heading short", "x\tname\n1\t1.5\ta\n2\t2.5\tb\n", "2 headings for 3 columns");
         addCase("mixed marks", "x;y\n1,5;2\n2.5;3\n",
                 "'2.5' is not a number with a decimal comma, as in '1,5' on line 2");
         addCase("unquoted comma", "x,y\n1,2\n1,234.5,3\n4,5\n", "line 3 has 3 cells");
@@ -190,15 +227,22 @@ private slots:
         const std::stop_source source;
         source.request_stop();
         for (const Path& path : {saved("1\n"), fixture("bool.npy")}) {
-            QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                     readRows(path, {{FileColumn(0), Float}}, DecimalMark::Detect, source.get_token()));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, readRows(path, {{FileColumn(0), Float}}, {}, source.get_token()));
         }
     }
 
     void settlesTheDecimalMarkOnEvidence()
     {
-        QCOMPARE(shown(read(saved("x;y\n1,234;0,5\n"), "x").values), "1.234");
-        QCOMPARE(shown(read(saved("x;y\n1.234;0,5\n"), "x").values), "1234");
+        QCOMPARE(shown(read(saved("x;y\n1,234;0,5\n"), "x y").values), "1.234 0.5");
+        QCOMPARE(shown(read(saved("x;y\n1.234;0,5\n"), "x y").values), "1234 0.5");
+        QCOMPARE(shown(read(saved("x;y\n1.234;0,5\n"), "x").values), "1.234");
+        QCOMPARE(shown(readRows(saved("x;y\n1.234;0,5\n"), {{FileColumn(0), Float}}, {}, {}, {FileColumn(1)}).values),
+                 "1234");
+        QCOMPARE(shown(read(saved("x\n2.125\n7.375\n"), "x").values), "2.125 7.375");
+        QCOMPARE(shown(read(saved("x\ty\n1.234\t2\n0,5\t3\n"), "x").values), "1234 0.5");
+        const Path shapes = saved("shape,x\n\"3,4\",1.234\n\"2,2\",3.125\n");
+        QCOMPARE(shown(read(shapes, "x").values), "1.234 3.125");
+        QCOMPARE(previewFile(shapes).description, "Commas, headings on line 1");
         QCOMPARE(shown(read(saved("x,y\n1.234,5\n"), "x").values), "1.234");
         QCOMPARE(shown(read(saved("x\n1,5\n2,25\n"), "x").values), "1.5 2.25");
         QCOMPARE(shown(read(saved("1,5\n2,25\n"), "x", Float, DecimalMark::Comma).values), "1.5 2.25");
@@ -207,6 +251,45 @@ private slots:
 
         const std::string farAway = join(std::vector(20'000, "1,234\n"s), "");
         QCOMPARE(read(saved("x\n" + farAway + "0.5\n"), "x").values[0][0].value(), 1234);
+    }
+
+    void takesTheUsersWordOnTheHeader()
+    {
+        const Path path = saved("0,1\n1.5,2.5\n");
+        QCOMPARE(shown(read(path, "#1 #2", Float, DecimalMark::Detect, HeaderRow::Present).values), "1.5 2.5");
+        QCOMPARE(shown(read(path, "#1 #2", Float, DecimalMark::Detect, HeaderRow::Absent).values), "0 1.5 1 2.5");
+        QCOMPARE(shown(read(saved("# x\n1\n2\n"), "x", Float, DecimalMark::Detect, HeaderRow::Present).values), "1 2");
+        VERIFY_CONTAINS(refusalOf([] { read(saved("oops\n1\n"), "1", Float, DecimalMark::Detect, HeaderRow::Absent); }),
+                        "line 1, column 1: 'oops'");
+        const Path remarked = saved("# second run\n0,1\n1.5,2.5\n");
+        QCOMPARE(shown(read(remarked, "#1", Float, DecimalMark::Detect, HeaderRow::Present).values), "1.5");
+        QCOMPARE(shown(read(saved("0\n0.5\n1\n"), "x").values), "0 0.5 1");
+        QCOMPARE(shown(read(saved("x,y\n0,1\n2,3\n"), "x y").values), "0 2 1 3");
+    }
+
+    void countsColumnsAfterRowNames()
+    {
+        const Path path = saved("\"x\" \"y\"\n\"1\" 1.5 0.25\n");
+        QCOMPARE(shown(read(path, "1 2").values), "1.5 0.25");
+        QCOMPARE(join(previewFile(path).rows.at(0), " "), "1.5 0.25");
+        QCOMPARE(shown(read(saved("\"value\"\n\"1\" 1.5\n\"2\" 4\n"), "x").values), "1.5 4");
+    }
+
+    void readsMicrosoftsInfinitiesAndNans()
+    {
+        QCOMPARE(shown(read(saved("x\n1.#INF\n-1.#INF00\n1.#INF00e+000\n-1.#IND\n1.#QNAN0\n1,#SNAN\n"), "x").values),
+                 "inf -inf inf nan nan nan");
+        for (const char* cell : {"1.#", "1.#IN", "2.#INF", "1.5D", "1.5fl"}) {
+            VERIFY_CONTAINS(refusalOf([&] { readCell(cell, Float); }), "is not a number");
+        }
+    }
+
+    void opensAFileWhoseNameIsNotUtf8()
+    {
+        const Path path = saved("").replace_filename("ma\xdf.csv");
+        std::ofstream(path) << "x\n1.5\n";
+        QCOMPARE(shown(read(path, "x").values), "1.5");
+        std::filesystem::remove(path);
     }
 
     void previewsAndMatchesColumns()
@@ -265,8 +348,7 @@ private slots:
             RC_PRE(low.isFinite() && low.neighbour(1).isFinite());
             const Wide tie = (low.value() + low.neighbour(1).value()) / 2;
             const std::string text = fmt::format("{:.{}e}", tie, *rc::gen::resize(100, rc::gen::inRange(3, 40)));
-            RC_PRE(refusalOf([&] { parseScalar(text, type); }).empty());
-            RC_ASSERT(readCell(text, type) == parseScalar(text, type));
+            RC_ASSERT(readCell(text, type) == Scalar::rounded(type, *parseReal(text)));
         }));
     }
 

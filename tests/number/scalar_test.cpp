@@ -3,6 +3,7 @@
 #include "tests/support/samples.h"
 
 #include <QTest>
+#include <fmt/core.h>
 #include <rapidcheck.h>
 
 using namespace ulpscope;
@@ -38,6 +39,22 @@ private slots:
         QCOMPARE(bitsText(parseScalar("1.000000059604644775390625", Float)), "0x3f800000");
     }
 
+    void roundsHexFloatsAsMpfrDoes()
+    {
+        QVERIFY(rc::check([] {
+            const ScalarType type = *rc::gen::element(Half, Float, Double);
+            const Scalar low(type, Bits(*rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>()) >>
+                                        *rc::gen::element(0, 13, 42, 55)));
+            RC_PRE(low.isFinite() && low.neighbour(1).isFinite());
+            const Wide tie = (low.value() + low.neighbour(1).value()) / 2;
+            int exponent = 0;
+            const Wide significand = 2 * std::fabs(std::frexp(tie, &exponent));
+            const auto fraction = static_cast<std::uint64_t>(std::ldexp(significand - 1, 64));
+            const std::string text = fmt::format("0x1.{:016x}{}p{}", fraction, *rc::gen::element(0, 1), exponent - 1);
+            RC_ASSERT(parseScalar(text, type) == Scalar::rounded(type, *parseReal(text)));
+        }));
+    }
+
     void namesWhatIsWrongWithAValue()
     {
         VERIFY_CONTAINS(refusalOf([] { parseScalar("1,5", Float); }), "not a number");
@@ -45,6 +62,8 @@ private slots:
         VERIFY_CONTAINS(refusalOf([] { parseScalar("1e39", Float); }), "does not fit");
         VERIFY_CONTAINS(refusalOf([] { parseScalar("2.5", Int); }), "does not fit");
         VERIFY_CONTAINS(refusalOf([] { parseScalar("0x3f80", Float); }), "8 hex digits");
+        VERIFY_CONTAINS(refusalOf([] { parseScalar("0x1p+-3", Float); }), "not a number");
+        VERIFY_CONTAINS(refusalOf([] { parseScalar("3.0000000000000000001E0", Int); }), "does not fit");
     }
 
     void textReadsBackAsTheSameValue()

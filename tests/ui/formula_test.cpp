@@ -138,6 +138,13 @@ private Q_SLOTS:
         QCOMPARE(own.file->columns.at("x"), "#2");
         QCOMPARE(own.file->results.at(0), "gpu");
         QCOMPARE(own.file->decimalMark, DecimalMark::Comma);
+        QCOMPARE(own.file->header, HeaderRow::Detect);
+    }
+
+    void remembersWhetherAFileHasAHeader()
+    {
+        ui::storeFormulas({{.text = "x", .file = FileChoices{.path = "/data/a.csv", .header = HeaderRow::Absent}}}, {});
+        QCOMPARE(ui::storedFormulas().at(0).file->header, HeaderRow::Absent);
     }
 
     void chartsARemedyBesideTheFormulaAndExplainsItsWorstInput()
@@ -201,6 +208,24 @@ private Q_SLOTS:
         press("explainRow");
         VERIFY_SAYS(m_driver->document("explainDocument"), "<b>gpu</b>");
         VERIFY_SAYS(m_driver->document("explainDocument"), "12.5");
+    }
+
+    void asksWhetherARowOfColumnNumbersIsAHeader()
+    {
+        writeFile(m_home.path("pandas.csv"), "0,1\n1.5,2.5\n");
+        m_driver->write("formulaText", "sqrt(x)");
+        m_driver->click("chooseFile");
+        m_driver->answerFileDialog(m_home.path("pandas.csv"));
+        auto& preview = m_driver->find<QTableWidget>("filePreview");
+        m_driver->pick("headerRow", "Without a header");
+        waitUntil([&] { return preview.rowCount() == 2; });
+        m_driver->pick("headerRow", "With a header");
+        waitUntil([&] { return preview.rowCount() == 1; });
+        m_driver->pick("column of x", "column 2 (1)");
+        m_driver->click("useColumns");
+        press("measureFormula");
+        QCOMPARE(m_driver->list().rows.size(), std::size_t{1});
+        QCOMPARE(m_driver->list().rows.at(0).inputs.at(0).value(), 2.5);
     }
 
     void namesABadCellOfAFile()

@@ -27,6 +27,7 @@ ColumnDialog::ColumnDialog(FileChoices choices, std::vector<std::string> inputs,
       m_inputs(std::move(inputs)),
       m_description(noteLabel()),
       m_mark(new QComboBox),
+      m_header(new QComboBox),
       m_table(new QTableWidget),
       m_results(new CheckList(tr("Columns of results"))),
       m_summary(noteLabel()),
@@ -42,6 +43,10 @@ ColumnDialog::ColumnDialog(FileChoices choices, std::vector<std::string> inputs,
     m_mark->addItems({tr("Detect the decimal mark"), tr("Decimal points"), tr("Decimal commas")});
     m_mark->setCurrentIndex(static_cast<int>(m_choices.decimalMark));
     m_mark->setAccessibleName(tr("Decimal mark"));
+    m_header->addItems({tr("Detect the header"), tr("With a header"), tr("Without a header")});
+    m_header->setCurrentIndex(static_cast<int>(m_choices.header));
+    m_header->setAccessibleName(tr("Header"));
+    m_header->setObjectName("headerRow");
     m_table->setAccessibleName(tr("The first rows of the file"));
     m_table->setTabKeyNavigation(false);
     m_table->setObjectName("filePreview");
@@ -71,7 +76,7 @@ ColumnDialog::ColumnDialog(FileChoices choices, std::vector<std::string> inputs,
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     m_accept = buttons->button(QDialogButtonBox::Ok);
     m_accept->setObjectName("useColumns");
-    QBoxLayout* top = sideBySide({m_description, m_mark});
+    QBoxLayout* top = sideBySide({m_description, m_header, m_mark});
     top->setStretchFactor(m_description, 1);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(top);
@@ -83,10 +88,17 @@ ColumnDialog::ColumnDialog(FileChoices choices, std::vector<std::string> inputs,
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_results, &QListWidget::itemChanged, this, &ColumnDialog::review);
-    connect(m_mark, &QComboBox::activated, this, [this] {
-        m_choices = this->choices();
-        read();
-    });
+    for (const QComboBox* format : {m_header, m_mark}) {
+        connect(format, &QComboBox::activated, this, [this] {
+            const FileChoices earlier = std::exchange(m_choices, this->choices());
+            if (m_columns.empty()) {
+                // The file could not be read yet, so the dialog does not show the earlier choices.
+                m_choices.columns = earlier.columns;
+                m_choices.results = earlier.results;
+            }
+            read();
+        });
+    }
     read();
 }
 
@@ -95,7 +107,7 @@ void ColumnDialog::read()
     m_accept->setEnabled(false);
     m_description->setText(tr("Reading…"));
     setAlarming(*m_description, false);
-    m_reading.start([file = m_choices](const LatestJob::Context&) { return previewFile(file.path, file.decimalMark); },
+    m_reading.start([file = m_choices](const LatestJob::Context&) { return previewFile(file.path, file.format()); },
                     [this](FilePreview preview) {
                         m_preview = std::move(preview);
                         m_description->setText(qt(m_preview.description) + ".");
@@ -209,12 +221,16 @@ std::string ColumnDialog::nameOf(FileColumn column) const
         return "all";
     }
     const std::string& heading = m_preview.headings[column.value];
-    return columnNamed(heading) == column ? heading : "#" + std::to_string(column.value + 1);
+    // Without the header, a heading such as 1 would mean another column.
+    const bool isNumeral = heading.find_first_not_of("0123456789") == std::string::npos;
+    return !isNumeral && columnNamed(heading) == column ? heading : "#" + std::to_string(column.value + 1);
 }
 
 FileChoices ColumnDialog::choices() const
 {
-    FileChoices chosen{.path = m_choices.path, .decimalMark = static_cast<DecimalMark>(m_mark->currentIndex())};
+    FileChoices chosen{.path = m_choices.path,
+                       .decimalMark = static_cast<DecimalMark>(m_mark->currentIndex()),
+                       .header = static_cast<HeaderRow>(m_header->currentIndex())};
     for (std::size_t input = 0; input < m_inputs.size(); ++input) {
         if (const std::optional<FileColumn> column = columnOf(input)) {
             chosen.columns[m_inputs[input]] = nameOf(*column);

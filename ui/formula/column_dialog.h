@@ -41,6 +41,7 @@ private:
     std::vector<FileColumn> m_columns;
     QLabel* m_description;
     QComboBox* m_mark;
+    QComboBox* m_header;
     QTableWidget* m_table;
     std::vector<QComboBox*> m_sources; ///< For each input.
     CheckList* m_results;

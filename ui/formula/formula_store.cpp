@@ -60,7 +60,8 @@ std::vector<OwnFormula> storedFormulas()
             own.file = {textOf("file"),
                         assignmentsIn(store.value("columns")),
                         {},
-                        fromName<DecimalMark>(textOf("decimal-mark")).value_or(DecimalMark::Detect)};
+                        fromName<DecimalMark>(textOf("decimal-mark")).value_or(DecimalMark::Detect),
+                        fromName<HeaderRow>(textOf("header")).value_or(HeaderRow::Detect)};
             std::ranges::transform(store.value("results").toStringList(), std::back_inserter(own.file->results),
                                    &QString::toStdString);
         }
@@ -93,6 +94,7 @@ void storeFormulas(std::vector<OwnFormula> formulas, const std::vector<OwnFormul
             std::ranges::transform(own.file->results, std::back_inserter(results), qt);
             store.setValue("file", qt(own.file->path.string()));
             store.setValue("decimal-mark", qt(nameOf(own.file->decimalMark)));
+            store.setValue("header", qt(nameOf(own.file->header)));
             storeAssignments(store, "columns", own.file->columns);
             storeList(store, "results", results);
         }
