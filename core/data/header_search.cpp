@@ -162,13 +162,16 @@ Merit meritAsHeader(const Candidate& row, const Shape& shape, Delimiter delimite
                       static_cast<std::size_t>(std::ranges::count(within, CellKind::Word)));
 }
 
+/// Units, or the dashes that stand for no unit or underline the headings.
 bool isUnitsRow(const Candidate& row, const Candidate& above)
 {
     const std::vector<std::string> cells = row.record->cells(row.kinds.size());
-    return above.isAllWords() && above.kinds.size() >= cells.size() &&
-           above.record->line.value + 1 == row.record->line.value && std::ranges::any_of(cells, isUnit) &&
+    // In a single column, a dash is more likely a missing value.
+    const bool isLoneDash = above.kinds.size() == 1 && cells.front() == "-";
+    return above.isAllWords() && above.kinds.size() >= cells.size() && !isLoneDash &&
+           above.record->line.value + 1 == row.record->line.value &&
            std::ranges::all_of(cells, [](const std::string& cell) {
-               return isUnit(cell) || cell.empty() || cell == "-" || cell == "%";
+               return isUnit(cell) || cell.find_first_not_of("-=:%") == std::string::npos;
            });
 }
 
@@ -242,48 +245,6 @@ std::size_t findHeader(TableParts& parts, Candidates above, const Shape& shape, 
     return next;
 }
 
-/// R and pandas put a name or an index before each row, and no heading above it. Tries the first record as such a
-/// header.
-bool takeShortHeader(TableParts& parts, Candidates all, const Shape& shape, Delimiter delimiter)
-{
-    const Record& header = *all.front().record;
-    const Candidates rows = all.subspan(1);
-    if (header.isComment || !all.front().isAllWords() || header.size() + 1 != shape.width || rows.empty()) {
-        return false;
-    }
-    const int start = (*rows.front().record)[0] == "0" ? 0 : 1;
-    bool areQuoted = header.isAllQuoted;
-    bool areCounted = true;
-    bool areWords = true;
-    for (int index = start; const Candidate& row : rows) {
-        if (!row.record->isComment) {
-            areQuoted &= row.record->startsQuoted && !row.record->isAllQuoted;
-            areCounted &= (*row.record)[0] == std::to_string(index++);
-            areWords &= row[0] == CellKind::Word;
-        }
-    }
-    const bool endsInNumbers = !shape.numberColumns.empty() && shape.numberColumns.back() + 1 == shape.width;
-    // Between commas, the extra cell is more likely half of a number such as 1,5.
-    if (!areQuoted && (delimiter == Delimiter::Comma || parts.header.value_or(header).line != header.line ||
-                       !(areCounted || (areWords && endsInNumbers)))) {
-        return false;
-    }
-    if (!areQuoted && !endsInNumbers) {
-        parts.ambiguity =
-            fmt::format("line {} is ambiguous: it has {} for {}, and either the first or the last column "
-                        "could be the one without. Add the missing heading.",
-                        header.line.value, counted(header.size(), "heading"), counted(shape.width, "column"));
-    }
-    parts.hasRowNames = areQuoted;
-    parts.header = header;
-    parts.header->clear();
-    parts.header->append("");
-    for (const std::string& heading : header.cells(header.size())) {
-        parts.header->append(heading);
-    }
-    return true;
-}
-
 /// Why the first row of a table without headings could be its header after all, or nothing.
 std::string_view reasonToBeHeader(Candidates rows, const Shape& shape)
 {
@@ -311,6 +272,63 @@ std::string_view reasonToBeHeader(Candidates rows, const Shape& shape)
                : "";
 }
 
+std::string headerQuestion(LineNumber line, std::string_view alternative, std::string_view reason)
+{
+    return fmt::format("line {} is ambiguous: it could hold headings or {}, since {}. Say whether the table has a "
+                       "header (--header yes or --header no).",
+                       line.value, alternative, reason);
+}
+
+/// R and pandas put a name or an index before each row, and no heading above it. Tries the first record as such a
+/// header.
+bool takeShortHeader(TableParts& parts, Candidates all, const Shape& shape, Delimiter delimiter, HeaderRow choice)
+{
+    const Record& header = *all.front().record;
+    const Candidates rows = all.subspan(1);
+    if (header.isComment || !all.front().isAllWords() || header.size() + 1 != shape.width || rows.empty()) {
+        return false;
+    }
+    const int start = (*rows.front().record)[0] == "0" ? 0 : 1;
+    bool areQuoted = header.isAllQuoted;
+    bool areCounted = true;
+    bool areWords = true;
+    bool areWhole = true;
+    for (int index = start; const Candidate& row : rows) {
+        if (!row.record->isComment) {
+            areQuoted &= row.record->startsQuoted && !row.record->isAllQuoted;
+            areCounted &= (*row.record)[0] == std::to_string(index++);
+            areWords &= row[0] == CellKind::Word;
+            areWhole &= (*row.record)[0].find_first_not_of("0123456789") == std::string_view::npos;
+        }
+    }
+    const bool endsInNumbers = !shape.numberColumns.empty() && shape.numberColumns.back() + 1 == shape.width;
+    // The numbers of some rows, as a filter leaves them, look like any column under a title.
+    const bool mayBeFiltered = areWhole && endsInNumbers && header.size() > 1 && reasonToBeHeader(rows, shape).empty();
+    const bool areIndices = areCounted || (areWords && endsInNumbers);
+    // Between commas, the extra cell is more likely half of a number such as 1,5.
+    if (!areQuoted && (delimiter == Delimiter::Comma || parts.header.value_or(header).line != header.line ||
+                       !(areIndices || mayBeFiltered))) {
+        return false;
+    }
+    if (!areQuoted && !endsInNumbers) {
+        parts.ambiguity =
+            fmt::format("line {} is ambiguous: it has {} for {}, and either the first or the last column "
+                        "could be the one without. Add the missing heading.",
+                        header.line.value, counted(header.size(), "heading"), counted(shape.width, "column"));
+    }
+    if (!areQuoted && !areIndices && choice == HeaderRow::Detect) {
+        parts.ambiguity = headerQuestion(header.line, "a title", "it has a word for each column but the first");
+    }
+    parts.hasRowNames = areQuoted;
+    parts.header = header;
+    parts.header->clear();
+    parts.header->append("");
+    for (const std::string& heading : header.cells(header.size())) {
+        parts.header->append(heading);
+    }
+    return true;
+}
+
 } // namespace
 
 TableParts findTable(std::span<const Record> records, Delimiter delimiter, TextFormat format)
@@ -330,7 +348,7 @@ TableParts findTable(std::span<const Record> records, Delimiter delimiter, TextF
         firstRow = findHeader(parts, all.first(sound), shape, delimiter, format.mark);
         for (std::size_t i = sound; i-- > 0;) {
             if (all[i].isAllWords() && !all[i].record->isComment) {
-                firstRow = takeShortHeader(parts, all.subspan(i), shape, delimiter) ? i + 1 : firstRow;
+                firstRow = takeShortHeader(parts, all.subspan(i), shape, delimiter, format.header) ? i + 1 : firstRow;
                 break;
             }
         }
@@ -353,9 +371,7 @@ TableParts findTable(std::span<const Record> records, Delimiter delimiter, TextF
         if (format.header == HeaderRow::Present || isNumberedHeader(rows)) {
             parts.header = *all[firstRow++].record;
         } else if (const std::string_view reason = reasonToBeHeader(rows, shape); !reason.empty()) {
-            parts.ambiguity = fmt::format("line {} is ambiguous: it could hold headings or data, since {}. Say whether "
-                                          "the table has a header (--header yes or --header no).",
-                                          rows.front().record->line.value, reason);
+            parts.ambiguity = headerQuestion(rows.front().record->line, "data", reason);
         }
     }
     for (const Candidate& row : all.first(firstRow)) {

@@ -122,6 +122,9 @@ private slots:
         addCase("extra columns", ",x,Ma\xdf,y\n#1,1.5,\"a,\n\"\"b\"\"\",-2\n#2,1234.5,5\" \xe9,3\n", "2 4");
         addCase("UTF-32", utf32(U"\uFEFFx,y\n1.5,-2\n1234.5,3\n"), "2 3");
         addCase("units with digits", "x,y\n(1/s),[m2]\n1.5,-2\n1234.5,3\n", "3 4");
+        addCase("dashes for units", "id,x,y\n,-,%\na,1.5,-2\nb,1234.5,3\n", "3 4");
+        addCase("underlined", "     x  y\n------ --\n   1.5 -2\n1234.5  3\n", "3 4");
+        addCase("Markdown table", "| x | y |\n|:--|--:|\n| 1.5 | -2 |\n| 1234.5 | 3 |\n", "3 4");
         addCase("R", "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 1234.5 3\n", "2 3");
         addCase("R, a subset", "\"x\",\"y\",\"z\"\n\"7\",1.5,-2,\"a\"\n\"3\",1234.5,3,\"b\"\n", "2 3");
         addCase("R, NA first", "\"w\"\t\"x\"\t\"y\"\n\"1\"\tNA\t1,5\t-2\n\"2\"\t4\t1234,5\t3\n", "2 3");
@@ -174,6 +177,8 @@ private slots:
         addCase("pandas, a series", "0\n1.5\n2.0\n", "line 1 is ambiguous");
         addCase("pandas, a named index", "id,0,1\na,1.5,2.5\nb,3,4\n", "line 1 is ambiguous");
         addCase("a year as a heading", "x,2024\n1.5,2.5\n3,4\n", "--header yes");
+        addCase("filtered rows", "x y\n7 1.5 2\n3 3.5 4\n", "line 1 is ambiguous: it could hold headings or a title");
+        addCase("first value a dash", "x\n-\n1\n", "line 2, column 1 (x): '-'");
         addCase("a heading short", "x\tname\n1\t1.5\ta\n2\t2.5\tb\n", "2 headings for 3 columns");
         addCase("mixed marks", "x;y\n1,5;2\n2.5;3\n",
                 "'2.5' is not a number with a decimal comma, as in '1,5' on line 2");
@@ -261,6 +266,9 @@ private slots:
         QCOMPARE(shown(read(saved("# x\n1\n2\n"), "x", Float, DecimalMark::Detect, HeaderRow::Present).values), "1 2");
         VERIFY_CONTAINS(refusalOf([] { read(saved("oops\n1\n"), "1", Float, DecimalMark::Detect, HeaderRow::Absent); }),
                         "line 1, column 1: 'oops'");
+        const Path filtered = saved("x y\n7 1.5 2\n3 3.5 4\n");
+        QCOMPARE(shown(read(filtered, "x", Float, DecimalMark::Detect, HeaderRow::Present).values), "1.5 3.5");
+        QCOMPARE(shown(read(filtered, "1", Float, DecimalMark::Detect, HeaderRow::Absent).values), "7 3");
         const Path remarked = saved("# second run\n0,1\n1.5,2.5\n");
         QCOMPARE(shown(read(remarked, "#1", Float, DecimalMark::Detect, HeaderRow::Present).values), "1.5");
         QCOMPARE(shown(read(saved("0\n0.5\n1\n"), "x").values), "0 0.5 1");
