@@ -310,11 +310,12 @@ bool takeShortHeader(TableParts& parts, Candidates all, const Shape& shape, Deli
                        !(areIndices || mayBeFiltered))) {
         return false;
     }
-    if (!areQuoted && !endsInNumbers) {
-        parts.ambiguity =
-            fmt::format("line {} is ambiguous: it has {} for {}, and either the first or the last column "
-                        "could be the one without. Add the missing heading.",
-                        header.line.value, counted(header.size(), "heading"), counted(shape.width, "column"));
+    const bool isFromR = areQuoted && (areWhole || delimiter == Delimiter::Spaces);
+    if (!isFromR && !endsInNumbers) {
+        parts.ambiguity = fmt::format(
+            "line {} is ambiguous: it has {} for {}, and either the first or the last column "
+            "could be the one without. Add the missing heading, or choose the columns by number (--header no).",
+            header.line.value, counted(header.size(), "heading"), counted(shape.width, "column"));
     }
     if (!areQuoted && !areIndices && choice == HeaderRow::Detect) {
         parts.ambiguity = headerQuestion(header.line, "a title", "it has a word for each column but the first");

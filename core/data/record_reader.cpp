@@ -6,8 +6,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ulpscope {
+namespace {
+
+/// Between spaces, libcsv gives "" as it gives the nothing between two spaces. As " ", it stays a cell.
+void padEmptyQuotes(std::string& line)
+{
+    std::string padded;
+    bool isInQuotes = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        padded += line[i];
+        if (line[i] == '"') {
+            if (!isInQuotes && (i == 0 || line[i - 1] == ' ') && line[i + 1] == '"' && line[i + 2] != '"') {
+                padded += ' ';
+            }
+            isInQuotes = !isInQuotes;
+        }
+    }
+    line = std::move(padded);
+}
+
+} // namespace
 
 std::string_view Record::operator[](std::size_t index) const
 {
@@ -35,10 +56,8 @@ void Record::clear()
     m_width = 0;
 }
 
-void Record::append(std::string_view cell, bool isQuoted)
+void Record::append(std::string_view cell)
 {
-    startsQuoted = m_ends.empty() ? isQuoted : startsQuoted;
-    isAllQuoted = isQuoted && (m_ends.empty() || isAllQuoted);
     m_text += cell;
     m_ends.push_back(m_text.size());
     m_width = cell.empty() ? m_width : size();
@@ -88,6 +107,10 @@ void RecordReader::readRecord(std::string_view firstLine)
     m_isAtTop &= m_record.isComment || firstLine == "\n";
     m_isComplete = false;
     feed(firstLine.substr(m_record.isComment ? 1 : 0));
+    // libcsv does not tell which cells were quoted.
+    m_record.startsQuoted = firstLine.starts_with('"');
+    m_record.isAllQuoted =
+        m_record.startsQuoted && std::cmp_greater_equal(std::ranges::count(firstLine, '"'), 2 * m_record.size());
     if (m_isComplete) {
         return;
     }
@@ -111,9 +134,11 @@ void RecordReader::readRecord(std::string_view firstLine)
 
 bool RecordReader::feed(std::string_view line)
 {
-    if (m_delimiter == Delimiter::Spaces && line.find('\t') != std::string_view::npos) {
+    if (m_delimiter == Delimiter::Spaces &&
+        (line.find('\t') != std::string_view::npos || line.find("\"\"") != std::string_view::npos)) {
         m_spacedLine = line;
         std::ranges::replace(m_spacedLine, '\t', ' ');
+        padEmptyQuotes(m_spacedLine);
         line = m_spacedLine;
     }
     return csv_parse(&m_parser, line.data(), line.size(), onCell, onRecordEnd, this) == line.size();
@@ -122,8 +147,8 @@ bool RecordReader::feed(std::string_view line)
 void RecordReader::onCell(void* text, std::size_t size, void* reader)
 {
     auto& self = *static_cast<RecordReader*>(reader);
-    if (size > 0 || self.m_delimiter != Delimiter::Spaces || self.m_parser.quoted != 0) {
-        self.m_record.append(withoutPadding({static_cast<const char*>(text), size}), self.m_parser.quoted != 0);
+    if (size > 0 || self.m_delimiter != Delimiter::Spaces) {
+        self.m_record.append(withoutPadding({static_cast<const char*>(text), size}));
     }
 }
 

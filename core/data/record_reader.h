@@ -17,7 +17,7 @@ public:
     LineNumber line;
     bool isComment = false; ///< It starts with "# " or "% ". Its cells are what follows, since they may be headings.
     bool startsQuoted = false;
-    bool isAllQuoted = true;
+    bool isAllQuoted = false; ///< It starts with a quote and has a pair of them for each cell.
 
     std::size_t size() const { return m_ends.size(); }
     /// The number of cells up to the last that is not empty.
@@ -27,7 +27,7 @@ public:
     std::vector<std::string> cells(std::size_t count) const;
 
     void clear();
-    void append(std::string_view cell, bool isQuoted = false);
+    void append(std::string_view cell);
 
 private:
     std::string m_text;

@@ -153,10 +153,8 @@ TextLayout detectLayout(const std::filesystem::path& path, TextFormat format)
     TextLayout layout;
     std::optional<Fit> best;
     std::exception_ptr failure;
+    bool isSettled = false;
     for (const Delimiter delimiter : delimiters) {
-        // Notes with spaces in them must not split a table that tabs or semicolons explain.
-        const bool isSettled = best && best->hasNumbers && best->hasFittingHeader && layout.headings.size() > 1 &&
-                               layout.delimiter != Delimiter::Comma;
         if ((declared && delimiter != declared) || (delimiter == Delimiter::Spaces && isSettled)) {
             continue;
         }
@@ -165,6 +163,10 @@ TextLayout detectLayout(const std::filesystem::path& path, TextFormat format)
         if (const Fit fit = fitOf(table, delimiter, format.mark); fit > best) {
             best = fit;
             layout = layoutOf(table, delimiter, last);
+            // Notes with spaces in them must not split a table that tabs or semicolons explain. A header in a comment
+            // explains nothing, since it fits any delimiter.
+            isSettled = fit.hasNumbers && fit.hasFittingHeader && !table.header->isComment &&
+                        layout.headings.size() > 1 && delimiter != Delimiter::Comma;
             failure = sample.failure || table.ambiguity.empty() ? sample.failure
                                                                 : std::make_exception_ptr(InputError(table.ambiguity));
         }

@@ -128,6 +128,7 @@ private slots:
         addCase("R", "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 1234.5 3\n", "2 3");
         addCase("R, a subset", "\"x\",\"y\",\"z\"\n\"7\",1.5,-2,\"a\"\n\"3\",1234.5,3,\"b\"\n", "2 3");
         addCase("R, NA first", "\"w\"\t\"x\"\t\"y\"\n\"1\"\tNA\t1,5\t-2\n\"2\"\t4\t1234,5\t3\n", "2 3");
+        addCase("R, an empty string", "\"x\" \"n\" \"y\"\n\"1\" 1.5 \"\" -2\n\"2\" 1234.5 \"a \"\" b\" 3\n", "2 3");
         addCase("R, no quotes", "x\ty\na\t1.5\t-2\nb\t1234.5\t3\n", "2 3");
         addCase("pandas, printed", "        x  y\n0     1.5 -2\n1  1234.5  3\n", "2 3");
         addCase("notes without a heading", "x,y\n1.5,-2,a\n1234.5,3,b\n", "2 3");
@@ -179,6 +180,7 @@ private slots:
         addCase("a year as a heading", "x,2024\n1.5,2.5\n3,4\n", "--header yes");
         addCase("filtered rows", "x y\n7 1.5 2\n3 3.5 4\n", "line 1 is ambiguous: it could hold headings or a title");
         addCase("first value a dash", "x\n-\n1\n", "line 2, column 1 (x): '-'");
+        addCase("quoted notes or row names", "\"id\",\"x\",\"y\"\n\"a\",1,2,\"note\"\n", "3 headings for 4 columns");
         addCase("a heading short", "x\tname\n1\t1.5\ta\n2\t2.5\tb\n", "2 headings for 3 columns");
         addCase("mixed marks", "x;y\n1,5;2\n2.5;3\n",
                 "'2.5' is not a number with a decimal comma, as in '1,5' on line 2");
