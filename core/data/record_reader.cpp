@@ -6,8 +6,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ulpscope {
+namespace {
+
+/// Between spaces, libcsv gives "" as it gives the nothing between two spaces. As " ", it stays a cell.
+void padEmptyQuotes(std::string& line)
+{
+    std::string padded;
+    bool isInQuotes = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        padded += line[i];
+        if (line[i] == '"') {
+            if (!isInQuotes && (i == 0 || line[i - 1] == ' ') && line[i + 1] == '"' && line[i + 2] != '"') {
+                padded += ' ';
+            }
+            isInQuotes = !isInQuotes;
+        }
+    }
+    line = std::move(padded);
+}
+
+} // namespace
 
 std::string_view Record::operator[](std::size_t index) const
 {
@@ -42,8 +63,8 @@ void Record::append(std::string_view cell)
     m_width = cell.empty() ? m_width : size();
 }
 
-RecordReader::RecordReader(std::istream& file, Delimiter delimiter, LineNumber first)
-    : m_lines(file), m_delimiter(delimiter)
+RecordReader::RecordReader(const std::filesystem::path& path, Delimiter delimiter, LineNumber first)
+    : m_lines(path), m_delimiter(delimiter), m_isAtTop(first.value == 1)
 {
     while (m_lines.number().value + 1 < first.value && m_lines.next()) {
     }
@@ -76,9 +97,20 @@ void RecordReader::readRecord(std::string_view firstLine)
     m_record.clear();
     m_record.line = m_lines.number();
     // A bare # could start data: #N/A, or a label such as #1.
-    m_record.isComment = firstLine.starts_with("# ") || firstLine == "#\n";
+    const auto startsWithMark = [&](char mark) {
+        return firstLine[0] == mark && (firstLine[1] == ' ' || firstLine[1] == '\n');
+    };
+    // Among the rows, "% done" could label numbers.
+    m_record.isComment =
+        startsWithMark('#') ||
+        (startsWithMark('%') && (m_isAtTop || firstLine.find_first_of("0123456789") == std::string_view::npos));
+    m_isAtTop &= m_record.isComment || firstLine == "\n";
     m_isComplete = false;
     feed(firstLine.substr(m_record.isComment ? 1 : 0));
+    // libcsv does not tell which cells were quoted.
+    m_record.startsQuoted = firstLine.starts_with('"');
+    m_record.isAllQuoted =
+        m_record.startsQuoted && std::cmp_greater_equal(std::ranges::count(firstLine, '"'), 2 * m_record.size());
     if (m_isComplete) {
         return;
     }
@@ -102,9 +134,11 @@ void RecordReader::readRecord(std::string_view firstLine)
 
 bool RecordReader::feed(std::string_view line)
 {
-    if (m_delimiter == Delimiter::Spaces && line.find('\t') != std::string_view::npos) {
+    if (m_delimiter == Delimiter::Spaces &&
+        (line.find('\t') != std::string_view::npos || line.find("\"\"") != std::string_view::npos)) {
         m_spacedLine = line;
         std::ranges::replace(m_spacedLine, '\t', ' ');
+        padEmptyQuotes(m_spacedLine);
         line = m_spacedLine;
     }
     return csv_parse(&m_parser, line.data(), line.size(), onCell, onRecordEnd, this) == line.size();
@@ -113,7 +147,7 @@ bool RecordReader::feed(std::string_view line)
 void RecordReader::onCell(void* text, std::size_t size, void* reader)
 {
     auto& self = *static_cast<RecordReader*>(reader);
-    if (size > 0 || self.m_delimiter != Delimiter::Spaces || self.m_parser.quoted != 0) {
+    if (size > 0 || self.m_delimiter != Delimiter::Spaces) {
         self.m_record.append(withoutPadding({static_cast<const char*>(text), size}));
     }
 }
