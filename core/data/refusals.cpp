@@ -2,10 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/number/scalar_text.h"
 
 #include <fmt/core.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
@@ -15,8 +13,8 @@ std::string excerpt(std::string_view text)
 {
     constexpr std::size_t longest = 60;
     std::size_t length = std::min(text.size(), longest);
-    while (length < text.size() && U8_IS_TRAIL(text[length])) {
-        ++length;
+    while (length < text.size() && (text[length] & 0xC0) == 0x80) {
+        ++length; // The rest of a character.
     }
     std::string shown(text.substr(0, length));
     std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
@@ -49,14 +47,6 @@ void requireRowCount(std::uint64_t rows)
         throw InputError(fmt::format("it has more than the limit of {}. Split it, or keep a part of it.",
                                      counted(maxFileRows, "row")));
     }
-}
-
-std::string misfitText(std::string_view value, ScalarType type)
-{
-    return fmt::format("{} does not fit the type {}, which holds {} from {} to {}. Correct it, or use another type.",
-                       excerpt(value), nameOf(type), isFloating(type) ? "numbers" : "whole numbers",
-                       decimalText(Scalar::rounded(type, lowestOf(type))),
-                       decimalText(Scalar::rounded(type, highestOf(type))));
 }
 
 } // namespace ulpscope
