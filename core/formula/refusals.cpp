@@ -256,9 +256,9 @@ void refuseFunctionDefinition(std::span<const Token> tokens, std::size_t at)
 
 void refuseReservedName(const std::string& name, SourceSpan span)
 {
-    if (isOneOf(name, {"break",    "continue",  "goto",     "case",   "default", "else",   "return", "sizeof",
-                       "volatile", "constexpr", "register", "extern", "signed",  "struct", "union",  "enum",
-                       "typedef",  "using",     "template", "void",   "NULL",    "nullptr"})) {
+    if (isOneOf(name, {"break",  "continue", "goto",      "case",     "default", "if",     "else",   "return",
+                       "sizeof", "volatile", "constexpr", "register", "extern",  "signed", "struct", "union",
+                       "enum",   "typedef",  "using",     "template", "void",    "NULL",   "nullptr"})) {
         throw FormulaError(fmt::format("'{}' is not supported here.", name), span);
     }
     const std::vector<std::string> parts = split(name, '_');
