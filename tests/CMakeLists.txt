@@ -38,10 +38,17 @@ endforeach()
 add_dependencies(test_app_cli ulpscope-cli)
 ulpscope_test(input_files/data_file ulpscope_data)
 
-add_library(ulpscope_fake_cuda MODULE fault_driver/cuda_without_compiler.cpp)
+add_library(ulpscope_fake_cuda MODULE fault_driver/fake_cuda.cpp)
 set_target_properties(ulpscope_fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake-cuda)
 ulpscope_test(backend/cuda ulpscope_worker)
 add_dependencies(test_backend_cuda ulpscope_fake_cuda)
+foreach(version 12 13)
+    add_library(ulpscope_fake_nvrtc${version} MODULE fault_driver/fake_nvrtc.cpp)
+    target_compile_definitions(ulpscope_fake_nvrtc${version} PRIVATE MAJOR_VERSION=${version})
+    set_target_properties(ulpscope_fake_nvrtc${version} PROPERTIES
+        OUTPUT_NAME nvrtc SUFFIX .so.${version} LIBRARY_OUTPUT_DIRECTORY fake-cuda)
+    add_dependencies(test_backend_cuda ulpscope_fake_nvrtc${version})
+endforeach()
 
 add_library(ulpscope_forking_driver MODULE driver/forking_driver.cpp)
 ulpscope_test(driver/lifetime)

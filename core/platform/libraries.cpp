@@ -12,7 +12,8 @@ namespace ulpscope::platform {
 std::vector<std::string> cudaCompilerLibraries()
 {
     std::vector<std::string> libraries;
-    for (const std::string folder : {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"}) {
+    for (const std::string folder : {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/", "/usr/local/cuda-13/lib64/",
+                                     "/usr/local/cuda-12/lib64/", "/usr/local/cuda-11/lib64/"}) {
         for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"}) {
             libraries.push_back(folder + name);
         }

@@ -29,6 +29,34 @@ std::vector<int> architecturesOf(const Library& compiler)
     return architectures;
 }
 
+/// Why the compiler's code cannot run there, or an empty string.
+std::string whyUnsuitable(const Library& compiler, int architecture, Version driver)
+{
+    const Version version = versionOf(compiler);
+    const std::string name = "NVRTC " + versionText(version);
+    if (version < Version(11, 2)) {
+        return name + " is too old.";
+    }
+    const std::vector<int> known = architecturesOf(compiler);
+    if (architecture < known.front()) {
+        return name + " does not support so old a GPU.";
+    }
+    // Machine code runs under any driver of the same major version, but PTX needs a driver that is at least as new.
+    const bool makesMachineCode = std::ranges::count(known, architecture) > 0;
+    if (makesMachineCode ? version.first > driver.first : version > driver) {
+        return name + " needs a newer driver.";
+    }
+    return "";
+}
+
+/// The newest major version that supports the GPU and the driver.
+int suitableMajorVersion(int architecture, Version driver)
+{
+    constexpr int maxwell = 50;
+    constexpr int turing = 75;
+    return std::clamp(driver.first, 11, architecture < maxwell ? 11 : architecture < turing ? 12 : 13);
+}
+
 } // namespace
 
 void* Library::symbol(const char* name) const
@@ -69,31 +97,46 @@ Library loadDriver()
     return driver;
 }
 
-Library loadCompiler()
+std::string versionText(Version version)
 {
-    const char* chosen = std::getenv("ULPSCOPE_NVRTC");
-    for (const std::string& candidate : chosen ? std::vector<std::string>{chosen} : platform::cudaCompilerLibraries()) {
-        if (Handle handle = platform::loadLibrary(candidate)) {
-            return Library(handle);
-        }
-    }
-    throw std::runtime_error(
-        "This machine has CUDA's driver but not its run-time compiler, NVRTC. To measure CUDA too, install the package "
-        "libnvrtc11.2 or libnvrtc12 (Debian) or cuda-nvrtc (NVIDIA), or name the library in ULPSCOPE_NVRTC.");
+    return std::to_string(version.first) + "." + std::to_string(version.second);
 }
 
-std::pair<int, int> versionOf(const Library& compiler)
+Version versionOf(const Library& compiler)
 {
-    std::pair<int, int> version;
+    Version version;
     compiler.call("nvrtcVersion", &version.first, &version.second);
     return version;
 }
 
+Library loadCompiler(int architecture, Version driver)
+{
+    const char* chosen = std::getenv("ULPSCOPE_NVRTC");
+    std::string reasons;
+    for (const std::string& candidate : chosen ? std::vector<std::string>{chosen} : platform::cudaCompilerLibraries()) {
+        if (Handle handle = platform::loadLibrary(candidate)) {
+            const Library compiler(handle);
+            const std::string reason = whyUnsuitable(compiler, architecture, driver);
+            if (reason.empty()) {
+                return compiler;
+            }
+            reasons += reasons.find(reason) == std::string::npos ? " " + reason : "";
+        }
+    }
+    const int major = suitableMajorVersion(architecture, driver);
+    throw std::runtime_error("No run-time compiler, NVRTC, was found for a GPU of compute capability " +
+                             versionText({architecture / 10, architecture % 10}) + " under a driver for CUDA " +
+                             versionText(driver) + "." + reasons +
+                             " To measure CUDA too, install the package libnvrtc" +
+                             (major == 11 ? "11.2" : std::to_string(major)) + " (Debian) or cuda-nvrtc of CUDA " +
+                             std::to_string(major) + " (NVIDIA), or name the library in ULPSCOPE_NVRTC.");
+}
+
 Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture)
 {
-    // Machine code suits any driver. For a GPU newer than the compiler, the driver finishes the job from PTX.
+    // For a GPU that the compiler does not know, the driver finishes the job from PTX.
     const std::vector<int> known = architecturesOf(compiler);
-    const bool isKnown = std::ranges::count(known, architecture) > 0 || architecture < known.front();
+    const bool isKnown = std::ranges::count(known, architecture) > 0;
     std::istringstream words(options);
     std::vector<std::string> flags{std::istream_iterator<std::string>(words), {}};
     flags.push_back(isKnown
@@ -101,7 +144,7 @@ Compiled compile(const Library& compiler, const std::string& source, const std::
                         : "-arch=compute_" + std::to_string(*std::prev(std::ranges::upper_bound(known, architecture))));
     flags.insert(flags.end(), {"-std=c++17", "-default-device"});
     // From 12.9 on NVRTC has a cache, which in 13.0 hands back code that was built under another --prec-div.
-    if (versionOf(compiler) >= std::pair(12, 9)) {
+    if (versionOf(compiler) >= Version(12, 9)) {
         flags.emplace_back("--no-cache");
     }
     std::vector<const char*> pointers(flags.size());

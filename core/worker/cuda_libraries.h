@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 /// The little of CUDA's driver API and NVRTC that the worker calls, by name at run time, so that the project builds
 /// without the toolkit. Both keep their binary interface from one release to the next.
@@ -73,18 +74,23 @@ private:
 
 /// Loaded and initialised. Throws Absent, or std::runtime_error if it is there but does not work.
 Library loadDriver();
-/// From ULPSCOPE_NVRTC, or else the newest in the usual places. Throws std::runtime_error, saying what to install.
-Library loadCompiler();
 
 /// Major and minor.
-std::pair<int, int> versionOf(const Library& compiler);
+using Version = std::pair<int, int>;
+
+std::string versionText(Version version);
+Version versionOf(const Library& compiler);
+
+/// The first NVRTC whose code runs on this GPU under this version of the driver's CUDA. `architecture` is the compute
+/// capability times ten. ULPSCOPE_NVRTC replaces the usual places. Throws std::runtime_error, saying what to install.
+Library loadCompiler(int architecture, Version driver);
 
 struct Compiled {
     std::string image; ///< Empty if it failed.
     std::string log;
 };
 
-/// `architecture` is the compute capability times ten.
+/// `compiler` must come from loadCompiler() for the same architecture.
 Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture);
 
 } // namespace ulpscope::cuda

@@ -12,11 +12,6 @@ namespace {
 using namespace cuda;
 using protocol::Argument;
 
-std::string versionText(int major, int minor)
-{
-    return std::to_string(major) + "." + std::to_string(minor);
-}
-
 class CudaService : public Service {
 public:
     explicit CudaService(int sharedMemoryFile) : m_shared(sharedMemoryFile) {}
@@ -26,6 +21,7 @@ public:
         try {
             if (!m_driver) {
                 m_driver = loadDriver();
+                findGpus();
             }
             return std::visit(*this, request);
         } catch (const Absent& absent) {
@@ -37,17 +33,9 @@ public:
 
     protocol::Reply operator()(const protocol::ListDevices&)
     {
-        protocol::Reply reply{.libraryPath = protocol::cudaDriver};
-        try {
-            compiler();
-        } catch (const std::runtime_error& missing) {
-            reply.advice = missing.what();
-            return reply;
-        }
-        int count = 0;
-        m_driver->call("cuDeviceGetCount", &count);
-        for (int index = 0; index < count; ++index) {
-            reply.devices.push_back(recordOf(deviceAt(index)));
+        protocol::Reply reply{.libraryPath = protocol::cudaDriver, .advice = m_advice};
+        for (const Gpu& gpu : m_gpus) {
+            reply.devices.push_back(recordOf(gpu));
         }
         return reply;
     }
@@ -56,15 +44,15 @@ public:
 
     protocol::Reply operator()(const protocol::Build& request)
     {
-        const int device = deviceAt(static_cast<int>(request.device));
+        const Gpu& gpu = m_gpus.at(request.device);
         if (!m_context) {
-            m_driver->call("cuDevicePrimaryCtxRetain", &m_context, device);
+            m_driver->call("cuDevicePrimaryCtxRetain", &m_context, gpu.device);
             m_driver->call("cuCtxSetCurrent", m_context);
         }
         if (const auto old = m_modules.extract(request.slot)) {
             m_driver->call("cuModuleUnload", old.mapped());
         }
-        const Compiled compiled = compile(compiler(), request.source, request.options, capabilityOf(device));
+        const Compiled compiled = compile(gpu.compiler, request.source, request.options, gpu.architecture);
         if (compiled.image.empty()) {
             return {.error = "NVRTC could not compile the program.\n" + compiled.log, .isBuildError = true};
         }
@@ -116,13 +104,35 @@ private:
         std::uint64_t size = 0;
     };
 
-    const Library& compiler() { return m_compiler ? *m_compiler : m_compiler.emplace(loadCompiler()); }
-
-    int deviceAt(int index) const
-    {
+    struct Gpu {
         int device = 0;
-        m_driver->call("cuDeviceGet", &device, index);
-        return device;
+        int architecture = 0;
+        Library compiler;
+    };
+
+    /// Keeps the GPUs that an installed NVRTC can compile for. Requests number them in this order.
+    void findGpus()
+    {
+        int count = 0;
+        m_driver->call("cuDeviceGetCount", &count);
+        const Version driver = driverVersion();
+        for (int index = 0; index < count; ++index) {
+            int device = 0;
+            m_driver->call("cuDeviceGet", &device, index);
+            const int architecture = capabilityOf(device);
+            try {
+                m_gpus.push_back({device, architecture, loadCompiler(architecture, driver)});
+            } catch (const std::runtime_error& missing) {
+                m_advice = missing.what();
+            }
+        }
+    }
+
+    Version driverVersion() const
+    {
+        int version = 0;
+        m_driver->call("cuDriverGetVersion", &version);
+        return {version / 1000, version % 1000 / 10};
     }
 
     int capabilityOf(int device) const
@@ -134,23 +144,19 @@ private:
         return 10 * major + minor;
     }
 
-    protocol::DeviceRecord recordOf(int device)
+    protocol::DeviceRecord recordOf(const Gpu& listed) const
     {
         std::array<char, 256> name{};
-        int driver = 0;
-        m_driver->call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), device);
-        m_driver->call("cuDriverGetVersion", &driver);
-        const auto [major, minor] = versionOf(compiler());
-        const int capability = capabilityOf(device);
+        m_driver->call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), listed.device);
         // In OpenCL's terms: a GPU with subnormals, infinities, every rounding mode and a fused multiply-add.
         constexpr std::uint64_t gpu = 1 << 2;
         constexpr std::uint64_t ieee = 0x3f;
         constexpr std::uint64_t correctDivideAndSqrt = 0x80;
         return {.name = name.data(),
                 .platform = "CUDA",
-                .driverVersion = versionText(driver / 1000, driver % 1000 / 10),
-                .version = "Compute capability " + versionText(capability / 10, capability % 10),
-                .languageVersion = "NVRTC " + versionText(major, minor),
+                .driverVersion = versionText(driverVersion()),
+                .version = "Compute capability " + versionText({listed.architecture / 10, listed.architecture % 10}),
+                .languageVersion = "NVRTC " + versionText(versionOf(listed.compiler)),
                 .type = gpu,
                 .floatConfig = ieee | correctDivideAndSqrt,
                 .doubleConfig = ieee};
@@ -222,7 +228,8 @@ private:
 
     SharedMemory m_shared;
     std::optional<Library> m_driver;
-    std::optional<Library> m_compiler;
+    std::vector<Gpu> m_gpus;
+    std::string m_advice; ///< What to install for a GPU that was left out.
     Handle m_context = nullptr;
     std::map<std::uint32_t, Handle> m_modules;
     std::map<std::uint64_t, Allocation> m_resident;

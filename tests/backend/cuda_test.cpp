@@ -15,6 +15,8 @@
 #include <QTest>
 #include <fmt/core.h>
 
+#include <climits>
+
 using namespace ulpscope;
 using namespace ulpscope::testing;
 
@@ -34,6 +36,29 @@ std::string nearest(const std::string& options)
 {
     const auto mapped = optionsOn(cudaDevice, OptionSet::parse(options));
     return mapped ? mapped->text() : "nothing";
+}
+
+std::filesystem::path fakeCudaFolder()
+{
+    return std::filesystem::path(faultDriverPath()).replace_filename("fake-cuda");
+}
+
+/// A machine with NVRTC 12.8 and 13.0, and GPUs of these compute capabilities times ten.
+Environment fakeCuda(const std::string& architectures, const std::string& driverVersion)
+{
+    return Environment(
+        {{"LD_LIBRARY_PATH", fakeCudaFolder()}, {"FAKE_GPUS", architectures}, {"FAKE_DRIVER", driverVersion}});
+}
+
+std::string cudaCompilers(const Inventory& inventory)
+{
+    std::vector<std::string> versions;
+    for (const Device& device : inventory.devices) {
+        if (device.api == Api::Cuda) {
+            versions.push_back(device.languageVersion);
+        }
+    }
+    return join(versions, ", ");
 }
 
 } // namespace
@@ -117,19 +142,54 @@ private slots:
                    std::ranges::count(inventory.driverErrors, protocol::cudaDriver, &DriverError::driver) > 0;
         };
         QVERIFY(!mentionsCuda(discoverDevices()));
-        const Environment driverAlone(
-            {{"LD_LIBRARY_PATH", std::filesystem::path(faultDriverPath()).replace_filename("fake-cuda")},
-             {"ULPSCOPE_NVRTC", "/missing/libnvrtc.so"}});
+        const Environment machine = fakeCuda("90", "13000");
+        const Environment noCompiler(std::map<std::string, std::string>{{"ULPSCOPE_NVRTC", "/missing/libnvrtc.so"}});
         const Inventory inventory = discoverDevices();
         VERIFY_CONTAINS(join(inventory.advice, " "), "install the package libnvrtc");
         QCOMPARE(std::ranges::count(inventory.devices, Api::Cuda, &Device::api), 0);
+    }
+
+    void choosesNvrtcByGpuAndDriver_data()
+    {
+        QTest::addColumn<QString>("gpus");
+        QTest::addColumn<QString>("driver");
+        QTest::addColumn<QString>("compilers");
+        QTest::newRow("H100") << "90" << "13000" << "NVRTC 13.0";
+        QTest::newRow("GTX 1080") << "61" << "13000" << "NVRTC 12.8";
+        QTest::newRow("H100, driver 535") << "90" << "12020" << "NVRTC 12.8";
+        QTest::newRow("both") << "61 90" << "13000" << "NVRTC 12.8, NVRTC 13.0";
+        QTest::newRow("newer than NVRTC") << "130" << "13010" << "NVRTC 13.0";
+    }
+
+    void choosesNvrtcByGpuAndDriver()
+    {
+        QFETCH(QString, gpus);
+        QFETCH(QString, driver);
+        QFETCH(QString, compilers);
+        const Environment machine = fakeCuda(gpus.toStdString(), driver.toStdString());
+        QCOMPARE(cudaCompilers(discoverDevices()), compilers.toStdString());
+    }
+
+    void saysWhichNvrtcAnOldGpuNeedsAndKeepsTheOthers()
+    {
+        const Environment machine = fakeCuda("61 90", "13000");
+        const Environment only13(
+            std::map<std::string, std::string>{{"ULPSCOPE_NVRTC", fakeCudaFolder() / "libnvrtc.so.13"}});
+        const Inventory inventory = discoverDevices();
+        QCOMPARE(cudaCompilers(inventory), "NVRTC 13.0");
+        VERIFY_CONTAINS(join(inventory.advice, " "), "compute capability 6.1");
+        VERIFY_CONTAINS(join(inventory.advice, " "), "libnvrtc12");
+        // The fake compiler builds nothing, and logs the architecture that it was asked for.
+        VERIFY_CONTAINS(
+            onlyCell(sweepPlan("x + x", deviceMatching(inventory.devices, "cuda"), {.inputs = {{"x=1"}}})).message,
+            "-arch=sm_90");
     }
 
     void everyKernelAndTheScreenCompile()
     {
         std::optional<cuda::Library> compiler;
         try {
-            compiler = cuda::loadCompiler();
+            compiler = cuda::loadCompiler(80, {INT_MAX, 0});
         } catch (const std::runtime_error&) {
             QSKIP("This needs NVRTC, though no GPU.");
         }
