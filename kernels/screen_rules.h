@@ -44,6 +44,7 @@ struct ScreenRules {
     int binds_sign_of_zero;
     int frees_non_finite;
     int zero_depends_on_input; // Whether a zero is prescribed, as that of fract is only for zero and infinity
+    int may_select_unflushed;  // Whether a subnormal input may be compared as zero and returned unchanged
 };
 
 struct Screened {

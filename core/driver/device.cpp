@@ -22,6 +22,18 @@ std::optional<std::string> Device::whyNoImage(const ImageAccess& access) const
                                                access.format.order, access.format.channelType);
 }
 
+OpenClVersion openClVersionOf(const Device& device)
+{
+    if (device.api != Api::OpenCl) {
+        return newestOpenCl;
+    }
+    constexpr std::string_view prefix = "OpenCL ";
+    const std::string_view text = device.apiVersion;
+    // A device that does not say is held only to what every version demands.
+    return OpenClVersion::parse(text.starts_with(prefix) ? text.substr(prefix.size()) : "")
+        .value_or(OpenClVersion{1, 0});
+}
+
 Device hostDevice()
 {
     constexpr FpConfig ieee = withFeatures(everyRoundingMode, {FpFeature::Subnormals});

@@ -74,6 +74,10 @@ struct Device {
     bool has(ScalarType type) const { return !isFloating(type) || claims.types.contains(type); }
 };
 
+/// The version whose rules bind the device, from its `apiVersion`. Its `languageVersion` does not tell, because an
+/// OpenCL 3.0 device may report OpenCL C 1.2 there. A device of another API is compared with the newest limits.
+OpenClVersion openClVersionOf(const Device& device);
+
 /// The host's C library, as a control.
 Device hostDevice();
 

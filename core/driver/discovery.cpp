@@ -62,6 +62,7 @@ Device deviceFrom(const protocol::DeviceRecord& record, const std::string& libra
     device.label = device.kind == DeviceKind::Cpu      ? platform + " CPU"
                    : device.name.starts_with(platform) ? device.name
                                                        : fmt::format("{} ({})", device.name, platform);
+    device.claims.version = openClVersionOf(device);
     device.claims.types[ScalarType::Float] = {record.floatConfig};
     for (const auto& [type, config] :
          {std::pair{ScalarType::Double, record.doubleConfig}, {ScalarType::Half, record.halfConfig}}) {
@@ -138,10 +139,11 @@ Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_tok
     std::set<PciVendor> servedVendors;
     for (std::size_t i = 0; i < libraries.size(); ++i) {
         const protocol::Reply reply = replies[i].get();
+        if (!reply.advice.empty()) {
+            inventory.advice.push_back(reply.advice);
+        }
         if (!reply.error.empty()) {
             inventory.driverErrors.push_back({libraries[i], reply.error});
-        } else if (!reply.advice.empty()) {
-            inventory.advice.push_back(reply.advice);
         } else if (loaded.insert(reply.libraryPath).second) {
             for (std::uint32_t index = 0; index < reply.devices.size(); ++index) {
                 if (inventory.devices.emplace_back(deviceFrom(reply.devices[index], libraries[i], index)).kind ==
@@ -190,9 +192,14 @@ const Device& deviceMatching(const std::vector<Device>& devices, std::string_vie
         throw NoSuchDevice(fmt::format("No device matches '{}'. The devices are {}.", text, listInWords(all)));
     }
     // A GPU's name means its OpenCL side, so that a script works alike with and without CUDA installed.
-    const auto isCuda = [](const Device* device) { return device->api == Api::Cuda; };
-    if (!std::ranges::all_of(matching, isCuda)) {
-        std::erase_if(matching, isCuda);
+    if (wanted.find("cuda") == std::string::npos) {
+        const std::string first = matching.front()->id.value;
+        std::erase_if(matching, [](const Device* device) { return device->api == Api::Cuda; });
+        if (matching.empty()) {
+            throw NoSuchDevice(fmt::format("No OpenCL device matches '{}'. To choose {}, which OpenCL's limits do not "
+                                           "bind, use --device cuda.",
+                                           text, first));
+        }
     }
     if (matching.size() > 1) {
         std::vector<std::string> ids(matching.size());

@@ -36,7 +36,8 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// The device whose id is, or alone contains, `text`. Throws NoSuchDevice, or InputError if several match.
+/// The device whose id is, or alone contains, `text`; a CUDA device only if `text` says "cuda".
+/// Throws NoSuchDevice, or InputError if several match.
 const Device& deviceMatching(const std::vector<Device>& devices, std::string_view text);
 
 } // namespace ulpscope

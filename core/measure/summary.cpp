@@ -103,6 +103,12 @@ std::string conformingReason(const Assessment& assessment, const Figures& figure
         return fmt::format("Within {} {}. NaN is not written as 0, which the specification only prefers.", limit,
                            coverageText(figures));
     }
+    if (judge.conversion() && judge.conversion()->saturates && judge.rules().bindsNonFinite() &&
+        figures.apart.specialMismatches > 0) {
+        return fmt::format("Right wherever the specification requires a result, {}. NaN does not give 0, which is "
+                           "required only from OpenCL 3.1 on.",
+                           coverageText(figures));
+    }
     if (judge.conversion() && figures.apart.undefined > 0) {
         return fmt::format("Right wherever the specification defines the result, {}.", coverageText(figures));
     }

@@ -81,18 +81,23 @@ std::string portableText(const Run& run, const Probe& probe, const Conversion& p
     }
     std::vector<std::string> all;
     std::vector<std::string> wrong;
+    std::vector<std::string> special;
     for (const Cell* cell : cells) {
         all.push_back(run.plan[cell->key.device].label);
         if (cell->figures->verdict == Verdict::Violates) {
             wrong.push_back(all.back());
+        } else if (cell->figures->apart.specialMismatches > 0) {
+            special.push_back(all.back());
         }
     }
     if (giveSameBits(cells)) {
         return fmt::format("The portable spelling, {}, gives the same bits on {}.", portable.name(),
                            all.size() == 2 && run.plan.devices.size() == 2 ? "both" : listInWords(all));
     }
-    return fmt::format("The portable spelling is {}{}.", portable.name(),
-                       wrong.empty() ? "" : ", which is wrong on " + listInWords(wrong));
+    return fmt::format(
+        "The portable spelling is {}{}.{}", portable.name(),
+        wrong.empty() ? "" : ", which is wrong on " + listInWords(wrong),
+        special.empty() ? "" : fmt::format(" On {}, it is portable only for finite values.", listInWords(special)));
 }
 
 } // namespace

@@ -196,6 +196,28 @@ Limit Judge::limitAt(Sample inputs, std::size_t output, Wide exact) const
     return m_rules.holds(Condition::Unlimited, context) ? Limit{} : limitIn(context, output);
 }
 
+bool Judge::isPrescribedZero(const RuleContext& context, ScalarType type, const Exact& exact) const
+{
+    return exact.value == 0 && exact.kind == Exact::Kind::Certain && isFloating(type) &&
+           !m_rules.holds(Condition::FreeZero, context);
+}
+
+/// Whether the options waive what prescribes this result: the sign of a zero, or the section on edge cases.
+bool Judge::isWaivedEdgeCase(const RuleContext& context, ScalarType type, const Exact& exact) const
+{
+    if (!m_rules.bindsSignOfZero() && m_rules.holds(Condition::SignedZero, context)) {
+        return true;
+    }
+    if (!m_builtin || m_builtin->isOperator() || m_rules.bindsSpecialValues()) {
+        return false;
+    }
+    const bool hasSpecialArgument =
+        std::ranges::any_of(std::span(context.arguments).first(m_arguments.size()),
+                            [](Wide argument) { return argument == 0 || std::fabs(argument) == 1; });
+    return m_rules.holds(Condition::Prescribed, context) ||
+           (hasSpecialArgument && isPrescribedZero(context, type, exact));
+}
+
 bool Judge::isUndefined(const RuleContext& context, std::size_t output) const
 {
     return m_rules.varies() && (m_rules.holds(Condition::Undefined, context) ||

@@ -107,6 +107,8 @@ private:
 
     RuleContext contextOf(Sample inputs, Wide exact) const;
     Limit limitIn(const RuleContext& context, std::size_t output) const;
+    bool isPrescribedZero(const RuleContext& context, ScalarType type, const Exact& exact) const;
+    bool isWaivedEdgeCase(const RuleContext& context, ScalarType type, const Exact& exact) const;
     bool isUndefined(const RuleContext& context, std::size_t output) const;
     bool isBound(const RuleContext& context, Sample inputs, std::size_t output) const;
     Fault faultOf(Sample inputs, Scalar result, std::size_t output, const Exact& exact, bool zeroIsFree) const;

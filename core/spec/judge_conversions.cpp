@@ -13,8 +13,16 @@ public:
     ConversionRule(const Conversion& conversion, const Claims& claims, const OptionSet& options)
         : m_conversion(conversion),
           m_source(nullptr, isFloating(conversion.from) ? conversion.from : ScalarType::Float, claims, options),
-          m_destination(nullptr, isFloating(conversion.to) ? conversion.to : ScalarType::Float, claims, options)
+          m_destination(nullptr, isFloating(conversion.to) ? conversion.to : ScalarType::Float, claims, options),
+          m_bindsNan(!conversion.saturates || claims.version >= OpenClVersion{3, 1})
     {
+        // Where float rounds toward zero, the conformance suite requires that of vstore_half, and the text nearest
+        // even.
+        if (conversion.spelling == Conversion::Spelling::StoreHalf && !conversion.mode &&
+            m_source.rounding() == Rounding::TowardZero) {
+            m_conversion.mode = Rounding::TowardZero;
+            m_mayRoundToNearest = true;
+        }
         // Loads and stores must keep half subnormals, whatever the device does in arithmetic.
         const auto mayFlush = [&](const Rules& rules, Conversion::Spelling access) {
             return conversion.spelling == access ? claims.isEmbeddedProfile : rules.mayFlush();
@@ -33,7 +41,8 @@ public:
             (input.isFinite() || m_source.bindsNonFinite()) && (expected->isFinite() || m_destination.bindsNonFinite());
         Ruling ruling{.standing = isBound ? Standing::Passes : Standing::Unjudged};
         const ScalarType type = result.type();
-        const bool isRight = sameResult(result, *expected);
+        const bool isRight =
+            sameResult(result, *expected) || (m_mayRoundToNearest && result == Scalar::rounded(type, input.value()));
         if (!isFloating(type)) {
             ruling.error = isRight ? 0 : std::fabs(result.value() - expected->value());
         } else if (input.isFinite() && result.isFinite() && !(isRight && std::fabs(input.value()) > highestOf(type))) {
@@ -55,7 +64,9 @@ public:
                          : result.isFinite() != expected->isFinite() ? Outcome::WrongInfinite
                          : isOtherZero || !input.isFinite()          ? Outcome::WrongSpecial
                                                                      : Outcome::Measured;
-        if (isBound && (!isOtherZero || m_destination.bindsSignOfZero())) {
+        if (input.isNan() && !m_bindsNan) {
+            ruling.standing = Standing::Unjudged;
+        } else if (isBound && (!isOtherZero || m_destination.bindsSignOfZero())) {
             ruling.standing = Standing::Violates;
         }
         return ruling;
@@ -98,6 +109,8 @@ private:
     Conversion m_conversion;
     Rules m_source;
     Rules m_destination;
+    bool m_bindsNan; ///< Before OpenCL 3.1, a saturating conversion only should take NaN to 0.
+    bool m_mayRoundToNearest = false;
     bool m_flushesInputs = false;
     bool m_flushesResults = false;
 };

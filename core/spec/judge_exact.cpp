@@ -60,7 +60,7 @@ Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exa
         return ruling;
     }
 
-    bool isBroken = isBinding;
+    bool isBroken = isBinding && !isWaivedEdgeCase(context, type, exact);
     switch (fault) {
     case Fault::None:
         if (!result.isFinite() && !isRounded && limit.kind >= Limit::Kind::FusedOrNot) {
@@ -79,10 +79,9 @@ Ruling Judge::ruling(Sample inputs, Scalar result, std::size_t output, const Exa
     case Fault::Nan:
     case Fault::Infinity:
         ruling.outcome = fault == Fault::Nan ? Outcome::WrongNan : Outcome::WrongInfinite;
-        // Without a limit, only the special values of the functions that C99 covers still bind.
-        isBroken =
-            isBroken && (limit.kind != Limit::Kind::None ||
-                         (!std::isfinite(exact.value) && !m_rules.holds(Condition::FreeZero, context) && !is("x*y+z")));
+        // Without a limit, only prescribed values still bind.
+        isBroken = isBroken && (limit.kind != Limit::Kind::None || isPrescribedZero(context, type, exact) ||
+                                (!std::isfinite(exact.value) && !m_rules.holds(Condition::FreeZero, context)));
         break;
     case Fault::TooFar: isBroken = isBroken && limit.kind != Limit::Kind::None; break;
     }
@@ -128,18 +127,17 @@ Judge::Fault Judge::faultOf(Sample inputs, Scalar result, std::size_t output, co
     if (std::isinf(exact.value)) {
         return result.value() == exact.value ? Fault::None : Fault::Infinity;
     }
-    const bool isPrescribedZero = exact.value == 0 && exact.kind == Exact::Kind::Certain && isFloating(result.type()) &&
-                                  !m_rules.holds(Condition::FreeZero, context);
+    const bool mustBeZero = isPrescribedZero(context, result.type(), exact);
     if (result.value() == exact.value) {
-        return isPrescribedZero && !zeroIsFree && result.signBit() != std::signbit(exact.value) ? Fault::SignOfZero
-                                                                                                : Fault::None;
+        return mustBeZero && !zeroIsFree && result.signBit() != std::signbit(exact.value) ? Fault::SignOfZero
+                                                                                          : Fault::None;
     }
     const bool isWithin = meets(limit.kind == Limit::Kind::None ? nominalLimit : limit, result, exact);
     if (!result.isFinite()) {
         return isWithin ? Fault::None : Fault::Infinity;
     }
     const bool hasSpecialValues = m_builtin && m_rules.bindsSpecialValues() && !m_isUnlimited && !is("x*y+z");
-    if (hasSpecialValues && (isPrescribedZero || m_rules.holds(Condition::Prescribed, context))) {
+    if (hasSpecialValues && (mustBeZero || m_rules.holds(Condition::Prescribed, context))) {
         return Fault::PrescribedValue;
     }
     return isWithin ? Fault::None : Fault::TooFar;
@@ -156,6 +154,8 @@ bool Judge::meets(const Limit& limit, Scalar result, const Exact& exact) const
     case Limit::Kind::Ulp:
         return error <= limit.bound * ulpSize(type, exact.value) || result == Scalar::rounded(type, exact.value);
     case Limit::Kind::Absolute: return error <= limit.bound;
+    // Of the functions that round, this alone is not said to follow a default mode of toward zero.
+    case Limit::Kind::CorrectlyRounded: return is("ldexp") && result == Scalar::rounded(type, exact.value);
     default: return false;
     }
 }
@@ -172,6 +172,13 @@ bool Judge::matchesTwoRoundings(const RuleContext& context, Scalar result) const
     const Scalar sum = rounded(add, product, z);
     if (sameResult(result, sum)) {
         return true;
+    }
+    // Half arithmetic may be carried out in float, which holds the product exactly.
+    if (m_type == ScalarType::Half) {
+        const Scalar inFloat = Scalar::rounded(ScalarType::Float, exactValue(add, std::array{x * y, z}).value);
+        if (sameResult(result, Scalar::rounded(m_type, inFloat.value(), m_rules.rounding()))) {
+            return true;
+        }
     }
     const bool productMayFlush = std::fabs(x * y) < formatOf(m_type).smallestNormal && x * y != 0;
     const bool isZero = result.value() == 0;

@@ -1,6 +1,7 @@
 // How the judge tells that a subnormal input or result was taken as zero.
 #include "core/spec/judge.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ulpscope {
@@ -39,6 +40,10 @@ bool Judge::hasFlushedInputs(Sample inputs, Scalar result, std::size_t output) c
     constexpr std::size_t mostInSubsets = 8;
     const bool triesSubsets = subnormals.size() <= mostInSubsets;
     const auto variants = triesSubsets ? static_cast<std::size_t>(std::pow(ways, subnormals.size())) : 2;
+    if (m_rules.mayFlush() && result.isSubnormal() && m_rules.holds(Condition::Selects, {}) &&
+        std::ranges::count(inputs, result) > 0) {
+        result = Scalar::rounded(result.type(), 0);
+    }
     Row flushed(inputs.begin(), inputs.end());
     // From the last, because a device that flushes any input usually flushes all.
     for (std::size_t variant = variants - 1; variant > 0; --variant) {

@@ -28,6 +28,15 @@ Ruling measured(Scalar result, Wide exact, bool isAllowed)
     return ruling;
 }
 
+Ruling keptOrFlushed(Scalar input, Scalar result, bool mayFlush)
+{
+    const bool isFlush = mayFlush && input.isSubnormal() && result.value() == 0;
+    Ruling ruling =
+        measured(result, input.value(), isFlush || sameResult(result, Scalar::rounded(result.type(), input.value())));
+    ruling.outcome = isFlush ? Outcome::Flushed : ruling.outcome;
+    return ruling;
+}
+
 bool isLawfulFloatRead(Scalar stored, Scalar read)
 {
     return stored == read || (stored.isNan() && read.isNan()) || (stored.isSubnormal() && read.value() == 0);
@@ -48,7 +57,9 @@ public:
     ImageRule(const ImageAccess& access, const Claims& claims, const OptionSet& options)
         : m_rule(access.rule),
           m_isEmbedded(claims.isEmbeddedProfile),
-          m_floats(nullptr, ScalarType::Float, claims, options)
+          m_isAssignment(access.role == ImageAccess::Role::None),
+          m_floats(nullptr, ScalarType::Float, claims, options),
+          m_doubles(nullptr, ScalarType::Double, claims, options)
     {
     }
 
@@ -93,10 +104,15 @@ private:
     Ruling strictRuling(Scalar input, Scalar result) const
     {
         switch (m_rule) {
-        case Rule::SameBits: return measured(result, input.value(), result == input);
+        case Rule::SameBits:
+            // The conformance suite lets a plain assignment change a NaN's bits, and flush where arithmetic may.
+            return m_isAssignment
+                       ? keptOrFlushed(input, result,
+                                       (input.type() == ScalarType::Double ? m_doubles : m_floats).mayFlush())
+                       : measured(result, input.value(), result == input);
         case Rule::FloatWords: return floatWords(input, result);
-        case Rule::ExactValue:
-            return measured(result, input.value(), sameResult(result, Scalar::rounded(result.type(), input.value())));
+        // Reading a half image follows vload_half, which may flush in the embedded profile.
+        case Rule::ExactValue: return keptOrFlushed(input, result, m_isEmbedded);
         case Rule::HalfWrite: return halfWrite(input, result);
         case Rule::NormalisedRead: return normalisedRead(input, result);
         case Rule::NormalisedWrite: return normalisedWrite(input, result);
@@ -163,7 +179,9 @@ private:
 
     Rule m_rule;
     bool m_isEmbedded;
+    bool m_isAssignment;
     Rules m_floats;
+    Rules m_doubles;
 };
 
 } // namespace

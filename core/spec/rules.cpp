@@ -11,13 +11,24 @@
 namespace ulpscope {
 namespace {
 
+/// `version` is a cell of the catalogue, and may be empty.
+bool isOlderThan(const Claims& claims, const std::string& version)
+{
+    return claims.version < OpenClVersion::parse(version);
+}
+
 /// The cell of limits.tsv, or "none" for a function without a row.
-std::string strictLimit(std::string_view name, ScalarType type, bool isEmbedded)
+std::string strictLimit(std::string_view name, ScalarType type, const Claims& claims)
 {
     static const std::vector<ResourceRow> rows = catalogueTable("limits.tsv");
     const auto row =
         std::ranges::find_if(rows, [&](const ResourceRow& candidate) { return candidate.at("name") == name; });
-    return row == rows.end() ? "none" : row->at(fmt::format("{}{}", nameOf(type), isEmbedded ? "_embedded" : ""));
+    if (row == rows.end()) {
+        return "none";
+    }
+    return row->at(isOlderThan(claims, row->at("since"))
+                       ? "before"
+                       : fmt::format("{}{}", nameOf(type), claims.isEmbeddedProfile ? "_embedded" : ""));
 }
 
 /// Without -cl-std the language is OpenCL C 1.x on every device. Of several, compilers differ on which counts.
@@ -40,11 +51,20 @@ std::string waiverFor(bool isCovered, ScalarType type, const Claims& claims, con
     if (const std::string flag = options.unknownFlag(); !flag.empty()) {
         return fmt::format("The specification does not say how {} affects accuracy.", flag);
     }
-    if (options.enables(opencl_flags::unsafeMath) && type != ScalarType::Float) {
+    if (!options.enables(opencl_flags::unsafeMath)) {
+        return "";
+    }
+    if (type != ScalarType::Float) {
         return fmt::format("Relaxed math has no limits for {}.", nameOf(type));
     }
-    if (options.enables(opencl_flags::unsafeMath) && !isOpenClC2OrLater(options)) {
+    if (claims.version < OpenClVersion{2, 0}) {
+        return "Relaxed math has no limits on an OpenCL 1.x device.";
+    }
+    if (!isOpenClC2OrLater(options)) {
         return "Relaxed math has no limits in OpenCL C 1.x; add -cl-std=CL2.0 or -cl-std=CL3.0 to get them.";
+    }
+    if (claims.version < OpenClVersion{2, 2} && !options.enables(opencl_flags::fastRelaxedMath)) {
+        return "On an OpenCL 2.0 or 2.1 device, relaxed math has limits only under -cl-fast-relaxed-math.";
     }
     return "";
 }
@@ -71,7 +91,7 @@ std::optional<std::string> missingFromOpenCl(const Formula& formula, Width width
             continue;
         }
         const std::string& name = node.builtin->name;
-        if (isFloating(node.type) && strictLimit(name, node.type, false) == "-") {
+        if (isFloating(node.type) && strictLimit(name, node.type, {}) == "-") {
             return fmt::format("OpenCL has {} for float only.", name);
         }
         const unsigned least = name == "cross" ? 3 : 1;
@@ -94,25 +114,37 @@ Rules::Rules(const Builtin* builtin, ScalarType type, const Claims& claims, cons
         m_rounding = Rounding::TowardZero;
     }
     m_bindsSignOfZero = !options.enables(opencl_flags::noSignedZeros);
-    m_bindsSpecialValues = !options.enables(opencl_flags::unsafeMath);
-    m_bindsNonFinite =
-        m_bindsSpecialValues && !options.enables(opencl_flags::finiteMath) && config.has(FpFeature::InfinityAndNan);
+    m_bindsSpecialValues = !options.enables(opencl_flags::unsafeMath) && !options.enables(opencl_flags::finiteMath);
+    m_bindsNonFinite = m_bindsSpecialValues && config.has(FpFeature::InfinityAndNan);
     if (!builtin) {
         return;
     }
-    m_allowsPlusZero = claims.isEmbeddedProfile && type == ScalarType::Float && builtin->isOperator() &&
-                       builtin->name.find('/') == std::string::npos;
-
-    static const std::vector<ResourceRow> conditions = catalogueTable("conditions.tsv");
-    for (const ResourceRow& row : conditions) {
-        if (std::ranges::count(words(row.at("names")), builtin->name) > 0) {
-            const Condition condition = *fromName<Condition>(row.at("rule"));
-            const auto& when = m_conditions.emplace_back(condition, RuleExpression(row.at("when"), *builtin)).second;
-            m_varies = m_varies || (!when.isConstant() && condition > Condition::FreeZero);
-        }
-    }
+    // The sign of an operator's zero comes from IEEE 754, and that of a function's from the section on edge cases.
+    m_bindsSignOfZero = m_bindsSignOfZero && (m_bindsSpecialValues || builtin->isOperator());
+    m_allowsPlusZero = claims.isEmbeddedProfile && type == ScalarType::Float && builtin->isOperator();
+    loadConditions(*builtin, claims);
     m_mayFlush = m_mayFlush || holds(Condition::MayFlush, {});
     loadLimits(*builtin, type, claims, options);
+}
+
+void Rules::loadConditions(const Builtin& builtin, const Claims& claims)
+{
+    static const std::vector<ResourceRow> rows = catalogueTable("conditions.tsv");
+    for (const ResourceRow& row : rows) {
+        if (std::ranges::count(words(row.at("names")), builtin.name) == 0 ||
+            (!row.at("before").empty() && !isOlderThan(claims, row.at("before")))) {
+            continue;
+        }
+        Condition condition = *fromName<Condition>(row.at("rule"));
+        if (condition == Condition::EdgeCase) {
+            if (m_bindsSpecialValues) {
+                continue;
+            }
+            condition = Condition::Unlimited;
+        }
+        const auto& when = m_conditions.emplace_back(condition, RuleExpression(row.at("when"), builtin)).second;
+        m_varies = m_varies || (!when.isConstant() && condition > Condition::FreeZero);
+    }
 }
 
 void Rules::loadLimits(const Builtin& builtin, ScalarType type, const Claims& claims, const OptionSet& options)
@@ -130,7 +162,7 @@ void Rules::loadLimits(const Builtin& builtin, ScalarType type, const Claims& cl
     }
 
     const bool mayUseMad = builtin.name == "x*y+z" && options.enables(opencl_flags::madEnable);
-    std::string limit = strictLimit(mayUseMad && !isRelaxed ? "mad" : builtin.name, type, claims.isEmbeddedProfile);
+    std::string limit = strictLimit(mayUseMad && !isRelaxed ? "mad" : builtin.name, type, claims);
     const bool isDivideOrSqrt = builtin.name == "x/y" || builtin.name == "1/x" || builtin.name == "sqrt";
     // A driver that takes the option without advertising it has promised nothing.
     if (isDivideOrSqrt && type == ScalarType::Float && !isRelaxed && options.enables(opencl_flags::correctDivideSqrt) &&
@@ -138,6 +170,10 @@ void Rules::loadLimits(const Builtin& builtin, ScalarType type, const Claims& cl
         limit = "cr";
     }
     addClause(builtin, "", limit);
+    // Where mad may give any value, not even its special values bind.
+    if (mayUseMad && limit == "none") {
+        m_conditions.emplace_back(Condition::Unlimited, RuleExpression("", builtin));
+    }
     if (builtin.name == "x*y+z" && !mayUseMad && options.enables(OptionSet::contractionOff)) {
         m_clauses.back().kind = Limit::Kind::NotFused;
     }

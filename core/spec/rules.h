@@ -20,11 +20,22 @@ struct Limit {
 };
 
 /// A row of resources/catalogue/conditions.tsv.
-enum class Condition : std::uint8_t { Prescribed, FreeZero, Undefined, UndefinedSecond, Unlimited, MayFlush };
+enum class Condition : std::uint8_t {
+    Prescribed,
+    SignedZero,
+    FreeZero,
+    Undefined,
+    UndefinedSecond,
+    Unlimited,
+    MayFlush,
+    EdgeCase,
+    Selects
+};
 
 constexpr auto enumNames(Condition)
 {
-    return std::array{"prescribed", "free-zero", "undefined", "undefined-second", "unlimited", "may-flush"};
+    return std::array{"prescribed", "signed-zero", "free-zero", "undefined", "undefined-second",
+                      "unlimited",  "may-flush",   "edge-case", "selects"};
 }
 
 /// Why OpenCL has no such function in this type or width, or nothing if it has.
@@ -51,6 +62,7 @@ public:
     Rounding rounding() const { return m_rounding; }
     bool bindsSignOfZero() const { return m_bindsSignOfZero; }
     bool allowsPlusZero() const { return m_allowsPlusZero; }
+    /// Unsafe math and finite math both waive the section on edge cases.
     bool bindsSpecialValues() const { return m_bindsSpecialValues; }
     /// Whether NaN and infinite arguments and results are judged.
     bool bindsNonFinite() const { return m_bindsNonFinite; }
@@ -70,6 +82,7 @@ private:
 
     void addClause(const Builtin& builtin, const std::string& when, const std::string& limit,
                    bool allowsDerivedForm = false);
+    void loadConditions(const Builtin& builtin, const Claims& claims);
     void loadLimits(const Builtin& builtin, ScalarType type, const Claims& claims, const OptionSet& options);
 
     std::string m_waiver;

@@ -177,11 +177,11 @@ std::string outputMacros(const std::string& which, ScalarType type, const screen
     return valueMacro(which + "_OUTPUT_VALUE", type) +
            fmt::format("#define {0}_OUTPUT_WORD {1}\n#define {0}_OUTPUT_NAN {2}u\n", which,
                        nameOf(unsignedOfSameSize(type)), Scalar::rounded(type, NAN).canonical().bits().value) +
-           fmt::format("#define {}_RULES {{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}\n", which,
+           fmt::format("#define {}_RULES {{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}\n", which,
                        literal(rules.ulp_per_binade), literal(rules.smallest_ulp), literal(rules.smallest_normal),
                        literal(rules.overflows_at), literal(rules.tolerance), rules.may_flush, rules.has_limit,
                        rules.must_round, rules.prescribes_values, rules.prescribes_zero, rules.binds_sign_of_zero,
-                       rules.frees_non_finite, rules.zero_depends_on_input);
+                       rules.frees_non_finite, rules.zero_depends_on_input, rules.may_select_unflushed);
 }
 
 } // namespace

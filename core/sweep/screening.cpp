@@ -36,7 +36,8 @@ screening::ScreenRules rulesFor(const Judge& judge, std::size_t output)
         .prescribes_zero = prescribes && bindsZero,
         .binds_sign_of_zero = bindsZero,
         .frees_non_finite = !rules.bindsNonFinite() && rules.waiver().empty(),
-        .zero_depends_on_input = !bindsZero && !rules.holds(Condition::FreeZero, {})};
+        .zero_depends_on_input = !bindsZero && !rules.holds(Condition::FreeZero, {}),
+        .may_select_unflushed = rules.mayFlush() && rules.holds(Condition::Selects, {})};
     if (isFloating(type)) {
         const FloatFormat format = formatOf(type);
         result.ulp_per_binade = std::ldexp(1.0, 1 - format.precision);

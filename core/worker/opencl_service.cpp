@@ -26,6 +26,7 @@ std::string describe(const cl::Error& error)
         {CL_MEM_OBJECT_ALLOCATION_FAILURE, "CL_MEM_OBJECT_ALLOCATION_FAILURE"},
         {CL_OUT_OF_RESOURCES, "CL_OUT_OF_RESOURCES"},
         {CL_OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY"},
+        {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"},
         {CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE"},
         {CL_INVALID_VALUE, "CL_INVALID_VALUE"},
         {CL_INVALID_BUILD_OPTIONS, "CL_INVALID_BUILD_OPTIONS"},
@@ -97,6 +98,16 @@ std::optional<double> profiledSeconds(const cl::Event& event)
                                                         : std::nullopt;
 }
 
+/// A command can fail after it was accepted, as when the GPU is reset, and clFinish need not report that.
+void requireSuccess(const std::vector<cl::Event>& events, const char* command)
+{
+    for (const cl::Event& event : events) {
+        if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0) {
+            throw cl::Error(status, command);
+        }
+    }
+}
+
 } // namespace
 
 class OpenClService::Driver {
@@ -164,18 +175,23 @@ public:
                 }
             }
         }
+        std::vector<cl::Event> reads;
         for (const auto& [offset, output] : outputs) {
             if (output.isImage()) {
                 m_queue.enqueueReadImage(shared.images[offset], CL_TRUE, {0, 0, 0},
-                                         {output.image.width, output.image.height, 1}, 0, 0, m_shared.data() + offset);
+                                         {output.image.width, output.image.height, 1}, 0, 0, m_shared.data() + offset,
+                                         nullptr, &reads.emplace_back());
             } else {
                 // Mapping is what makes the host's copy current. On a CPU it copies nothing.
                 const cl::Buffer& buffer = shared.buffers[offset];
-                m_queue.enqueueUnmapMemObject(buffer,
-                                              m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ, 0, output.size));
+                void* mapped = m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ, 0, output.size, nullptr,
+                                                        &reads.emplace_back());
+                m_queue.enqueueUnmapMemObject(buffer, mapped, nullptr, &reads.emplace_back());
             }
         }
         m_queue.finish();
+        requireSuccess(events, "Running the kernel");
+        requireSuccess(reads, "Reading the results");
 
         const double shareOfClock = clock.elapsed().count() / static_cast<double>(events.size());
         protocol::Reply reply;

@@ -119,6 +119,33 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(NoSuchDevice, deviceMatching(devices, "amd"));
     }
 
+    void choosesCudaOnlyByThatName()
+    {
+        const std::vector<Device> devices{{.id = DeviceId("cuda/nvidia-h100"), .api = Api::Cuda}, hostDevice()};
+        QCOMPARE(&deviceMatching(devices, "CUDA"), devices.data());
+        QCOMPARE(&deviceMatching(devices, "cuda/nvidia-h100"), devices.data());
+        for (const char* text : {"nvidia", "h100"}) {
+            try {
+                deviceMatching(devices, text);
+                QFAIL(text);
+            } catch (const NoSuchDevice& refusal) {
+                VERIFY_CONTAINS(refusal.what(), "--device cuda");
+            }
+        }
+    }
+
+    void readsTheVersionThatADeviceReports()
+    {
+        const auto versionOf = [](const char* api, const char* language) {
+            return openClVersionOf({.apiVersion = api, .languageVersion = language});
+        };
+        QCOMPARE(versionOf("OpenCL 3.0 CUDA", "OpenCL C 1.2"), (OpenClVersion{3, 0}));
+        QCOMPARE(versionOf("OpenCL 1.1 Mesa 22.3.6", "OpenCL C 1.1"), (OpenClVersion{1, 1}));
+        QCOMPARE(versionOf("", ""), (OpenClVersion{1, 0}));
+        QCOMPARE(openClVersionOf(hostDevice()), newestOpenCl);
+        QCOMPARE(faultyDeviceClaiming({{"FAULT_VERSION", "OpenCL 2.1 planted"}}).claims.version, (OpenClVersion{2, 1}));
+    }
+
     void programsLinkOnlyWhatTheyMay()
     {
         const auto librariesOf = [](const QString& program) {

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <set>
 #include <string>
 
 #include <dlfcn.h>
@@ -14,6 +16,8 @@
 namespace {
 
 cl_icd_dispatch real;
+std::set<cl_event> failedEvents;
+std::string lastKernel;
 
 std::string setting(const char* name)
 {
@@ -27,11 +31,15 @@ void* fromPocl(const char* symbol)
     return dlsym(pocl, symbol);
 }
 
-/// FAULT is "crash" or "hang". It strikes at the stage FAULT_STAGE, if the code in hand contains FAULT_TEXT.
-void strikeIf(const std::string& stage, const std::string& code)
+/// FAULT is "crash", "hang" or "reset". It strikes at the stage FAULT_STAGE, if the code in hand contains FAULT_TEXT.
+/// Returns whether the command is lost to a reset.
+bool strikeIf(const std::string& stage, const std::string& code)
 {
     if (setting("FAULT_STAGE") != stage || code.find(setting("FAULT_TEXT")) == std::string::npos) {
-        return;
+        return false;
+    }
+    if (setting("FAULT") == "reset") {
+        return true;
     }
     while (setting("FAULT") == "hang") {
         pause();
@@ -69,12 +77,83 @@ std::string sourceOf(cl_kernel kernel)
     return source.substr(start, source.find("\n}", start) - start);
 }
 
+/// As after a GPU reset: the command was accepted, and only its event tells that it failed.
+void markFailed(const cl_event* event)
+{
+    if (event) {
+        real.clRetainEvent(*event);
+        failedEvents.insert(*event);
+    }
+}
+
 cl_int enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                      const size_t* global, const size_t* local, cl_uint waits, const cl_event* waitList,
                      cl_event* event)
 {
-    strikeIf("run", sourceOf(kernel));
+    lastKernel = sourceOf(kernel);
+    if (strikeIf("run", lastKernel)) {
+        const cl_int status = real.clEnqueueMarkerWithWaitList(queue, waits, waitList, event);
+        markFailed(event);
+        return status;
+    }
     return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, waitList, event);
+}
+
+void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t size,
+                cl_uint waits, const cl_event* waitList, cl_event* event, cl_int* error)
+{
+    void* mapped = real.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, waits, waitList, event, error);
+    if (strikeIf("read", lastKernel)) {
+        markFailed(event);
+    }
+    return mapped;
+}
+
+cl_int readImage(cl_command_queue queue, cl_mem image, cl_bool blocks, const size_t* origin, const size_t* region,
+                 size_t rowPitch, size_t slicePitch, void* to, cl_uint waits, const cl_event* waitList, cl_event* event)
+{
+    if (strikeIf("read", lastKernel)) {
+        const cl_int status = real.clEnqueueMarkerWithWaitList(queue, waits, waitList, event);
+        markFailed(event);
+        return status;
+    }
+    return real.clEnqueueReadImage(queue, image, blocks, origin, region, rowPitch, slicePitch, to, waits, waitList,
+                                   event);
+}
+
+cl_int answerWith(const void* value, size_t size, void* answer, size_t* answerSize)
+{
+    if (answer) {
+        std::memcpy(answer, value, size);
+    }
+    if (answerSize) {
+        *answerSize = size;
+    }
+    return CL_SUCCESS;
+}
+
+cl_int eventInfo(cl_event event, cl_event_info name, size_t room, void* answer, size_t* answerSize)
+{
+    constexpr cl_int failure = CL_OUT_OF_RESOURCES;
+    return name == CL_EVENT_COMMAND_EXECUTION_STATUS && failedEvents.contains(event)
+               ? answerWith(&failure, sizeof failure, answer, answerSize)
+               : real.clGetEventInfo(event, name, room, answer, answerSize);
+}
+
+/// FAULT_VERSION, FAULT_PROFILE and FAULT_FLOAT_CONFIG replace what the device says of itself.
+cl_int deviceInfo(cl_device_id device, cl_device_info name, size_t room, void* answer, size_t* answerSize)
+{
+    const std::string text = name == CL_DEVICE_VERSION   ? setting("FAULT_VERSION")
+                             : name == CL_DEVICE_PROFILE ? setting("FAULT_PROFILE")
+                                                         : "";
+    if (!text.empty()) {
+        return answerWith(text.c_str(), text.size() + 1, answer, answerSize);
+    }
+    if (name == CL_DEVICE_SINGLE_FP_CONFIG && !setting("FAULT_FLOAT_CONFIG").empty()) {
+        const cl_device_fp_config config = std::stoull(setting("FAULT_FLOAT_CONFIG"), nullptr, 0);
+        return answerWith(&config, sizeof config, answer, answerSize);
+    }
+    return real.clGetDeviceInfo(device, name, room, answer, answerSize);
 }
 
 /// Every OpenCL object starts with a pointer to its driver's table of functions.
@@ -87,6 +166,10 @@ void plantIn(cl_platform_id platform)
         real = *table;
         table->clCreateProgramWithSource = createProgram;
         table->clEnqueueNDRangeKernel = enqueueKernel;
+        table->clEnqueueMapBuffer = mapBuffer;
+        table->clEnqueueReadImage = readImage;
+        table->clGetEventInfo = eventInfo;
+        table->clGetDeviceInfo = deviceInfo;
     }
 }
 

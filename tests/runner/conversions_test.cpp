@@ -3,6 +3,7 @@
 #include "core/measure/overflow_survey.h"
 #include "core/number/scalar_text.h"
 #include "core/reference/ieee.h"
+#include "core/report/descriptions.h"
 #include "core/report/findings.h"
 #include "core/report/image_tables.h"
 #include "tests/support/drivers.h"
@@ -165,10 +166,6 @@ private slots:
             const Probe& probe = run.plan[key.probe];
             if (key.device == rusticl.id && probe.name == "convert_float_rtn(double)") {
                 QCOMPARE(cell->status, Status::Unsupported);
-            } else if (key.device == rusticl.id && probe.name.ends_with("_sat")) {
-                // Which types get NaN wrong depends on the CPU that it compiles for.
-                const auto& proof = cell->figures.value().proof;
-                QVERIFY2(!proof || proof->inputs[0].isNan(), cell->figures->reason.c_str());
             } else {
                 QVERIFY2(cell->figures.value().verdict == Verdict::Conforms,
                          (probe.name + " " + cell->figures->reason).c_str());
@@ -183,9 +180,13 @@ private slots:
 #endif
         QVERIFY(!cellOf(run, "convert_char_sat").figures->outOfRange);
         if (rusticl.driverVersion.starts_with("22.3")) {
-            VERIFY_CONTAINS(cellOf(run, "convert_int_sat", 1).figures->reason,
-                            "At x = nan (0x7fc00000) the result is -2147483648");
-            QCOMPARE(cellOf(run, "convert_int_sat", 1).figures->verdict, Verdict::Violates);
+            // It takes NaN to INT_MIN, which OpenCL 3.0 permits.
+            QVERIFY(cellOf(run, "convert_int_sat", 1).figures->apart.specialMismatches > 0);
+            VERIFY_CONTAINS(cellOf(run, "convert_int_sat", 1).figures->reason, "NaN does not give 0");
+            VERIFY_CONTAINS(conversionFindings(runOf("conversions", "convert_int convert_int_sat", {m_pocl, rusticl}))
+                                .at(0)
+                                .sentence,
+                            "On Rusticl CPU, it is portable only for finite values.");
         }
     }
 

@@ -28,13 +28,14 @@ struct Setting {
     bool isEmbedded = false;
     unsigned width = 1;
     std::optional<IlogbMacros> ilogb;
+    OpenClVersion version{3, 0};
 };
 
 /// Judges one made-up result the way that a run does, shortcuts included.
 Assessment assessed(const std::string& text, const Row& inputs, const Row& results, const Setting& setting)
 {
     const Formula formula = parseFormula(text, setting.type);
-    const Claims claims{true, setting.isEmbedded, {{setting.type, setting.config}}, setting.ilogb};
+    const Claims claims{true, setting.isEmbedded, {{setting.type, setting.config}}, setting.ilogb, setting.version};
     Table inputTable;
     Results resultTable;
     appendRow(inputTable, inputs);
@@ -193,6 +194,167 @@ private slots:
         QCOMPARE(standing("x * y + z", "-0 2 0", "-0", {.options = "fp-contract-off -cl-no-signed-zeros"}), Passes);
         QCOMPARE(standing("x * y + z", inputs, "-0", {.options = "-cl-no-signed-zeros"}), Passes);
         QCOMPARE(standing("x * 0.1f + x", "1.5", "1.6500003", {.options = relaxed}), Unjudged);
+    }
+
+    void aDeviceIsHeldToTheTextOfItsOwnVersion_data()
+    {
+        QTest::addColumn<QString>("formula");
+        QTest::addColumn<QString>("inputs");
+        QTest::addColumn<QString>("results");
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<QString>("since");
+        QTest::newRow("fract") << "fract(x, &ip)" << "2.75" << "0x1.800002p-1 2" << "none" << "1.1";
+        QTest::newRow("lgamma_r") << "lgamma_r(x, &sign)" << "-2" << "inf 1" << "none" << "1.2";
+        QTest::newRow("relaxed") << "sin(x)" << "0.5" << "0.4" << relaxed << "2.0";
+        QTest::newRow("unsafe") << "sin(x)" << "0.5" << "0.4" << "-cl-unsafe-math-optimizations -cl-std=CL2.0" << "2.2";
+        QTest::newRow("mad") << "mad(a, b, c)" << "2 3 4" << "11" << "none" << "2.2";
+        QTest::newRow("mad-enable") << "x * y + z" << "2 3 4" << "11" << "-cl-mad-enable" << "2.2";
+        QTest::newRow("mad's zero") << "x * y + z" << "2 3 -6" << "-0" << "-cl-mad-enable" << "2.2";
+        QTest::newRow("length") << "length(p)" << "3" << "3.001" << "none" << "2.2";
+        QTest::newRow("dot") << "dot(p, q)" << "3 2" << "6.001" << "none" << "2.2";
+        QTest::newRow("degrees") << "degrees(x)" << "1" << "57.3" << "none" << "2.2";
+        QTest::newRow("mix") << "mix(x, y, a)" << "0 1 0.5" << "0.51" << "none" << "2.2";
+        QTest::newRow("saturation") << "convert_int_sat(x)" << "nan" << "7" << "none" << "3.1";
+        QTest::newRow("normalize(0)") << "normalize(p)" << "0" << "nan" << "none" << "1.0";
+        QTest::newRow("normalize(nan)") << "normalize(p)" << "nan" << "0" << "none" << "1.0";
+        QTest::newRow("sign") << "sign(x)" << "-0" << "0" << "none" << "1.0";
+        QTest::newRow("sign of gamma") << "lgamma_r(x, &sign)" << "-0.5" << "1.2655121 1" << "none" << "1.0";
+    }
+
+    void aDeviceIsHeldToTheTextOfItsOwnVersion()
+    {
+        QFETCH(QString, formula);
+        QFETCH(QString, inputs);
+        QFETCH(QString, results);
+        QFETCH(QString, options);
+        QFETCH(QString, since);
+        for (const char* version : {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", "3.1"}) {
+            const Standing found =
+                standing(formula.toStdString(), inputs.toStdString(), results.toStdString(),
+                         {.options = options.toStdString(), .version = OpenClVersion::parse(version).value()});
+            QVERIFY2((found == Violates) == (version >= since), version);
+        }
+    }
+
+    void olderTextsLeaveClampOfNanOpenInDoubleAndHalf()
+    {
+        const auto standingOn = [](ScalarType type, OpenClVersion version) {
+            return standing("clamp(x, lo, hi)", "nan 1 2", "nan", {.type = type, .version = version});
+        };
+        QCOMPARE(standingOn(Float, {1, 0}), Violates);
+        QCOMPARE(standingOn(Double, {1, 1}), Unjudged);
+        QCOMPARE(standingOn(Double, {1, 2}), Violates);
+        QCOMPARE(standingOn(Half, {2, 1}), Unjudged);
+        QCOMPARE(standingOn(Half, {3, 0}), Violates);
+    }
+
+    void withoutSignedZerosAZeroArgumentMayHaveEitherSign()
+    {
+        const Setting signless{.options = "-cl-no-signed-zeros"};
+        for (const auto& [formula, inputs, result] : {std::tuple{"x / y", "1 -0", "inf"},
+                                                      {"atan2(y, x)", "-0 -1", "3.14159274"},
+                                                      {"copysign(x, y)", "2 -0", "2"},
+                                                      {"pow(x, y)", "-0 -1", "inf"}}) {
+            QCOMPARE(standing(formula, inputs, result), Violates);
+            QCOMPARE(standing(formula, inputs, result, signless), Unjudged);
+        }
+        QCOMPARE(standing("copysign(x, y)", "0.5 -1", "0.5", signless), Violates);
+        QCOMPARE(standing("cos(x)", "-0", "-1", signless), Violates);
+    }
+
+    void onlyTheOlderTextsPrescribeExp10OfZero()
+    {
+        QCOMPARE(standing("exp10(x)", "-0", "0x1.fffffep-1", {.version = {1, 2}}), Violates);
+        QCOMPARE(standing("exp10(x)", "-0", "0x1.fffffep-1", {.version = {3, 0}}), Passes);
+    }
+
+    void unsafeAndFiniteMathWaiveEdgeCases_data()
+    {
+        QTest::addColumn<QString>("formula");
+        QTest::addColumn<QString>("inputs");
+        QTest::addColumn<QString>("results");
+        QTest::newRow("normalize(0)") << "normalize(p)" << "0" << "nan";
+        QTest::newRow("normalize overflows") << "normalize(p)" << "1e30" << "0";
+        QTest::newRow("fast_normalize(0)") << "fast_normalize(p)" << "0" << "nan";
+        QTest::newRow("length underflows") << "length(p)" << "1e-30" << "0";
+        QTest::newRow("distance overflows") << "distance(p, q)" << "1e30 2" << "inf";
+        QTest::newRow("sqrt(0)") << "sqrt(x)" << "0" << "nan";
+        QTest::newRow("acos(1)") << "acos(x)" << "1" << "1e-8";
+        QTest::newRow("hypot(x, 0)") << "hypot(x, y)" << "3 0" << "0x1.800002p1";
+        QTest::newRow("sinpi(1)") << "sinpi(x)" << "1" << "-0";
+        QTest::newRow("fract below 1") << "fract(x, &ip)" << "-1e-20" << "1 -1";
+        QTest::newRow("nextafter(0)") << "nextafter(x, y)" << "-0 1" << "-1e-45";
+    }
+
+    void unsafeAndFiniteMathWaiveEdgeCases()
+    {
+        QFETCH(QString, formula);
+        QFETCH(QString, inputs);
+        QFETCH(QString, results);
+        const auto under = [&](const char* options) {
+            return standing(formula.toStdString(), inputs.toStdString(), results.toStdString(), {.options = options});
+        };
+        QCOMPARE(under("none"), Violates);
+        QVERIFY(under("-cl-unsafe-math-optimizations -cl-std=CL3.0") != Violates);
+        QVERIFY(under("-cl-finite-math-only") != Violates);
+    }
+
+    void ordinaryInputsKeepTheirLimitsWhereEdgeCasesAreWaived()
+    {
+        QCOMPARE(standing("length(p)", "3 4", "5.001", {.options = relaxed, .width = 2}), Violates);
+        QCOMPARE(standing("normalize(p)", "3 4", "0.6 0.81", {.options = relaxed, .width = 2}), Violates);
+        QCOMPARE(standing("floor(x)", "0.5", "1", {.options = relaxed}), Violates);
+        QCOMPARE(standing("x * y", "-0 2", "0", {.options = "-cl-finite-math-only"}), Violates);
+    }
+
+    void aZeroThatNoTextPrescribesMayHaveEitherSign()
+    {
+        QCOMPARE(standing("fmod(x, y)", "-4 2", "0"), Passes);
+        QCOMPARE(standing("remainder(x, y)", "-4 2", "0"), Violates);
+        QCOMPARE(standing("pown(x, n)", "-inf -3", "0"), Passes);
+        QCOMPARE(standing("sincos(x, &c)", "-0", "0 1"), Passes);
+        QCOMPARE(standing("normalize(p)", "inf -2", "1 0", {.width = 2}), Passes);
+        QCOMPARE(standing("x / y", "-0 2", "0", {.isEmbedded = true}), Passes);
+    }
+
+    void aFlushingDeviceMayCompareASubnormalAsZeroAndReturnIt()
+    {
+        const Setting flushing{.options = "-cl-denorms-are-zero"};
+        QCOMPARE(standing("fmax(x, y)", "-1e-40 0", "-1e-40", flushing), Passes);
+        QCOMPARE(standing("fmin(x, y)", "2e-40 1e-40", "2e-40", flushing), Passes);
+        QCOMPARE(standing("fmax(x, y)", "-1e-40 0", "-1e-40"), Violates);
+        QCOMPARE(standing("fmax(x, y)", "-1e-40 2", "-1e-40", flushing), Violates);
+        QCOMPARE(standing("ceil(x)", "-1e-40", "-1e-40", flushing), Violates);
+    }
+
+    void aRelaxedHalfFunctionMayBeAsRoughAsItsNamesake()
+    {
+        QCOMPARE(standing("half_sin(x)", "0.001", "0.0014", {.options = relaxed}), Excused);
+        QCOMPARE(standing("half_sin(x)", "0.001", "0.0014"), Violates);
+        QCOMPARE(standing("half_sqrt(x)", "9", "3.1", {.options = relaxed}), Violates);
+    }
+
+    void otherPermittedRoundingsPass()
+    {
+        const Setting truncating{.config = truncatingConfig, .isEmbedded = true};
+        QCOMPARE(standing("ldexp(x, n)", "3 200", "inf", truncating), Passes);
+        QCOMPARE(standing("ldexp(x, n)", "3 200", "0x1.fffffep127", truncating), Passes);
+        QCOMPARE(standing("x * y", "3e38 2", "inf", truncating), Violates);
+        // Worked in float and stored as a half. Rounded once or twice as a half, it would be 2.849609375.
+        QCOMPARE(standing("x * y + z", "1.9052734375 1.49609375 0.00011819601058959961", "2.8515625", {.type = Half}),
+                 Passes);
+    }
+
+    void imagesAndBuffersMayFlushWhereTheDeviceMay()
+    {
+        const auto standingOf = [](const char* probe, Scalar input, const Claims& claims) {
+            const Formula formula = makeProbe(entryNamed(suiteNamed("images"), probe), Float).formula;
+            return Judge(formula, Width(1), claims, {}).directRuling(input, Scalar::rounded(Float, 0)).standing;
+        };
+        QCOMPARE(standingOf("read-half", {Half, Bits(1)}, {.isEmbeddedProfile = true}), Passes);
+        QCOMPARE(standingOf("read-half", {Half, Bits(1)}, {}), Violates);
+        QCOMPARE(standingOf("float-buffer", {Float, Bits(1)}, {.types = {{Float, flushingConfig}}}), Passes);
+        QCOMPARE(standingOf("float-buffer", {Float, Bits(1)}, {.types = {{Float, strictConfig}}}), Violates);
     }
 
     void theFlagsThatCodeNamesAreInTheCatalogue()

@@ -45,6 +45,13 @@ Device faultyDevice()
     return device;
 }
 
+Device faultyDeviceClaiming(std::map<std::string, std::string> claims)
+{
+    claims.insert({{"OCL_ICD_VENDORS", faultDriverPath()}, {"OCL_ICD_FILENAMES", ""}});
+    const Environment planted(claims);
+    return deviceMatching(discoverDevices().devices, "pocl");
+}
+
 bool hasChildProcess()
 {
     return waitpid(-1, nullptr, WNOHANG) != -1;

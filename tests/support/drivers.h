@@ -27,6 +27,9 @@ std::string faultDriverPath();
 /// PoCL behind the fault driver. See tests/fault_driver/fault_driver.cpp for the variables that plant faults.
 Device faultyDevice();
 
+/// The fault driver's device as discovery lists it while `claims`, such as FAULT_VERSION, are set.
+Device faultyDeviceClaiming(std::map<std::string, std::string> claims);
+
 /// Makes the fault driver compile `replacement` wherever a kernel says `text`.
 inline Environment plant(const std::string& text, const std::string& replacement)
 {
