@@ -103,7 +103,7 @@ private:
         const auto leadAt = [&](std::size_t sample, double error) {
             return Lead{rowOf(inputs, sample), rowOf(results.values, sample), error};
         };
-        const auto lanesOf = lanesIn(inputs, m_job.kernel());
+        const auto lanesOf = lanesIn(inputs, m_job.probe().formula, m_job.key.width);
         const auto keep = [&](std::size_t sample) {
             m_kept.emplace_back(leadAt(sample, 0), std::ranges::binary_search(results.unwritten, sample));
             if (lanesOf) {
