@@ -16,7 +16,7 @@
 namespace ulpscope {
 namespace {
 
-struct Judgement {
+struct Ranking {
     Change change = Change::Different;
     std::string sentence;
 };
@@ -27,7 +27,7 @@ Change changeOf(const Rank& before, const Rank& after)
     return after > before ? Change::Worse : after < before ? Change::Better : Change::Different;
 }
 
-Judgement byStatus(const Cell& before, const Cell& after)
+Ranking byStatus(const Cell& before, const Cell& after)
 {
     const auto rank = [](const Cell& cell) {
         return cell.status == Status::Ok ? 0 : cell.status == Status::Unsupported ? 1 : 2;
@@ -51,51 +51,51 @@ std::string fromTo(double before, double after)
     return fmt::format("{} from {} to {}", after > before ? "rose" : "fell", texts.first, texts.second);
 }
 
-std::optional<Judgement> byVerdict(const Figures& before, const Figures& after)
+std::optional<Ranking> byVerdict(const Figures& before, const Figures& after)
 {
     const Change change = changeOf(before.verdict == Verdict::Violates, after.verdict == Verdict::Violates);
     if (change == Change::Different) {
         return std::nullopt;
     }
-    return Judgement{change, change == Change::Worse ? "It now violates the specification. " + after.reason
-                                                     : "It no longer violates the specification."};
+    return Ranking{change, change == Change::Worse ? "It now violates the specification. " + after.reason
+                                                   : "It no longer violates the specification."};
 }
 
 /// By the weightiest figure that moved.
-std::optional<Judgement> byFigures(const Formula& formula, const Figures& before, const Figures& after,
-                                   const ChangedResults& results)
+std::optional<Ranking> byFigures(const Formula& formula, const Figures& before, const Figures& after,
+                                 const ChangedResults& results)
 {
     if (auto judgement = byVerdict(before, after)) {
         return judgement;
     }
     if (before.grade && after.grade && before.grade != after.grade) {
-        return Judgement{changeOf(before.grade, after.grade),
-                         fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
+        return Ranking{changeOf(before.grade, after.grade),
+                       fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
     }
     if (results.newlyViolating > 0 && results.noLongerViolating == 0) {
-        return Judgement{Change::Worse, "Results that were allowed now violate the specification."};
+        return Ranking{Change::Worse, "Results that were allowed now violate the specification."};
     }
     const auto wrong = [](const Figures& figures) { return figures.apart.specialMismatches + figures.apart.unwritten; };
     if (wrong(before) != wrong(after)) {
-        return Judgement{changeOf(wrong(before), wrong(after)),
-                         fmt::format("Wrong special values and missing results went from {} to {}.",
-                                     withThousands(wrong(before)), withThousands(wrong(after)))};
+        return Ranking{changeOf(wrong(before), wrong(after)),
+                       fmt::format("Wrong special values and missing results went from {} to {}.",
+                                   withThousands(wrong(before)), withThousands(wrong(after)))};
     }
     // Flushed results count towards no largest error.
     if (before.apart.flushed != after.apart.flushed) {
-        return Judgement{changeOf(before.apart.flushed, after.apart.flushed),
-                         fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.apart.flushed),
-                                     withThousands(after.apart.flushed))};
+        return Ranking{changeOf(before.apart.flushed, after.apart.flushed),
+                       fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.apart.flushed),
+                                   withThousands(after.apart.flushed))};
     }
     // Where a formula cancels, its largest error in ULP is noise.
     if (!soleBuiltin(formula) && before.scaledError && after.scaledError) {
         if (before.scale == after.scale && before.scaledError != after.scaledError) {
-            return Judgement{changeOf(before.scaledError, after.scaledError),
-                             fmt::format("Its scaled error {}.", fromTo(*before.scaledError, *after.scaledError))};
+            return Ranking{changeOf(before.scaledError, after.scaledError),
+                           fmt::format("Its scaled error {}.", fromTo(*before.scaledError, *after.scaledError))};
         }
     } else if (before.maxUlp && after.maxUlp && before.maxUlp != after.maxUlp) {
-        return Judgement{changeOf(before.maxUlp, after.maxUlp),
-                         fmt::format("Its largest error {} ULP.", fromTo(before.maxUlp->value, after.maxUlp->value))};
+        return Ranking{changeOf(before.maxUlp, after.maxUlp),
+                       fmt::format("Its largest error {} ULP.", fromTo(before.maxUlp->value, after.maxUlp->value))};
     }
     return std::nullopt;
 }
@@ -112,7 +112,7 @@ Change byMajority(const ChangedResults& found)
 }
 
 /// What a search finds depends on its luck, so a find at an input that the other did not try proves no change.
-std::optional<Judgement> bySearches(const Figures& before, const Figures& after)
+std::optional<Ranking> bySearches(const Figures& before, const Figures& after)
 {
     if (before.verdict == after.verdict && before.grade == after.grade) {
         return std::nullopt;
@@ -121,7 +121,7 @@ std::optional<Judgement> bySearches(const Figures& before, const Figures& after)
         return fmt::format("{}{}", nameOf(figures.verdict),
                            figures.grade ? fmt::format(" and {}", nameOf(*figures.grade)) : "");
     };
-    return Judgement{
+    return Ranking{
         Change::Different,
         trimmed(fmt::format("One search ended in {} and the next in {}, which may be luck. {}", outcome(before),
                             outcome(after), after.verdict == Verdict::Violates ? after.reason : ""))};
@@ -165,7 +165,7 @@ bool claimAlike(const Claims& first, const Claims& second)
            });
 }
 
-std::optional<Judgement> withSameResults(const Plan& plan, const Cell& before, const Cell& after)
+std::optional<Ranking> withSameResults(const Plan& plan, const Cell& before, const Cell& after)
 {
     if (after.figures->coverage == Coverage::Searched) {
         return bySearches(*before.figures, *after.figures);
@@ -175,10 +175,10 @@ std::optional<Judgement> withSameResults(const Plan& plan, const Cell& before, c
     }
     const bool claimsChanged = !claimAlike(plan[before.key.device].claims, plan[after.key.device].claims);
     const auto judgement = claimsChanged ? byVerdict(*before.figures, *after.figures) : std::nullopt;
-    return Judgement{judgement ? judgement->change : Change::Different,
-                     fmt::format("The results are the same, but {}: its verdict was {} and is now {}.",
-                                 claimsChanged ? "the device's claims changed" : "they were judged by other rules",
-                                 nameOf(before.figures->verdict), nameOf(after.figures->verdict))};
+    return Ranking{judgement ? judgement->change : Change::Different,
+                   fmt::format("The results are the same, but {}: its verdict was {} and is now {}.",
+                               claimsChanged ? "the device's claims changed" : "they were judged by other rules",
+                               nameOf(before.figures->verdict), nameOf(after.figures->verdict))};
 }
 
 /// Figures over different inputs say nothing about each other, so both cells are judged anew on those that they share.
@@ -236,7 +236,7 @@ std::optional<CellChange> changeOnCommonInputs(const Plan& plan, const Cell& bef
 std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, const Cell& after,
                                         const std::stop_token& stop)
 {
-    const auto described = [&](const std::optional<Judgement>& judgement, ChangedResults results = {}) {
+    const auto described = [&](const std::optional<Ranking>& judgement, ChangedResults results = {}) {
         return judgement ? std::optional(CellChange{judgement->change, before.key, after.key, judgement->sentence,
                                                     std::move(results)})
                          : std::nullopt;
@@ -257,7 +257,7 @@ std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, co
     const auto byFigure = after.figures->coverage == Coverage::Searched
                               ? std::nullopt
                               : byFigures(formula, *before.figures, *after.figures, results);
-    Judgement judgement = byFigure.value_or(Judgement{byMajority(results)});
+    Ranking judgement = byFigure.value_or(Ranking{byMajority(results)});
     judgement.sentence =
         trimmed(judgement.sentence + " " + resultsText(results, lower(formula, after.key.width).inputNames));
     return described(judgement, std::move(results));
