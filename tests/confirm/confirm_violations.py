@@ -170,6 +170,8 @@ def confirm_saturation(device, cell, destination, mode):
     if bits != proof["bits"]:
         return f"the driver gave {bits} here, not {proof['bits']}"
     x = value_of(proof["inputs"]["x"], cell["type"])
+    if math.isnan(x) and text_of(cl.clGetDeviceInfo, device, 0x102F) < "OpenCL 3.1":
+        return "NaN need not give 0 before OpenCL 3.1"
     size = 8 * len(raw(bits))
     low = 0 if destination.startswith("u") else -(2 ** (size - 1))
     rounded = {"_rte": round, "_rtp": math.ceil, "_rtn": math.floor}.get(mode, math.trunc)

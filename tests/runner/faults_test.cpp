@@ -242,8 +242,8 @@ private slots:
         QCOMPARE(decimalText(figures.proof->inputs[0]), "0.5");
         QCOMPARE(figures.grade, Grade::Broken);
         QVERIFY(std::fabs(*figures.scaledError - (0.5 / std::tanh(0.5) - 1)) < 1e-12);
-        QCOMPARE(findingsOf(run).front().sentence,
-                 "tanh is broken on Faulty CPU: 8.2% off at x = 0.5. It is broken on no other device.");
+        QCOMPARE(findingsOf(run).front().sentence, "tanh is broken on Faulty CPU: it gives 0.5 at x = 0.5, where the "
+                                                   "exact value is 0.46211717. It is broken on no other device.");
         QCOMPARE(soundCells(run), 5);
     }
 
@@ -263,7 +263,8 @@ private slots:
              {std::pair{"0x402df857", Verdict::Conforms}, {"0x402df851", Verdict::Violates}}) {
             const Environment planted = plant("exp(v0)", std::string("(v0 == 1 ? as_float(") + bits + ") : exp(v0))");
             const Figures figures =
-                onlyCell(sweepPlan("exp(x)", faultyDevice(), {.inputs = {{"x=0:2"}, 1025}})).figures.value();
+                onlyCell(sweepPlan("exp(x)", faultyDevice(), {.inputs = {{"x=0:2"}, 1025, Spacing::Even}}))
+                    .figures.value();
             QCOMPARE(figures.verdict, verdict);
             QVERIFY(std::fabs(figures.maxUlp->value - (verdict == Verdict::Conforms ? 2.654 : 3.346)) < 0.001);
         }
