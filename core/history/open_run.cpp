@@ -20,12 +20,13 @@ bool holdsNonFinite(const PackedResults& results)
 
 /// Judging a cell takes as long as measuring it did, so only those are chosen that the changes since revision 0 can
 /// reach.
-bool mayComeOutOtherwise(const Probe& probe, const Cell& cell)
+bool mayComeOutOtherwise(const Probe& probe, const Device& device, const Cell& cell)
 {
-    constexpr std::array builtinsWithNewRules{"hypot"};
+    constexpr std::array builtinsWithNewRules{"hypot", "exp10", "half_exp10"};
     const Figures& figures = *cell.figures;
     const auto sole = soleBuiltin(probe.formula);
-    return figures.isProblem() || (figures.grade && probe.formula.type != ScalarType::Float) ||
+    return figures.isProblem() || device.claims.version < OpenClVersion{3, 0} ||
+           (figures.grade && probe.formula.type != ScalarType::Float) ||
            (sole && std::ranges::count(builtinsWithNewRules, sole->builtin->name) > 0) ||
            (probe.suite.empty() && (holdsNonFinite(cell.results) || holdsNonFinite(cell.extraResults)));
 }
@@ -70,7 +71,7 @@ Run openRun(const std::filesystem::path& path, const std::stop_token& stop)
     for (auto& [key, stored] : run.cells) {
         if (stored->rules < currentRules && stored->figures) {
             Cell cell = *stored;
-            if (mayComeOutOtherwise(run.plan[key.probe], cell)) {
+            if (mayComeOutOtherwise(run.plan[key.probe], run.plan[key.device], cell)) {
                 cell.figures = inspector.judge(run.plan, cell, stop);
             }
             cell.rules = currentRules;

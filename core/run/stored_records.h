@@ -96,8 +96,22 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Claims, isBoundByOpenCl, isEmbeddedProfile, t
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, type, topic, claimed, measured, contradictsClaim)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormat, order, channelType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SupportedImageFormat, format, isReadable, isWritable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Device, id, label, name, platform, driverVersion, apiVersion,
+
+struct StoredDevice : Device {};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredDevice, id, label, name, platform, driverVersion, apiVersion,
                                                 languageVersion, api, kind, claims, note, behaviour, imageFormats)
+
+inline void to_json(nlohmann::json& json, const Device& device)
+{
+    json = StoredDevice{device};
+}
+
+inline void from_json(const nlohmann::json& json, Device& device)
+{
+    device = static_cast<const Device&>(json.get<StoredDevice>());
+    device.claims.version = openClVersionOf(device);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Plan, probes, widths, devices, optionSets, effort, screen, searchTime,
                                                 timeout, observesBehaviour, expectsDriver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellKey, probe, width, device, options)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/formula/parser.h"
 #include <algorithm>
 #include <functional>
 #include <set>
@@ -95,7 +96,9 @@ Plan planFor(const Request& request)
     for (const ScalarType type : types) {
         for (const CatalogueEntry& entry : entries) {
             if (!entry.onlyType || type == types.front()) {
-                plan.probes.push_back(makeProbe(entry, type, request.inputs));
+                const bool isImplied = request.types.empty() && entry.suite.empty();
+                plan.probes.push_back(makeProbe(
+                    entry, isImplied && suiteName.empty() ? impliedType(entry.formula) : type, request.inputs));
             }
         }
     }

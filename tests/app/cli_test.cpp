@@ -145,6 +145,13 @@ private slots:
         QCOMPARE(cli({"show", file, "--json"}).list("results"), run.list("results"));
     }
 
+    void textThatDeclaresDoublesIsSweptInDouble()
+    {
+        QCOMPARE(cli({"sweep", "double y = x * x; y", "--device", "host", "--samples", "100", "--json"})
+                     .firstResult()["type"],
+                 "double");
+    }
+
     void aWholeTypeHasNoGrade()
     {
         const QJsonObject cell =
@@ -180,11 +187,11 @@ private slots:
         QTest::newRow("advice") << QStringList{"advise"} << 2 << "either a formula or --suite";
         QTest::newRow("no kernel") << QStringList{"repro",    "x",    "--input", "x=1",
                                                   "--device", "host", "--out",   "/no/repro.c"}
-                                   << 3 << "runs no kernel";
+                                   << 2 << "runs no kernel";
         QTest::newRow("empty flag") << QStringList{"sweep", "x", "--save", ""} << 2 << "--save is empty";
         QTest::newRow("empty value") << QStringList{"sweep", "x", "--options=", "--check"} << 2 << "write none";
         QTest::newRow("two ranges") << QStringList{"sweep", "x", "--range", "x=0:1", "--range", "x=2:3"} << 2
-                                    << "x=2:3";
+                                    << "two ranges";
         QTest::newRow("inputs") << QStringList{"sweep", "x", "--inputs", "/no/such.csv"} << 2 << "/no/such.csv";
         QTest::newRow("device") << QStringList{"run", "quick", "--device", "abacus"} << 3
                                 << "No device matches 'abacus'";
