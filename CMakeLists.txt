@@ -24,7 +24,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
-include(cmake/Unity.cmake)
+include(cmake/Folders.cmake)
 
 # What must exist before clang-tidy can read the code.
 add_custom_target(generated_sources)

@@ -6,10 +6,10 @@ if(NOT ULPSCOPE_SANITIZERS)
     target_link_options(ulpscope-worker PRIVATE -Wl,--exclude-libs,ALL)
 endif()
 
-add_executable(ulpscope-cli cli/main.cpp cli/choices.cpp cli/commands.cpp cli/exit_status.cpp cli/file_flags.cpp cli/questions.cpp
-    cli/terminal.cpp)
-target_link_libraries(ulpscope-cli PRIVATE ulpscope_advice ulpscope_history ulpscope_platform CLI11::CLI11)
-ulpscope_group_by_folder(ulpscope-cli)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ulpscope-cli ${cli_sources})
+target_link_libraries(ulpscope-cli PRIVATE ulpscope_report CLI11::CLI11)
+set_target_properties(ulpscope-cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(ulpscope-cli ulpscope-worker)
 
 install(TARGETS ulpscope-cli ulpscope-worker)

@@ -1,21 +1,21 @@
 #include "app/export_command.h"
 
-#include "core/analysis/chart_table.h"
-#include "core/analysis/chart_words.h"
-#include "core/analysis/conversions.h"
-#include "core/analysis/drift_chart.h"
-#include "core/analysis/selections.h"
-#include "core/analysis/zoom.h"
-#include "core/base/text.h"
-#include "core/driver/discovery.h"
-#include "core/run/run_file.h"
-#include "core/runner/request.h"
-#include "ui/chart/chart_export.h"
-#include "ui/report/report.h"
+#include "core/basics/base/text.h"
+#include "core/devices/driver/discovery.h"
+#include "core/records/run/request.h"
+#include "core/results/chart/chart_words.h"
+#include "core/results/chart/drift_chart.h"
+#include "core/results/inspection/conversions.h"
+#include "core/results/inspection/selections.h"
+#include "core/results/inspection/zoom.h"
+#include "core/results/report/csv.h"
+#include "core/results/store/run_file.h"
+#include "ui/export/chart_export.h"
+#include "ui/export/report.h"
 
 #include <fmt/core.h>
 
-#include "core/history/open_run.h"
+#include "core/results/store/open_run.h"
 #include <QFileInfo>
 #include <set>
 
@@ -134,9 +134,9 @@ Selection selectionAskedFor(const Run& run, const ExportFlags& flags)
     return selectionOf(run.plan, std::move(cells));
 }
 
-Zoom zoomAskedFor(const Study& study, const ExportFlags& flags)
+Zoom zoomAskedFor(const ChartData& chartData, const ExportFlags& flags)
 {
-    const Probe& probe = study.plan()[study.traces.front().key().probe];
+    const Probe& probe = chartData.plan()[chartData.traces.front().key().probe];
     const std::vector<std::string> ranges = flags.ranges;
     // Planned as a formula of its own, so that only the given ranges are set, and are checked as a run's are.
     const Request request{
@@ -147,10 +147,10 @@ Zoom zoomAskedFor(const Study& study, const ExportFlags& flags)
     return planFor(request).probes.front().inputs.ranges;
 }
 
-void takeAxis(ChartChoices& choices, const Study& study, const std::string& name)
+void takeAxis(ChartChoices& choices, const ChartData& chartData, const std::string& name)
 {
-    const Formula& formula = study.plan()[study.traces.front().key().probe].formula;
-    const std::vector<std::size_t> inputs = chartableInputs(study);
+    const Formula& formula = chartData.plan()[chartData.traces.front().key().probe].formula;
+    const std::vector<std::size_t> inputs = chartableInputs(chartData);
     const auto input = std::ranges::find(inputs, formula.inputNamed(name));
     if (input == inputs.end() && name != "result") {
         std::vector<std::string> names(inputs.size());
@@ -185,26 +185,27 @@ Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const ExportFlag
     }
     ChartChoices choices{fromName<Metric>(flags.metric), fromName<Form>(flags.form)};
     Inspector inspector;
-    Study study = studyOf(run, withPortableSpelling(run->plan, selectionAskedFor(*run, flags)), inspector);
-    if (study.traces.empty()) {
-        const Cell* cell = study.selection.cells.empty() ? nullptr : run->find(study.selection.cells.front());
+    ChartData chartData = chartDataOf(run, withPortableSpelling(run->plan, selectionAskedFor(*run, flags)), inspector);
+    if (chartData.traces.empty()) {
+        const Cell* cell = chartData.selection.cells.empty() ? nullptr : run->find(chartData.selection.cells.front());
         throw InputError(cell ? fmt::format("There is nothing to chart for {}. {}", cellTitle(run->plan, cell->key),
                                             cellSummary(run->plan, *cell))
                               : "There is nothing to chart: those cells were not measured.");
     }
-    if (choices.form == Form::HeatMap && inputsInCommon(study) < 2) {
+    if (choices.form == Form::HeatMap && inputsInCommon(chartData) < 2) {
         throw InputError("A heat map needs a probe with two inputs.");
     }
     if (!flags.ranges.empty()) {
-        study = zoomIntoStored(study, zoomAskedFor(study, flags));
-        if (std::ranges::all_of(study.traces, [](const Trace& trace) { return trace.size() == 0; })) {
+        chartData = zoomIntoStored(chartData, zoomAskedFor(chartData, flags));
+        if (std::ranges::all_of(chartData.traces, [](const Trace& trace) { return trace.size() == 0; })) {
             throw InputError("The run holds no input in that range.");
         }
     }
     if (!flags.along.empty()) {
-        takeAxis(choices, study, flags.along);
+        takeAxis(choices, chartData, flags.along);
     }
-    return chartOf(std::make_shared<const Study>(std::move(study)), ui::atExportSize(choices, sizeAskedFor(flags)));
+    return chartOf(std::make_shared<const ChartData>(std::move(chartData)),
+                   ui::atExportSize(choices, sizeAskedFor(flags)));
 }
 
 void refuse(std::initializer_list<std::pair<const char*, bool>> given, const char* purpose)

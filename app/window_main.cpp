@@ -1,8 +1,8 @@
 #include "app/cli/flags.h"
 #include "app/export_command.h"
-#include "core/base/resources.h"
-#include "core/driver/discovery.h"
-#include "ui/main_window.h"
+#include "core/basics/base/resources.h"
+#include "core/devices/driver/discovery.h"
+#include "ui/window/main_window.h"
 
 #include <CLI/CLI.hpp>
 #include <QApplication>

@@ -1,6 +1,6 @@
-#include "core/platform/process.h"
-#include "core/worker/cuda_service.h"
-#include "core/worker/opencl_service.h"
+#include "core/basics/os/process.h"
+#include "core/devices/worker/cuda_service.h"
+#include "core/devices/worker/opencl_service.h"
 
 #include <cstdio>
 

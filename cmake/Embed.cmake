@@ -1,4 +1,4 @@
-# Compiles text files into `target`, where core/base/resources.h finds them by their path in the source tree.
+# Compiles text files into `target`, where core/basics/base/resources.h finds them by their path in the source tree.
 function(ulpscope_embed target)
     set(entries "")
     foreach(file IN LISTS ARGN)

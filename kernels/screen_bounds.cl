@@ -1,5 +1,5 @@
 
-// Interval arithmetic in the device's doubles, by the rules of core/reference/estimator.cpp.
+// Interval arithmetic in the device's doubles, by the rules of core/math/reference/estimator.cpp.
 // A double2 is (low, high). Both are NaN if the value is; (-inf, +inf) means that nothing is known.
 // Functions are static, or NVIDIA compiles each one whether it is used or not, which doubles the build time.
 

@@ -1,6 +1,6 @@
 // How a sweep sorts each result, from bounds on its exact value. This is both OpenCL C and C++, so that the screen on
 // the device and the screen on the host cannot differ. It only counts and nominates: every figure and verdict is
-// settled by core/spec/judge.cpp, from the witnesses that it picks.
+// settled by core/math/spec/judge.cpp, from the witnesses that it picks.
 //
 // Before it come: ulong, uint, as_ulong, as_double, the functions of math.h, SCREEN_FUNCTION, and the constants
 // ACCEPTED_DOUBT and ACCEPTED_RELATIVE_DOUBT.

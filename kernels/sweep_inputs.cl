@@ -1,4 +1,4 @@
-// A sweep's inputs by their index, as core/probe/sweep_domain.cpp numbers them. Macros, so that they take vectors too.
+// A sweep's inputs by their index, as core/records/probe/sweep_domain.cpp numbers them. Macros, so that they take vectors too.
 
 // The bit pattern at a place in the type's order. `flip` is the sign bit of a signed type, and `mirror` is all ones for
 // a floating one, whose negative values run backwards.

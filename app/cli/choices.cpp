@@ -1,8 +1,8 @@
 #include "app/cli/choices.h"
 
-#include "core/advice/variant_probes.h"
-#include "core/base/text.h"
-#include "core/driver/discovery.h"
+#include "core/basics/base/text.h"
+#include "core/devices/driver/discovery.h"
+#include "core/diagnosis/advice/variant_probes.h"
 
 #include <fmt/core.h>
 

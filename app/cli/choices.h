@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "core/runner/request.h"
+#include "core/records/run/request.h"
 
 /// Turns what was typed into what the core takes. Everything here throws InputError.
 namespace ulpscope::cli {

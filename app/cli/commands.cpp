@@ -2,16 +2,16 @@
 
 #include "app/cli/choices.h"
 #include "app/cli/terminal.h"
-#include "core/base/text.h"
-#include "core/history/diff_output.h"
-#include "core/report/json_output.h"
-#include "core/report/text_output.h"
-#include "core/run/run_file.h"
-#include "core/runner/resumption.h"
+#include "core/basics/base/text.h"
+#include "core/records/run/resumption.h"
+#include "core/results/report/diff_output.h"
+#include "core/results/report/json_output.h"
+#include "core/results/report/text_output.h"
+#include "core/results/store/run_file.h"
 
 #include <fmt/core.h>
 
-#include "core/history/open_run.h"
+#include "core/results/store/open_run.h"
 #include <algorithm>
 
 namespace ulpscope::cli {

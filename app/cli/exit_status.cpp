@@ -1,7 +1,7 @@
 #include "app/cli/exit_status.h"
 
-#include "core/base/text.h"
-#include "core/runner/resumption.h"
+#include "core/basics/base/text.h"
+#include "core/records/run/resumption.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "app/cli/file_flags.h"
 
 #include "app/cli/flags.h"
-#include "core/base/text.h"
-#include "core/runner/file_inputs.h"
+#include "core/basics/base/text.h"
+#include "core/measuring/import/file_inputs.h"
 
 #include <fmt/core.h>
 

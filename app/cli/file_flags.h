@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run.h"
+#include "core/records/run/run.h"
 
 namespace CLI {
 class App;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/basics/base/error.h"
+#include "core/basics/base/text.h"
 #include <CLI/CLI.hpp>
 
 namespace ulpscope::cli {

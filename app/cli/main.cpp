@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/flags.h"
-#include "core/base/error.h"
-#include "core/base/resources.h"
-#include "core/driver/device_failure.h"
-#include "core/driver/discovery.h"
+#include "core/basics/base/error.h"
+#include "core/basics/base/resources.h"
+#include "core/devices/driver/discovery.h"
+#include "core/records/run/device_failure.h"
 
 #include <cmath>
 #include <filesystem>

@@ -1,15 +1,15 @@
 // The commands that answer one question about a formula.
 #include "app/cli/choices.h"
 #include "app/cli/terminal.h"
-#include "core/advice/advise.h"
-#include "core/base/text.h"
-#include "core/diagnosis/feed_back.h"
-#include "core/diagnosis/repro.h"
-#include "core/formula/parser.h"
-#include "core/measure/default_ranges.h"
-#include "core/report/json_output.h"
-#include "core/report/text_output.h"
-#include "core/run/run_file.h"
+#include "core/basics/base/text.h"
+#include "core/diagnosis/advice/advise.h"
+#include "core/diagnosis/explain/drift.h"
+#include "core/diagnosis/explain/repro.h"
+#include "core/math/formula/parser.h"
+#include "core/measuring/judging/default_ranges.h"
+#include "core/results/report/json_output.h"
+#include "core/results/report/text_output.h"
+#include "core/results/store/run_file.h"
 
 #include <fmt/core.h>
 
@@ -112,7 +112,7 @@ ExitStatus followDrift(const Arguments& arguments)
                            .repetitions = arguments.repetitions,
                            .timeout = timeoutOf(arguments)};
     question.subjects = subjectsFor(arguments);
-    const auto drift = std::make_shared<const Drift>(feedBack(question));
+    const auto drift = std::make_shared<const Drift>(measureDrift(question));
     fmt::print("{}", arguments.json ? driftJson(*drift) : driftText(*drift));
     Run run = Run::of({.devices = drift->devices});
     run.drifts = {drift};

@@ -1,7 +1,7 @@
 #include "app/cli/terminal.h"
 
-#include "core/platform/terminal.h"
-#include "core/report/wording.h"
+#include "core/basics/os/terminal.h"
+#include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runner/runner.h"
+#include "core/measuring/runner/runner.h"
 
 #include <thread>
 

@@ -1,6 +1,7 @@
-#include "core/report/repeat_commands.h"
-#include "core/run/run_file.h"
+#include "core/results/report/repeat_commands.h"
+#include "core/results/store/run_file.h"
 #include "tests/support/drivers.h"
+#include "tests/support/registry.h"
 #include "tests/support/samples.h"
 
 #include <QDir>
@@ -29,7 +30,7 @@ struct Ended {
 
 void start(QProcess& process, const QStringList& arguments)
 {
-    process.start(QCoreApplication::applicationDirPath() + "/ulpscope-cli", arguments);
+    process.start(QString(ULPSCOPE_PROGRAM_DIR) + "/ulpscope-cli", arguments);
 }
 
 Ended finish(QProcess& process)
@@ -48,7 +49,7 @@ Ended cli(const QStringList& arguments)
 Ended shell(const QString& line)
 {
     QProcess process;
-    process.start("sh", {"-c", "PATH=$0:$PATH; " + line, QCoreApplication::applicationDirPath()});
+    process.start("sh", {"-c", "PATH=$0:$PATH; " + line, QString(ULPSCOPE_PROGRAM_DIR)});
     return finish(process);
 }
 
@@ -513,5 +514,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CliTest)
+REGISTER_TEST(CliTest)
 #include "cli_test.moc"

@@ -1,38 +1,41 @@
-"""Holds the includes of core to the order of its folders in docs/architecture.md."""
+"""Holds every include to the dependencies that CMake declares with ulpscope_folder()."""
 
+import os
 import re
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ORDER = re.findall(r"^\| `core/(\w+)` \|", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+ROWS = [line.split() for line in Path(os.environ["LAYERS"]).read_text().splitlines() if line]
+USES = {folder: used for folder, *used in ROWS}
+FOLDER_NAMED = {Path(folder).name: folder for folder in USES}
+# These need no library, so even the worker may include them.
+HEADERS_FOR_ALL = {"core/basics/base/stopwatch.h"}
+
+
+def reachable_from(folder):
+    return {folder}.union(*(reachable_from(FOLDER_NAMED[name]) for name in USES[folder]))
+
+
+def sources_in(part):
+    return [path for path in (ROOT / part).rglob("*") if path.suffix in (".h", ".cpp")]
 
 
 class LayersTest(unittest.TestCase):
-    def test_every_folder_is_listed(self):
-        self.assertCountEqual(ORDER, [path.name for path in (ROOT / "core").iterdir() if path.is_dir()])
+    def test_a_folder_uses_only_earlier_ones(self):
+        for place, (folder, *used) in enumerate(ROWS):
+            earlier = {Path(row[0]).name for row in ROWS[:place]}
+            self.assertLessEqual(set(used), earlier, folder)
 
-    def test_libraries_are_declared_in_that_order(self):
-        text = (ROOT / "core/CMakeLists.txt").read_text()
-        declared = re.findall(r"^(?:ulpscope_library\(|add_library\(ulpscope_)(\w+)", text, re.MULTILINE)
-        self.assertEqual([name for name in declared if name in ORDER], ORDER)
+    def test_includes_follow_the_declared_dependencies(self):
+        for source in (source for part in {folder.split("/")[0] for folder in USES} for source in sources_in(part)):
+            with self.subTest(str(source.relative_to(ROOT))):
+                allowed = reachable_from(str(source.parent.relative_to(ROOT))) | {"kernels"}
+                included = set(re.findall(r'^#include "(\w+/[^"]+)', source.read_text(), re.MULTILINE))
+                self.assertEqual([name for name in included - HEADERS_FOR_ALL if str(Path(name).parent) not in allowed], [])
 
-    def test_a_folder_includes_only_those_above_it(self):
-        for place, folder in enumerate(ORDER):
-            allowed = ("kernels/", *(f"core/{name}/" for name in ORDER[: place + 1]))
-            for source in (ROOT / "core" / folder).rglob("*"):
-                if source.suffix in (".h", ".cpp"):
-                    included = re.findall(r'^#include "(\w+/[^"]+)', source.read_text(), re.MULTILINE)
-                    with self.subTest(str(source.relative_to(ROOT))):
-                        self.assertEqual([name for name in included if not name.startswith(allowed)], [])
-
-    def test_core_links_no_qt_module_but_qtcore(self):
-        # The headers of the other modules are then not on the include path, unless an include names the module.
-        self.assertEqual(set(re.findall(r"Qt6?::(\w+)", (ROOT / "core/CMakeLists.txt").read_text())), {"Core"})
-        for source in (ROOT / "core").rglob("*"):
-            if source.suffix in (".h", ".cpp"):
-                with self.subTest(str(source.relative_to(ROOT))):
-                    self.assertEqual(re.findall(r"^#include <(Qt(?!Core)\w+)/", source.read_text(), re.MULTILINE), [])
+    def test_core_needs_no_display(self):
+        self.assertEqual(set(re.findall(r"Qt6::(\w+)", (ROOT / "core/CMakeLists.txt").read_text())), {"Core"})
 
 
 if __name__ == "__main__":

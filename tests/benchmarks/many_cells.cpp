@@ -1,7 +1,7 @@
 // Writes a run of a given number of cells, to time opening it: formulas measured by the C library, each copied to four
 // devices under five option sets.
-#include "core/run/run_file.h"
-#include "core/runner/runner.h"
+#include "core/measuring/runner/runner.h"
+#include "core/results/store/run_file.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // Any bytes, as a file, must give rows that agree with their preview, or an InputError.
 
-#include "core/base/error.h"
-#include "core/data/data_file.h"
+#include "core/basics/base/error.h"
+#include "core/measuring/import/data_file.h"
 
 #include <fmt/core.h>
 

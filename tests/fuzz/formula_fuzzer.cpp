@@ -1,9 +1,9 @@
 // Any text must parse, lower to steps and print, or give an InputError.
 
-#include "core/base/error.h"
-#include "core/formula/calculation.h"
-#include "core/formula/parser.h"
-#include "core/formula/printer.h"
+#include "core/basics/base/error.h"
+#include "core/math/formula/calculation.h"
+#include "core/math/formula/parser.h"
+#include "core/math/formula/printer.h"
 
 using namespace ulpscope;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/driver/discovery.h"
+#include "core/devices/driver/discovery.h"
 
 #include <map>
 #include <optional>

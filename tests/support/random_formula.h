@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe/random.h"
+#include "core/records/probe/random.h"
 
 #include <string>
 

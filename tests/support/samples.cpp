@@ -1,9 +1,9 @@
 #include "tests/support/samples.h"
 
-#include "core/base/text.h"
-#include "core/diagnosis/explain.h"
-#include "core/formula/parser.h"
-#include "core/number/scalar_text.h"
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/diagnosis/explain/explain.h"
+#include "core/math/formula/parser.h"
 
 #include <QProcess>
 #include <QTemporaryDir>

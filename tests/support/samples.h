@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/resources.h"
-#include "core/runner/request.h"
-#include "core/runner/runner.h"
+#include "core/basics/base/resources.h"
+#include "core/measuring/runner/runner.h"
+#include "core/records/run/request.h"
 
 #include <QTest>
 

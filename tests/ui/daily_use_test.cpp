@@ -1,15 +1,16 @@
 #include <QTest>
 
-#include "core/run/run_file.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
 #include "ui/chart/still_chart.h"
-#include "ui/examples.h"
 #include "ui/matrix/matrix_view.h"
-#include "ui/result_panes.h"
 #include "ui/setup/device_dialog.h"
-#include "ui/support/places.h"
-#include "ui/support/text.h"
-#include "ui/support/theme.h"
+#include "ui/state/examples.h"
+#include "ui/state/places.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/result_panes.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -290,7 +291,7 @@ private Q_SLOTS:
         m_driver->clickCell(m_driver->cell("gelu", "Intel", "legacy"));
         m_driver->clickCell(m_driver->cell("gelu", "NVIDIA", "legacy"), Qt::ControlModifier);
         m_driver->settle();
-        QVERIFY(m_driver->chart().study->isComparison());
+        QVERIFY(m_driver->chart().chartData->isComparison());
         QVERIFY(!m_driver->find<QWidget>("unfinished").isVisible());
     }
 
@@ -386,5 +387,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(DailyUseTest)
+REGISTER_TEST(DailyUseTest)
 #include "daily_use_test.moc"

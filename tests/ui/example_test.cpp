@@ -1,13 +1,14 @@
 #include <QTest>
 
-#include "core/base/text.h"
-#include "core/run/run_file.h"
+#include "core/basics/base/text.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
-#include "ui/examples.h"
 #include "ui/inputs/bit_fields.h"
 #include "ui/matrix/matrix_view.h"
-#include "ui/support/places.h"
-#include "ui/support/text.h"
+#include "ui/state/examples.h"
+#include "ui/state/places.h"
+#include "ui/widgets/text.h"
 
 #include <QAbstractItemModelTester>
 #include <QAbstractProxyModel>
@@ -75,7 +76,7 @@ class ExampleTest : public QObject {
 
     std::vector<float> resultsOfTrace(std::size_t trace)
     {
-        return storedResults(m_driver->run(), m_driver->chart().study->traces[trace].key());
+        return storedResults(m_driver->run(), m_driver->chart().chartData->traces[trace].key());
     }
 
 private Q_SLOTS:
@@ -98,7 +99,7 @@ private Q_SLOTS:
     void opensOnTheComparisonAndSaysWhatToInstall()
     {
         open("cpu-vs-gpu.ulprun");
-        QVERIFY(m_driver->chart().study->isComparison());
+        QVERIFY(m_driver->chart().chartData->isComparison());
         QVERIFY(m_driver->label("headline").contains("different bits"));
         QVERIFY(m_driver->label("advice").contains("pocl-opencl-icd"));
         QCOMPARE(m_driver->cell("gelu", "NVIDIA").data().toString(), "✓ 1.0e-5");
@@ -109,8 +110,8 @@ private Q_SLOTS:
     {
         compareExp();
         const Chart& chart = m_driver->chart();
-        QCOMPARE(chart.study->plan()[chart.study->traces[0].key().device].kind, DeviceKind::Cpu);
-        QCOMPARE(chart.study->plan()[chart.study->traces[1].key().device].kind, DeviceKind::Gpu);
+        QCOMPARE(chart.chartData->plan()[chart.chartData->traces[0].key().device].kind, DeviceKind::Cpu);
+        QCOMPARE(chart.chartData->plan()[chart.chartData->traces[1].key().device].kind, DeviceKind::Gpu);
         const std::vector<float> cpu = resultsOfTrace(0);
         const std::vector<float> gpu = resultsOfTrace(1);
         int differing = 0;
@@ -180,7 +181,8 @@ private Q_SLOTS:
         m_driver->dragChart({0.5, 0.5}, {0.75, 0.5});
         m_driver->settle();
         QVERIFY(ui::qt(m_driver->chart().caption).contains("is not on this machine"));
-        QVERIFY(std::fabs(static_cast<double>(m_driver->chart().study->traces[0].size()) - inputCount / 4.0) < 1000);
+        QVERIFY(std::fabs(static_cast<double>(m_driver->chart().chartData->traces[0].size()) - inputCount / 4.0) <
+                1000);
         for (int step = 0; step < 4; ++step) {
             m_driver->dragChart({0.3, 0.5}, {0.33, 0.5});
             m_driver->settle();
@@ -188,7 +190,7 @@ private Q_SLOTS:
         QCOMPARE(m_driver->label("drillSentence"), "There is no measured input in view.");
         m_driver->click("resetZoom");
         m_driver->settle();
-        QCOMPARE(m_driver->chart().study->traces[0].size(), std::size_t{inputCount});
+        QCOMPARE(m_driver->chart().chartData->traces[0].size(), std::size_t{inputCount});
     }
 
     void hoversJumpsSortsAndCopies()
@@ -350,5 +352,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ExampleTest)
+REGISTER_TEST(ExampleTest)
 #include "example_test.moc"

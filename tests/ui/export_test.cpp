@@ -1,6 +1,7 @@
 #include <QTest>
 
-#include "core/run/run_file.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
 
 #include <QFile>
@@ -23,7 +24,7 @@ class ExportTest : public QObject {
     int exportTo(const QString& name, const QStringList& options, const QString& run = examplePath("cpu-vs-gpu.ulprun"))
     {
         QProcess process;
-        process.start(QCoreApplication::applicationDirPath() + "/ulpscope",
+        process.start(QString(ULPSCOPE_PROGRAM_DIR) + "/ulpscope",
                       QStringList{"export", run, "--out", m_home.path(name)} + options);
         process.waitForFinished(-1);
         m_errors = process.readAllStandardError();
@@ -193,7 +194,7 @@ private Q_SLOTS:
         const auto shell = [&](const QString& line) {
             QProcess process;
             process.setWorkingDirectory(m_home.path(""));
-            process.start("sh", {"-c", "PATH=$0:$PATH; " + line, QCoreApplication::applicationDirPath(),
+            process.start("sh", {"-c", "PATH=$0:$PATH; " + line, QString(ULPSCOPE_PROGRAM_DIR),
                                  examplePath("truncation.ulprun")});
             process.waitForFinished(-1);
             m_errors = process.readAllStandardError();
@@ -249,5 +250,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ExportTest)
+REGISTER_TEST(ExportTest)
 #include "export_test.moc"

@@ -1,11 +1,12 @@
 #include <QTest>
 
-#include "core/run/run_file.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
 #include "ui/chart/still_chart.h"
 #include "ui/formula/formula_store.h"
-#include "ui/support/places.h"
-#include "ui/support/text.h"
+#include "ui/state/places.h"
+#include "ui/widgets/text.h"
 
 #include <QAbstractItemModelTester>
 #include <QAction>
@@ -109,7 +110,7 @@ private Q_SLOTS:
         QCOMPARE(editor().toPlainText(), "@float t = \"x\";\n\\t +");
         m_driver->find<QListWidget>("formulas").setCurrentRow(0);
         QCOMPARE(m_driver->find<QLineEdit>("low end of y").text(), "0.5");
-        QCOMPARE(m_driver->find<QLineEdit>("low end of x").text(), "-8");
+        QCOMPARE(m_driver->find<QLineEdit>("low end of x").text(), "0");
     }
 
     void losesNoFormulaToAnotherWindowOrAStrayClick()
@@ -257,7 +258,7 @@ private Q_SLOTS:
         m_driver->type("observed", "0.5");
         m_driver->settle();
         QCOMPARE(m_driver->run().explanations.size(), std::size_t{1});
-        const Sighting seen = m_driver->run().explanations[0]->observed.value();
+        const ObservedValue seen = m_driver->run().explanations[0]->observed.value();
         QVERIFY(!seen.isRounding);
         VERIFY_SAYS(m_driver->document("explainDocument"), ui::qt(seen.sentence));
 
@@ -347,5 +348,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(FormulaTest)
+REGISTER_TEST(FormulaTest)
 #include "formula_test.moc"

@@ -1,12 +1,13 @@
 #include <QTest>
 
-#include "core/run/run_file.h"
-#include "core/runner/request.h"
+#include "core/records/run/request.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
 #include "ui/setup/device_dialog.h"
 #include "ui/setup/option_picker.h"
-#include "ui/support/places.h"
-#include "ui/support/text.h"
+#include "ui/state/places.h"
+#include "ui/widgets/text.h"
 
 #include <QAbstractButton>
 #include <QClipboard>
@@ -79,7 +80,7 @@ private Q_SLOTS:
     {
         ui::recordingFolder().removeRecursively();
         QProcess window;
-        window.start(QCoreApplication::applicationDirPath() + "/ulpscope", {});
+        window.start(QString(ULPSCOPE_PROGRAM_DIR) + "/ulpscope", {});
         std::size_t finished = 0;
         waitUntil([&] {
             finished = !ui::recordedRuns().empty() ? lastRecording().cells.size() : 0;
@@ -170,12 +171,12 @@ private Q_SLOTS:
     {
         openIdle();
         measure("Quick", "exp");
-        const double scale = m_driver->chart().study->traces[0].assessment->scale();
+        const double scale = m_driver->chart().chartData->traces[0].assessment->scale();
         for (int step = 0; step < 4; ++step) {
             m_driver->dragChart({0.70, 0.5}, {0.74, 0.5});
             m_driver->settle();
         }
-        const Trace& trace = m_driver->chart().study->traces[0];
+        const Trace& trace = m_driver->chart().chartData->traces[0];
         QCOMPARE(trace.assessment->scale(), scale);
         QVERIFY(trace.size() > 50 && trace.size() < 500);
         for (std::size_t i = 1; i < trace.size(); ++i) {
@@ -288,7 +289,7 @@ private Q_SLOTS:
 
         m_driver->dragChart({0.45, 0.5}, {0.46, 0.5});
         m_driver->settle();
-        const Trace& trace = m_driver->chart().study->traces.front();
+        const Trace& trace = m_driver->chart().chartData->traces.front();
         const std::vector<Point>& points = m_driver->chart().panels.front().series.front().points;
         QVERIFY(trace.size() > 20'000 && points.size() > 500);
         for (const Point& point : points) {
@@ -369,5 +370,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(MeasuringTest)
+REGISTER_TEST(MeasuringTest)
 #include "measuring_test.moc"

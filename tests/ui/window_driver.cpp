@@ -2,8 +2,8 @@
 
 #include "ui/matrix/matrix_model.h"
 #include "ui/matrix/matrix_view.h"
-#include "ui/support/places.h"
-#include "ui/support/task_bar.h"
+#include "ui/state/places.h"
+#include "ui/widgets/task_bar.h"
 
 #include <QAbstractButton>
 #include <QAccessible>

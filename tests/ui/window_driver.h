@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/chart/chart_view.h"
-#include "ui/main_window.h"
+#include "ui/window/main_window.h"
 
 #include <QListWidget>
 #include <QModelIndex>

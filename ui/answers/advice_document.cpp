@@ -1,8 +1,8 @@
 #include "ui/answers/advice_document.h"
 
-#include "core/base/text.h"
-#include "core/report/build_lines.h"
-#include "core/report/wording.h"
+#include "core/basics/base/text.h"
+#include "core/results/report/build_lines.h"
+#include "core/results/summary/wording.h"
 #include "ui/answers/explanation_document.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/advice.h"
-#include "ui/support/document.h"
+#include "core/records/run/advice.h"
+#include "ui/widgets/document.h"
 
 namespace ulpscope::ui {
 

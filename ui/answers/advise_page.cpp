@@ -1,14 +1,14 @@
 #include "ui/answers/advise_page.h"
 
-#include "core/number/scalar_text.h"
-#include "core/report/wording.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/results/summary/wording.h"
 #include "ui/answers/advice_document.h"
 #include "ui/setup/device_picker.h"
 #include "ui/setup/setup_pane.h"
-#include "ui/support/look.h"
-#include "ui/support/task_bar.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/task_bar.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/advice/advise.h"
+#include "core/diagnosis/advice/advise.h"
 #include "ui/answers/answer_page.h"
 #include "ui/formula/formula_page.h"
 #include "ui/state/explorer.h"

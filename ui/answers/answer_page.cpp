@@ -1,14 +1,14 @@
 #include "ui/answers/answer_page.h"
 
-#include "core/analysis/chart_words.h"
+#include "core/results/chart/chart_words.h"
 #include "ui/setup/device_picker.h"
 #include "ui/setup/option_picker.h"
 #include "ui/setup/setup_pane.h"
-#include "ui/support/document.h"
-#include "ui/support/look.h"
-#include "ui/support/task_bar.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "ui/widgets/document.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/task_bar.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/own_formula.h"
-#include "core/diagnosis/explain.h"
+#include "core/diagnosis/explain/explain.h"
+#include "core/measuring/runner/own_formula.h"
 #include "ui/state/session.h"
 
 #include <QWidget>

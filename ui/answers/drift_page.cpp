@@ -1,17 +1,17 @@
 #include "ui/answers/drift_page.h"
 
-#include "core/analysis/drift_chart.h"
-#include "core/base/text.h"
-#include "core/diagnosis/feed_back.h"
-#include "core/number/scalar_text.h"
-#include "core/report/wording.h"
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/diagnosis/explain/drift.h"
+#include "core/results/chart/drift_chart.h"
+#include "core/results/summary/wording.h"
 #include "ui/answers/point_form.h"
 #include "ui/chart/still_chart.h"
-#include "ui/support/document.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/task_bar.h"
-#include "ui/support/text.h"
+#include "ui/widgets/document.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/task_bar.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -106,7 +106,7 @@ void DriftPage::ask()
     task().start(
         tr("Repeating on each device…"),
         [question](const LatestJob::Context& job) {
-            return std::make_shared<const Drift>(feedBack(question, job.stop));
+            return std::make_shared<const Drift>(measureDrift(question, job.stop));
         },
         [this](const std::shared_ptr<const Drift>& drift) { keep([&](Run& run) { run.drifts.push_back(drift); }); });
 }

@@ -1,15 +1,15 @@
 #include "ui/answers/explain_page.h"
 
-#include "core/analysis/drift_chart.h"
-#include "core/analysis/questions.h"
-#include "core/diagnosis/repro.h"
+#include "core/diagnosis/explain/repro.h"
+#include "core/results/chart/drift_chart.h"
+#include "core/results/inspection/questions.h"
 #include "ui/answers/explanation_document.h"
 #include "ui/answers/point_form.h"
-#include "ui/chart/chart_export.h"
-#include "ui/support/ask_for_path.h"
-#include "ui/support/look.h"
-#include "ui/support/task_bar.h"
-#include "ui/support/text.h"
+#include "ui/export/chart_export.h"
+#include "ui/widgets/ask_for_path.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/task_bar.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -83,7 +83,7 @@ void ExplainPage::judgeSighting()
     task().start(
         tr("Comparing…"),
         [shown = m_shown, observed = m_observed->text().trimmed().toStdString()](const LatestJob::Context&) {
-            return std::make_shared<const Explanation>(withSighting(*shown, observed));
+            return std::make_shared<const Explanation>(withObserved(*shown, observed));
         },
         [this, shown = m_shown](const std::shared_ptr<const Explanation>& judged) {
             session().amend([&](Run& run) { std::ranges::replace(run.explanations, shown, judged); });
@@ -95,7 +95,7 @@ QStringList ExplainPage::titles() const
 {
     QStringList all;
     for (const auto& explanation : session().run()->explanations) {
-        const std::optional<Sighting>& seen = explanation->observed;
+        const std::optional<ObservedValue>& seen = explanation->observed;
         all << tr("%1%2, in %3")
                    .arg(qt(explanation->point.text()), seen ? tr(", seen as %1").arg(qt(seen->text)) : QString(),
                         qt(explanation->point.formula.text));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/own_formula.h"
+#include "core/measuring/runner/own_formula.h"
 #include "ui/answers/answer_page.h"
 
 class QLineEdit;

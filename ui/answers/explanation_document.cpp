@@ -1,11 +1,11 @@
 #include "ui/answers/explanation_document.h"
 
-#include "core/analysis/drift_chart.h"
-#include "core/base/text.h"
-#include "core/diagnosis/explain.h"
-#include "core/diagnosis/wording.h"
-#include "core/number/scalar_text.h"
-#include "core/report/wording.h"
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/diagnosis/explain/explain.h"
+#include "core/measuring/steps/wording.h"
+#include "core/results/chart/drift_chart.h"
+#include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
 
@@ -112,7 +112,7 @@ private:
             m_explanation.hazards.empty() && std::ranges::all_of(answers, [](const DeviceAnswer& answer) {
                 return answer.cause == Cause::None && answer.status == Status::Ok;
             });
-        const std::optional<Sighting>& seen = m_explanation.observed;
+        const std::optional<ObservedValue>& seen = m_explanation.observed;
         m_page.banner(violates                                 ? Tone::Bad
                       : isClean && (!seen || seen->isRounding) ? Tone::Good
                                                                : Tone::Warning,

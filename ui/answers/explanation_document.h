@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/explanation.h"
-#include "ui/support/document.h"
+#include "core/records/run/explanation.h"
+#include "ui/widgets/document.h"
 
 namespace ulpscope::ui {
 

@@ -1,8 +1,8 @@
 #include "ui/answers/point_form.h"
 
 #include "ui/formula/formula_field.h"
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QGridLayout>
 #include <QLabel>

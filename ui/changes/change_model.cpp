@@ -1,9 +1,9 @@
 #include "ui/changes/change_model.h"
 
-#include "core/history/diff_output.h"
-#include "ui/support/look.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "core/results/report/diff_output.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QGuiApplication>
 #include <QPalette>

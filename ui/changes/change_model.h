@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/history/run_diff.h"
+#include "core/results/compare/run_diff.h"
 
 #include <QAbstractTableModel>
 

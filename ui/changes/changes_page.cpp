@@ -1,18 +1,18 @@
 #include "ui/changes/changes_page.h"
 
-#include "core/analysis/selections.h"
-#include "core/base/text.h"
-#include "core/history/diff_output.h"
-#include "ui/support/ask_for_path.h"
-#include "ui/support/document.h"
-#include "ui/support/look.h"
-#include "ui/support/places.h"
-#include "ui/support/remembered.h"
-#include "ui/support/task_bar.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "core/basics/base/text.h"
+#include "core/results/inspection/selections.h"
+#include "core/results/report/diff_output.h"
+#include "ui/state/places.h"
+#include "ui/widgets/ask_for_path.h"
+#include "ui/widgets/document.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/task_bar.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
-#include "core/history/open_run.h"
+#include "core/results/store/open_run.h"
 #include <QAbstractTextDocumentLayout>
 #include <QAction>
 #include <QBoxLayout>

@@ -1,7 +1,7 @@
 #include "ui/chart/chart_painter.h"
 
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QPainter>
 
@@ -16,23 +16,23 @@ constexpr double swatchWidth = 20;
 struct LegendEntry {
     QString text;
     const Series* series = nullptr;
-    Oddity oddity = Oddity::None;
+    Anomaly anomaly = Anomaly::None;
     bool isTitle = false;
     bool isShading = false;
     QRectF box;
 
-    double indent() const { return series || isShading || oddity != Oddity::None ? swatchWidth : 0; }
+    double indent() const { return series || isShading || anomaly != Anomaly::None ? swatchWidth : 0; }
 };
 
-std::set<Oddity> odditiesIn(const Panel& panel)
+std::set<Anomaly> anomaliesIn(const Panel& panel)
 {
-    std::set<Oddity> oddities;
+    std::set<Anomaly> anomalies;
     for (const Series& series : panel.series) {
-        std::ranges::transform(series.marks, std::inserter(oddities, oddities.end()), &Mark::oddity);
+        std::ranges::transform(series.marks, std::inserter(anomalies, anomalies.end()), &Mark::anomaly);
     }
-    std::ranges::transform(panel.tiles.buckets, std::inserter(oddities, oddities.end()), &Bucket::oddity);
-    oddities.erase(Oddity::None);
-    return oddities;
+    std::ranges::transform(panel.tiles.buckets, std::inserter(anomalies, anomalies.end()), &Bucket::anomaly);
+    anomalies.erase(Anomaly::None);
+    return anomalies;
 }
 
 /// Flows the entries into lines of that width. A long name wraps, since it must name every merged cell.
@@ -54,8 +54,8 @@ std::vector<LegendEntry> legendOf(const Panel& panel, double width, const ChartT
     if (panel.shading) {
         entries.push_back({.text = qt(panel.shading->name), .isShading = true});
     }
-    for (const Oddity oddity : odditiesIn(panel)) {
-        entries.push_back({.text = qt(nameOf(oddity)), .oddity = oddity});
+    for (const Anomaly anomaly : anomaliesIn(panel)) {
+        entries.push_back({.text = qt(nameOf(anomaly)), .anomaly = anomaly});
     }
     QPointF next;
     double bottom = 0;
@@ -86,8 +86,8 @@ void paintLegend(QPainter& painter, const std::vector<LegendEntry>& entries, QPo
             painter.drawLine(swatch - QPointF(7, 0), swatch + QPointF(7, 0));
         } else if (entry.isShading) {
             painter.fillRect(QRectF(swatch - QPointF(7, 5), QSizeF(14, 10)), ChartTheme::shading());
-        } else if (entry.oddity != Oddity::None) {
-            theme.paintMark(painter, entry.oddity, swatch, theme.quietInk());
+        } else if (entry.anomaly != Anomaly::None) {
+            theme.paintMark(painter, entry.anomaly, swatch, theme.quietInk());
         }
         painter.setPen(theme.ink);
         painter.setFont(entry.isTitle ? bold(theme.font) : theme.font);
@@ -142,7 +142,7 @@ std::vector<PlotFrame> paintChart(QPainter& painter, const Chart& chart, QSizeF 
     for (const Panel& panel : chart.panels) {
         for (const LegendEntry& entry : legends.emplace_back(legendOf(panel, cell.width() - gutter, theme))) {
             legendHeight = std::max(legendHeight, entry.box.bottom());
-            hasMarks = hasMarks || (entry.oddity != Oddity::None && !panel.up);
+            hasMarks = hasMarks || (entry.anomaly != Anomaly::None && !panel.up);
         }
     }
     std::vector<PlotFrame> frames;

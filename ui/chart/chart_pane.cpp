@@ -1,11 +1,11 @@
 #include "ui/chart/chart_pane.h"
 
-#include "core/analysis/exact_count.h"
-#include "core/analysis/glossary.h"
+#include "core/results/inspection/exact_count.h"
+#include "core/results/summary/glossary.h"
 #include "ui/chart/chart_view.h"
-#include "ui/support/look.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -151,7 +151,7 @@ void ChartPane::showChart()
     const std::shared_ptr<const Chart>& chart = m_explorer.chart();
     m_pages->setCurrentWidget(chart ? static_cast<QWidget*>(m_view) : m_message);
     m_form->setEnabled(chart != nullptr);
-    const std::size_t inputs = chart ? inputsInCommon(*chart->study) : 0;
+    const std::size_t inputs = chart ? inputsInCommon(*chart->chartData) : 0;
     m_input->setVisible(inputs > 1 && (chart->form == Form::Curve || chart->form == Form::Results));
     m_metric->setEnabled(!chart || chart->form != Form::Results);
     if (!chart) {
@@ -163,8 +163,8 @@ void ChartPane::showChart()
     qobject_cast<QStandardItemModel*>(m_form->model())->item(static_cast<int>(Form::HeatMap))->setEnabled(inputs > 1);
     m_form->setCurrentIndex(static_cast<int>(chart->form));
     m_input->clear();
-    const Formula& formula = chart->study->plan()[chart->study->traces.front().key().probe].formula;
-    for (const std::size_t input : chartableInputs(*chart->study)) {
+    const Formula& formula = chart->chartData->plan()[chart->chartData->traces.front().key().probe].formula;
+    for (const std::size_t input : chartableInputs(*chart->chartData)) {
         m_input->addItem(tr("along %1").arg(qt(formula.inputs[input].name)), static_cast<uint>(input));
     }
     if (chart->form == Form::Curve) {
@@ -206,7 +206,7 @@ void ChartPane::updateButtons()
     }
     m_resetZoom->setEnabled(m_explorer.isZoomed());
     const std::shared_ptr<const Chart>& chart = m_explorer.chart();
-    m_countExactly->setVisible(chart && canCountExactly(*chart->study));
+    m_countExactly->setVisible(chart && canCountExactly(*chart->chartData));
     m_hint->setText(m_explorer.isBusy()                        ? tr("Working…")
                     : !chart || chart->form == Form::Histogram ? QString()
                     : m_view->isKeyed()     ? tr("Arrows move, + and − zoom, Enter lists the inputs.")

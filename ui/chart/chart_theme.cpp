@@ -1,6 +1,6 @@
 #include "ui/chart/chart_theme.h"
 
-#include "ui/support/look.h"
+#include "ui/widgets/look.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -64,20 +64,20 @@ QColor ChartTheme::shading()
     return tint;
 }
 
-void ChartTheme::paintMark(QPainter& painter, Oddity oddity, QPointF centre, const QColor& colour) const
+void ChartTheme::paintMark(QPainter& painter, Anomaly anomaly, QPointF centre, const QColor& colour) const
 {
     constexpr double r = 3.2;
     const QRectF box(-r, -r, 2 * r, 2 * r);
     painter.save();
     painter.translate(centre);
     painter.setPen(QPen(colour, 1.4));
-    painter.setBrush(oddity == Oddity::Infinite || oddity == Oddity::OverLimit ? colour : ground);
-    switch (oddity) {
-    case Oddity::Flushed: painter.drawPolygon(QPolygonF({{-r, -r}, {r, -r}, {0, r}})); break;
-    case Oddity::Infinite: painter.drawPolygon(QPolygonF({{-r, r}, {r, r}, {0, -r}})); break;
-    case Oddity::OverLimit: painter.drawPolygon(QPolygonF({{-r, 0}, {0, r}, {r, 0}, {0, -r}})); break;
-    case Oddity::Nan: painter.drawLines({QLineF(-r, -r, r, r), QLineF(-r, r, r, -r)}); break;
-    case Oddity::Unwritten: painter.drawRect(box); break;
+    painter.setBrush(anomaly == Anomaly::Infinite || anomaly == Anomaly::OverLimit ? colour : ground);
+    switch (anomaly) {
+    case Anomaly::Flushed: painter.drawPolygon(QPolygonF({{-r, -r}, {r, -r}, {0, r}})); break;
+    case Anomaly::Infinite: painter.drawPolygon(QPolygonF({{-r, r}, {r, r}, {0, -r}})); break;
+    case Anomaly::OverLimit: painter.drawPolygon(QPolygonF({{-r, 0}, {0, r}, {r, 0}, {0, -r}})); break;
+    case Anomaly::Nan: painter.drawLines({QLineF(-r, -r, r, r), QLineF(-r, r, r, -r)}); break;
+    case Anomaly::Unwritten: painter.drawRect(box); break;
     default: painter.drawEllipse(box);
     }
     painter.restore();

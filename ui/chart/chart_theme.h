@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/chart.h"
+#include "core/results/chart/chart.h"
 
 #include <QFont>
 #include <QPen>
@@ -26,8 +26,8 @@ struct ChartTheme {
     static QColor shade(double position);
     /// Lets what lies beneath show through.
     static QColor shading();
-    /// Each oddity has a shape of its own.
-    void paintMark(QPainter& painter, Oddity oddity, QPointF centre, const QColor& colour) const;
+    /// Each anomaly has a shape of its own.
+    void paintMark(QPainter& painter, Anomaly anomaly, QPointF centre, const QColor& colour) const;
 };
 
 } // namespace ulpscope::ui

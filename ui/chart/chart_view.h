@@ -2,7 +2,6 @@
 
 #include "ui/chart/plot.h"
 #include "ui/state/explorer.h"
-
 #include <QWidget>
 
 namespace ulpscope::ui {

@@ -1,7 +1,7 @@
 #include "ui/chart/plot.h"
 
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QCategoryAxis>
 #include <QChart>
@@ -148,7 +148,7 @@ void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& f
             }
         }
         for (const Mark& mark : series.marks) {
-            theme.paintMark(painter, mark.oddity, frame.pointOf(mark, series), colour);
+            theme.paintMark(painter, mark.anomaly, frame.pointOf(mark, series), colour);
         }
     }
 }
@@ -166,16 +166,16 @@ void paintTiles(QPainter& painter, const Panel& panel, const PlotFrame& frame, c
     const auto columns = static_cast<int>(panel.tiles.columns);
     const auto rows = static_cast<int>(panel.tiles.rows);
     QImage image(columns, rows, QImage::Format_RGB32);
-    std::map<std::pair<int, int>, std::pair<Oddity, QPointF>> marks; // At most one in each square of a coarse grid.
+    std::map<std::pair<int, int>, std::pair<Anomaly, QPointF>> marks; // At most one in each square of a coarse grid.
     for (int index = 0; const Bucket& tile : panel.tiles.buckets) {
         const auto [row, column] = std::div(index++, columns);
         image.setPixelColor(column, rows - 1 - row,
                             tile.worst ? ChartTheme::shade(panel.errors.positionOf(*tile.worst)) : theme.grid());
-        if (tile.oddity != Oddity::None) {
+        if (tile.anomaly != Anomaly::None) {
             constexpr int spacing = 11;
             const QPointF centre = frame.pointAt((column + 0.5) / columns, (row + 0.5) / rows);
             auto& mark = marks[{qRound(centre.x() / spacing), qRound(centre.y() / spacing)}];
-            mark = tile.oddity > mark.first ? std::pair(tile.oddity, centre) : mark;
+            mark = tile.anomaly > mark.first ? std::pair(tile.anomaly, centre) : mark;
         }
     }
     // Scaled here, since an SVG viewer would blur the tiles.

@@ -1,6 +1,6 @@
 #include "ui/chart/still_chart.h"
 
-#include "core/base/parallel.h"
+#include "core/basics/base/parallel.h"
 #include "ui/chart/chart_painter.h"
 
 #include <QPainter>

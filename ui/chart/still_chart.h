@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/chart.h"
-#include "ui/support/latest_job.h"
+#include "core/results/chart/chart.h"
+#include "ui/state/latest_job.h"
 
 #include <QWidget>
 

@@ -1,10 +1,10 @@
 #include "ui/formula/code_edit.h"
 
-#include "core/formula/vocabulary.h"
+#include "core/math/formula/vocabulary.h"
 #include "ui/formula/highlighter.h"
-#include "ui/support/look.h"
-#include "ui/support/text.h"
-#include "ui/support/theme.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
 
 #include <QAbstractItemView>
 #include <QCompleter>

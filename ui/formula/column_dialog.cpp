@@ -1,9 +1,9 @@
 #include "ui/formula/column_dialog.h"
 
-#include "core/base/text.h"
+#include "core/basics/base/text.h"
 #include "ui/setup/check_list.h"
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

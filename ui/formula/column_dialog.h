@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/runner/file_inputs.h"
-#include "ui/support/latest_job.h"
+#include "core/measuring/import/file_inputs.h"
+#include "ui/state/latest_job.h"
 
 #include <QDialog>
 

@@ -1,11 +1,11 @@
 #include "ui/formula/formula_field.h"
 
-#include "core/base/text.h"
-#include "core/formula/parser.h"
-#include "core/formula/printer.h"
+#include "core/basics/base/text.h"
+#include "core/math/formula/parser.h"
+#include "core/math/formula/printer.h"
 #include "ui/formula/code_edit.h"
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formula/formula.h"
+#include "core/math/formula/formula.h"
 #include "ui/state/session.h"
 
 #include <QTextCursor>

@@ -1,18 +1,18 @@
 #include "ui/formula/formula_page.h"
 
-#include "core/base/text.h"
-#include "core/diagnosis/variants.h"
+#include "core/basics/base/text.h"
+#include "core/measuring/steps/variants.h"
 #include "ui/formula/column_dialog.h"
 #include "ui/formula/formula_field.h"
 #include "ui/formula/formula_store.h"
 #include "ui/formula/range_form.h"
 #include "ui/setup/check_list.h"
 #include "ui/setup/setup_pane.h"
-#include "ui/support/ask_for_path.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/task_bar.h"
-#include "ui/support/text.h"
+#include "ui/widgets/ask_for_path.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/task_bar.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/own_formula.h"
+#include "core/measuring/runner/own_formula.h"
 #include "ui/state/session.h"
 
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "ui/formula/formula_store.h"
 
-#include "ui/support/places.h"
-#include "ui/support/text.h"
+#include "ui/state/places.h"
+#include "ui/widgets/text.h"
 
 #include <QSettings>
 

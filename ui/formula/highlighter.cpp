@@ -1,8 +1,8 @@
 #include "ui/formula/highlighter.h"
 
-#include "core/formula/parser.h"
-#include "core/formula/vocabulary.h"
-#include "ui/support/look.h"
+#include "core/math/formula/parser.h"
+#include "core/math/formula/vocabulary.h"
+#include "ui/widgets/look.h"
 
 #include <QGuiApplication>
 #include <QPalette>

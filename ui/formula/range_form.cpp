@@ -1,7 +1,7 @@
 #include "ui/formula/range_form.h"
 
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QComboBox>
 #include <QGridLayout>

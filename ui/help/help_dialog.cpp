@@ -1,9 +1,9 @@
 #include "ui/help/help_dialog.h"
 
-#include "core/analysis/glossary.h"
-#include "ui/support/document.h"
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "core/results/summary/glossary.h"
+#include "ui/widgets/document.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

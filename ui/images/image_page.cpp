@@ -1,14 +1,14 @@
 #include "ui/images/image_page.h"
 
-#include "core/backend/image_source.h"
-#include "core/report/descriptions.h"
-#include "core/report/image_tables.h"
+#include "core/devices/backend/image_source.h"
+#include "core/results/report/image_tables.h"
+#include "core/results/summary/descriptions.h"
 #include "ui/formula/code_edit.h"
-#include "ui/support/document.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "ui/widgets/document.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QClipboard>

@@ -1,8 +1,8 @@
 #include "ui/inputs/bit_fields.h"
 
-#include "core/number/scalar_text.h"
-#include "ui/support/look.h"
-#include "ui/support/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
 
 #include <QFontDatabase>
 #include <QPalette>
@@ -79,7 +79,7 @@ private:
 Bits differingBits(const InputRow& row, std::size_t output, bool comparesPayloads)
 {
     Row results;
-    for (const std::optional<Reading>& reading : row.readings) {
+    for (const std::optional<DeviceResult>& reading : row.readings) {
         if (reading && reading->isWritten()) {
             results.push_back(reading->results[output]);
         }
@@ -115,7 +115,7 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
         const Bits marked = differingBits(row, output, list.comparesPayloads);
         sheet.addText(list.outputNames.size() > 1 ? "exact " + list.outputNames[output] : "exact", row.exact[output]);
         for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
-            const std::optional<Reading>& reading = row.readings[trace];
+            const std::optional<DeviceResult>& reading = row.readings[trace];
             if (reading && reading->isWritten()) {
                 sheet.addValue(list.traceNames[trace], reading->results[output], marked);
             } else {
@@ -128,7 +128,7 @@ QString bitFieldsHtml(const DrillDown& list, const InputRow& row, const QPalette
     }
     addInputs(true);
     const auto withLanes = std::ranges::find_if(
-        row.readings, [](const std::optional<Reading>& reading) { return reading && !reading->lanes.empty(); });
+        row.readings, [](const std::optional<DeviceResult>& reading) { return reading && !reading->lanes.empty(); });
     if (withLanes != row.readings.end()) {
         sheet.startTable();
         sheet.addText("vector", "One lane can spoil another. These ran together:");

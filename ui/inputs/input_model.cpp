@@ -1,11 +1,11 @@
 #include "ui/inputs/input_model.h"
 
-#include "core/analysis/chart_table.h"
-#include "core/base/text.h"
-#include "core/number/scalar_text.h"
-#include "ui/support/look.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/results/report/csv.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <numeric>
 
@@ -89,7 +89,7 @@ std::string InputModel::textOf(const InputRow& row, const TableColumn& column) c
     case Content::Ieee: return row.ieee.error.outcome == Outcome::Undefined ? "" : rowText(row.ieee.results, write);
     default: break;
     }
-    const std::optional<Reading>& reading = row.readings[column.part];
+    const std::optional<DeviceResult>& reading = row.readings[column.part];
     if (column.content == Content::Error) {
         return reading ? reading->errorWords(m_list->metric) : "";
     }
@@ -110,12 +110,12 @@ Wide InputModel::sortKeyOf(const InputRow& row, const TableColumn& column) const
     case Content::Ieee: return placeOf(row.ieee.results.front());
     default: break;
     }
-    const std::optional<Reading>& reading = row.readings[column.part];
+    const std::optional<DeviceResult>& reading = row.readings[column.part];
     if (!reading || column.content == Content::Result) {
         return reading ? placeOf(reading->results.front()) : -1;
     }
     const Amount amount = amountOf(reading->error, m_list->metric);
-    return amount.value.value_or(amount.oddity >= Oddity::Infinite ? INFINITY : -1);
+    return amount.value.value_or(amount.anomaly >= Anomaly::Infinite ? INFINITY : -1);
 }
 
 QVariant InputModel::data(const QModelIndex& index, int role) const
@@ -126,7 +126,7 @@ QVariant InputModel::data(const QModelIndex& index, int role) const
     const InputRow& row = rowAt(index.row());
     const TableColumn& column = m_columns[index.column()];
     const bool violates = column.content == Content::Error && row.readings[column.part] &&
-                          row.readings[column.part]->error.standing == Standing::Violates;
+                          row.readings[column.part]->error.conformance == Conformance::Violates;
     switch (role) {
     case Qt::DisplayRole: return qt(textOf(row, column));
     case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/drill_down.h"
+#include "core/results/inspection/drill_down.h"
 
 #include <QAbstractTableModel>
 

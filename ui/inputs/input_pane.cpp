@@ -1,11 +1,11 @@
 #include "ui/inputs/input_pane.h"
 
 #include "ui/inputs/bit_fields.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
-#include "ui/support/theme.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -152,10 +152,10 @@ void InputPane::fitColumns()
 void InputPane::showDetails()
 {
     // An image does no arithmetic that could be explained.
-    const std::shared_ptr<const Study>& study = m_explorer.drilledStudy();
+    const std::shared_ptr<const ChartData>& chartData = m_explorer.drilledStudy();
     m_explain->setEnabled(
-        study && m_table->currentIndex().isValid() &&
-        !study->plan()[study->traces[m_explorer.drillDown()->traces.front()].key().probe].formula.image);
+        chartData && m_table->currentIndex().isValid() &&
+        !chartData->plan()[chartData->traces[m_explorer.drillDown()->traces.front()].key().probe].formula.image);
     if (const QModelIndex current = m_table->currentIndex(); current.isValid()) {
         m_details->setHtml(
             bitFieldsHtml(*m_explorer.drillDown(), m_model.rowAt(current.row()), QGuiApplication::palette()));

@@ -1,13 +1,13 @@
 #include "ui/matrix/matrix_model.h"
 
-#include "core/analysis/badge.h"
-#include "core/analysis/chart_words.h"
-#include "core/analysis/conversions.h"
-#include "core/base/text.h"
-#include "core/report/wording.h"
-#include "ui/support/look.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "core/basics/base/text.h"
+#include "core/results/chart/chart_words.h"
+#include "core/results/inspection/conversions.h"
+#include "core/results/summary/badge.h"
+#include "core/results/summary/wording.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <set>
 

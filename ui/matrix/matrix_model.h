@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/selections.h"
+#include "core/results/inspection/selections.h"
 
 #include <QSortFilterProxyModel>
 

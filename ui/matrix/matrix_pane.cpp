@@ -1,9 +1,9 @@
 #include "ui/matrix/matrix_pane.h"
 
 #include "ui/matrix/matrix_view.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

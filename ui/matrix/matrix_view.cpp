@@ -1,7 +1,7 @@
 #include "ui/matrix/matrix_view.h"
 
 #include "ui/matrix/matrix_model.h"
-#include "ui/support/look.h"
+#include "ui/widgets/look.h"
 
 #include <QHeaderView>
 #include <QMouseEvent>

@@ -1,11 +1,11 @@
 #include "ui/setup/device_dialog.h"
 
-#include "core/analysis/selections.h"
-#include "core/base/text.h"
-#include "core/runner/runner.h"
-#include "ui/support/look.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "core/basics/base/text.h"
+#include "core/measuring/runner/runner.h"
+#include "core/results/inspection/selections.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

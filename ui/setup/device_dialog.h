@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/driver/device.h"
-#include "ui/support/latest_job.h"
+#include "core/records/run/device.h"
+#include "ui/state/latest_job.h"
 
 #include <QDialog>
 

@@ -1,10 +1,10 @@
 #include "ui/setup/device_picker.h"
 
-#include "core/base/text.h"
+#include "core/basics/base/text.h"
 #include "ui/setup/check_list.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,12 +1,12 @@
 #include "ui/setup/option_picker.h"
 
-#include "core/analysis/chart_words.h"
-#include "core/base/text.h"
+#include "core/basics/base/text.h"
+#include "core/results/chart/chart_words.h"
 #include "ui/setup/check_list.h"
-#include "ui/support/look.h"
-#include "ui/support/places.h"
-#include "ui/support/remembered.h"
-#include "ui/support/text.h"
+#include "ui/state/places.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/text.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/spec/option_set.h"
+#include "core/math/spec/option_set.h"
 
 #include <QWidget>
 

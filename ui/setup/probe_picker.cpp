@@ -1,8 +1,8 @@
 #include "ui/setup/probe_picker.h"
 
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/text.h"
 
 #include <QCheckBox>
 #include <QGridLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe/probe.h"
+#include "core/records/probe/probe.h"
 
 #include <QWidget>
 

@@ -1,13 +1,13 @@
 #include "ui/setup/setup_pane.h"
 
-#include "core/base/text.h"
+#include "core/basics/base/text.h"
 #include "ui/setup/device_picker.h"
 #include "ui/setup/option_picker.h"
 #include "ui/setup/probe_picker.h"
-#include "ui/support/look.h"
-#include "ui/support/remembered.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/remembered.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runner/request.h"
+#include "core/records/run/request.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "ui/start/link_list.h"
 
-#include "ui/support/look.h"
+#include "ui/widgets/look.h"
 
 #include <QKeyEvent>
 #include <QPainter>

@@ -1,13 +1,13 @@
 #include "ui/start/start_page.h"
 
 #include "ui/chart/still_chart.h"
-#include "ui/examples.h"
-#include "ui/headline.h"
 #include "ui/start/link_list.h"
-#include "ui/support/look.h"
-#include "ui/support/places.h"
-#include "ui/support/terms.h"
-#include "ui/support/text.h"
+#include "ui/state/examples.h"
+#include "ui/state/places.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
+#include "ui/window/headline.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -148,8 +148,8 @@ void StartPage::showChart()
                                  : m_explorer.message());
         return;
     }
-    m_chart->display([study = chart->study](const ChartChoices& size, const std::stop_token& stop) {
-        Chart small = chartOf(study, size, stop);
+    m_chart->display([chartData = chart->chartData](const ChartChoices& size, const std::stop_token& stop) {
+        Chart small = chartOf(chartData, size, stop);
         small.caption.clear(); // The finding stands above it.
         return small;
     });

@@ -1,19 +1,19 @@
 #include "ui/state/explorer.h"
 
-#include "core/analysis/chart_words.h"
-#include "core/analysis/conversions.h"
-#include "core/analysis/exact_count.h"
-#include "core/analysis/selections.h"
-#include "core/analysis/zoom.h"
-#include "core/base/parallel.h"
-#include "ui/support/text.h"
+#include "core/basics/base/parallel.h"
+#include "core/results/chart/chart_words.h"
+#include "core/results/inspection/conversions.h"
+#include "core/results/inspection/exact_count.h"
+#include "core/results/inspection/selections.h"
+#include "core/results/inspection/zoom.h"
+#include "ui/widgets/text.h"
 
 namespace ulpscope::ui {
 namespace {
 
-std::shared_ptr<const Study> shared(Study study)
+std::shared_ptr<const ChartData> shared(ChartData chartData)
 {
-    return std::make_shared<const Study>(std::move(study));
+    return std::make_shared<const ChartData>(std::move(chartData));
 }
 
 } // namespace
@@ -69,7 +69,7 @@ void Explorer::followRun()
     }
     const auto hasChanged = [&](const CellKey& key) { return m_whole->run->find(key) != m_session.run()->find(key); };
     if (m_whole && !isBusy() && !isZoomed() && std::ranges::any_of(m_whole->selection.cells, hasChanged)) {
-        study();
+        chartData();
     }
 }
 
@@ -96,7 +96,7 @@ void Explorer::setSelection(Selection selection)
         m_zooms.clear();
     }
     m_selection = std::move(selection);
-    study();
+    chartData();
     Q_EMIT selectionChanged();
 }
 
@@ -131,7 +131,7 @@ void Explorer::setChoices(const ChartChoices& choices)
     }
     m_choices = choices;
     Q_EMIT choicesChanged();
-    if (m_study) {
+    if (m_chartData) {
         redraw();
     }
 }
@@ -161,18 +161,18 @@ void Explorer::resetZoom()
     zoomOut();
 }
 
-void Explorer::study()
+void Explorer::chartData()
 {
     m_whole.reset();
-    m_study.reset();
+    m_chartData.reset();
     m_charting.drop();
     m_drilling.drop();
     m_studying.start(
         [this, run = m_session.run(), selection = m_selection](const LatestJob::Context& job) {
             throwIfStopped(job.stop);
-            return shared(studyOf(run, withPortableSpelling(run->plan, selection), m_inspector, job.stop));
+            return shared(chartDataOf(run, withPortableSpelling(run->plan, selection), m_inspector, job.stop));
         },
-        [this](std::shared_ptr<const Study> whole) {
+        [this](std::shared_ptr<const ChartData> whole) {
             m_whole = std::move(whole);
             applyZoom();
         });
@@ -192,24 +192,24 @@ void Explorer::applyZoom()
     m_studying.start(
         [this, whole = m_whole, ranges = zoom(),
          devices = m_session.installedDevices()](const LatestJob::Context& job) {
-            Study stored = zoomIntoStored(*whole, ranges, job.stop);
+            ChartData stored = zoomIntoStored(*whole, ranges, job.stop);
             stored.remark = "Measuring more finely…";
             if (stored.traces.front().size() > 0) {
                 job.post([this, first = shared(std::move(stored))] { setStudy(first); });
             }
             return shared(zoomByMeasuring(*whole, ranges, devices, job.stop));
         },
-        [this](std::shared_ptr<const Study> finer) { setStudy(std::move(finer)); });
+        [this](std::shared_ptr<const ChartData> finer) { setStudy(std::move(finer)); });
     Q_EMIT busyChanged();
 }
 
-void Explorer::setStudy(std::shared_ptr<const Study> study)
+void Explorer::setStudy(std::shared_ptr<const ChartData> chartData)
 {
-    if (study->traces.empty()) {
+    if (chartData->traces.empty()) {
         showMessage(whyNoChart());
         followRun();
     } else {
-        m_study = std::move(study);
+        m_chartData = std::move(chartData);
         redraw();
     }
 }
@@ -217,11 +217,11 @@ void Explorer::setStudy(std::shared_ptr<const Study> study)
 void Explorer::redraw()
 {
     m_charting.start(
-        [study = m_study, choices = m_choices](const LatestJob::Context& job) {
-            return std::make_shared<const Chart>(chartOf(study, choices, job.stop));
+        [chartData = m_chartData, choices = m_choices](const LatestJob::Context& job) {
+            return std::make_shared<const Chart>(chartOf(chartData, choices, job.stop));
         },
         [this](std::shared_ptr<const Chart> chart) {
-            const bool isOnlyResized = m_chart && m_drillDown && m_chart->study == chart->study &&
+            const bool isOnlyResized = m_chart && m_drillDown && m_chart->chartData == chart->chartData &&
                                        m_chart->metric == chart->metric && m_chart->form == chart->form;
             m_chart = std::move(chart);
             Q_EMIT chartChanged();
@@ -253,9 +253,9 @@ void Explorer::jumpTo(const QString& text)
     if (!m_chart) {
         return;
     }
-    const Study& study = *m_chart->study;
-    const Trace& trace = study.traces[regionOf(*m_chart, m_focus).traces.front()];
-    const Formula& formula = study.plan()[trace.key().probe].formula;
+    const ChartData& chartData = *m_chart->chartData;
+    const Trace& trace = chartData.traces[regionOf(*m_chart, m_focus).traces.front()];
+    const Formula& formula = chartData.plan()[trace.key().probe].formula;
     const Row values = parseInputs(text.toStdString(), formula);
     const bool isHeld = values.size() == trace.inputs().size() && findRow(trace.inputs(), values);
     if (!isHeld && whyNoCloserLook(Effort::Sample).isEmpty()) {
@@ -277,10 +277,10 @@ void Explorer::listInputs()
         [chart = m_chart, region](const LatestJob::Context& job) {
             throwIfStopped(job.stop);
             return std::make_shared<const DrillDown>(
-                ulpscope::drillDown(*chart->study, region, chart->metric, job.stop));
+                ulpscope::drillDown(*chart->chartData, region, chart->metric, job.stop));
         },
-        [this, study = m_chart->study](std::shared_ptr<const DrillDown> list) {
-            m_drilledStudy = study;
+        [this, chartData = m_chart->chartData](std::shared_ptr<const DrillDown> list) {
+            m_drilledStudy = chartData;
             m_drillDown = std::move(list);
             Q_EMIT drillDownChanged();
             Q_EMIT busyChanged();
@@ -293,7 +293,7 @@ void Explorer::showMessage(const QString& message)
 {
     m_charting.drop();
     m_drilling.drop();
-    m_study.reset();
+    m_chartData.reset();
     m_chart.reset();
     m_drillDown.reset();
     m_drilledStudy.reset();
@@ -390,7 +390,7 @@ void Explorer::countExactly()
             progressed(0);
             return shared(ulpscope::countExactly(*whole, devices, m_inspector, progressed, job.stop));
         },
-        [this](std::shared_ptr<const Study> counted) {
+        [this](std::shared_ptr<const ChartData> counted) {
             Q_EMIT m_session.remarked(tr("Counted every difference."));
             m_whole = std::move(counted);
             applyZoom();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/focus.h"
+#include "core/results/chart/focus.h"
 #include "ui/state/session.h"
 
 namespace ulpscope::ui {
@@ -49,7 +49,7 @@ public:
     const QString& message() const { return m_message; }
     const std::shared_ptr<const DrillDown>& drillDown() const { return m_drillDown; }
     /// The study that the drill-down lists. For a moment it may be older than the chart's.
-    const std::shared_ptr<const Study>& drilledStudy() const { return m_drilledStudy; }
+    const std::shared_ptr<const ChartData>& drilledStudy() const { return m_drilledStudy; }
 
 Q_SIGNALS:
     void selectionChanged();
@@ -63,9 +63,9 @@ private:
     void followFindings();
     void followRun();
     void setSelection(Selection selection);
-    void study();
+    void chartData();
     void applyZoom();
-    void setStudy(std::shared_ptr<const Study> study);
+    void setStudy(std::shared_ptr<const ChartData> chartData);
     void redraw();
     void listInputs();
     void showMessage(const QString& message);
@@ -87,11 +87,11 @@ private:
     Focus m_focus;
     bool m_includesAgreeing = false;
 
-    std::shared_ptr<const Study> m_whole;
-    std::shared_ptr<const Study> m_study;
+    std::shared_ptr<const ChartData> m_whole;
+    std::shared_ptr<const ChartData> m_chartData;
     std::shared_ptr<const Chart> m_chart;
     std::shared_ptr<const DrillDown> m_drillDown;
-    std::shared_ptr<const Study> m_drilledStudy;
+    std::shared_ptr<const ChartData> m_drilledStudy;
     QString m_message;
 
     LatestJob m_studying;

@@ -1,8 +1,8 @@
 #include "ui/state/recordings.h"
 
-#include "core/base/error.h"
-#include "ui/support/places.h"
-#include "ui/support/text.h"
+#include "core/basics/base/error.h"
+#include "ui/state/places.h"
+#include "ui/widgets/text.h"
 
 #include <QCoreApplication>
 #include <QDir>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run_file.h"
+#include "core/results/store/run_file.h"
 
 #include <QDateTime>
 #include <QString>

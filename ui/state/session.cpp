@@ -1,11 +1,11 @@
 #include "ui/state/session.h"
 
-#include "core/base/text.h"
-#include "core/report/wording.h"
-#include "core/run/run_file.h"
-#include "core/runner/request.h"
-#include "core/runner/resumption.h"
-#include "ui/support/text.h"
+#include "core/basics/base/text.h"
+#include "core/records/run/request.h"
+#include "core/records/run/resumption.h"
+#include "core/results/store/run_file.h"
+#include "core/results/summary/wording.h"
+#include "ui/widgets/text.h"
 
 namespace ulpscope::ui {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/driver/discovery.h"
-#include "core/report/findings.h"
-#include "core/run/combined_runs.h"
-#include "core/runner/runner.h"
+#include "core/devices/driver/discovery.h"
+#include "core/measuring/runner/runner.h"
+#include "core/results/store/combined_runs.h"
+#include "core/results/summary/findings.h"
+#include "ui/state/latest_job.h"
 #include "ui/state/recordings.h"
-#include "ui/support/latest_job.h"
 
 #include <QTimer>
 

@@ -1,10 +1,10 @@
 // How a session opens and saves runs.
 
-#include "core/base/text.h"
-#include "core/history/open_run.h"
+#include "core/basics/base/text.h"
+#include "core/results/store/open_run.h"
+#include "ui/state/places.h"
 #include "ui/state/session.h"
-#include "ui/support/places.h"
-#include "ui/support/text.h"
+#include "ui/widgets/text.h"
 
 namespace ulpscope::ui {
 namespace {

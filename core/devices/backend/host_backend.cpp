@@ -1,0 +1,50 @@
+#include "core/devices/backend/host_backend.h"
+
+#include "core/basics/base/parallel.h"
+#include "core/math/reference/library_evaluator.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+std::optional<std::string> HostBackend::whyUnsupported(const Formula& formula, Width width) const
+{
+    if (width.value > 1) {
+        return "The C library has no vectors.";
+    }
+    if (formula.image) {
+        return "The C library has no images.";
+    }
+    if (std::ranges::count(formula.nodes, Node::Kind::Conversion, &Node::kind) > 0) {
+        return "C has casts, but none of OpenCL's conversion functions.";
+    }
+    return missingFromCLibrary(lower(formula, width, Definitions::Keep));
+}
+
+Execution HostBackend::run(const Kernel& kernel, const Table& inputs)
+{
+    constexpr std::size_t blockSize = 4096;
+    const Stopwatch clock;
+    const Calculation calculation = lower(*kernel.formula, kernel.width, Definitions::Keep);
+    Table results = emptyTable(calculation.outputTypes(), rowCount(inputs));
+    parallelFor(
+        rowCount(inputs), blockSize,
+        [&](std::size_t begin, std::size_t end) { evaluateWithCLibrary(calculation, inputs, results, begin, end); },
+        m_stop);
+    m_time.running += clock.elapsed();
+    return {{std::move(results)}};
+}
+
+void HostBackend::stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges, Sentinel,
+                         const std::function<void(const Chunk&)>& consume)
+{
+    for (const IndexRange& range : ranges) {
+        const Table results = run(kernel, domain.inputsIn(range)).results.values;
+        Chunk chunk{range};
+        std::ranges::transform(results, std::back_inserter(chunk.outputs),
+                               [](const Column& column) { return column.bytes().data(); });
+        consume(chunk);
+    }
+}
+
+} // namespace ulpscope

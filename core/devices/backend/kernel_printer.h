@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/math/formula/formula.h"
+
+namespace ulpscope {
+
+/// Where the languages of the APIs differ.
+struct Dialect {
+    std::string_view templateFile;
+    std::string_view addressSpace;
+    std::string (*typeName)(ScalarType type);
+    /// What to write before the parenthesised arguments of a call or a conversion, on vectors of that many lanes.
+    std::string (*functionName)(const Formula& formula, const Node& node, unsigned lanes);
+};
+
+/// A kernel with a buffer for each input, then for each output. It is printed from the tree: no name or other text of
+/// the formula reaches the compiler.
+std::string printKernel(const Dialect& dialect, std::string_view name, const Formula& formula, Width width);
+
+} // namespace ulpscope

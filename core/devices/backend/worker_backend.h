@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/devices/backend/device_programs.h"
+#include "core/devices/backend/launch_layout.h"
+
+namespace ulpscope {
+
+/// Runs kernels in a worker, whichever API it speaks.
+class WorkerBackend : public Backend {
+public:
+    WorkerBackend(const Device& device, Seconds timeout, const std::stop_token& stop)
+        : m_programs(device, timeout, stop)
+    {
+    }
+
+    void expect(std::span<const Kernel> kernels) override { m_programs.expect(kernels); }
+    void build(const Kernel& kernel) override { m_programs.launchOf(kernel); }
+    Execution run(const Kernel& kernel, const Table& inputs) override;
+    Results runOneItem(const Kernel& kernel, const Table& lanes, LaunchSize launchSize) override;
+    void stream(const Kernel& kernel, const SweepDomain& domain, std::span<const IndexRange> ranges, Sentinel sentinel,
+                const std::function<void(const Chunk&)>& consume) override;
+    DevicePrograms* programs() override { return &m_programs; }
+    DeviceTime timeSpent() const override { return m_programs.timeSpent(); }
+
+protected:
+    const Device& device() const { return m_programs.device(); }
+
+private:
+    Execution execute(const Kernel& kernel, const LaunchLayout& layout, const Table& inputs, bool isTimed);
+    Seconds timeOfImageRead(const Kernel& kernel, const Table& inputs);
+
+    DevicePrograms m_programs;
+    Kernel m_lastKernel;
+};
+
+} // namespace ulpscope

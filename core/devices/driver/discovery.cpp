@@ -1,0 +1,212 @@
+#include "core/devices/driver/discovery.h"
+
+#include "core/basics/base/error.h"
+#include "core/basics/base/text.h"
+#include "core/devices/driver/system_survey.h"
+#include "core/devices/driver/worker_process.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+namespace ulpscope {
+namespace {
+
+/// Lower-case words joined by hyphens. Brackets go, since they hold trade marks and versions.
+std::string slug(std::string_view name)
+{
+    std::string plain;
+    int open = 0;
+    for (const char letter : lowerCase(name)) {
+        open += letter == '(' ? 1 : letter == ')' ? -1 : 0;
+        const bool isKept = open == 0 && ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9'));
+        plain += isKept ? letter : ' ';
+    }
+    return join(words(plain), "-");
+}
+
+std::string shortPlatformName(const std::string& platform)
+{
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> known{
+        {{"Portable Computing Language", "PoCL"},
+         {"rusticl", "Rusticl"},
+         {"NVIDIA", "NVIDIA"},
+         {"Intel", "Intel"},
+         {"AMD", "AMD"}}};
+    const auto found =
+        std::ranges::find_if(known, [&](const auto& entry) { return platform.starts_with(entry.first); });
+    return found == known.end() ? platform : std::string(found->second);
+}
+
+Device deviceFrom(const protocol::DeviceRecord& record, const std::string& library, std::uint32_t index)
+{
+    constexpr std::uint64_t cpuBit = 1 << 1;
+    constexpr std::uint64_t gpuBit = 1 << 2;
+    const std::string platform = shortPlatformName(trimmed(record.platform));
+    const bool isCuda = library == protocol::cudaDriver;
+    Device device{.id = DeviceId(slug(platform) + "/" + slug(record.name)),
+                  .name = trimmed(record.name),
+                  .platform = trimmed(record.platform),
+                  .driverVersion = trimmed(record.driverVersion),
+                  .apiVersion = trimmed(record.version),
+                  .languageVersion = trimmed(record.languageVersion),
+                  .api = isCuda ? Api::Cuda : Api::OpenCl,
+                  .kind = (record.type & cpuBit) != 0   ? DeviceKind::Cpu
+                          : (record.type & gpuBit) != 0 ? DeviceKind::Gpu
+                                                        : DeviceKind::Accelerator,
+                  .claims = {.isBoundByOpenCl = !isCuda, .isEmbeddedProfile = record.profile == "EMBEDDED_PROFILE"},
+                  .library = library,
+                  .index = index};
+    device.label = device.kind == DeviceKind::Cpu      ? platform + " CPU"
+                   : device.name.starts_with(platform) ? device.name
+                                                       : fmt::format("{} ({})", device.name, platform);
+    device.claims.version = openClVersionOf(device);
+    device.claims.types[ScalarType::Float] = {record.floatConfig};
+    for (const auto& [type, config] :
+         {std::pair{ScalarType::Double, record.doubleConfig}, {ScalarType::Half, record.halfConfig}}) {
+        if (config != 0) {
+            device.claims.types[type] = {config};
+        }
+    }
+    if (platform == "Rusticl" && !defaultRusticlDevices().empty()) {
+        device.note =
+            fmt::format("Other programs see this device only if RUSTICL_ENABLE names it. ulpscope set it to {}.",
+                        defaultRusticlDevices());
+    }
+    return device;
+}
+
+/// A GPU that CUDA lists too needs its API in both labels.
+void nameTheApis(std::vector<Device>& devices)
+{
+    for (Device& device : devices) {
+        if (device.api == Api::OpenCl && std::ranges::any_of(devices, [&](const Device& other) {
+                return other.api == Api::Cuda && other.name == device.name;
+            })) {
+            device.label += " (OpenCL)";
+        }
+    }
+}
+
+void numberTwins(std::vector<Device>& devices)
+{
+    std::map<std::string, int> ids;
+    std::map<std::string, int> labels;
+    for (Device& device : devices) {
+        if (const int number = ++ids[device.id.value]; number > 1) {
+            device.id.value += fmt::format("-{}", number);
+        }
+        if (const int number = ++labels[device.label]; number > 1) {
+            device.label += fmt::format(" {}", number);
+        }
+    }
+}
+
+protocol::Reply listingOf(const std::string& library, Seconds timeout, const std::stop_token& stop)
+{
+    try {
+        return WorkerProcess(library, timeout, stop).ask(protocol::ListDevices{});
+    } catch (const DeviceFailure& failure) {
+        return {.error = failure.what()};
+    }
+}
+
+bool holdsAll(const std::vector<Device>& devices, const std::vector<std::string>& ids)
+{
+    return !ids.empty() && std::ranges::all_of(ids, [&](const std::string& id) {
+        return std::ranges::count(devices, DeviceId(id), &Device::id) > 0;
+    });
+}
+
+} // namespace
+
+Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_token& stop)
+{
+    Inventory inventory;
+    std::vector<std::string> libraries = registeredDrivers(inventory.driverErrors);
+    libraries.emplace_back(protocol::cudaDriver);
+    std::stop_source enough;
+    const std::stop_callback forwardStop(stop, [&] { enough.request_stop(); });
+    std::vector<std::future<protocol::Reply>> replies;
+    replies.reserve(libraries.size());
+    for (const std::string& library : libraries) {
+        replies.push_back(std::async(std::launch::async, listingOf, library, settings.timeout, enough.get_token()));
+    }
+
+    std::set<std::string> loaded;
+    std::set<PciVendor> servedVendors;
+    for (std::size_t i = 0; i < libraries.size(); ++i) {
+        const protocol::Reply reply = replies[i].get();
+        if (!reply.advice.empty()) {
+            inventory.advice.push_back(reply.advice);
+        }
+        if (!reply.error.empty()) {
+            inventory.driverErrors.push_back({libraries[i], reply.error});
+        } else if (loaded.insert(reply.libraryPath).second) {
+            for (std::uint32_t index = 0; index < reply.devices.size(); ++index) {
+                if (inventory.devices.emplace_back(deviceFrom(reply.devices[index], libraries[i], index)).kind ==
+                    DeviceKind::Gpu) {
+                    servedVendors.insert(PciVendor(reply.devices[index].vendorId));
+                }
+            }
+        }
+        if (holdsAll(inventory.devices, settings.onlyIds)) {
+            enough.request_stop();
+            break;
+        }
+    }
+    nameTheApis(inventory.devices);
+    numberTwins(inventory.devices);
+    std::ranges::stable_partition(inventory.devices,
+                                  [](const Device& device) { return device.kind != DeviceKind::Cpu; });
+
+    if (std::ranges::count(inventory.devices, Api::OpenCl, &Device::api) == 0) {
+        inventory.advice.emplace_back(
+            "No OpenCL device was found. For one that runs on any CPU, install the package pocl-opencl-icd.");
+    }
+    if (!enough.stop_requested()) {
+        std::ranges::move(adviceForUnservedGpus(settings.pciDevices, servedVendors),
+                          std::back_inserter(inventory.advice));
+    }
+    inventory.devices.push_back(hostDevice());
+    return inventory;
+}
+
+const Device& deviceMatching(const std::vector<Device>& devices, std::string_view text)
+{
+    const std::string wanted = lowerCase(text);
+    std::vector<std::string> all;
+    std::vector<const Device*> matching;
+    for (const Device& device : devices) {
+        if (device.id.value == wanted) {
+            return device;
+        }
+        all.push_back(device.id.value);
+        if (device.id.value.find(wanted) != std::string::npos) {
+            matching.push_back(&device);
+        }
+    }
+    if (matching.empty()) {
+        throw NoSuchDevice(fmt::format("No device matches '{}'. The devices are {}.", text, listInWords(all)));
+    }
+    // A GPU's name means its OpenCL side, so that a script works alike with and without CUDA installed.
+    if (wanted.find("cuda") == std::string::npos) {
+        const std::string first = matching.front()->id.value;
+        std::erase_if(matching, [](const Device* device) { return device->api == Api::Cuda; });
+        if (matching.empty()) {
+            throw NoSuchDevice(fmt::format("No OpenCL device matches '{}'. To choose {}, which OpenCL's limits do not "
+                                           "bind, use --device cuda.",
+                                           text, first));
+        }
+    }
+    if (matching.size() > 1) {
+        std::vector<std::string> ids(matching.size());
+        std::ranges::transform(matching, ids.begin(), [](const Device* device) { return device->id.value; });
+        throw InputError(fmt::format("'{}' matches several devices: {}.", text, listInWords(ids)));
+    }
+    return *matching.front();
+}
+
+} // namespace ulpscope

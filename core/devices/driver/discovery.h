@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/basics/base/stopwatch.h"
+#include "core/basics/os/hardware.h"
+#include "core/records/run/device.h"
+
+#include <filesystem>
+#include <stdexcept>
+#include <stop_token>
+
+namespace ulpscope {
+
+struct DriverError {
+    std::string driver;
+    std::string message;
+};
+
+struct Inventory {
+    std::vector<Device> devices; ///< GPUs first, and the host's C library last.
+    std::vector<DriverError> driverErrors;
+    std::vector<std::string> advice; ///< What to install, if anything is missing.
+};
+
+struct DiscoverySettings {
+    Seconds timeout{10};
+    std::filesystem::path pciDevices = platform::pciDeviceFolder;
+    /// Once devices with all these whole ids are found, slower drivers are not waited for.
+    std::vector<std::string> onlyIds;
+};
+
+/// Asks each driver for its devices, in a process of its own and all at once.
+Inventory discoverDevices(const DiscoverySettings& settings = {}, const std::stop_token& stop = {});
+
+class NoSuchDevice : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The device whose id is, or alone contains, `text`; a CUDA device only if `text` says "cuda".
+/// Throws NoSuchDevice, or InputError if several match.
+const Device& deviceMatching(const std::vector<Device>& devices, std::string_view text);
+
+} // namespace ulpscope

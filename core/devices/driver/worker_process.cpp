@@ -1,0 +1,117 @@
+#include "core/devices/driver/worker_process.h"
+
+#include "core/basics/base/error.h"
+#include "core/basics/base/text.h"
+#include "core/basics/os/process.h"
+
+#include <fmt/core.h>
+
+#include <system_error>
+#include <utility>
+
+namespace ulpscope {
+namespace {
+
+constexpr std::chrono::milliseconds pollInterval{20};
+constexpr std::size_t mostOutputQuoted = 1500;
+
+int startWorker(const std::string& library, int socket, int memory, int output)
+{
+    platform::ChildSettings worker{.program = platform::thisProgram().replace_filename("ulpscope-worker"),
+                                   .arguments = {library, std::to_string(socket), std::to_string(memory)},
+                                   .handedOver = {socket, memory},
+                                   .output = output};
+    if (const std::string devices = defaultRusticlDevices(); !devices.empty()) {
+        worker.addedVariables.push_back("RUSTICL_ENABLE=" + devices);
+    }
+    try {
+        return platform::startChild(worker);
+    } catch (const std::system_error& error) {
+        throw DeviceFailure(Status::Crashed,
+                            fmt::format("Cannot start {}: {}.", worker.program.string(), error.what()));
+    }
+}
+
+} // namespace
+
+std::string defaultRusticlDevices()
+{
+    return std::getenv("RUSTICL_ENABLE") ? "" : "llvmpipe,radeonsi,iris,nouveau,panfrost,freedreno,asahi";
+}
+
+WorkerProcess::WorkerProcess(const std::string& library, Seconds timeout, std::stop_token stop)
+try
+    : m_timeout(timeout),
+      m_stop(std::move(stop)),
+      m_memoryFile(platform::memoryFile("ulpscope-values")),
+      m_output(platform::memoryFile("ulpscope-driver-output")),
+      m_memory(m_memoryFile.number()) {
+    auto [ourEnd, workersEnd] = platform::socketPair();
+    m_socket = std::move(ourEnd);
+    m_process = startWorker(library, workersEnd.number(), m_memoryFile.number(), m_output.number());
+} catch (const std::system_error& error) {
+    throw DeviceFailure(Status::Crashed, fmt::format("Cannot start a worker: {}.", error.what()));
+}
+
+WorkerProcess::~WorkerProcess()
+{
+    kill();
+}
+
+protocol::Reply WorkerProcess::ask(const protocol::Request& request)
+{
+    start(request);
+    return finish();
+}
+
+void WorkerProcess::start(const protocol::Request& request)
+{
+    if (!protocol::send(m_socket.number(), protocol::encode(request))) {
+        reportDeath();
+    }
+}
+
+protocol::Reply WorkerProcess::finish()
+{
+    const Stopwatch waiting;
+    while (m_stop.stop_requested() || !platform::waitToReceive(m_socket.number(), pollInterval)) {
+        if (m_stop.stop_requested()) {
+            kill();
+            throw Cancelled();
+        }
+        if (waiting.elapsed() > m_timeout) {
+            kill();
+            throw DeviceFailure(Status::Timeout,
+                                fmt::format("The driver did not answer within {:g} s.", m_timeout.count()));
+        }
+    }
+    const std::optional<std::string> message = protocol::receive(m_socket.number());
+    if (!message) {
+        reportDeath();
+    }
+    protocol::Reply reply = protocol::decodeReply(*message);
+    if (reply.isBuildError) {
+        throw DeviceFailure(Status::BuildFailed, trimmed(reply.error));
+    }
+    if (!reply.error.empty()) {
+        kill(); // A driver that has failed once is not to be trusted with the next cell.
+        throw DeviceFailure(Status::Crashed, reply.error);
+    }
+    return reply;
+}
+
+int WorkerProcess::kill()
+{
+    return isRunning() ? platform::killChild(std::exchange(m_process, 0)) : 0;
+}
+
+void WorkerProcess::reportDeath()
+{
+    // Its socket closes only once its exit status is fixed, so this kill cannot disguise the cause.
+    const std::string cause = platform::endingInWords(kill());
+    const std::string output = trimmed(platform::lastBytes(m_output.number(), mostOutputQuoted));
+    throw DeviceFailure(Status::Crashed,
+                        fmt::format("The driver {}.{}", cause, output.empty() ? "" : " Its last output:\n" + output));
+}
+
+} // namespace ulpscope

@@ -1,0 +1,89 @@
+#include "core/devices/protocol/protocol.h"
+
+#include "core/basics/os/channels.h"
+
+#include <nlohmann/json.hpp>
+
+namespace ulpscope::protocol {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelType, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size, image)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, sharedSize, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, platform, driverVersion, version, languageVersion, profile, type,
+                                   vendorId, floatConfig, doubleConfig, halfConfig)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormatRecord, order, channelType, isReadable, isWritable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds, isProfiled,
+                                   imageFormats, advice)
+
+namespace {
+
+/// Drivers do not always write valid UTF-8.
+std::string line(const nlohmann::json& message)
+{
+    return message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+} // namespace
+
+std::string encode(const Request& request)
+{
+    if (const auto* build = std::get_if<Build>(&request)) {
+        return line({{"build", *build}});
+    }
+    if (const auto* run = std::get_if<Run>(&request)) {
+        return line({{"run", *run}});
+    }
+    if (const auto* formats = std::get_if<ListImageFormats>(&request)) {
+        return line({{"formats", formats->device}});
+    }
+    return line({{"list", true}});
+}
+
+std::string encode(const Reply& reply)
+{
+    return line(reply);
+}
+
+Request decodeRequest(const std::string& message)
+{
+    const auto request = nlohmann::json::parse(message);
+    if (request.contains("build")) {
+        return request["build"].get<Build>();
+    }
+    if (request.contains("run")) {
+        return request["run"].get<Run>();
+    }
+    if (request.contains("formats")) {
+        return ListImageFormats{request["formats"].get<std::uint32_t>()};
+    }
+    return ListDevices{};
+}
+
+Reply decodeReply(const std::string& message)
+{
+    return nlohmann::json::parse(message).get<Reply>();
+}
+
+bool send(int socket, const std::string& message)
+{
+    return platform::sendAll(socket, message);
+}
+
+std::optional<std::string> receive(int socket)
+{
+    // Requests and replies alternate, so nothing follows the end of a line.
+    std::string message;
+    std::array<char, 16384> buffer{};
+    while (!message.ends_with('\n')) {
+        const std::size_t count = platform::receiveSome(socket, buffer);
+        if (count == 0) {
+            return std::nullopt;
+        }
+        message.append(buffer.data(), count);
+    }
+    return message;
+}
+
+} // namespace ulpscope::protocol

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "core/basics/os/libraries.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+/// What passes between the program and a worker, over a socket of their own because drivers print.
+namespace ulpscope::protocol {
+
+/// A worker that is given this library speaks CUDA; any other is an OpenCL driver.
+inline constexpr const char* cudaDriver = platform::cudaDriverLibrary;
+
+struct ListDevices {};
+
+struct ListImageFormats {
+    std::uint32_t device = 0;
+};
+
+/// Builds a program into `slot`, in place of the one that was there.
+struct Build {
+    std::uint32_t device = 0;
+    std::uint32_t slot = 0;
+    std::string source;
+    std::string options;
+};
+
+/// A 2-D RGBA image, whose rows lie packed.
+struct ImageShape {
+    std::string channelType;
+    std::uint64_t width = 0;
+    std::uint64_t height = 0;
+};
+
+struct Argument {
+    enum class Kind : std::uint8_t {
+        SharedInput,  ///< `size` bytes of shared memory from offset `value`.
+        SharedOutput, ///< The same, and brought up to date afterwards.
+        Resident,     ///< Buffer number `value` on the device, of at least `size` bytes. It lasts between launches.
+        Value,        ///< The low `size` bytes of `value`.
+    };
+
+    Kind kind = Kind::Value;
+    std::uint64_t value = 0;
+    std::uint64_t size = 0;
+    ImageShape image; ///< For shared memory that the kernel takes as an image.
+
+    bool isImage() const { return image.width > 0; }
+};
+
+struct Launch {
+    std::uint32_t slot = 0;
+    std::string kernel;
+    std::uint64_t workItems = 0;
+    std::uint64_t groupSize = 0; ///< Halved until the kernel can take it.
+    std::vector<Argument> arguments;
+};
+
+struct Run {
+    std::uint64_t sharedSize = 0;
+    std::vector<Launch> launches;
+};
+
+using Request = std::variant<ListDevices, Build, Run, ListImageFormats>;
+
+struct DeviceRecord {
+    std::string name;
+    std::string platform;
+    std::string driverVersion;
+    std::string version;
+    std::string languageVersion;
+    std::string profile;
+    std::uint64_t type = 0;
+    std::uint32_t vendorId = 0;
+    std::uint64_t floatConfig = 0;
+    std::uint64_t doubleConfig = 0;
+    std::uint64_t halfConfig = 0;
+};
+
+struct ImageFormatRecord {
+    std::string order;
+    std::string channelType;
+    bool isReadable = false;
+    bool isWritable = false;
+};
+
+struct Reply {
+    std::string error; ///< Empty on success.
+    bool isBuildError = false;
+    std::string libraryPath;
+    std::vector<DeviceRecord> devices;
+    std::vector<double> launchSeconds;
+    bool isProfiled = true; ///< Otherwise those are shares of the time that the whole request took.
+    std::vector<ImageFormatRecord> imageFormats;
+    std::string advice; ///< What to install, if devices are there but cannot be used.
+};
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+Request decodeRequest(const std::string& message);
+Reply decodeReply(const std::string& message);
+
+/// Messages go one to a line. These fail, rather than raise a signal, when the other end has gone.
+bool send(int socket, const std::string& message);
+std::optional<std::string> receive(int socket);
+
+} // namespace ulpscope::protocol

@@ -1,0 +1,390 @@
+#include "core/diagnosis/advice/advise.h"
+
+#include "core/diagnosis/advice/advice_wording.h"
+#include "core/diagnosis/advice/cell_cache.h"
+#include "core/diagnosis/advice/option_search.h"
+#include "core/diagnosis/advice/variant_probes.h"
+#include "core/math/spec/flag_names.h"
+#include "core/measuring/steps/hazards.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// Times this close are never told apart.
+constexpr double leastTimingNoise = 1.05;
+
+Tolerance toleranceOf(const AdviceQuestion& question)
+{
+    if (question.tolerance || question.matched) {
+        return question.tolerance.value_or(Tolerance());
+    }
+    const auto limitOf = [](const Probe& probe) {
+        return GradeThresholds::of(probe.formula.outputs.front().type).degraded;
+    };
+    const std::vector<Probe>& probes = question.plan.probes;
+    if (std::ranges::count(probes, limitOf(probes.front()), limitOf) != std::ssize(probes)) {
+        throw InputError("The default tolerance depends on the type. Choose one type, or give a tolerance.");
+    }
+    return {Metric::Scaled, limitOf(probes.front()), true};
+}
+
+void check(const AdviceQuestion& question)
+{
+    const Plan& plan = question.plan;
+    if (plan.widths.size() != 1 || plan.effort != Effort::Sample) {
+        throw InputError("Advice is for one width, and on sampled inputs.");
+    }
+    const Tolerance tolerance = question.tolerance.value_or(Tolerance());
+    if (!std::isfinite(tolerance.limit)) {
+        throw InputError("A tolerance must be a finite number.");
+    }
+    if (tolerance.limit < 0) {
+        throw InputError("A tolerance cannot be negative.");
+    }
+    for (const OptionSet& options : plan.optionSets) {
+        if (options.units().size() > maxAdvisedOptions) {
+            throw InputError(fmt::format("Culprits are sought among at most {} options, and this set has {}.",
+                                         maxAdvisedOptions, options.units().size()));
+        }
+    }
+    for (const Probe& probe : plan.probes) {
+        if (probe.formula.image) {
+            throw InputError("No build option changes what an image does, so there is nothing to advise on.");
+        }
+        if (!question.matched && tolerance.metric == Metric::Scaled && !isGraded(probe.inputs, probe.formula)) {
+            throw InputError(
+                fmt::format("{} has no scaled error, which needs finite ranges and is not for conversions. "
+                            "Give the tolerance in ULP.",
+                            probe.name));
+        }
+    }
+}
+
+std::uint64_t differingResults(const Cell& first, const Cell& second)
+{
+    const std::array results{first.results.unpack(), second.results.unpack()};
+    std::uint64_t count = 0;
+    for (std::size_t i = 0; i < rowCount(results[0].values); ++i) {
+        count += std::ranges::equal(results[0].values, results[1].values,
+                                    [i](const Column& a, const Column& b) { return sameResult(a[i], b[i]); })
+                     ? 0
+                     : 1;
+    }
+    return count;
+}
+
+class Advising {
+public:
+    Advising(const AdviceQuestion& question, const std::function<void(const Progress&)>& progressed,
+             const std::stop_token& stop)
+        : m_question(question),
+          m_tolerance(toleranceOf(question)),
+          m_plan(question.plan),
+          m_cache(m_plan, progressed, stop)
+    {
+        for (std::size_t probe = 0; probe < m_plan.probes.size(); ++probe) {
+            m_asked.emplace_back(probe);
+        }
+        if (m_asked.size() == 1 && !question.matched) {
+            for (VariantProbe& variant : variantProbes(question.plan.probes.front())) {
+                m_variants.emplace_back(m_plan.probes.size());
+                m_titles.push_back(variant.title);
+                m_plan.probes.push_back(std::move(variant.probe));
+            }
+        }
+        if (question.matched && std::ranges::count(m_plan.devices, question.matched->id, &Device::id) == 0) {
+            m_plan.devices.push_back(*question.matched);
+        }
+    }
+
+    Run run()
+    {
+        const Probe& first = m_plan.probes.front();
+        Advice advice{m_asked.size() == 1   ? first.name
+                      : first.suite.empty() ? "the set of formulas"
+                                            : fmt::format("the {} suite", first.suite),
+                      m_tolerance};
+        advice.devices = m_plan.devices;
+        advice.suite = first.suite;
+        if (m_question.matched) {
+            advice.matched = m_question.matched->id;
+            m_target = m_cache.cells(*m_question.matched, m_question.matchedOptions, m_asked);
+            if (const auto failed =
+                    std::ranges::find(m_target, false, [](const Cell* cell) { return cell->figures.has_value(); });
+                failed != m_target.end()) {
+                throw DeviceFailure((*failed)->status, fmt::format("{} gives nothing to match. {}",
+                                                                   m_question.matched->label, (*failed)->message));
+            }
+        }
+        for (const Device& device : m_question.plan.devices) {
+            for (const OptionSet& options :
+                 device.id == advice.matched ? std::vector<OptionSet>() : m_plan.optionSetsFor(device)) {
+                advice.results.push_back(adviseOn(device, options));
+            }
+        }
+        if (advice.results.empty()) {
+            throw InputError("Choose another device, whose options are to be searched.");
+        }
+        advice.inputCount = m_inputCount;
+        for (DeviceAdvice& result : advice.results) {
+            result.sentence = conclusionOf(advice, result);
+            if (!advice.matched && result.status == Status::Ok && deletesTest(result.options)) {
+                result.sentence +=
+                    " The formula tests for NaN or infinity, and your options let a compiler delete that test.";
+            }
+        }
+        return runWith(std::move(advice));
+    }
+
+private:
+    /// Nothing if it failed, or lost a number.
+    std::optional<double> errorOf(const Cell& cell)
+    {
+        if (!cell.figures || cell.figures->lostNumber || cell.figures->apart.unwritten > 0) {
+            return std::nullopt;
+        }
+        const Metric metric = m_tolerance.metric;
+        if (cell.figures->scale == 0.0) {
+            return m_cache.errorFromIeee(cell, metric);
+        }
+        return metric == Metric::Ulp ? cell.figures->maxUlp.value_or(Ulps()).value
+                                     : cell.figures->scaledError.value_or(0);
+    }
+
+    /// Adds the set to those tried, unless it is among them.
+    TriedOptions attempt(const Device& device, const OptionSet& options, DeviceAdvice& advice)
+    {
+        if (const auto known = std::ranges::find(advice.tried, options, &TriedOptions::options);
+            known != advice.tried.end()) {
+            return *known;
+        }
+        TriedOptions tried{options,      Status::Unsupported,
+                           0.0,          false,
+                           std::nullopt, m_target.empty() ? std::nullopt : std::optional<std::uint64_t>(0)};
+        std::uint64_t count = 0;
+        for (const Cell* cell : m_cache.cells(device, options, m_asked)) {
+            // A suite is judged by the probes that the device has.
+            const bool isLacking = cell->status == Status::Unsupported;
+            if (advice.tried.empty() && !cell->figures && (tried.status == Status::Unsupported || !isLacking)) {
+                advice.message = cell->message;
+            }
+            if (isLacking) {
+                continue;
+            }
+            tried.status = tried.status == Status::Unsupported || !cell->figures ? cell->status : tried.status;
+            const std::optional<double> error = errorOf(*cell);
+            tried.error = error && tried.error ? std::optional(std::max(*error, *tried.error)) : std::nullopt;
+            count += cell->figures ? cell->figures->count : 0;
+            if (tried.differing && cell->figures) {
+                *tried.differing += differingResults(*cell, *m_target[cell->key.probe.value]);
+            }
+        }
+        m_inputCount = std::max(m_inputCount, count);
+        if (tried.status != Status::Ok) {
+            return advice.tried.emplace_back(TriedOptions{options, tried.status});
+        }
+        tried.isWithinTolerance =
+            tried.differing ? tried.differing == 0 : tried.error && *tried.error <= m_tolerance.limit;
+        // While its program is still built.
+        if (!tried.differing && (tried.isWithinTolerance || advice.tried.empty())) {
+            m_cache.time(device, options, m_asked);
+        }
+        return advice.tried.emplace_back(tried);
+    }
+
+    DeviceAdvice adviseOn(const Device& device, const OptionSet& options)
+    {
+        DeviceAdvice advice{device.id, options};
+        const TriedOptions asked = attempt(device, options, advice);
+        advice.status = asked.status;
+        advice.error = asked.error;
+        advice.isWithinTolerance = asked.isWithinTolerance;
+        if (m_question.matched) {
+            seekMatch(device, advice);
+        } else if (asked.status == Status::Ok) {
+            seekCulprits(device, advice);
+            seekOptions(device, advice);
+            tryVariants(device, advice);
+        }
+        return advice;
+    }
+
+    void seekMatch(const Device& device, DeviceAdvice& advice)
+    {
+        for (const OptionSet& options : matchCandidates(device)) {
+            if (advice.tried.back().isWithinTolerance) {
+                break;
+            }
+            attempt(device, options, advice);
+        }
+        const TriedOptions closest = std::ranges::min(
+            advice.tried, {}, [](const TriedOptions& tried) { return tried.differing.value_or(~0ULL); });
+        advice.recommended = closest.differing ? std::optional(closest) : std::nullopt;
+    }
+
+    void seekCulprits(const Device& device, DeviceAdvice& advice)
+    {
+        for (const OptionSet& subset :
+             advice.isWithinTolerance ? std::vector<OptionSet>() : subsetsOf(advice.options.units())) {
+            if (const TriedOptions tried = attempt(device, subset, advice);
+                tried.status == Status::Ok && !tried.isWithinTolerance) {
+                advice.culprits = subset.units();
+                return;
+            }
+        }
+    }
+
+    /// A CPU's speed wanders, so its sets are timed again, and each keeps its best. Returns the factor by which times
+    /// of one set were seen to differ.
+    double compareTimes(const Device& device, DeviceAdvice& advice)
+    {
+        const auto timeAll = [&] {
+            const std::optional<Seconds> base = m_cache.time(device, advice.options, m_asked);
+            double change = leastTimingNoise;
+            for (TriedOptions& tried : advice.tried) {
+                const bool isWanted = base && (tried.isWithinTolerance || tried.options == advice.options);
+                if (const auto time = isWanted ? m_cache.time(device, tried.options, m_asked) : std::nullopt) {
+                    const double ratio = tried.relativeTime.value_or(*time / *base) / (*time / *base);
+                    change = std::max({change, ratio, 1 / ratio});
+                    tried.relativeTime = *time / *base;
+                }
+            }
+            return change;
+        };
+        timeAll();
+        if (device.kind == DeviceKind::Cpu) {
+            m_cache.startRound();
+        }
+        return timeAll();
+    }
+
+    /// The samples may hold no NaN, but a formula that looks for one expects to meet it.
+    bool deletesTest(const OptionSet& options) const
+    {
+        return (options.enables(opencl_flags::finiteMath) || options.enables(opencl_flags::unsafeMath)) &&
+               std::ranges::any_of(m_question.plan.probes,
+                                   [](const Probe& probe) { return testsForNonFinite(probe.formula); });
+    }
+
+    void seekOptions(const Device& device, DeviceAdvice& advice)
+    {
+        for (const OptionSet& options : speedCandidates(device, advice.options)) {
+            if (!deletesTest(options)) {
+                attempt(device, options, advice);
+            }
+        }
+        if (std::ranges::none_of(advice.tried, &TriedOptions::isWithinTolerance)) {
+            for (const OptionSet& options : strictCandidates(device, advice.options)) {
+                attempt(device, options, advice);
+            }
+        }
+        const double timingNoise = compareTimes(device, advice);
+        std::vector<TriedOptions> keeping;
+        std::ranges::copy_if(advice.tried, std::back_inserter(keeping), [&](const TriedOptions& tried) {
+            return tried.isWithinTolerance && !deletesTest(tried.options);
+        });
+        if (keeping.empty()) {
+            return;
+        }
+        std::vector<OptionSet> sets(keeping.size());
+        std::ranges::transform(keeping, sets.begin(), &TriedOptions::options);
+        advice.recommended = *std::ranges::find(keeping, preferredSet(advice.options, sets), &TriedOptions::options);
+
+        const auto timeOf = [](const TriedOptions& tried) { return tried.relativeTime.value_or(INFINITY); };
+        if (const TriedOptions fastest = std::ranges::min(keeping, {}, timeOf);
+            advice.recommended->relativeTime && timingNoise * timeOf(fastest) < timeOf(*advice.recommended)) {
+            advice.fastest = fastest;
+        }
+    }
+
+    /// A variant is better if it halves the error or brings it within the tolerance, keeps a number that was lost, or
+    /// defines what was left open. The first that keeps the tolerance and does what no option can is recommended.
+    void tryVariants(const Device& device, DeviceAdvice& advice)
+    {
+        const Figures original = *m_cache.cells(device, advice.options, m_asked).front()->figures;
+        // A formula that is exactly 0 is there to catch a rounding error, which a variant would only hide.
+        if (original.scale == 0.0) {
+            return;
+        }
+        const std::optional<Seconds> base =
+            m_variants.empty() ? std::nullopt : m_cache.time(device, advice.options, m_asked);
+        const std::vector<const Cell*> cells = m_cache.cells(device, advice.options, m_variants);
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (cells[i]->figures) {
+                m_cache.time(device, advice.options, m_variants);
+                const std::optional<Seconds> time = m_cache.time(device, advice.options, {&m_variants[i], 1});
+                const Formula& formula = m_plan[m_variants[i]].formula;
+                const std::optional<double> error = errorOf(*cells[i]);
+                const bool keeps = error && *error <= m_tolerance.limit;
+                const bool definesMore = cells[i]->figures->apart.undefined < original.apart.undefined;
+                const bool isBetter =
+                    error && (!advice.error || *error < *advice.error / 2 || (keeps && !advice.isWithinTolerance) ||
+                              (definesMore && *error <= *advice.error));
+                const bool isRecommended = isBetter && keeps && (!advice.recommended || definesMore) &&
+                                           std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended);
+                advice.remedies.push_back({m_titles[i],
+                                           formula.text,
+                                           formula.type,
+                                           advice.options,
+                                           {},
+                                           error,
+                                           time && base ? std::optional(*time / *base) : std::nullopt,
+                                           isBetter,
+                                           isRecommended});
+            }
+        }
+    }
+
+    /// The sets that the advice names become the run's columns.
+    Run runWith(Advice advice)
+    {
+        Plan plan = m_plan;
+        plan.observesBehaviour = false;
+        const auto addColumn = [&](const OptionSet& options) {
+            if (std::ranges::count(plan.optionSets, options) == 0) {
+                plan.optionSets.push_back(options);
+            }
+        };
+        for (const DeviceAdvice& result : advice.results) {
+            addColumn(result.recommended ? result.recommended->options : result.options);
+            addColumn(m_question.matched ? m_question.matchedOptions : result.options);
+        }
+        Run run = Run::of(plan);
+        for (const Device& device : plan.devices) {
+            for (const OptionSet& options : plan.optionSetsFor(device)) {
+                for (const std::vector<ProbeId>* probes : {&m_asked, &m_variants}) {
+                    for (const Cell* cell : m_cache.cells(device, options, *probes)) {
+                        run.put(*cell);
+                    }
+                }
+            }
+        }
+        run.advice.push_back(std::make_shared<const Advice>(std::move(advice)));
+        return run;
+    }
+
+    const AdviceQuestion& m_question;
+    Tolerance m_tolerance;
+    Plan m_plan;
+    CellCache m_cache;
+    std::vector<ProbeId> m_asked;
+    std::vector<ProbeId> m_variants;
+    std::vector<std::string> m_titles;
+    std::vector<const Cell*> m_target;
+    std::uint64_t m_inputCount = 0;
+};
+
+} // namespace
+
+Run advise(const AdviceQuestion& question, const std::function<void(const Progress&)>& progressed,
+           const std::stop_token& stop)
+{
+    check(question);
+    return Advising(question, progressed, stop).run();
+}
+
+} // namespace ulpscope

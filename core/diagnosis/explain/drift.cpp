@@ -1,0 +1,277 @@
+#include "core/diagnosis/explain/drift.h"
+
+#include "core/basics/base/parallel.h"
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/devices/backend/program_source.h"
+#include "core/measuring/steps/references.h"
+#include "core/measuring/steps/trial.h"
+#include "core/measuring/steps/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// How one repetition hands its values to the next.
+struct Loop {
+    /// Its formula has an output for every value that is handed on.
+    InputPoint start;
+    std::map<std::size_t, std::size_t> outputOfInput;
+    std::vector<std::size_t> fedInputs;
+    std::vector<std::size_t> carriedInputs;
+
+    std::size_t followedOutput() const { return outputOfInput.at(fedInputs.front()); }
+};
+
+Loop loopOf(const DriftQuestion& question)
+{
+    const Formula& formula = question.start.formula;
+    const Port& result = formula.outputs.front();
+    Loop loop{question.start};
+    std::vector<Port>& outputs = loop.start.formula.outputs;
+    for (const std::string& name : question.fedInputs) {
+        const std::optional<std::size_t> input = formula.inputNamed(name);
+        if (!input) {
+            throw InputError(fmt::format("The formula has no input '{}' to feed the result into.", name));
+        }
+        if (std::ranges::count(loop.fedInputs, *input) == 0) {
+            loop.fedInputs.push_back(*input);
+        }
+    }
+    if (loop.fedInputs.empty()) {
+        throw InputError("Choose the input to feed the result into.");
+    }
+    for (const Port& assigned : formula.assignedInputs) {
+        const bool isResult = formula.behindVariables(assigned.node) == formula.behindVariables(result.node);
+        loop.outputOfInput[formula.inputNamed(assigned.name).value()] = isResult ? 0 : outputs.size();
+        if (!isResult) {
+            outputs.push_back(assigned);
+        }
+    }
+    for (const std::size_t input : loop.fedInputs) {
+        loop.outputOfInput.try_emplace(input, 0);
+    }
+    if (std::ranges::none_of(loop.outputOfInput, [](const auto& link) { return link.second == 0; })) {
+        loop.outputOfInput[loop.fedInputs.front()] = 0;
+    }
+    for (const auto& [input, output] : loop.outputOfInput) {
+        const Port& port = formula.inputs[input];
+        if (port.type != outputs[output].type) {
+            throw InputError(
+                fmt::format("The result is of type {0}, and {1} of type {2}. Cast the result, as in ({2})(...).",
+                            nameOf(result.type), port.name, nameOf(port.type)));
+        }
+        if (output != 0 || std::ranges::count(loop.fedInputs, input) == 0) {
+            loop.carriedInputs.push_back(input);
+        }
+    }
+    std::ranges::stable_partition(loop.fedInputs, [&](std::size_t input) { return loop.outputOfInput[input] == 0; });
+    return loop;
+}
+
+void check(const DriftQuestion& question)
+{
+    const InputPoint& start = question.start;
+    if (question.repetitions < 1 || question.repetitions > maxRepetitions) {
+        throw InputError(fmt::format("The number of repetitions must be from 1 to {}.", withThousands(maxRepetitions)));
+    }
+    const bool hasOneValue = std::ranges::all_of(start.values, [](const InputValue& value) {
+        return std::ranges::count(value.lanes, value.lanes.front()) == std::ssize(value.lanes);
+    });
+    if (start.width.value > 1 && (start.formula.crossesLanes() || !hasOneValue)) {
+        throw InputError("Drift follows one value, so every lane must hold the same, and keep to itself.");
+    }
+}
+
+/// The repetitions in real arithmetic, for as long as 4,096 bits can pin them down. A chaotic formula uses up a few
+/// bits each time.
+std::vector<Exact> exactRepetitions(const Loop& loop, std::size_t repetitions, const std::stop_token& stop)
+{
+    constexpr int neededBits = 70;
+    const Calculation calculation = lower(loop.start.formula, Width(1));
+    std::vector<Exact> values;
+    for (const mpfr_prec_t precision : {192, 1024, 4096}) {
+        std::vector<Enclosure> inputs;
+        inputs.reserve(loop.start.values.size());
+        for (const InputValue& value : loop.start.values) {
+            inputs.push_back(Enclosure::of(value.lanes.front().value()));
+        }
+        values.clear();
+        while (values.size() < repetitions) {
+            throwIfStopped(stop);
+            const std::vector<Enclosure> earlier = inputs;
+            for (const auto& [input, output] : loop.outputOfInput) {
+                inputs[input] = enclose(calculation, earlier, precision, output);
+            }
+            const Enclosure& next = inputs[loop.fedInputs.front()];
+            BigFloat width;
+            mpfr_sub(width, next.high, next.low, MPFR_RNDU);
+            const Wide value = next.low.toWide();
+            if (!next.isKnown() ||
+                (!next.isPoint() &&
+                 !(width.toWide() <= std::ldexp(std::max(std::fabs(value), 0x1p-1100L), -neededBits)))) {
+                break;
+            }
+            BigFloat remainder;
+            mpfr_sub(remainder, next.low, BigFloat::exactly(value), MPFR_RNDN);
+            values.push_back({Exact::Kind::Certain, value, std::fabs(value) < 0x1p15000L ? remainder.toWide() : 0});
+        }
+        if (values.size() == repetitions) {
+            break;
+        }
+    }
+    return values;
+}
+
+/// `next` gives a value for each output. It ends early where one that is handed on has none.
+Trajectory repeat(const Loop& loop, std::size_t repetitions, const std::function<NodeValue(const InputPoint&)>& next)
+{
+    Trajectory trajectory;
+    InputPoint point = loop.start;
+    while (trajectory.values.size() < repetitions) {
+        const NodeValue outputs = next(point);
+        for (const auto& [input, output] : loop.outputOfInput) {
+            if (outputs.empty() || !outputs[output]) {
+                return trajectory;
+            }
+            std::ranges::fill(point.values[input].lanes, *outputs[output]);
+            point.values[input].typed.clear();
+        }
+        trajectory.values.push_back(*outputs[loop.followedOutput()]);
+    }
+    return trajectory;
+}
+
+DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, std::size_t repetitions)
+{
+    DeviceDrift drift{subject.device.id, subject.options, Status::Ok,
+                      translationRemark(loop.start.formula, subject.device, subject.options)};
+    drift.trajectory = repeat(loop, repetitions, [&](const InputPoint& point) -> NodeValue {
+        try {
+            const Results results = trials.run(point, subject.options);
+            if (results.unwritten.empty()) {
+                const Row outputs = rowOf(results.values, 0);
+                return {outputs.begin(), outputs.end()};
+            }
+            drift.message =
+                "The kernel stored no result at " +
+                InputPoint::ofSamples(point.formula, point.width, std::array{rowOf(point.samples(), 0)}).text() + ".";
+        } catch (const DeviceFailure& failure) {
+            drift.status = failure.status();
+            drift.message = failure.what();
+        }
+        return {};
+    });
+    return drift;
+}
+
+std::string conclusionOf(const Drift& drift)
+{
+    const Row& ieee = drift.ieee.values;
+    const auto gapAtEnd = [&](const DeviceDrift& result) {
+        const std::size_t last = std::min(result.trajectory.values.size(), ieee.size()) - 1;
+        const Scalar value = result.trajectory.values[last];
+        return sameResult(value, ieee[last])         ? 0
+               : value.isNan() || ieee[last].isNan() ? ~std::uint64_t{0}
+                                                     : stepsBetween(value, ieee[last]);
+    };
+    const DeviceDrift* farthest = nullptr;
+    std::vector<std::string> faithful;
+    for (const DeviceDrift& result : drift.results) {
+        if (result.firstDifference && (!farthest || gapAtEnd(result) > gapAtEnd(*farthest))) {
+            farthest = &result;
+        } else if (!result.firstDifference && !ieee.empty() && result.trajectory.values.size() >= ieee.size()) {
+            faithful.push_back(subjectInWords(drift[result.device], result.options));
+        }
+    }
+    std::vector<std::string> sentences;
+    if (farthest) {
+        const std::size_t last = std::min(farthest->trajectory.values.size(), ieee.size()) - 1;
+        const Scalar value = farthest->trajectory.values[last];
+        const std::string end =
+            gapAtEnd(*farthest) == 0
+                ? "the two agree again"
+                : fmt::format("it gives {} for IEEE's {}{}", decimalText(value), decimalText(ieee[last]),
+                              value.isFinite() && ieee[last].isFinite()
+                                  ? fmt::format(", {} ULP apart", withThousands(gapAtEnd(*farthest)))
+                                  : "");
+        sentences.push_back(fmt::format("{} parts from IEEE arithmetic at repetition {}. After {}, {}.",
+                                        subjectInWords(drift[farthest->device], farthest->options),
+                                        *farthest->firstDifference, withThousands(last + 1), end));
+    }
+    if (!faithful.empty()) {
+        sentences.push_back(fmt::format("{} {} IEEE's bits through {}.", listInWords(faithful),
+                                        faithful.size() == 1 ? "keeps" : "keep", counted(ieee.size(), "repetition")));
+    }
+    if (const auto lost = std::ranges::find_if_not(ieee, &Scalar::isFinite); lost != ieee.end()) {
+        sentences.push_back(fmt::format("IEEE arithmetic itself reaches {} at repetition {}.", decimalText(*lost),
+                                        lost - ieee.begin() + 1));
+    }
+    if (sentences.empty()) {
+        return "No device could be measured.";
+    }
+    std::vector<std::string> carried(drift.carriedInputs.size());
+    std::ranges::transform(drift.carriedInputs, carried.begin(),
+                           [&](std::size_t input) { return drift.start.formula.inputs[input].name; });
+    if (!carried.empty()) {
+        sentences.push_back(fmt::format("The values are those of {}. What the text assigns to {} is carried over.",
+                                        drift.followedInput().name, listInWords(carried)));
+    }
+    return join(sentences, " ");
+}
+
+} // namespace
+
+Drift measureDrift(const DriftQuestion& question, const std::stop_token& stop)
+{
+    const Loop loop = loopOf(question);
+    check(question);
+    Drift drift{.start = question.start, .fedInputs = loop.fedInputs, .carriedInputs = loop.carriedInputs};
+    drift.ieee =
+        repeat(loop, question.repetitions, [&, stepper = Stepper(loop.start)](const InputPoint& point) mutable {
+            throwIfStopped(stop);
+            stepper.moveTo(point.values);
+            NodeValue outputs(point.formula.outputs.size());
+            std::ranges::transform(point.formula.outputs, outputs.begin(),
+                                   [&](const Port& output) { return stepper.ieee()[output.node.value].front(); });
+            return outputs;
+        });
+    drift.devices = devicesOf(question.subjects);
+    drift.results.resize(question.subjects.size());
+    std::vector<Exact> exact;
+    concurrently(drift.devices.size() + 1, [&](std::size_t device) {
+        if (device == drift.devices.size()) {
+            exact = exactRepetitions(loop, question.repetitions, stop);
+            return;
+        }
+        Trials trials(drift.devices[device], question.timeout, stop);
+        for (std::size_t i = 0; i < question.subjects.size(); ++i) {
+            if (question.subjects[i].device.id == trials.device().id) {
+                drift.results[i] = driftOf(question.subjects[i], trials, loop, question.repetitions);
+            }
+        }
+    });
+
+    const auto measureErrors = [&](Trajectory& trajectory) {
+        for (const Scalar value : trajectory.values) {
+            const std::size_t i = trajectory.errors.size();
+            trajectory.errors.push_back(i < exact.size() ? errorInUlps(value, exact[i], value.type()) : std::nullopt);
+        }
+    };
+    measureErrors(drift.ieee);
+    for (DeviceDrift& result : drift.results) {
+        const Row& values = result.trajectory.values;
+        measureErrors(result.trajectory);
+        const auto [own, ieee] = std::ranges::mismatch(values, drift.ieee.values, sameResult);
+        if (own != values.end() && ieee != drift.ieee.values.end()) {
+            result.firstDifference = own - values.begin() + 1;
+        }
+    }
+    drift.sentence = conclusionOf(drift);
+    return drift;
+}
+
+} // namespace ulpscope

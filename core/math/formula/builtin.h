@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/basics/number/scalar.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ulpscope {
+
+/// A place in a signature of resources/catalogue/builtins.tsv.
+struct Slot {
+    enum class Kind : std::uint8_t { Floating, AnyNumber, Int, Unsigned, Truth };
+
+    Kind kind = Kind::Floating;
+    bool wholeVector = false; ///< Taken or given as a vector, rather than lane by lane.
+    std::string name;
+
+    /// Its type in a call whose T is `generic`.
+    ScalarType typeFor(ScalarType generic) const;
+};
+
+struct Builtin {
+    std::string name;
+    std::string group;
+    std::vector<Slot> parameters;
+    std::vector<Slot> outputs;            ///< The result, then what is stored through a pointer.
+    std::vector<std::string> definitions; ///< A formula for each output; none for a primitive.
+
+    bool isInternal() const { return group == "internal"; }
+    bool isProbe() const { return !group.empty() && !isInternal(); }
+    /// Whether the name is a formula of operators, such as x/y, which cannot be called.
+    bool isOperator() const { return name.find_first_of("+-*/") != std::string::npos; }
+    bool crossesLanes() const { return !parameters.empty() && parameters.front().wholeVector; }
+    /// The formula that calls it once, as in `frexp(x, &e)`.
+    std::string probeFormula() const;
+};
+
+const std::vector<Builtin>& builtins();
+const Builtin* findBuiltin(std::string_view name);
+
+/// M_PI_F and the like.
+std::optional<Scalar> findConstant(std::string_view name);
+const std::map<std::string, Scalar, std::less<>>& namedConstants();
+
+} // namespace ulpscope

@@ -1,0 +1,101 @@
+#include "core/math/formula/cuda_names.h"
+
+#include "core/basics/base/resources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+const std::vector<ResourceRow>& functionRows()
+{
+    static const std::vector<ResourceRow> rows = catalogueTable("cuda-functions.tsv");
+    return rows;
+}
+
+const ResourceRow* rowWith(const std::string& column, std::string_view value)
+{
+    const auto row = std::ranges::find_if(functionRows(), [&](const ResourceRow& r) { return r.at(column) == value; });
+    return row == functionRows().end() ? nullptr : &*row;
+}
+
+/// CUDA has one for every conversion among its 32-bit and 64-bit types that can round. Those to integers saturate.
+std::map<std::string, Conversion, std::less<>> makeIntrinsics()
+{
+    using enum ScalarType;
+    const std::map<ScalarType, std::string_view> types{{Float, "float"}, {Double, "double"}, {Int, "int"},
+                                                       {UInt, "uint"},   {Long, "ll"},       {ULong, "ull"}};
+    const std::map<Rounding, std::string_view> modes{
+        {Rounding::NearestEven, "rn"}, {Rounding::TowardZero, "rz"}, {Rounding::Up, "ru"}, {Rounding::Down, "rd"}};
+    std::map<std::string, Conversion, std::less<>> intrinsics;
+    for (const auto& [from, source] : types) {
+        for (const auto& [to, destination] : types) {
+            const bool canRound = isFloating(to) ? from != to && byteSize(from) >= byteSize(to) : isFloating(from);
+            for (const auto& [mode, suffix] : modes) {
+                if (canRound) {
+                    intrinsics[fmt::format("__{}2{}_{}", source, destination, suffix)] = {
+                        Conversion::Spelling::Convert, from, to, !isFloating(to), mode};
+                }
+            }
+        }
+    }
+    return intrinsics;
+}
+
+const auto& intrinsics()
+{
+    static const auto all = makeIntrinsics();
+    return all;
+}
+
+} // namespace
+
+std::optional<std::string> cudaNameOf(const Builtin& builtin, ScalarType type)
+{
+    const ResourceRow* row = type == ScalarType::Half ? nullptr : rowWith("name", builtin.name);
+    const std::string name = row ? row->at(type == ScalarType::Float ? "float" : "double") : "";
+    return name.empty() ? std::nullopt : std::optional(name);
+}
+
+std::optional<std::string> cudaIntrinsicFor(const Conversion& conversion)
+{
+    const auto found = std::ranges::find_if(intrinsics(), [&](const auto& entry) {
+        return entry.second.from == conversion.from && entry.second.to == conversion.to &&
+               entry.second.mode == conversion.rounding();
+    });
+    return found == intrinsics().end() ? std::nullopt : std::optional(found->first);
+}
+
+const Builtin* builtinSpelledInCuda(std::string_view name)
+{
+    const ResourceRow* row = rowWith("float", name);
+    return row ? findBuiltin(row->at("name")) : nullptr;
+}
+
+std::optional<Conversion> conversionSpelledInCuda(std::string_view name)
+{
+    const auto found = intrinsics().find(name);
+    return found == intrinsics().end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<ScalarType> typeReinterpretedInCuda(std::string_view name)
+{
+    using enum ScalarType;
+    static const std::map<std::string_view, ScalarType> types{
+        {"__float_as_int", Int},    {"__float_as_uint", UInt},      {"__int_as_float", Float},
+        {"__uint_as_float", Float}, {"__double_as_longlong", Long}, {"__longlong_as_double", Double}};
+    return types.contains(name) ? std::optional(types.at(name)) : std::nullopt;
+}
+
+std::vector<std::string> cudaSpellings()
+{
+    std::vector<std::string> names;
+    std::ranges::transform(functionRows(), std::back_inserter(names),
+                           [](const ResourceRow& row) { return row.at("float"); });
+    std::ranges::transform(intrinsics(), std::back_inserter(names), [](const auto& entry) { return entry.first; });
+    return names;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,167 @@
+#include "core/math/formula/formula.h"
+
+#include "core/basics/base/text.h"
+#include "core/math/formula/lexer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+std::optional<SoleBuiltin> matchOperators(const Formula& formula, const Node& root)
+{
+    if (root.kind != Node::Kind::Operation || root.arguments.size() != 2 || !isFloating(root.type)) {
+        return std::nullopt;
+    }
+    const Node& left = formula[root.arguments[0]];
+    if (root.operation == Operator::Add && left.is(Operator::Multiply)) {
+        return SoleBuiltin{findBuiltin("x*y+z"), {left.arguments[0], left.arguments[1], root.arguments[1]}};
+    }
+    if (root.operation == Operator::Divide && left.kind == Node::Kind::Literal && left.literal.value() == 1) {
+        return SoleBuiltin{findBuiltin("1/x"), {root.arguments[1]}};
+    }
+    return SoleBuiltin{findBuiltin(fmt::format("x{}y", nameOf(root.operation))), root.arguments};
+}
+
+} // namespace
+
+FormulaError::FormulaError(const std::string& problem, SourceSpan where, std::string replacement)
+    : InputError(fmt::format("At character {} of the formula: {}", where.begin + 1, problem)),
+      m_span(where),
+      m_problem(problem),
+      m_replacement(std::move(replacement))
+{
+}
+
+int precedenceOf(Operator operation)
+{
+    using enum Operator;
+    switch (operation) {
+    case Or: return 1;
+    case And: return 2;
+    case BitOr: return 3;
+    case BitXor: return 4;
+    case BitAnd: return 5;
+    case Equal:
+    case NotEqual: return 6;
+    case ShiftLeft:
+    case ShiftRight: return 8;
+    case Add:
+    case Subtract: return 9;
+    case Multiply:
+    case Divide:
+    case Modulo: return 10;
+    case Negate:
+    case Not:
+    case Complement: return 11;
+    default: return 7;
+    }
+}
+
+bool isComparison(const Node& node)
+{
+    return node.builtin ? node.builtin->outputs.front().kind == Slot::Kind::Truth
+                        : node.kind == Node::Kind::Operation && isPredicate(node.operation);
+}
+
+std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
+{
+    const std::string spelled = join(words(name), "");
+    for (const std::string& candidate : {spelled, arrayName(spelled)}) {
+        if (const auto found = std::ranges::find(inputs, candidate, &Port::name); found != inputs.end()) {
+            return found - inputs.begin();
+        }
+    }
+    return std::nullopt;
+}
+
+bool Formula::crossesLanes() const
+{
+    return std::ranges::any_of(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });
+}
+
+void Formula::checkWidth(Width width) const
+{
+    if (declaredWidth.value_or(width) != width) {
+        const auto call =
+            std::ranges::find_if(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });
+        throw InputError(
+            fmt::format("The formula takes {0} of {1}{2} vectors, but the width is {3}. Set the width to {2}.",
+                        call->builtin->name, nameOf(call->type), declaredWidth->value, width.value));
+    }
+}
+
+bool Formula::needs(ScalarType wanted, Width width) const
+{
+    return std::ranges::any_of(nodes, [&](const Node& node) {
+        if (node.type != wanted || isOnlyInMemory(node)) {
+            return false;
+        }
+        using enum Node::Kind;
+        const bool isImplied = node.kind == Literal || node.kind == Operation || node.kind == Conditional ||
+                               node.kind == Promotion || (node.kind == Call && node.builtin->outputs.size() == 1);
+        return !isImplied || wanted != ScalarType::Double || (node.perLane && width.value > 1);
+    });
+}
+
+bool Formula::isOnlyInMemory(const Node& node) const
+{
+    if (node.type != ScalarType::Half || node.kind != Node::Kind::Input) {
+        return node.kind == Node::Kind::Conversion && node.conversion.spelling == Conversion::Spelling::StoreHalf;
+    }
+    const NodeId id = inputs[node.input].node;
+    return outputs.front().node != id && std::ranges::all_of(nodes, [&](const Node& user) {
+               const bool loads =
+                   user.kind == Node::Kind::Conversion && user.conversion.spelling == Conversion::Spelling::LoadHalf;
+               return loads || std::ranges::count(user.arguments, id) == 0;
+           });
+}
+
+NodeId Formula::behindVariables(NodeId id) const
+{
+    while ((*this)[id].kind == Node::Kind::Variable) {
+        id = (*this)[id].arguments.front();
+    }
+    return id;
+}
+
+std::optional<Conversion> conversionAt(const Formula& formula, NodeId node)
+{
+    const Node& at = formula[node];
+    if (at.kind == Node::Kind::Cast || at.kind == Node::Kind::Promotion) {
+        return Conversion{Conversion::Spelling::Cast, formula[at.arguments.front()].type, at.type};
+    }
+    return at.kind == Node::Kind::Conversion ? std::optional(at.conversion) : std::nullopt;
+}
+
+std::optional<Conversion> soleConversion(const Formula& formula)
+{
+    const NodeId root = formula.behindVariables(formula.outputs.front().node);
+    const auto conversion = conversionAt(formula, root);
+    const bool isSole = conversion && !formula.image && formula.inputs.size() == 1 && formula.outputs.size() == 1 &&
+                        formula[formula[root].arguments.front()].kind == Node::Kind::Input;
+    return isSole ? conversion : std::nullopt;
+}
+
+std::optional<SoleBuiltin> soleBuiltin(const Formula& formula)
+{
+    const Node& root = formula[formula.behindVariables(formula.outputs.front().node)];
+    auto sole =
+        root.kind == Node::Kind::Call ? SoleBuiltin{root.builtin, root.arguments} : matchOperators(formula, root);
+    const auto isPlain = [&](NodeId id) {
+        const Node& node = formula[id];
+        const bool isOwnType = node.type == formula.type || !isFloating(node.type);
+        const bool isConstant = node.kind == Node::Kind::Literal && !node.literal.isSubnormal();
+        return isOwnType && (node.kind == Node::Kind::Input || isConstant);
+    };
+    if (formula.image || !sole || !sole->builtin || !sole->builtin->isProbe() ||
+        !std::ranges::all_of(sole->arguments, isPlain) || sole->builtin->outputs.size() != formula.outputs.size() ||
+        root.type != sole->builtin->outputs.front().typeFor(formula.type)) {
+        return std::nullopt;
+    }
+    return sole;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,188 @@
+#pragma once
+
+#include "core/basics/base/error.h"
+#include "core/math/formula/builtin.h"
+#include "core/math/formula/conversion.h"
+#include "core/math/formula/image_access.h"
+
+namespace ulpscope {
+
+/// Bytes [begin, end) of a formula's text.
+struct SourceSpan {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+
+    bool operator==(const SourceSpan&) const = default;
+};
+
+class FormulaError : public InputError {
+public:
+    FormulaError(const std::string& problem, SourceSpan where, std::string replacement = "");
+    SourceSpan span() const { return m_span; }
+    /// The message without its place.
+    const std::string& problem() const { return m_problem; }
+    /// What was probably meant in place of the span; or empty.
+    const std::string& replacement() const { return m_replacement; }
+
+private:
+    SourceSpan m_span;
+    std::string m_problem;
+    std::string m_replacement;
+};
+
+/// How many lanes a kernel's vectors have; 1 is scalar.
+using Width = Strong<unsigned, struct WidthTag>;
+inline constexpr std::array allWidths{Width(1), Width(2), Width(3), Width(4), Width(8), Width(16)};
+
+using NodeId = Strong<std::size_t, struct NodeTag>;
+
+enum class Operator : std::uint8_t {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+    Negate,
+    Not,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    Complement
+};
+
+constexpr auto enumNames(Operator)
+{
+    return std::array{"+",  "-",  "*", "/", "%", "<", "<=", ">",  ">=", "==", "!=",
+                      "&&", "||", "-", "!", "&", "|", "^",  "<<", ">>", "~"};
+}
+
+/// Whether it gives 0 or 1.
+constexpr bool isPredicate(Operator operation)
+{
+    return operation >= Operator::Less && operation <= Operator::Not && operation != Operator::Negate;
+}
+
+constexpr bool isBitwise(Operator operation)
+{
+    return operation >= Operator::BitAnd;
+}
+
+constexpr bool isUnary(Operator operation)
+{
+    return operation == Operator::Negate || operation == Operator::Not || operation == Operator::Complement;
+}
+
+/// How tightly a binary operator binds, as in C; higher is tighter.
+int precedenceOf(Operator operation);
+
+struct Node {
+    enum class Kind : std::uint8_t {
+        Input,
+        Literal,
+        Operation,
+        Conditional,
+        Call,
+        SecondOutput, ///< What its one argument, a call, stores through a pointer.
+        Cast,
+        Promotion,  ///< A conversion that C makes by itself.
+        Variable,   ///< The value of a statement. Compilers fuse within a statement, so it matters where one ends.
+        Conversion, ///< A `convert_*`, `vload_half` or `vstore_half`.
+        Reinterpretation, ///< An `as_*`.
+    };
+
+    Kind kind = Kind::Literal;
+    ScalarType type = ScalarType::Float;
+    std::vector<NodeId> arguments;
+    SourceSpan span;
+    bool perLane = false; ///< A vector when the kernel has a width; otherwise one value for all lanes.
+    Scalar literal;
+    std::size_t input = 0;
+    Operator operation = Operator::Add;
+    const Builtin* builtin = nullptr;
+    Conversion conversion;
+    std::string name; ///< A variable's, or a second output's.
+
+    bool is(Operator wanted) const { return kind == Kind::Operation && operation == wanted; }
+    bool isSum() const { return is(Operator::Add) || is(Operator::Subtract); }
+    bool operator==(const Node&) const = default;
+};
+
+/// The name of the variables that hold the conditions of `if` statements.
+inline constexpr std::string_view conditionName = "condition";
+
+/// Whether the node gives 0 or 1, as `<`, `&&` and `isnan` do.
+bool isComparison(const Node& node);
+
+/// An input or an output of a formula.
+struct Port {
+    std::string name;
+    ScalarType type = ScalarType::Float;
+    NodeId node;
+
+    bool operator==(const Port&) const = default;
+};
+
+/// The rules by which a text is read. Each is numbered after the run format that introduced it, and saved runs hold
+/// these numbers.
+enum class Syntax : std::uint8_t {
+    Format1 = 1, ///< CUDA's thread indices and bounds checks are part of the formula.
+    Format2 = 2, ///< Members, pointers and thread indices are inputs of the run's type, whatever is declared.
+    Current = 3,
+};
+
+/// A parsed, typed formula. Arguments come before the nodes that use them.
+struct Formula {
+    std::string text;
+    ScalarType type = ScalarType::Float;
+    std::vector<Node> nodes;
+    std::vector<Port> inputs;
+    std::vector<Port> outputs;
+    /// The inputs that the text assigns to, in the order of `inputs`, each with the node of its final value.
+    std::vector<Port> assignedInputs;
+    /// The width of the vectors that the text declares, if a geometric function makes the result depend on it.
+    std::optional<Width> declaredWidth;
+    /// Not Current only for a saved formula that is now refused or means something else.
+    Syntax syntax = Syntax::Current;
+    const ImageAccess* image = nullptr; ///< The image that carries it out, if it is a probe of that suite.
+    bool hasCudaSpelling = false;
+
+    const Node& operator[](NodeId id) const { return nodes[id.value]; }
+
+    /// By its name, or as the formula spells it: `v[i]` for `v`.
+    std::optional<std::size_t> inputNamed(std::string_view name) const;
+    /// Whether a result depends on several lanes, as that of `dot` does.
+    bool crossesLanes() const;
+    /// Throws InputError if the text declares another width.
+    void checkWidth(Width width) const;
+    /// Whether a device must have the type. A lone double literal needs none: compilers then read it as a float.
+    bool needs(ScalarType wanted, Width width) const;
+    /// Whether it is a half that is only loaded or stored, which any device can do.
+    bool isOnlyInMemory(const Node& node) const;
+    /// The node that a variable stands for; any other, itself.
+    NodeId behindVariables(NodeId id) const;
+};
+
+/// A formula that is one row of the catalogue, applied to inputs and constants.
+struct SoleBuiltin {
+    const Builtin* builtin = nullptr;
+    std::vector<NodeId> arguments;
+};
+
+std::optional<SoleBuiltin> soleBuiltin(const Formula& formula);
+
+/// The conversion that a cast, a promotion or a conversion node makes.
+std::optional<Conversion> conversionAt(const Formula& formula, NodeId node);
+/// A formula that is one conversion of its input.
+std::optional<Conversion> soleConversion(const Formula& formula);
+
+} // namespace ulpscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/math/formula/formula.h"
+
+namespace ulpscope {
+
+inline constexpr std::size_t maxFormulaBytes = std::size_t{64} * 1024;
+inline constexpr int maxFormulaDepth = 200;
+inline constexpr std::size_t maxFormulaInputs = 16;
+
+/// Parses an OpenCL C expression after any number of statements. Free names become inputs of `type`.
+/// An earlier `syntax` is only for the text of a saved formula, and for rewritten forms of it. Throws FormulaError.
+Formula parseFormula(std::string_view text, ScalarType type, Syntax syntax = Syntax::Current);
+
+/// The type for a text when none is chosen: double if it declares doubles and has no `float`, no `f` suffix and no cast
+/// to double; otherwise float, even for a text that does not parse.
+ScalarType impliedType(std::string_view text);
+
+/// Parses a formula of the catalogue, in which arithmetic is real and the inputs are `inputs`, in that order.
+/// `below_one` is the largest value of `type` below 1.
+Formula parseDefinition(std::string_view text, const std::vector<std::string>& inputs, ScalarType type);
+
+} // namespace ulpscope

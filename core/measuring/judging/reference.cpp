@@ -1,0 +1,185 @@
+#include "core/measuring/judging/reference.h"
+
+#include "core/basics/base/parallel.h"
+#include "core/math/reference/ieee.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// The relative width below which bounds give a float's error to a hundred-thousandth of an ULP.
+constexpr double wellKnown = 1e-12;
+
+template <typename Real>
+bool isTight(const Estimator<Real>& estimator, std::size_t outputs, std::size_t count)
+{
+    for (std::size_t output = 0; output < outputs; ++output) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto [low, high] = estimator.bounds(output, i);
+            if (high - low > wellKnown * std::min(std::fabs(low), std::fabs(high))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+OrdinaryValue ordinaryValueOf(const Estimate& estimate, ScalarType type)
+{
+    // Far enough inside the range that no difference of doubles underflows, and no result near it overflows.
+    const auto [low, high] = estimate.bounds;
+    const Wide least = std::max(4 * formatOf(type).smallestNormal, 0x1p-900L);
+    const Wide middle = low / 2 + high / 2;
+    const bool isInside = std::fabs(middle) > least && std::fabs(middle) < highestOf(type) / 4;
+    if (!isFloating(type) || !isInside || estimate.smallUlp != estimate.largeUlp ||
+        high - low > acceptedDoubtInUlp * estimate.smallUlp) {
+        return {};
+    }
+    const auto head = static_cast<double>(middle);
+    return {head, static_cast<double>(middle - head), static_cast<double>(high - low) * 0.625, 1 / estimate.smallUlp};
+}
+
+} // namespace
+
+Reference::Reference(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
+    : m_calculation(lower(formula, width)),
+      m_inputs(std::move(inputs)),
+      m_estimates(size() * m_calculation.outputs.size()),
+      m_ordinary(size())
+{
+    constexpr std::size_t blockSize = Estimator<Wide>::blockSize;
+    const std::vector<ScalarType> types = m_calculation.outputTypes();
+    const auto estimateBlock = [&]<typename Real>(Estimator<Real>& estimator, std::size_t begin, std::size_t count) {
+        for (std::size_t column = 0; column < m_inputs.size(); ++column) {
+            std::generate_n(estimator.input(column), count,
+                            [&, i = begin]() mutable { return static_cast<Real>(m_inputs[column][i++].value()); });
+        }
+        estimator.run(count);
+        if (std::is_same_v<Real, double> && !isTight(estimator, types.size(), count)) {
+            return false;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            for (std::size_t output = 0; output < types.size(); ++output) {
+                const auto [low, high] = estimator.bounds(output, i);
+                m_estimates[keyOf(begin + i, output)] = Estimate::of({low, high}, types[output]);
+            }
+            if (types.size() == 1 && std::ranges::all_of(m_inputs, [&](const Column& column) {
+                    return Judge::isOrdinary(column[begin + i]);
+                })) {
+                m_ordinary[begin + i] = ordinaryValueOf(m_estimates[begin + i], types[0]);
+            }
+        }
+        return true;
+    };
+    // Vectors of doubles are ten times as fast, and long doubles take over where a block needs more.
+    const auto estimateSlice = [&](std::size_t begin, std::size_t end) {
+        std::optional<Estimator<double>> fast;
+        std::optional<Estimator<Wide>> wide;
+        if (m_calculation.isNarrow()) {
+            fast.emplace(m_calculation);
+        }
+        for (; begin < end; begin += blockSize) {
+            const std::size_t count = std::min(blockSize, end - begin);
+            if (!fast || !estimateBlock(*fast, begin, count)) {
+                estimateBlock(wide ? *wide : wide.emplace(m_calculation), begin, count);
+            }
+        }
+    };
+    parallelFor(size(), 8 * blockSize, estimateSlice, stop);
+}
+
+Exact Reference::exact(std::size_t sample, std::size_t output) const
+{
+    {
+        const std::scoped_lock lock(m_exactsMutex);
+        if (const auto known = m_exacts.find(keyOf(sample, output)); known != m_exacts.end()) {
+            return known->second;
+        }
+    }
+    const Exact value = exactValue(m_calculation, rowOf(m_inputs, sample), output);
+    const std::scoped_lock lock(m_exactsMutex);
+    return m_exacts[keyOf(sample, output)] = value;
+}
+
+const Table& Reference::ieee(const std::stop_token& stop) const
+{
+    const std::scoped_lock lock(m_derivedMutex);
+    if (!m_ieee) {
+        m_ieee = ieeeResults(m_calculation, m_inputs, stop);
+    }
+    return *m_ieee;
+}
+
+double Reference::percentileScale(const std::stop_token& stop) const
+{
+    const ScalarType type = m_calculation.outputTypes().front();
+    const auto percentile = [&](const auto& sizeOf) {
+        std::vector<double> sizes;
+        for (std::size_t sample = 0; sample < size(); ++sample) {
+            if (const Wide magnitude = sizeOf(sample); magnitude <= highestOf(type)) {
+                sizes.push_back(static_cast<double>(magnitude));
+            }
+        }
+        if (sizes.empty()) {
+            return 0.0;
+        }
+        const auto place = sizes.begin() + (std::ssize(sizes) - 1) * 99 / 100;
+        std::ranges::nth_element(sizes, place);
+        return *place;
+    };
+    const auto least = [&](std::size_t sample) {
+        const auto [low, high] = estimate(sample, 0).bounds;
+        return low <= 0 && high >= 0 ? 0 : std::min(std::fabs(low), std::fabs(high));
+    };
+    // Only a vague estimate that may reach the percentile needs MPFR.
+    const double atLeast = percentile(least);
+    return percentile([&](std::size_t sample) {
+        const auto [low, high] = estimate(sample, 0).bounds;
+        if (!(high - low > 1e-9 * least(sample)) || std::max(-low, high) < atLeast || least(sample) > highestOf(type)) {
+            return least(sample);
+        }
+        throwIfStopped(stop);
+        const Exact value = exact(sample, 0);
+        return value.hasValue() ? std::fabs(value.value) : NAN;
+    });
+}
+
+double Reference::scale(const std::stop_token& stop) const
+{
+    const std::scoped_lock lock(m_derivedMutex);
+    if (m_scale) {
+        return *m_scale;
+    }
+
+    const std::vector<ScalarType> types = m_calculation.outputTypes();
+    Wide largest = 0;
+    const auto consider = [&](Wide value, std::size_t output) {
+        if (output < m_calculation.resultLanes && std::fabs(value) > largest &&
+            Scalar::rounded(types[output], value).isFinite()) {
+            largest = std::fabs(value);
+        }
+    };
+    std::vector<std::size_t> vague;
+    for (std::size_t key = 0; key < m_estimates.size(); ++key) {
+        const auto [low, high] = m_estimates[key].bounds;
+        if (high - low > wellKnown * std::min(std::fabs(low), std::fabs(high))) {
+            vague.push_back(key);
+        } else {
+            consider(low / 2 + high / 2, key % types.size());
+        }
+    }
+    for (const std::size_t key : vague) {
+        throwIfStopped(stop);
+        const std::size_t output = key % types.size();
+        const auto [low, high] = m_estimates[key].bounds;
+        const Wide overflow = 2 * highestOf(types[output]);
+        if (std::max(-low, high) > largest && low < overflow && high > -overflow) {
+            const Exact value = exact(key / types.size(), output);
+            consider(value.hasValue() ? value.value : 0, output);
+        }
+    }
+    return *(m_scale = static_cast<double>(largest));
+}
+
+} // namespace ulpscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/math/spec/judge.h"
+
+#include <mutex>
+#include <stop_token>
+#include <unordered_map>
+
+namespace ulpscope {
+
+/// An estimate in plain doubles, for the common sample: ordinary inputs, and one well-known, ordinary exact value.
+struct OrdinaryValue {
+    double head = 0; ///< 0 if the sample is not of that kind.
+    double tail = 0;
+    double radius = 0;
+    double perUlp = 0;
+};
+
+/// The right answers for one formula on one table of inputs, worked out once for every cell that shares them.
+/// Safe to use from several threads.
+class Reference {
+public:
+    Reference(const Formula& formula, Width width, Table inputs, const std::stop_token& stop = {});
+
+    const Calculation& calculation() const { return m_calculation; }
+    const Table& inputs() const { return m_inputs; }
+    std::size_t size() const { return rowCount(m_inputs); }
+
+    const Estimate& estimate(std::size_t sample, std::size_t output) const
+    {
+        return m_estimates[keyOf(sample, output)];
+    }
+    const OrdinaryValue& ordinary(std::size_t sample) const { return m_ordinary[sample]; }
+    /// Certified on first use, and remembered.
+    Exact exact(std::size_t sample, std::size_t output) const;
+    /// What a strict device returns. Computed on first use.
+    const Table& ieee(const std::stop_token& stop = {}) const;
+    /// The largest magnitude among the result's exact values that are finite in their type. Computed on first use.
+    double scale(const std::stop_token& stop = {}) const;
+    /// The 99th percentile of those magnitudes, for a file's rows: one outlier among them must hide nothing.
+    double percentileScale(const std::stop_token& stop = {}) const;
+
+private:
+    std::size_t keyOf(std::size_t sample, std::size_t output) const
+    {
+        return sample * m_calculation.outputs.size() + output;
+    }
+
+    Calculation m_calculation;
+    Table m_inputs;
+    std::vector<Estimate> m_estimates;
+    std::vector<OrdinaryValue> m_ordinary;
+
+    mutable std::mutex m_exactsMutex;
+    mutable std::unordered_map<std::size_t, Exact> m_exacts;
+    mutable std::mutex m_derivedMutex;
+    mutable std::optional<Table> m_ieee;
+    mutable std::optional<double> m_scale;
+};
+
+} // namespace ulpscope

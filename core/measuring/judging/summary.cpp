@@ -1,0 +1,322 @@
+#include "core/measuring/judging/summary.h"
+
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/measuring/judging/overflow_survey.h"
+#include "core/records/probe/lane_layout.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+Witness witnessOf(const Assessment& assessment, std::size_t sample, const Provenance& provenance)
+{
+    Witness witness{rowOf(assessment.reference().inputs(), sample), rowOf(assessment.results().values, sample),
+                    assessment.certified(sample).output};
+    if (provenance.lanesOf) {
+        witness.lanes = provenance.lanesOf(sample);
+        witness.lane = std::ranges::find(witness.lanes, witness.inputs) - witness.lanes.begin();
+    }
+    if (provenance.rows) {
+        witness.line = provenance.rows->lineOf(sample);
+    }
+    return witness;
+}
+
+/// The violation that is hardest to argue with: no result, then a wrong number, then a wrong special value; and of
+/// those, one without subnormals or odd NaNs, and with the largest error.
+std::optional<std::size_t> bestProof(const Assessment& assessment)
+{
+    std::optional<std::size_t> best;
+    std::tuple<bool, bool, bool, double, Wide> strongest;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const SampleError& error = assessment.errors()[sample];
+        if (error.conformance != Conformance::Violates) {
+            continue;
+        }
+        const Row inputs = rowOf(assessment.reference().inputs(), sample);
+        const bool isPlain = std::ranges::none_of(
+            inputs, [](Scalar input) { return input.isSubnormal() || input != input.canonical(); });
+        const Wide distanceFromOne = std::fabs(inputs[0].value() - 1);
+        const std::tuple strength{error.outcome == Outcome::Unwritten, isPlain, error.outcome == Outcome::Measured,
+                                  error.in(Metric::Ulp),
+                                  std::isnan(distanceFromOne) ? std::numeric_limits<Wide>::lowest() : -distanceFromOne};
+        if (!best || strength > strongest) {
+            best = sample;
+            strongest = strength;
+        }
+    }
+    return best;
+}
+
+std::string violationReason(const Assessment& assessment, std::size_t sample, const Witness& proof)
+{
+    const Calculation& calculation = assessment.reference().calculation();
+    std::vector<std::string> bits;
+    std::ranges::transform(proof.inputs, std::back_inserter(bits), bitsText);
+    const std::string lane =
+        proof.lanes.size() > 1 ? fmt::format(", in lane {} of {},", proof.lane, proof.lanes.size()) : "";
+    const std::string place =
+        fmt::format("At {} ({}){}", inputsText(calculation.inputNames, proof.inputs), join(bits, ", "), lane);
+    if (assessment.errors()[sample].outcome == Outcome::Unwritten) {
+        return place + " the kernel stored no result.";
+    }
+    const Scalar result = proof.results[proof.output];
+    const std::string name = proof.output == 0 && calculation.outputNames[0] == "result"
+                                 ? "the result"
+                                 : calculation.outputNames[proof.output];
+    return fmt::format("{} {} is {}{} ({}); {}.", place, name,
+                       result.bits().value == 0 && isFloating(result.type()) ? "+" : "", decimalText(result),
+                       bitsText(result),
+                       assessment.judge().brokenRule(proof.inputs, result, proof.output,
+                                                     assessment.reference().exact(sample, proof.output)));
+}
+
+std::string coverageText(const Figures& figures)
+{
+    const std::string count = withThousands(figures.count);
+    if (figures.coverage == Coverage::Exhaustive && figures.apart.undecided == 0) {
+        return fmt::format("on all {} inputs", count);
+    }
+    switch (figures.coverage) {
+    case Coverage::Exhaustive:
+        return fmt::format("on all {} inputs but {} left undecided", count, withThousands(figures.apart.undecided));
+    case Coverage::Partial: return fmt::format("on the {} inputs that the unfinished sweep has tried", count);
+    case Coverage::Searched: return fmt::format("on the {} inputs that a search sampled; others may be worse", count);
+    default: return fmt::format("on {} sampled inputs; others were not tried", count);
+    }
+}
+
+std::string conformingReason(const Assessment& assessment, const Figures& figures, bool someUnjudged)
+{
+    const Judge& judge = assessment.judge();
+    std::string limit = "the specification's limits";
+    if (figures.worst && !judge.rules().varies()) {
+        const Limit constant = judge.limitAt(figures.worst->inputs, 0, 0);
+        limit = constant.kind == Limit::Kind::None ? limit : fmt::format("the limit ({})", constant.text());
+    }
+    if (judge.image() && judge.image()->rule == ImageAccess::Rule::NormalisedWrite &&
+        figures.apart.specialMismatches > 0) {
+        return fmt::format("Within {} {}. NaN is not written as 0, which the specification only prefers.", limit,
+                           coverageText(figures));
+    }
+    if (judge.conversion() && judge.conversion()->saturates && judge.rules().bindsNonFinite() &&
+        figures.apart.specialMismatches > 0) {
+        return fmt::format("Right wherever the specification requires a result, {}. NaN does not give 0, which is "
+                           "required only from OpenCL 3.1 on.",
+                           coverageText(figures));
+    }
+    if (judge.conversion() && figures.apart.undefined > 0) {
+        return fmt::format("Right wherever the specification defines the result, {}.", coverageText(figures));
+    }
+    return fmt::format("Within {}{} {}.{}", limit, someUnjudged ? ", where there are any," : "", coverageText(figures),
+                       figures.apart.flushed > 0 ? " It flushes subnormals, as it may." : "");
+}
+
+void judgeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance)
+{
+    const Tally& tally = assessment.tally();
+    if (const auto sample = tally.someViolate ? bestProof(assessment) : std::nullopt) {
+        figures.verdict = Verdict::Violates;
+        figures.proof = witnessOf(assessment, *sample, provenance);
+        figures.reason = violationReason(assessment, *sample, *figures.proof);
+        return;
+    }
+    const Judge& judge = assessment.judge();
+    if (!judge.rules().waiver().empty()) {
+        figures.reason = judge.rules().waiver();
+    } else if (tally.someExcused) {
+        figures.reason =
+            "Some errors exceed the relaxed limit, but the device may use a derived formula that has none.";
+    } else if (!tally.somePass || !judge.hasLimit()) {
+        figures.reason = "The specification sets no limit here.";
+    } else {
+        figures.verdict = Verdict::Conforms;
+        figures.reason = conformingReason(assessment, figures, tally.someUnjudged);
+    }
+}
+
+/// Nothing if every exact value is zero, which leaves an error nothing to be scaled by.
+std::optional<std::size_t> worstScaled(const Assessment& assessment, const std::stop_token& stop)
+{
+    const auto worst = assessment.worst(Metric::Scaled, stop);
+    return worst && (assessment.scale() > 0 || assessment.certified(*worst).in(Metric::Absolute) == 0) ? worst
+                                                                                                       : std::nullopt;
+}
+
+/// Of the samples that lose a number, the one whose inputs are of the most ordinary size, and whether IEEE arithmetic
+/// loses it too. Those that only the device loses come first.
+std::pair<std::size_t, bool> plainestLostNumber(const Assessment& assessment, const std::stop_token& stop)
+{
+    const Table& ieee = assessment.reference().ieee(stop);
+    std::optional<std::tuple<bool, Wide, std::size_t>> best;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const SampleError& error = assessment.errors()[sample];
+        if (!error.lostNumber) {
+            continue;
+        }
+        Wide oddness = 0;
+        for (const Column& column : assessment.reference().inputs()) {
+            const Wide size = std::fabs(column[sample].value());
+            oddness += std::isnan(size) ? INFINITY : size == 0 ? 1 : std::max(size, 1 / size);
+        }
+        const std::tuple rank(error.outcome != Outcome::Unwritten && !ieee[error.output][sample].isFinite(), oddness,
+                              sample);
+        best = std::min(best.value_or(rank), rank);
+    }
+    return {std::get<std::size_t>(*best), std::get<bool>(*best)};
+}
+
+/// A correctly rounded subnormal has a large relative error, but no device can do better.
+Grade gradeOf(const Assessment& assessment, std::size_t worst)
+{
+    const GradeThresholds thresholds = GradeThresholds::of(assessment.results().values.front().type());
+    const auto isCorrectlyRounded = [](const SampleError& error) {
+        return error.in(Metric::Ulp) <= 0.5 + error.ulpDoubt;
+    };
+    const SampleError largest = assessment.certified(worst);
+    const Grade grade = thresholds.gradeOf(largest.in(Metric::Scaled));
+    if (grade == Grade::Ok || !isCorrectlyRounded(largest)) {
+        return grade;
+    }
+    double avoidable = 0;
+    for (const SampleError& error : assessment.errors()) {
+        avoidable = std::max(avoidable, error.hasError() && !isCorrectlyRounded(error) ? error.in(Metric::Scaled) : 0);
+    }
+    return thresholds.gradeOf(avoidable);
+}
+
+void gradeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance,
+               const std::stop_token& stop)
+{
+    figures.scale = assessment.scale();
+    if (const auto sample = worstScaled(assessment, stop)) {
+        figures.scaledError = assessment.certified(*sample).in(Metric::Scaled);
+        figures.worstScaled = witnessOf(assessment, *sample, provenance);
+        figures.grade = gradeOf(assessment, *sample);
+    }
+}
+
+void countNonFinite(Figures& figures, const Assessment& assessment, const Provenance& provenance,
+                    const std::stop_token& stop)
+{
+    const Tally& tally = assessment.tally();
+    if (provenance.count == assessment.errors().size()) {
+        figures.nonFinite = tally.lostNumbers;
+        figures.outsideDomain = tally.outsideDomain;
+    }
+    if (tally.lostNumbers > 0) {
+        const auto [sample, ieeeLosesItToo] = plainestLostNumber(assessment, stop);
+        figures.lostNumber = witnessOf(assessment, sample, provenance);
+        figures.ieeeLosesNumbersToo = ieeeLosesItToo;
+        // Over its whole type a built-in may overflow and still conform, so there only the verdict decides.
+        if (provenance.isGraded || !assessment.judge().isSoleBuiltin()) {
+            figures.grade = Grade::Broken;
+        }
+    }
+}
+
+void describeImage(Figures& figures, const Assessment& assessment, const std::stop_token& stop)
+{
+    const ImageAccess::Rule rule = assessment.judge().image()->rule;
+    const Column& results = assessment.results().values.front();
+    const bool keepsBits = rule <= ImageAccess::Rule::FloatWords;
+    const Column& expected = (keepsBits ? assessment.reference().inputs() : assessment.reference().ieee(stop)).front();
+    figures.mismatches = 0;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        *figures.mismatches += (keepsBits ? results[i] == expected[i] : sameResult(results[i], expected[i])) ? 0 : 1;
+    }
+    if (rule == ImageAccess::Rule::Filter) {
+        figures.filterWeights = distinctRowsInOrder(assessment.results().values).size();
+    }
+}
+
+Fingerprint fingerprintOf(const Table& results)
+{
+    XXH64_hash_t hash = 0;
+    for (Column column : results) {
+        for (std::size_t i = 0; i < column.size(); ++i) {
+            if (column[i].isNan()) {
+                column.set(i, column[i].canonical());
+            }
+        }
+        hash = XXH3_64bits_withSeed(column.bytes().data(), column.bytes().size(), hash);
+    }
+    return Fingerprint(hash);
+}
+
+} // namespace
+
+Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop)
+{
+    Figures figures{.coverage = provenance.coverage,
+                    .count = provenance.count,
+                    .fingerprint = fingerprintOf(assessment.results().values)};
+    for (std::size_t outcome = 0; outcome < assessment.tally().outcomes.size(); ++outcome) {
+        countOutcome(figures.apart, static_cast<Outcome>(outcome), assessment.tally().outcomes[outcome]);
+    }
+    figures.apart = provenance.apart.value_or(figures.apart);
+    if (const auto sample = assessment.worst(Metric::Ulp, stop)) {
+        figures.maxUlp = Ulps(assessment.certified(*sample).in(Metric::Ulp));
+        figures.worst = witnessOf(assessment, *sample, provenance);
+    }
+    if (provenance.isGraded) {
+        gradeCell(figures, assessment, provenance, stop);
+    }
+    judgeCell(figures, assessment, provenance);
+    if (const auto& conversion = assessment.judge().conversion()) {
+        figures.outOfRange = surveyOverflow(*conversion, assessment.reference().inputs().front(), assessment.results());
+    } else if (assessment.judge().image()) {
+        describeImage(figures, assessment, stop);
+    } else {
+        countNonFinite(figures, assessment, provenance, stop);
+    }
+    return figures;
+}
+
+std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop)
+{
+    const auto worst = worstScaled(assessment, stop);
+    return worst ? std::optional(assessment.certified(*worst).in(Metric::Scaled)) : std::nullopt;
+}
+
+void countOutcome(Counts& counts, Outcome outcome, std::uint64_t samples)
+{
+    switch (outcome) {
+    case Outcome::Measured: break;
+    case Outcome::Undefined: counts.undefined += samples; break;
+    case Outcome::Undecided: counts.undecided += samples; break;
+    case Outcome::Flushed: counts.flushed += samples; break;
+    case Outcome::Unwritten: counts.unwritten += samples; break;
+    default: counts.specialMismatches += samples;
+    }
+}
+
+std::string inputsText(const std::vector<std::string>& names, std::span<const Scalar> inputs)
+{
+    std::vector<std::string> parts(inputs.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        parts[i] = names[i] + " = " + decimalText(inputs[i]);
+    }
+    return join(parts, ", ");
+}
+
+std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Formula& formula, Width width)
+{
+    if (width.value == 1 || formula.crossesLanes()) {
+        return {};
+    }
+    return [&inputs, layout = LaneLayout(formula, width, rowCount(inputs))](std::size_t sample) {
+        std::vector<Row> lanes;
+        for (const std::size_t companion : layout.companionsOf(sample)) {
+            lanes.push_back(rowOf(inputs, companion));
+        }
+        return lanes;
+    };
+}
+
+} // namespace ulpscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/basics/number/big_float.h"
+#include "core/math/formula/calculation.h"
+#include "core/records/probe/input_point.h"
+
+namespace ulpscope {
+
+/// A typed decimal that its type cannot hold.
+struct InexactDecimal {
+    std::string typed;
+    Scalar held;
+    bool isInput = false;
+};
+
+/// A formula in real arithmetic on the decimals as they were typed, rather than on the values that a kernel holds.
+struct Intended {
+    std::vector<InexactDecimal> decimals;
+    /// For each step of the calculation; nothing where it has no real value. Empty if every decimal is exact.
+    std::vector<std::optional<BigFloat>> steps;
+};
+
+/// For one row of the point's samples. `calculation` is its formula's.
+Intended intendedValues(const InputPoint& point, const Calculation& calculation, std::size_t row);
+
+} // namespace ulpscope

@@ -1,0 +1,142 @@
+#include "core/measuring/sweep/device_screener.h"
+
+#include "core/devices/backend/sweep_feed.h"
+#include "core/measuring/judging/summary.h"
+#include "core/measuring/sweep/screen_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+using protocol::Argument;
+
+/// Rounds start small, and grow while they stay far inside the seconds that a desktop's watchdog allows. A large
+/// round is several launches, to keep buffers small; they go in one request, which costs as much as a launch.
+constexpr std::uint64_t firstRound = 1 << 22;
+constexpr std::uint64_t largestLaunch = 1 << 26;
+constexpr std::uint64_t largestRound = 1 << 30;
+constexpr Seconds quickRound{0.02};
+
+std::uint64_t unitsFor(std::uint64_t count, std::uint64_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+bool agree(Bounds<double> device, Bounds<Wide> host)
+{
+    if (device.isUnknown() || host.isUnknown()) {
+        return true;
+    }
+    if (std::isnan(device.low) || std::isnan(host.low)) {
+        return std::isnan(device.low) == std::isnan(host.low);
+    }
+    const bool isSigned =
+        std::signbit(device.low) == std::signbit(device.high) && std::signbit(host.low) == std::signbit(host.high);
+    return device.low <= host.high && host.low <= device.high &&
+           (!isSigned || std::signbit(device.low) == std::signbit(host.low));
+}
+
+} // namespace
+
+DeviceScreener::DeviceScreener(const ScreenTask& task, DevicePrograms& programs)
+    : m_task(task), m_programs(programs), m_source(screenSource(task, programs.device().api))
+{
+}
+
+protocol::Launch DeviceScreener::launchOf(const std::string& kernel, std::uint64_t workItems,
+                                          std::vector<Argument> arguments)
+{
+    const protocol::Launch built = m_programs.helperLaunch(DevicePrograms::Purpose::Helper, m_source, kernel);
+    return {built.slot, kernel, workItems, screenGroupSize, std::move(arguments)};
+}
+
+std::optional<std::string> DeviceScreener::audit(const Reference& reference)
+{
+    const Table& inputs = reference.inputs();
+    const std::size_t outputs = m_task.outputTypes.size();
+    constexpr std::uint64_t samplesPerPage = 512;
+    const std::uint64_t slots = unitsFor(reference.size(), samplesPerPage) * samplesPerPage;
+    const std::size_t inputBytes = slots * 2 * sizeof(std::uint32_t);
+    const std::size_t boundsBytes = slots * outputs * sizeof(Bounds<double>);
+    const protocol::Launch launch = launchOf(
+        "audit", slots,
+        {{Argument::Kind::SharedInput, 0, inputBytes}, {Argument::Kind::SharedOutput, inputBytes, boundsBytes}});
+    std::byte* memory = m_programs.worker().memory().reserve(inputBytes + boundsBytes);
+    std::memset(memory, 0, inputBytes + boundsBytes);
+    for (std::size_t sample = 0; sample < reference.size(); ++sample) {
+        for (std::size_t input = 0; input < inputs.size(); ++input) {
+            Column::store({ScalarType::UInt, inputs[input][sample].bits()}, memory, 2 * sample + input);
+        }
+    }
+    m_programs.run({launch});
+
+    for (std::size_t i = 0; i < reference.size() * outputs; ++i) {
+        Bounds<double> bounds;
+        std::memcpy(static_cast<void*>(&bounds), memory + inputBytes + i * sizeof bounds, sizeof bounds);
+        // Signalling NaNs have no agreed results.
+        if (!agree(bounds, reference.estimate(i / outputs, i % outputs).bounds) &&
+            std::ranges::none_of(rowOf(inputs, i / outputs), &Scalar::isSignallingNan)) {
+            return fmt::format("its doubles failed their audit at {}",
+                               inputsText(reference.calculation().inputNames, rowOf(inputs, i / outputs)));
+        }
+    }
+    return std::nullopt;
+}
+
+void DeviceScreener::screen(std::size_t first, std::size_t count, const Deliver& deliver)
+{
+    const SweepDomain& domain = m_task.domain;
+    const std::uint64_t capacity = std::min(largestLaunch, domain.size());
+    const SweepFeed feed(m_programs, m_task.kernel, domain, capacity);
+    const std::vector<Argument> outputs = feed.residentOutputs();
+    const Argument parts{Argument::Kind::Resident, SweepFeed::firstFreeBuffer,
+                         unitsFor(capacity, screenPartSize) * WORDS * sizeof(std::uint64_t)};
+    const Argument sentinel = uintArgument(sentinelValue(m_task.sentinel, ScalarType::UInt).bits().value);
+    const Argument floorBits{Argument::Kind::Value, std::bit_cast<std::uint64_t>(m_task.scaleFloor), sizeof(double)};
+
+    const std::size_t binsPerLaunch = largestLaunch / domain.binSize();
+    std::uint64_t roundSize = firstRound;
+    for (std::size_t bin = first; bin < first + count;) {
+        std::vector<BinSummary> bins(std::min<std::size_t>(roundSize / domain.binSize(), first + count - bin));
+        const Argument summaries{Argument::Kind::SharedOutput, 0, bins.size() * sizeof(BinSummary)};
+        std::vector<protocol::Launch> launches;
+        for (std::size_t done = 0; done < bins.size(); done += binsPerLaunch) {
+            const std::size_t binCount = std::min(binsPerLaunch, bins.size() - done);
+            const IndexRange indices = domain.bins(bin + done, binCount);
+            std::ranges::move(feed.launches(indices, m_task.sentinel, outputs), std::back_inserter(launches));
+            launches.push_back(
+                launchOf("screen", unitsFor(indices.count, screenPartSize) * screenGroupSize,
+                         {uintArgument(indices.first), uintArgument(indices.count), uintArgument(domain.binSize() - 1),
+                          sentinel, floorBits, outputs.front(), outputs.back(), parts}));
+            launches.push_back(launchOf("merge", binCount * screenGroupSize,
+                                        {uintArgument(indices.count), uintArgument(domain.binSize()),
+                                         uintArgument(done), outputs.front(), outputs.back(), parts, summaries}));
+        }
+        const std::byte* memory = m_programs.worker().memory().reserve(summaries.size);
+        const std::vector<double> seconds = m_programs.run(launches).launchSeconds;
+        std::memcpy(static_cast<void*>(bins.data()), memory, summaries.size);
+
+        Seconds roundTime{0};
+        for (std::size_t i = 0; i < launches.size(); ++i) {
+            roundTime += Seconds(seconds[i]);
+            m_probeTime += Seconds(launches[i].kernel == launches[1].kernel ? seconds[i] : 0);
+        }
+        m_screened += domain.bins(bin, bins.size()).count;
+        roundSize = std::clamp(roundTime < quickRound        ? 8 * roundSize
+                               : roundTime > 16 * quickRound ? roundSize / 4
+                                                             : roundSize,
+                               firstRound, largestRound);
+        deliver(bin, bins);
+        bin += bins.size();
+    }
+}
+
+std::optional<Seconds> DeviceScreener::timePerValue() const
+{
+    return m_screened == 0 ? std::nullopt : std::optional(m_probeTime / static_cast<double>(m_screened));
+}
+
+} // namespace ulpscope

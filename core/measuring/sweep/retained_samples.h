@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/measuring/sweep/cell_job.h"
+
+namespace ulpscope {
+
+/// A cell in the making: the probe's generated samples, and further ones that a sweep or a search found telling.
+class RetainedSamples {
+public:
+    /// Runs the generated samples.
+    explicit RetainedSamples(const CellJob& job);
+
+    void add(std::span<const Scalar> inputs, std::span<const Scalar> results, bool isUnwritten = false);
+    void clearExtras();
+    /// Remembers the work-item in which an extra sample was measured.
+    void setLanes(const Row& inputs, std::vector<Row> lanes);
+
+    /// All the samples, judged.
+    Assessment assess(const std::stop_token& stop) const;
+    /// `provenance` need not say how the cell is graded or where its lanes are.
+    Cell toCell(const Assessment& assessment, Provenance provenance, const std::stop_token& stop) const;
+
+private:
+    const CellJob& m_job;
+    Execution m_generated;
+    Table m_extraInputs;
+    Results m_extraResults;
+    std::vector<std::pair<Row, std::vector<Row>>> m_lanes;
+};
+
+} // namespace ulpscope

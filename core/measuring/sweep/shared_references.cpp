@@ -1,0 +1,75 @@
+#include "core/measuring/sweep/shared_references.h"
+
+#include "core/measuring/judging/summary.h"
+
+namespace ulpscope {
+namespace {
+
+/// The S of the scaled error. An outlier in a file, or a random input beside a pole, must not hide the other errors.
+double scaleOf(const Probe& probe, Width width, const Reference& reference, const std::stop_token& stop)
+{
+    constexpr std::size_t gridSamples = 16'384;
+    double scale = 0;
+    if (probe.inputs.rows) {
+        scale = reference.percentileScale(stop);
+    } else if (probe.inputs.spacing == Spacing::Random) {
+        const InputSet grid{probe.inputs.ranges, gridSamples, Spacing::Even};
+        scale = Reference(probe.formula, width, generateInputs(grid, probe.formula, width), stop).scale(stop);
+    }
+    return scale > 0 ? scale : reference.scale(stop);
+}
+
+} // namespace
+
+std::optional<Figures> JudgedResults::find(const PackedResults& results, Width width, const Judge& judge) const
+{
+    const std::scoped_lock lock(m_mutex);
+    for (const Entry& entry : m_entries) {
+        if (!results.unwritten && entry.results == results && entry.width == width && entry.judge.rulesAlike(judge)) {
+            return entry.figures;
+        }
+    }
+    return std::nullopt;
+}
+
+void JudgedResults::add(const PackedResults& results, Width width, const Judge& judge, const Figures& figures)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_entries.push_back({results, width, judge, figures});
+}
+
+const ProbeReference& SharedReferences::of(ProbeId probe, Width width)
+{
+    const Formula& formula = m_plan[probe].formula;
+    const InputSet& inputs = m_plan[probe].inputs;
+    std::unique_lock finding(m_mutex);
+    Entry& entry = m_entries[{probe, formula.crossesLanes() ? width : Width(1)}];
+    finding.unlock();
+
+    const std::scoped_lock computing(entry.mutex);
+    if (!entry.value.reference) {
+        const Stopwatch clock;
+        ProbeReference value{
+            std::make_shared<const Reference>(formula, width, generateInputs(inputs, formula, width), m_stop),
+            isGraded(inputs, formula)};
+        if (value.isGraded) {
+            value.scale = scaleOf(m_plan[probe], width, *value.reference, m_stop);
+            value.ieeeScaledError =
+                largestScaledError(Assessment::ofIeee(value.reference, formula, width, value.scale, m_stop), m_stop);
+        }
+        entry.value = std::move(value);
+        entry.timeSpent = clock.elapsed();
+    }
+    return entry.value;
+}
+
+Seconds SharedReferences::timeSpent() const
+{
+    Seconds total{0};
+    for (const auto& [key, entry] : m_entries) {
+        total += entry.timeSpent;
+    }
+    return total;
+}
+
+} // namespace ulpscope

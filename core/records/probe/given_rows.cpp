@@ -1,0 +1,37 @@
+#include "core/records/probe/given_rows.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+/// Equal rows stay in the file's order.
+std::vector<std::size_t> ascendingOrder(const Table& inputs)
+{
+    std::vector<std::pair<Ordinal, std::size_t>> keyed(rowCount(inputs));
+    for (std::size_t row = 0; row < keyed.size(); ++row) {
+        keyed[row] = {inputs.front()[row].ordinal(), row};
+    }
+    std::ranges::sort(keyed, [&](const auto& first, const auto& second) {
+        const auto order = first.first != second.first ? first.first <=> second.first
+                                                       : compareRows(inputs, first.second, inputs, second.second);
+        return std::is_eq(order) ? first.second < second.second : std::is_lt(order);
+    });
+    std::vector<std::size_t> order(keyed.size());
+    std::ranges::transform(keyed, order.begin(), [](const auto& entry) { return entry.second; });
+    return order;
+}
+
+} // namespace
+
+void GivenRows::sort()
+{
+    const std::vector<std::size_t> order = ascendingOrder(inputs);
+    inputs = selectRows(inputs, order);
+    lines = selectRows({lines}, order).front();
+    for (auto& [device, column] : recorded) {
+        column = selectRows({column}, order).front();
+    }
+}
+
+} // namespace ulpscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/records/probe/input_set.h"
+
+namespace ulpscope {
+
+/// A formula in one type, with the inputs to try.
+struct Probe {
+    std::string name;
+    std::string suite; ///< Empty for a user's formula.
+    std::string group;
+    Formula formula;
+    InputSet inputs;
+};
+
+struct CatalogueEntry {
+    std::string name;
+    std::string suite;
+    std::string group;
+    std::string formula;
+    std::optional<ScalarType> onlyType; ///< For one whose formula names its own types.
+    Syntax syntax = Syntax::Current;    ///< An earlier one is only for the formula of a saved run.
+};
+
+/// A suite's probes, and what it runs unless told otherwise.
+struct Suite {
+    std::string name;
+    std::vector<CatalogueEntry> entries;
+    std::vector<ScalarType> types;
+    std::vector<Width> widths;
+    bool usesStandardOptionSets = false;
+    std::string range; ///< For every input; empty for all values.
+    std::size_t samples = 0;
+};
+
+const std::vector<Suite>& suites();
+/// Throws InputError.
+const Suite& suiteNamed(std::string_view name);
+const CatalogueEntry& entryNamed(const Suite& suite, std::string_view name);
+/// The same, but a name that only starts others, as convert_float starts convert_float(int), means them all.
+std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view name);
+
+/// Changes to a probe's usual inputs.
+struct InputChoices {
+    /// Each is NAME=LO:HI, or LO:HI for every floating input. A probe without that input ignores it.
+    std::vector<std::string> ranges;
+    std::optional<std::size_t> samples;
+    std::optional<Spacing> spacing;
+};
+
+/// Throws InputError. An entry of no suite is a user's formula, and takes every value of the type by default.
+Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices = {});
+
+} // namespace ulpscope

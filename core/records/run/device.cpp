@@ -1,0 +1,55 @@
+#include "core/records/run/device.h"
+
+#include "core/basics/os/libraries.h"
+#include "core/math/spec/usual_configs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+
+std::optional<std::string> Device::whyNoImage(const ImageAccess& access) const
+{
+    const bool writes = access.role == ImageAccess::Role::Output;
+    if (!imageFormats || std::ranges::any_of(*imageFormats, [&](const SupportedImageFormat& supported) {
+            return supported.format == access.format && (writes ? supported.isWritable : supported.isReadable);
+        })) {
+        return std::nullopt;
+    }
+    return imageFormats->empty() ? "The device has no images."
+                                 : fmt::format("The device cannot {} CL_{}, CL_{} images.", writes ? "write" : "read",
+                                               access.format.order, access.format.channelType);
+}
+
+OpenClVersion openClVersionOf(const Device& device)
+{
+    if (device.api != Api::OpenCl) {
+        return newestOpenCl;
+    }
+    constexpr std::string_view prefix = "OpenCL ";
+    const std::string_view text = device.apiVersion;
+    // A device that does not say is held only to what every version demands.
+    return OpenClVersion::parse(text.starts_with(prefix) ? text.substr(prefix.size()) : "")
+        .value_or(OpenClVersion{1, 0});
+}
+
+Device hostDevice()
+{
+    constexpr FpConfig ieee = withFeatures(everyRoundingMode, {FpFeature::Subnormals});
+    return {.id = DeviceId("host"),
+            .label = "C library",
+            .name = "The host's C library",
+            .platform = platform::cLibraryName(),
+            .driverVersion = platform::cLibraryVersion(),
+            .api = Api::Host,
+            .claims = {.isBoundByOpenCl = false, .types = {{ScalarType::Float, ieee}, {ScalarType::Double, ieee}}},
+            .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
+}
+
+const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id)
+{
+    return devices.at(std::ranges::find(devices, id, &Device::id) - devices.begin());
+}
+
+} // namespace ulpscope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/math/formula/image_access.h"
+#include "core/math/spec/claims.h"
+
+#include <string>
+#include <vector>
+
+namespace ulpscope {
+
+/// Stable between starts and across driver updates, as in "pocl/pthread-haswell-amd-epyc".
+using DeviceId = Strong<std::string, struct DeviceTag>;
+
+enum class Api : std::uint8_t {
+    OpenCl,
+    Host,
+    Cuda,
+    Recorded, ///< Results that came in a file, from anywhere.
+};
+enum class DeviceKind : std::uint8_t { Cpu, Gpu, Accelerator };
+
+constexpr auto enumNames(Api)
+{
+    return std::array{"opencl", "host", "cuda", "recorded"};
+}
+
+constexpr auto enumNames(DeviceKind)
+{
+    return std::array{"cpu", "gpu", "accelerator"};
+}
+
+/// Something that a device advertises, next to what it was seen to do.
+struct Observation {
+    ScalarType type = ScalarType::Float;
+    std::string topic;
+    std::string claimed;
+    std::string measured;
+    bool contradictsClaim = false; ///< It does less than it claims. Doing more is allowed.
+};
+
+struct SupportedImageFormat {
+    ImageFormat format;
+    bool isReadable = false;
+    bool isWritable = false;
+};
+
+struct Device {
+    DeviceId id;
+    std::string label; ///< Short, for sentences and headings, as in "PoCL CPU".
+    std::string name;
+    std::string platform;
+    std::string driverVersion;
+    std::string apiVersion;
+    std::string languageVersion;
+    Api api = Api::OpenCl;
+    DeviceKind kind = DeviceKind::Cpu;
+    Claims claims;
+    std::string note;
+    std::vector<Observation> behaviour; ///< Empty until measured.
+
+    /// Where to find it on this machine. A device read from a run file has neither.
+    std::string library;
+    std::uint32_t index = 0;
+
+    /// For 2-D images; empty if it has none. Asked for only when an image probe runs.
+    std::optional<std::vector<SupportedImageFormat>> imageFormats;
+
+    /// Nothing if it has the format, or if its formats are not known.
+    std::optional<std::string> whyNoImage(const ImageAccess& access) const;
+    bool takesKernels() const { return api == Api::OpenCl || api == Api::Cuda; }
+    /// Whether it can be run, rather than only read about.
+    bool isPresent() const { return api == Api::Host || !library.empty(); }
+
+    bool has(ScalarType type) const { return !isFloating(type) || claims.types.contains(type); }
+};
+
+/// The version whose rules bind the device, from its `apiVersion`. Its `languageVersion` does not tell, because an
+/// OpenCL 3.0 device may report OpenCL C 1.2 there. A device of another API is compared with the newest limits.
+OpenClVersion openClVersionOf(const Device& device);
+
+/// The host's C library, as a control.
+Device hostDevice();
+
+/// Throws std::out_of_range.
+const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id);
+
+} // namespace ulpscope

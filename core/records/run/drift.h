@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/basics/number/ulp.h"
+#include "core/math/spec/option_set.h"
+#include "core/records/probe/input_point.h"
+#include "core/records/run/device.h"
+#include "core/records/run/device_failure.h"
+
+namespace ulpscope {
+
+/// A value for each repetition.
+struct Trajectory {
+    Row values;
+    /// From the same repetitions in real arithmetic. Nothing where that has no value, or can no longer be pinned down.
+    std::vector<std::optional<Ulps>> errors;
+};
+
+struct DeviceDrift {
+    DeviceId device;
+    OptionSet options;
+    Status status = Status::Ok;
+    std::string message;
+    Trajectory trajectory;                      ///< It ends early if the device failed.
+    std::optional<std::size_t> firstDifference; ///< The first repetition, from 1, whose result is not IEEE's.
+};
+
+/// A formula whose result is fed back into its inputs.
+struct Drift {
+    InputPoint start;
+    std::vector<std::size_t> fedInputs; ///< The trajectories are those of the first.
+    Trajectory ieee;
+    std::vector<Device> devices;
+    std::vector<DeviceDrift> results;
+    std::string sentence;
+    /// The inputs that begin each repetition with the value that the text assigned to them in the last.
+    std::vector<std::size_t> carriedInputs;
+
+    const Port& followedInput() const { return start.formula.inputs.at(fedInputs.at(0)); }
+    const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
+};
+
+} // namespace ulpscope

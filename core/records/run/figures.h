@@ -1,0 +1,159 @@
+#pragma once
+
+#include "core/basics/base/stopwatch.h"
+#include "core/basics/number/ulp.h"
+#include "core/records/probe/given_rows.h"
+#include "core/records/probe/input_point.h"
+#include "core/records/run/out_of_range.h"
+
+#include <optional>
+#include <string>
+
+namespace ulpscope {
+
+enum class Coverage : std::uint8_t { Sampled, Searched, Exhaustive, Partial };
+enum class Verdict : std::uint8_t { Unspecified, Conforms, Violates };
+enum class Grade : std::uint8_t { Ok, Degraded, Broken };
+
+constexpr auto enumNames(Coverage)
+{
+    return std::array{"sampled", "searched", "exhaustive", "partial"};
+}
+
+constexpr auto enumNames(Verdict)
+{
+    return std::array{"unspecified", "conforms", "violates"};
+}
+
+constexpr auto enumNames(Grade)
+{
+    return std::array{"ok", "degraded", "broken"};
+}
+
+enum class Metric : std::uint8_t { Scaled, Ulp, Relative, Absolute };
+
+constexpr auto enumNames(Metric)
+{
+    return std::array{"scaled", "ulp", "relative", "absolute"};
+}
+
+/// How a result or a cell differs from an earlier one, in the order in which changes are listed.
+enum class Change : std::uint8_t { Worse, Better, Different, Removed, Added };
+
+constexpr auto enumNames(Change)
+{
+    return std::array{"worse", "better", "different", "removed", "added"};
+}
+
+/// Goes up whenever a verdict or a grade can come out otherwise for the same results, so that older runs are judged
+/// again.
+using RulesRevision = Strong<int, struct RulesTag>;
+inline constexpr RulesRevision currentRules(1);
+
+/// The scaled errors above which a cell is degraded, and broken.
+struct GradeThresholds {
+    double degraded;
+    double broken;
+
+    /// A half is up to 5e-4 off when it is correctly rounded, and a double that is only as good as a float is degraded.
+    static constexpr GradeThresholds of(ScalarType type)
+    {
+        return type == ScalarType::Half ? GradeThresholds{1e-2, 1e-1}
+                                        : GradeThresholds{type == ScalarType::Double ? 1e-9 : 1e-4, 1e-2};
+    }
+    Grade gradeOf(double scaledError) const
+    {
+        return scaledError > broken ? Grade::Broken : scaledError > degraded ? Grade::Degraded : Grade::Ok;
+    }
+};
+
+/// Equal for two cells that gave the same results on the same inputs. All NaNs count as one.
+using Fingerprint = Strong<std::uint64_t, struct FingerprintTag>;
+
+/// One sample that backs a figure or a verdict.
+struct Witness {
+    Row inputs;
+    Row results;
+    std::size_t output = 0;
+    /// The inputs of every lane of its work-item, if those are other samples: one lane can spoil another.
+    std::vector<Row> lanes;
+    std::size_t lane = 0;
+    std::optional<FileLine> line;
+};
+
+/// One step of a compound formula that, run as a kernel of its own, accounts for the device's result for the whole.
+struct StepEvidence {
+    std::string text; ///< As it stands in the formula.
+    InputPoint alone;
+    Row results; ///< Lane by lane.
+};
+
+/// The samples that are counted apart from the largest error.
+struct Counts {
+    std::uint64_t flushed = 0;
+    std::uint64_t specialMismatches = 0;
+    std::uint64_t unwritten = 0;
+    std::uint64_t undecided = 0;
+    std::uint64_t undefined = 0;
+
+    Counts& operator+=(const Counts& more)
+    {
+        flushed += more.flushed;
+        specialMismatches += more.specialMismatches;
+        unwritten += more.unwritten;
+        undecided += more.undecided;
+        undefined += more.undefined;
+        return *this;
+    }
+    bool operator==(const Counts&) const = default;
+};
+
+/// What a measured cell comes to. Every error here is certified.
+struct Figures {
+    Coverage coverage = Coverage::Sampled;
+    std::uint64_t count = 0;
+    Counts apart;
+    Fingerprint fingerprint;
+
+    std::optional<Ulps> maxUlp;
+    std::optional<Witness> worst;
+
+    /// These exist only for a finite range.
+    std::optional<double> scale;
+    std::optional<double> scaledError;
+    std::optional<double> ieeeScaledError;
+    std::optional<Witness> worstScaled;
+
+    /// Without a finite range, only a compound formula that loses a number has one.
+    std::optional<Grade> grade;
+    std::optional<Witness> lostNumber; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
+    bool ieeeLosesNumbersToo = false;  ///< At every input where the device does.
+    /// How many inputs give such a result, and how many have no real value. Nothing unless every result was kept.
+    std::optional<std::uint64_t> nonFinite;
+    std::optional<std::uint64_t> outsideDomain;
+
+    Verdict verdict = Verdict::Unspecified;
+    std::string reason;
+    std::optional<Witness> proof;
+    std::optional<StepEvidence> guiltyStep; ///< What a compound formula's violation rests on.
+
+    std::optional<Seconds> timePerValue;
+
+    /// Only for a conversion that met inputs whose result the specification leaves open.
+    std::optional<OutOfRange> outOfRange;
+    /// Only for an image probe: the values that came back changed.
+    std::optional<std::uint64_t> mismatches;
+    /// Only for a linear filter: how many distinct weights it gave.
+    std::optional<std::uint64_t> filterWeights;
+
+    /// Whether a strict device would be about as wrong, so that the formula is to blame.
+    bool isFormulasFault() const
+    {
+        return (lostNumber ? ieeeLosesNumbersToo : scaledError.has_value()) &&
+               scaledError.value_or(0) <= 4 * ieeeScaledError.value_or(0);
+    }
+    bool isBrokenByLostNumber() const { return lostNumber && grade; }
+    bool isProblem() const { return verdict == Verdict::Violates || grade > Grade::Ok; }
+};
+
+} // namespace ulpscope

@@ -1,0 +1,32 @@
+#include "core/records/run/question.h"
+
+namespace ulpscope {
+
+std::vector<Subject> subjectsOf(const std::vector<Device>& devices, const std::vector<OptionSet>& optionSets)
+{
+    std::vector<Subject> subjects;
+    for (const Device& device : devices) {
+        for (const OptionSet& options :
+             device.takesKernels() && !optionSets.empty() ? optionSets : std::vector<OptionSet>(1)) {
+            if (std::ranges::none_of(subjects, [&](const Subject& known) {
+                    return known.device.id == device.id && known.options == options;
+                })) {
+                subjects.push_back({device, options});
+            }
+        }
+    }
+    return subjects;
+}
+
+std::vector<Device> devicesOf(const std::vector<Subject>& subjects)
+{
+    std::vector<Device> devices;
+    for (const Subject& subject : subjects) {
+        if (std::ranges::count(devices, subject.device.id, &Device::id) == 0) {
+            devices.push_back(subject.device);
+        }
+    }
+    return devices;
+}
+
+} // namespace ulpscope

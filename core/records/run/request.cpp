@@ -1,0 +1,119 @@
+#include "core/records/run/request.h"
+
+#include "core/basics/base/text.h"
+
+#include <fmt/core.h>
+
+#include "core/math/formula/parser.h"
+#include "core/records/probe/sweep_domain.h"
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace ulpscope {
+namespace {
+
+/// What was asked for, without repeats; or else the usual.
+template <typename Item>
+std::vector<Item> chosen(const std::vector<Item>& asked, const std::vector<Item>& usual, auto identity)
+{
+    std::vector<Item> items;
+    for (const Item& item : asked) {
+        if (std::ranges::none_of(items, [&](const Item& earlier) { return identity(earlier) == identity(item); })) {
+            items.push_back(item);
+        }
+    }
+    return items.empty() ? usual : items;
+}
+
+void checkRangeNames(const Plan& plan, const InputChoices& choices)
+{
+    std::set<std::string> names;
+    for (const Probe& probe : plan.probes) {
+        std::ranges::transform(probe.formula.inputs, std::inserter(names, names.end()), &Port::name);
+    }
+    for (const std::string& range : choices.ranges) {
+        const std::vector<std::string> parts = split(range, '=');
+        if (parts.size() == 1 &&
+            std::ranges::all_of(plan.probes, [](const Probe& probe) { return probe.inputs.ranges.empty(); })) {
+            throw InputError(
+                fmt::format("The range {0} is for floating inputs, and there is none. Name an input, as in {1}={0}.",
+                            range, *names.begin()));
+        }
+        if (parts.size() > 1 && std::ranges::none_of(plan.probes, [&](const Probe& probe) {
+                return probe.formula.inputNamed(parts[0]).has_value();
+            })) {
+            throw InputError(fmt::format("The range {} names no input. There {} {}.", range,
+                                         names.size() == 1 ? "is only" : "are",
+                                         listInWords({names.begin(), names.end()})));
+        }
+    }
+}
+
+} // namespace
+
+void makeExhaustive(Plan& plan)
+{
+    constexpr std::size_t fourPerBin = 4 * SweepDomain::mostBins;
+    const auto reason = whyNotExhaustive(plan.probes.front(), plan.widths.front());
+    std::erase_if(plan.probes, [&](const Probe& probe) {
+        const auto obstacle = whyNotExhaustive(probe, std::ranges::min(plan.widths));
+        if (obstacle && probe.suite.empty()) {
+            throw InputError(*obstacle);
+        }
+        return obstacle.has_value();
+    });
+    if (plan.probes.empty()) {
+        throw InputError(*reason);
+    }
+    plan.effort = Effort::Exhaustive;
+    for (Probe& probe : plan.probes) {
+        if (!hasEdges(probe.formula)) {
+            probe.inputs.count = fourPerBin;
+            probe.inputs.spacing = Spacing::Patterns;
+        }
+    }
+}
+
+Plan planFor(const Request& request)
+{
+    if (request.entries.empty() || request.devices.empty()) {
+        throw InputError(request.entries.empty() ? "Choose at least one probe." : "Choose at least one device.");
+    }
+    const std::string& suiteName = request.entries.front().suite;
+    const Suite usual =
+        suiteName.empty() ? Suite{.types = {ScalarType::Float}, .widths = {Width(1)}} : suiteNamed(suiteName);
+
+    Plan plan{.effort = request.effort, .observesBehaviour = !suiteName.empty()};
+    plan.devices = chosen(request.devices, {}, std::mem_fn(&Device::id));
+    plan.widths = chosen(request.widths, request.effort == Effort::Sample ? usual.widths : std::vector{Width(1)},
+                         std::identity());
+    plan.optionSets =
+        chosen(request.optionSets, usual.usesStandardOptionSets ? standardOptionSets() : std::vector<OptionSet>(1),
+               std::identity());
+    const auto entries =
+        chosen(request.entries, {}, [](const CatalogueEntry& entry) { return std::pair(entry.suite, entry.name); });
+    const std::vector<ScalarType> types = chosen(request.types, usual.types, std::identity());
+    for (const ScalarType type : types) {
+        for (const CatalogueEntry& entry : entries) {
+            if (!entry.onlyType || type == types.front()) {
+                const bool isImplied = request.types.empty() && entry.suite.empty();
+                plan.probes.push_back(makeProbe(
+                    entry, isImplied && suiteName.empty() ? impliedType(entry.formula) : type, request.inputs));
+            }
+        }
+    }
+    if (const auto declared = plan.probes.front().formula.declaredWidth; declared && request.widths.empty()) {
+        plan.widths = {*declared};
+    }
+    for (const Probe& probe : plan.probes) {
+        std::ranges::for_each(plan.widths, [&](Width width) { probe.formula.checkWidth(width); });
+    }
+    checkRangeNames(plan, request.inputs);
+    if (plan.effort == Effort::Exhaustive) {
+        makeExhaustive(plan);
+    }
+    return plan;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,84 @@
+#include "core/records/run/run.h"
+
+#include "core/basics/base/resources.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+
+const Device& Plan::operator[](const DeviceId& id) const
+{
+    return deviceWithId(devices, id);
+}
+
+std::vector<OptionSet> Plan::optionSetsFor(const Device& device) const
+{
+    return device.takesKernels() ? optionSets : std::vector<OptionSet>(1);
+}
+
+std::vector<CellKey> Plan::cells() const
+{
+    std::vector<CellKey> keys;
+    for (std::size_t probe = 0; probe < probes.size(); ++probe) {
+        for (const Width width : widths) {
+            for (const Device& device : devices) {
+                for (const OptionSet& options : optionSetsFor(device)) {
+                    if (CellKey key{ProbeId(probe), width, device.id, options}; includes(key)) {
+                        keys.push_back(std::move(key));
+                    }
+                }
+            }
+        }
+    }
+    return keys;
+}
+
+PackedResults PackedResults::of(const Results& results)
+{
+    PackedResults packed{pack(results.values)};
+    if (!results.unwritten.empty()) {
+        Column indices(ScalarType::UInt);
+        for (const std::size_t index : results.unwritten) {
+            indices.append({ScalarType::UInt, Bits(index)});
+        }
+        packed.unwritten.emplace(indices);
+    }
+    return packed;
+}
+
+Results PackedResults::unpack() const
+{
+    Results results{ulpscope::unpack(values)};
+    const Column indices = unwritten ? unwritten->unpack() : Column();
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        results.unwritten.push_back(indices[i].bits().value);
+    }
+    return results;
+}
+
+Run Run::of(Plan plan)
+{
+    return {std::move(plan), fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+            std::string(ulpscope::programVersion())};
+}
+
+const Cell* Run::find(const CellKey& key) const
+{
+    const auto found = cells.find(key);
+    return found == cells.end() ? nullptr : found->second.get();
+}
+
+void Run::put(Cell cell)
+{
+    const CellKey key = cell.key;
+    cells[key] = std::make_shared<const Cell>(std::move(cell));
+}
+
+void Run::update(const Device& device)
+{
+    std::ranges::replace_if(plan.devices, [&](const Device& old) { return old.id == device.id; }, device);
+}
+
+} // namespace ulpscope

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/results/inspection/reduction.h"
+
+namespace ulpscope {
+
+enum class Form : std::uint8_t { Curve, HeatMap, Histogram, Results };
+
+constexpr auto enumNames(Form)
+{
+    return std::array{"curve", "heat-map", "histogram", "results"};
+}
+
+/// What is left empty is chosen to suit the probe.
+struct ChartChoices {
+    std::optional<Metric> metric;
+    std::optional<Form> form;
+    std::size_t input = 0; ///< The one along a curve's horizontal axis.
+    std::size_t width = 1200;
+    std::size_t height = 700;
+    bool isAgainstResult = false; ///< In place of `input`: a curve runs along the IEEE result.
+
+    bool operator==(const ChartChoices&) const = default;
+};
+
+struct Point {
+    double x = 0; ///< Positions, from 0 to 1.
+    double y = 0;
+    double value = 0; ///< What `y` stands for; an error is only an estimate.
+    std::size_t sample = 0;
+    bool followsGap = false;
+};
+
+struct Mark {
+    double x = 0;
+    Anomaly anomaly = Anomaly::None;
+    std::size_t sample = 0;
+};
+
+struct Series {
+    enum class Role : std::uint8_t { Cells, Distance, Ieee, Limit, Threshold };
+
+    Role role = Role::Cells;
+    std::string name;
+    std::size_t trace = 0; ///< Whose samples the points and marks name.
+    std::size_t colour = 0;
+    std::vector<Point> points;
+    std::vector<Mark> marks;
+
+    bool showsSamples() const { return role <= Role::Ieee; }
+};
+
+struct Ruler {
+    std::string title;
+    std::vector<Tick> ticks;
+};
+
+/// A stretch of a panel's horizontal axis.
+struct Shading {
+    double from = 0;
+    double to = 0;
+    std::string name;
+};
+
+struct Panel {
+    std::string title;
+    std::vector<std::size_t> traces;
+    std::vector<Series> series; ///< A heat map has one, without points.
+    Ruler horizontal;
+    Ruler vertical;
+    std::optional<InputAxis> across; ///< A histogram has none.
+    std::optional<InputAxis> up;     ///< Only a heat map has one, and tiles.
+    Tiles tiles;
+    ErrorAxis errors = ErrorAxis::linear(1);
+    std::string errorTitle;
+    std::optional<Shading> shading;
+    bool showsValues = false; ///< Rather than errors. Such curves often lie exactly on one another.
+};
+
+/// A study reduced to what can be seen at one size. It says what to draw, and nothing of how.
+struct Chart {
+    std::shared_ptr<const ChartData> chartData;
+    Metric metric = Metric::Ulp;
+    Form form = Form::Curve;
+    std::string title;
+    std::string caption;
+    std::string footnote; ///< Devices, drivers and options in full, for a chart that must stand alone.
+    std::size_t columns = 1;
+    std::vector<Panel> panels;
+    std::size_t input = 0; ///< The one along a curve, unless that is the result.
+    bool isAgainstResult = false;
+    std::shared_ptr<const Drift> drift; ///< What it shows in place of a study.
+};
+
+/// The study must have a trace.
+Chart chartOf(std::shared_ptr<const ChartData> chartData, const ChartChoices& choices,
+              const std::stop_token& stop = {});
+
+/// How many inputs every charted probe has. A heat map needs two.
+std::size_t inputsInCommon(const ChartData& chartData);
+/// Those of them that are not fixed at one value; or else the first.
+std::vector<std::size_t> chartableInputs(const ChartData& chartData);
+
+} // namespace ulpscope

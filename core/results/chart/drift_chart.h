@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/results/chart/chart.h"
+
+namespace ulpscope {
+
+/// Repetition by repetition: the values, how far each device is from strict IEEE arithmetic, and how far the devices
+/// are from one another. Devices that give the same bits share a curve.
+Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices = {});
+
+/// As in "PoCL CPU" or "PoCL CPU (relaxed)".
+std::string subjectName(const Device& device, const OptionSet& options);
+
+} // namespace ulpscope

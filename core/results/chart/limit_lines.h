@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/results/chart/chart.h"
+
+namespace ulpscope {
+
+/// The specification's limits for the cells behind some curves: a series for each distinct limit, with values but no
+/// heights yet. Where a limit varies, it is the one at each pixel's plotted inputs.
+std::vector<Series> limitLines(const ChartData& chartData, const std::vector<Series>& curves, Metric metric,
+                               std::size_t pixels);
+
+} // namespace ulpscope

@@ -1,0 +1,275 @@
+#include "core/results/compare/cell_change.h"
+
+#include "core/basics/base/text.h"
+#include "core/measuring/judging/summary.h"
+#include "core/measuring/steps/wording.h"
+#include "core/results/compare/changed_results.h"
+#include "core/results/summary/wording.h"
+
+#include <fmt/core.h>
+
+#include "core/basics/number/matching_rows.h"
+#include "core/measuring/judging/inspector.h"
+#include <algorithm>
+#include <cmath>
+
+namespace ulpscope {
+namespace {
+
+struct Ranking {
+    Change change = Change::Different;
+    std::string sentence;
+};
+
+template <typename Rank>
+Change changeOf(const Rank& before, const Rank& after)
+{
+    return after > before ? Change::Worse : after < before ? Change::Better : Change::Different;
+}
+
+Ranking byStatus(const Cell& before, const Cell& after)
+{
+    const auto rank = [](const Cell& cell) {
+        return cell.status == Status::Ok ? 0 : cell.status == Status::Unsupported ? 1 : 2;
+    };
+    const std::string cause = after.figures
+                                  ? ""
+                                  : " " + after.message.substr(0, std::min(after.message.find('\n'),
+                                                                           after.message.find(" Its last output:")));
+    return {
+        changeOf(rank(before), rank(after)),
+        trimmed(fmt::format("Its status was {} and is now {}.{}", nameOf(before.status), nameOf(after.status), cause))};
+}
+
+/// With as many digits as it takes to show that they differ.
+std::string fromTo(double before, double after)
+{
+    std::pair texts(errorText(before), errorText(after));
+    for (int digits = 4; texts.first == texts.second && digits <= 17; ++digits) {
+        texts = {fmt::format("{:.{}g}", before, digits), fmt::format("{:.{}g}", after, digits)};
+    }
+    return fmt::format("{} from {} to {}", after > before ? "rose" : "fell", texts.first, texts.second);
+}
+
+std::optional<Ranking> byVerdict(const Figures& before, const Figures& after)
+{
+    const Change change = changeOf(before.verdict == Verdict::Violates, after.verdict == Verdict::Violates);
+    if (change == Change::Different) {
+        return std::nullopt;
+    }
+    return Ranking{change, change == Change::Worse ? "It now violates the specification. " + after.reason
+                                                   : "It no longer violates the specification."};
+}
+
+/// By the weightiest figure that moved.
+std::optional<Ranking> byFigures(const Formula& formula, const Figures& before, const Figures& after,
+                                 const ChangedResults& results)
+{
+    if (auto judgement = byVerdict(before, after)) {
+        return judgement;
+    }
+    if (before.grade && after.grade && before.grade != after.grade) {
+        return Ranking{changeOf(before.grade, after.grade),
+                       fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
+    }
+    if (results.newlyViolating > 0 && results.noLongerViolating == 0) {
+        return Ranking{Change::Worse, "Results that were allowed now violate the specification."};
+    }
+    const auto wrong = [](const Figures& figures) { return figures.apart.specialMismatches + figures.apart.unwritten; };
+    if (wrong(before) != wrong(after)) {
+        return Ranking{changeOf(wrong(before), wrong(after)),
+                       fmt::format("Wrong special values and missing results went from {} to {}.",
+                                   withThousands(wrong(before)), withThousands(wrong(after)))};
+    }
+    // Flushed results count towards no largest error.
+    if (before.apart.flushed != after.apart.flushed) {
+        return Ranking{changeOf(before.apart.flushed, after.apart.flushed),
+                       fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.apart.flushed),
+                                   withThousands(after.apart.flushed))};
+    }
+    // Where a formula cancels, its largest error in ULP is noise.
+    if (!soleBuiltin(formula) && before.scaledError && after.scaledError) {
+        if (before.scale == after.scale && before.scaledError != after.scaledError) {
+            return Ranking{changeOf(before.scaledError, after.scaledError),
+                           fmt::format("Its scaled error {}.", fromTo(*before.scaledError, *after.scaledError))};
+        }
+    } else if (before.maxUlp && after.maxUlp && before.maxUlp != after.maxUlp) {
+        return Ranking{changeOf(before.maxUlp, after.maxUlp),
+                       fmt::format("Its largest error {} ULP.", fromTo(before.maxUlp->value, after.maxUlp->value))};
+    }
+    return std::nullopt;
+}
+
+/// By the way that the changed results went, if they all did, or too many for chance.
+Change byMajority(const ChangedResults& found)
+{
+    const bool knowsAll = found.unequalBins == 0 || found.accountsForHashes;
+    const auto farther = static_cast<double>(found.farther);
+    const auto nearer = static_cast<double>(found.nearer);
+    const bool isClear =
+        (knowsAll && farther * nearer == 0) || std::fabs(farther - nearer) > 3 * std::sqrt(farther + nearer);
+    return isClear ? changeOf(nearer, farther) : Change::Different;
+}
+
+/// What a search finds depends on its luck, so a find at an input that the other did not try proves no change.
+std::optional<Ranking> bySearches(const Figures& before, const Figures& after)
+{
+    if (before.verdict == after.verdict && before.grade == after.grade) {
+        return std::nullopt;
+    }
+    const auto outcome = [](const Figures& figures) {
+        return fmt::format("{}{}", nameOf(figures.verdict),
+                           figures.grade ? fmt::format(" and {}", nameOf(*figures.grade)) : "");
+    };
+    return Ranking{
+        Change::Different,
+        trimmed(fmt::format("One search ended in {} and the next in {}, which may be luck. {}", outcome(before),
+                            outcome(after), after.verdict == Verdict::Violates ? after.reason : ""))};
+}
+
+std::string oneResultText(const ChangedResult& result, const std::vector<std::string>& inputNames)
+{
+    const std::string place = "at " + inputsText(inputNames, result.inputs);
+    if (!result.before) {
+        return fmt::format("{}, by {}{}", place, counted(result.steps.value_or(0), "step"),
+                           result.change == Change::Worse    ? " away from the exact value"
+                           : result.change == Change::Better ? " towards the exact value"
+                                                             : "");
+    }
+    return fmt::format("{}, from {} to {}", place, answeredText(result.before), answeredText(result.after));
+}
+
+std::string resultsText(const ChangedResults& found, const std::vector<std::string>& inputNames)
+{
+    const std::string all = withThousands(found.compared);
+    if (found.unequalBins > 0 && !found.accountsForHashes) {
+        return fmt::format("At least {} of {} results changed, in {} of {}, from {} to {}.", withThousands(found.count),
+                           all, withThousands(found.unequalBins), counted(found.bins, "bin"),
+                           inputsText(inputNames, found.stretches.front().from),
+                           inputsText(inputNames, found.stretches.back().to));
+    }
+    const char* source = std::ranges::any_of(found.listed, &ChangedResult::isInferred) ? "By the bins' hashes, " : "";
+    if (found.count == 1) {
+        return fmt::format("{}1 of {} results changed: {}.", source, all,
+                           oneResultText(found.listed.front(), inputNames));
+    }
+    return fmt::format("{}{} of {} results changed: {} away from the exact value, and {} towards it.", source,
+                       withThousands(found.count), all, withThousands(found.farther), withThousands(found.nearer));
+}
+
+bool claimAlike(const Claims& first, const Claims& second)
+{
+    return first.isEmbeddedProfile == second.isEmbeddedProfile &&
+           std::ranges::equal(first.types, second.types, [](const auto& one, const auto& other) {
+               return one.first == other.first && one.second.bits == other.second.bits;
+           });
+}
+
+std::optional<Ranking> withSameResults(const Plan& plan, const Cell& before, const Cell& after)
+{
+    if (after.figures->coverage == Coverage::Searched) {
+        return bySearches(*before.figures, *after.figures);
+    }
+    if (before.figures->verdict == after.figures->verdict) {
+        return std::nullopt;
+    }
+    const bool claimsChanged = !claimAlike(plan[before.key.device].claims, plan[after.key.device].claims);
+    const auto judgement = claimsChanged ? byVerdict(*before.figures, *after.figures) : std::nullopt;
+    return Ranking{judgement ? judgement->change : Change::Different,
+                   fmt::format("The results are the same, but {}: its verdict was {} and is now {}.",
+                               claimsChanged ? "the device's claims changed" : "they were judged by other rules",
+                               nameOf(before.figures->verdict), nameOf(after.figures->verdict))};
+}
+
+/// Figures over different inputs say nothing about each other, so both cells are judged anew on those that they share.
+std::optional<CellChange> changeOnCommonInputs(const Plan& plan, const Cell& before, const Cell& after,
+                                               const std::stop_token& stop)
+{
+    const Probe& oldProbe = plan[before.key.probe];
+    const StoredSamples old = StoredSamples::of(oldProbe, before);
+    const StoredSamples now = StoredSamples::of(plan[after.key.probe], after);
+    std::vector<std::size_t> inOld;
+    std::vector<std::size_t> inNew;
+    for (const auto& [i, j] : commonRows(old.inputs, now.inputs)) {
+        inOld.push_back(i);
+        inNew.push_back(j);
+    }
+    // The rows of a file are the user's to change, but other generated inputs leave the old ones unchecked.
+    const bool lacksInputs = inOld.empty() || (!oldProbe.inputs.rows && inOld.size() < before.figures->count);
+    CellChange change{
+        Change::Different, before.key, after.key, "It was measured on other inputs, so the two cannot be compared.", {},
+        lacksInputs};
+    if (inOld.empty()) {
+        return change;
+    }
+
+    Plan common{.probes = {oldProbe}, .devices = plan.devices};
+    common.probes.front().inputs.rows = std::make_shared<const GivenRows>(
+        GivenRows{.inputs = selectRows(old.inputs, inOld), .lines = Column(ScalarType::UInt, inOld.size())});
+    Inspector inspector;
+    const auto narrowed = [&](const Cell& whole, const StoredSamples& samples, const std::vector<std::size_t>& rows) {
+        Cell cell{.key = whole.key,
+                  .status = Status::Ok,
+                  .figures = Figures{.count = rows.size(), .scale = before.figures->scale},
+                  .results = PackedResults::of(mergeResults(samples.results, {}, rows))};
+        cell.key.probe = ProbeId(0);
+        cell.figures = inspector.judge(common, cell, stop);
+        return cell;
+    };
+    std::optional<CellChange> found =
+        changeBetween(common, narrowed(before, old, inOld), narrowed(after, now, inNew), stop);
+    if (!found && !lacksInputs) {
+        return std::nullopt;
+    }
+    change.sentence =
+        fmt::format("The runs share {} of its old {}. {}", withThousands(inOld.size()),
+                    counted(before.figures->count, "input"), found ? found->sentence : "There nothing changed.");
+    if (found) {
+        change.change = found->change;
+        change.results = std::move(found->results);
+    }
+    return change;
+}
+
+} // namespace
+
+std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, const Cell& after,
+                                        const std::stop_token& stop)
+{
+    const auto described = [&](const std::optional<Ranking>& judgement, ChangedResults results = {}) {
+        return judgement ? std::optional(CellChange{judgement->change, before.key, after.key, judgement->sentence,
+                                                    std::move(results)})
+                         : std::nullopt;
+    };
+    if (!before.figures || !after.figures) {
+        return described(before.status == after.status ? std::nullopt : std::optional(byStatus(before, after)));
+    }
+    if (before.key.probe != after.key.probe || before.figures->coverage != after.figures->coverage) {
+        return changeOnCommonInputs(plan, before, after, stop);
+    }
+    const bool areTheSame = before.results == after.results && before.binHashes == after.binHashes &&
+                            (before.binHashes || before.extraResults == after.extraResults);
+    ChangedResults results = areTheSame ? ChangedResults() : changedResults(plan, before, after, stop);
+    if (results.count == 0) {
+        return described(withSameResults(plan, before, after));
+    }
+    const Formula& formula = plan[after.key.probe].formula;
+    const auto byFigure = after.figures->coverage == Coverage::Searched
+                              ? std::nullopt
+                              : byFigures(formula, *before.figures, *after.figures, results);
+    Ranking judgement = byFigure.value_or(Ranking{byMajority(results)});
+    judgement.sentence =
+        trimmed(judgement.sentence + " " + resultsText(results, lower(formula, after.key.width).inputNames));
+    return described(judgement, std::move(results));
+}
+
+std::string answeredText(const std::optional<Answered>& answered)
+{
+    if (!answered || answered->results.empty()) {
+        return answered ? "no result" : "not kept";
+    }
+    return lanesText(answered->results) +
+           (answered->error ? fmt::format(" ({} ULP off)", errorText(answered->error->value)) : "");
+}
+
+} // namespace ulpscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/results/inspection/comparison.h"
+#include "core/results/inspection/device_result.h"
+
+namespace ulpscope {
+
+struct InputRow {
+    Row inputs;
+    std::vector<std::string> exact; ///< For each output.
+    /// For each trace. A sweep keeps only some of its results, so one may be missing.
+    std::vector<std::optional<DeviceResult>> readings;
+    DeviceResult ieee;
+    std::optional<Gap> gap; ///< Between two traces, if there are just two.
+    std::optional<FileLine> line;
+};
+
+/// The inputs to list.
+struct Region {
+    std::vector<std::size_t> traces; ///< They must be comparable.
+    Zoom ranges;
+    bool includesAgreeing = false;
+    /// In place of all that, list the samples nearest to these values of the first inputs.
+    Row around;
+};
+
+struct DrillDown {
+    std::vector<std::string> inputNames;
+    std::vector<std::string> outputNames;
+    std::vector<std::string> traceNames;
+    Metric metric = Metric::Ulp;
+    std::vector<InputRow> rows; ///< Worst first, or nearest first.
+    std::string sentence;
+    std::vector<std::size_t> traces;        ///< Those of the study that `traceNames` name.
+    std::shared_ptr<const GivenRows> given; ///< The file whose rows are listed, if they are a file's.
+    bool comparesPayloads = false;
+    std::vector<std::size_t> fixedInputs; ///< Those of `inputNames` that the probe holds at one value.
+};
+
+/// The worst inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.
+DrillDown drillDown(const ChartData& chartData, const Region& region, Metric metric, const std::stop_token& stop = {});
+
+/// Reads values for a formula's first inputs, separated by commas. Throws InputError.
+Row parseInputs(std::string_view text, const Formula& formula);
+
+} // namespace ulpscope

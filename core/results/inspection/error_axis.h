@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/results/inspection/input_axis.h"
+
+namespace ulpscope {
+
+/// Lays errors, or other amounts that are never negative, along a chart.
+class ErrorAxis {
+public:
+    /// From 0 to a round number at or above `largest`.
+    static ErrorAxis linear(double largest, bool wholeNumbers = false);
+    /// The same for amounts of any size, which must not all be 0.
+    static ErrorAxis upTo(double largest);
+    /// Whole decades that hold all but the smallest few of `values`. What is smaller, 0 too, lies on the floor.
+    static ErrorAxis logarithmic(std::vector<double> values);
+    static ErrorAxis decades(int lowest, int highest);
+
+    double positionOf(double value) const;
+    double valueAt(double position) const;
+    std::vector<Tick> ticks(std::size_t most) const;
+
+private:
+    ErrorAxis(bool isLogarithmic, double low, double high, double finestStep);
+
+    bool m_isLogarithmic;
+    double m_low; ///< An exponent, if logarithmic.
+    double m_high;
+    double m_finestStep;
+};
+
+} // namespace ulpscope

@@ -1,0 +1,54 @@
+#include "core/results/inspection/exact_count.h"
+
+#include "core/measuring/sweep/exact_comparison.h"
+#include "core/results/inspection/selections.h"
+
+namespace ulpscope {
+namespace {
+
+PackedTable extended(const PackedTable& packed, const Table& more)
+{
+    Table table = unpack(packed);
+    appendRows(table, more);
+    return pack(table);
+}
+
+} // namespace
+
+bool canCountExactly(const ChartData& chartData)
+{
+    if (!chartData.isComparison() || chartData.exactCount || !chartData.zoom.empty()) {
+        return false;
+    }
+    const Cell& first = *chartData.run->find(chartData.traces[0].key());
+    const Cell& second = *chartData.run->find(chartData.traces[1].key());
+    // Where a kernel stores nothing, a rerun would return the sentinel as if it were a result.
+    const auto isWhole = [](const Cell& cell) {
+        return cell.binHashes && cell.figures->coverage == Coverage::Exhaustive && cell.figures->apart.unwritten == 0;
+    };
+    return isWhole(first) && isWhole(second) && first.figures->fingerprint != second.figures->fingerprint;
+}
+
+ChartData countExactly(const ChartData& whole, const std::vector<Device>& installed, Inspector& inspector,
+                       const std::function<void(double)>& progressed, const std::stop_token& stop)
+{
+    const std::vector<CellKey>& keys = whole.selection.cells;
+    Plan live = whole.plan();
+    live.devices = planToRepeat(live, keys, {}, installed).devices;
+    const ExactDifference difference =
+        compareExactly(live, *whole.run->find(keys[0]), *whole.run->find(keys[1]), progressed, stop);
+
+    Run richer = *whole.run;
+    for (std::size_t side = 0; side < keys.size(); ++side) {
+        Cell cell = *richer.find(keys[side]);
+        cell.extraInputs = extended(cell.extraInputs, difference.inputs);
+        cell.extraResults.values = extended(cell.extraResults.values, difference.results[side]);
+        richer.put(std::move(cell));
+    }
+    ChartData chartData = chartDataOf(std::make_shared<const Run>(std::move(richer)), whole.selection, inspector, stop);
+    chartData.run = whole.run;
+    chartData.exactCount = {difference.compared, difference.differing};
+    return chartData;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,194 @@
+#include "core/results/inspection/selections.h"
+
+#include "core/records/probe/sweep_domain.h"
+#include "core/records/run/request.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+template <typename Item>
+std::vector<Item> distinct(const std::vector<CellKey>& cells, Item CellKey::* part)
+{
+    std::vector<Item> items;
+    for (const CellKey& key : cells) {
+        if (std::ranges::count(items, key.*part) == 0) {
+            items.push_back(key.*part);
+        }
+    }
+    return items;
+}
+
+Selection cpuFirst(const Plan& plan, const CellKey& first, const CellKey& second)
+{
+    const bool swaps = plan[second.device].kind == DeviceKind::Cpu && plan[first.device].kind != DeviceKind::Cpu;
+    return {swaps ? std::vector{second, first} : std::vector{first, second}, Selection::Arrangement::Compare};
+}
+
+} // namespace
+
+bool areComparable(const Plan& plan, const CellKey& first, const CellKey& second)
+{
+    return first.probe == second.probe && (first.width == second.width || !plan[first.probe].formula.crossesLanes());
+}
+
+Selection selectionOf(const Plan& plan, std::vector<CellKey> cells)
+{
+    using enum Selection::Arrangement;
+    constexpr std::size_t mostOverlaid = 6;
+    const bool isPair = cells.size() == 2 && areComparable(plan, cells[0], cells[1]);
+    const bool isCrowded = cells.size() > mostOverlaid && distinct(cells, &CellKey::probe).size() == 1;
+    return {std::move(cells), isPair ? Compare : isCrowded ? ByDevice : Overlay};
+}
+
+Selection probeSelection(const Plan& plan, ProbeId probe, Width width)
+{
+    Selection selection{.arrangement = Selection::Arrangement::ByDevice};
+    for (const Device& device : plan.devices) {
+        for (const OptionSet& options : plan.optionSetsFor(device)) {
+            if (CellKey key{probe, width, device.id, options}; plan.includes(key)) {
+                selection.cells.push_back(std::move(key));
+            }
+        }
+    }
+    return selection;
+}
+
+std::optional<Selection> counterpartSelection(const Run& run, const CellKey& cell)
+{
+    const Plan& plan = run.plan;
+    const auto measuredOn = [&](const Device& device) -> std::optional<CellKey> {
+        const std::vector<OptionSet> sets = plan.optionSetsFor(device);
+        const CellKey key{cell.probe, cell.width, device.id,
+                          std::ranges::count(sets, cell.options) > 0 ? cell.options : sets.front()};
+        const Cell* found = run.find(key);
+        return found && found->figures ? std::optional(key) : std::nullopt;
+    };
+    const auto isCpu = [&](const CellKey& key) { return plan[key.device].kind == DeviceKind::Cpu; };
+    const auto isDriver = [&](const CellKey& key) { return plan[key.device].api != Api::Host; };
+
+    std::vector<CellKey> candidates;
+    for (const Device& device : plan.devices) {
+        if (const auto key = measuredOn(device)) {
+            candidates.push_back(*key);
+        }
+    }
+    if (candidates.size() < 2) {
+        return std::nullopt;
+    }
+    const auto own = std::ranges::find(candidates, cell);
+    const CellKey first = own != candidates.end() ? *own : candidates.front();
+    std::erase(candidates, first);
+    // CUDA is there to be set beside OpenCL on the same GPU, and a file's results beside the devices.
+    const auto isRival = [&](const CellKey& key) {
+        const Device& other = plan[key.device];
+        return other.api == Api::Recorded || (plan[first.device].api == Api::Cuda && other.api == Api::OpenCl &&
+                                              other.name == plan[first.device].name);
+    };
+    const CellKey second = std::ranges::max(candidates, {}, [&](const CellKey& key) {
+        return std::tuple(isRival(key), isCpu(key) != isCpu(first), isDriver(key));
+    });
+    return cpuFirst(plan, first, second);
+}
+
+Selection findingSelection(const Run& run, const Finding& finding)
+{
+    Selection own = selectionOf(run.plan, finding.cells);
+    const bool isOneHealthyCell = finding.severity == Finding::Severity::Fine && finding.cells.size() == 1;
+    const auto pair = isOneHealthyCell ? counterpartSelection(run, finding.cells.front()) : std::nullopt;
+    if (!pair && own.arrangement != Selection::Arrangement::Compare) {
+        return own;
+    }
+    return pair ? *pair : cpuFirst(run.plan, own.cells[0], own.cells[1]);
+}
+
+Selection formulasSelection(const Plan& plan)
+{
+    Selection selection;
+    const Device& device = plan.devices.front();
+    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
+        selection.cells.push_back({ProbeId(probe), plan.widths.front(), device.id, plan.optionSetsFor(device).front()});
+    }
+    return selection;
+}
+
+bool hasFailed(const Cell& cell)
+{
+    return cell.status == Status::BuildFailed || cell.status == Status::Crashed || cell.status == Status::Timeout;
+}
+
+Concern concernOf(const Cell* cell)
+{
+    enum Level : std::uint8_t { Nothing, Measured, Degraded, Failed, Violates, Broken };
+    if (!cell || !cell->figures) {
+        return {cell && hasFailed(*cell) ? Failed : Nothing, 0, 0};
+    }
+    const Figures& figures = *cell->figures;
+    return {figures.grade == Grade::Broken         ? Broken
+            : figures.verdict == Verdict::Violates ? Violates
+            : figures.grade == Grade::Degraded     ? Degraded
+                                                   : Measured,
+            figures.scaledError.value_or(0), figures.maxUlp.value_or(Ulps()).value};
+}
+
+const Device* installedAs(const Device& measured, const std::vector<Device>& installed)
+{
+    const auto found = std::ranges::find(installed, measured.id, &Device::id);
+    return found != installed.end() && found->driverVersion == measured.driverVersion ? &*found : nullptr;
+}
+
+Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoom& zoom,
+                  const std::vector<Device>& installed)
+{
+    if (cells.empty()) {
+        throw InputError("Chart a cell first.");
+    }
+    Plan repeat{.widths = distinct(cells, &CellKey::width),
+                .optionSets = distinct(cells, &CellKey::options),
+                .timeout = plan.timeout};
+    for (const ProbeId id : distinct(cells, &CellKey::probe)) {
+        if (const auto& rows = plan[id].inputs.rows) {
+            throw InputError(fmt::format("The inputs are the rows of {}, and there are no others.", rows->file));
+        }
+        repeat.probes.emplace_back(plan[id]).inputs = zoomedInputs(plan[id], zoom);
+    }
+    for (const DeviceId& id : distinct(cells, &CellKey::device)) {
+        const Device* device = installedAs(plan[id], installed);
+        if (!device) {
+            throw InputError(
+                fmt::format("{} with driver {} is not on this machine.", plan[id].label, plan[id].driverVersion));
+        }
+        repeat.devices.push_back(*device);
+    }
+    return repeat;
+}
+
+Plan withEffort(Plan plan, Effort effort, bool overWholeType)
+{
+    plan.effort = effort;
+    for (Probe& probe : plan.probes) {
+        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Random} : probe.inputs;
+        const auto obstacle = whyNotExhaustive(probe, std::ranges::max(plan.widths));
+        if (obstacle && effort == Effort::Exhaustive) {
+            throw InputError(*obstacle);
+        }
+    }
+    if (effort == Effort::Exhaustive) {
+        makeExhaustive(plan);
+    }
+    return plan;
+}
+
+std::vector<CellKey> inRepeatedPlan(std::vector<CellKey> cells)
+{
+    const std::vector<ProbeId> probes = distinct(cells, &CellKey::probe);
+    for (CellKey& key : cells) {
+        key.probe = ProbeId(std::ranges::find(probes, key.probe) - probes.begin());
+    }
+    return cells;
+}
+
+} // namespace ulpscope

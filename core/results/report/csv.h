@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/results/chart/chart.h"
+#include "core/results/inspection/drill_down.h"
+
+namespace ulpscope {
+
+/// A few lines on one plotted sample: its input, results and certified error.
+std::string describeSample(const Chart& chart, const Series& series, std::size_t sample);
+std::string describeBin(const Panel& histogram, const Series& series, std::size_t bin);
+
+/// The chart's table: a row for each plotted input of each cell, with certified errors; for a histogram, for each bin.
+std::string chartCsv(const Chart& chart);
+
+/// A row for each cell, with its figures.
+std::string cellsCsv(const Run& run);
+
+std::string drillDownCsv(const DrillDown& list);
+
+/// As one field, which no spreadsheet runs as a formula.
+std::string csvText(std::string_view text);
+/// With an apostrophe before it, if a spreadsheet would run it as a formula.
+std::string inertText(std::string_view text);
+
+} // namespace ulpscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/devices/driver/discovery.h"
+#include "core/measuring/runner/runner.h"
+
+/// The JSON that scripts rely on. See docs/command-line.md: names and shapes may be added, never changed.
+namespace ulpscope {
+
+std::string devicesJson(const Inventory& inventory);
+std::string probesJson();
+std::string runJson(const Run& run, const std::optional<RunTime>& time = {});
+std::string explanationJson(const Explanation& explanation);
+std::string driftJson(const Drift& drift);
+std::string adviceJson(const Advice& advice);
+std::string reproJson(const std::string& file, const std::string& buildCommand, const Explanation& explanation);
+
+} // namespace ulpscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/records/run/run.h"
+
+#include "core/basics/os/files.h"
+#include <filesystem>
+
+namespace SQLite {
+class Database;
+}
+
+namespace ulpscope {
+
+inline constexpr int runFormatVersion = 3;
+
+/// The run with the verdicts that were stored; see openRun(). Throws InputError, naming the cause, for a file that is
+/// missing, foreign, damaged or newer.
+Run loadRun(const std::filesystem::path& path);
+
+/// Reads only the header, and so changes nothing in another program's database.
+bool isRunFile(const std::filesystem::path& path);
+
+/// Writes a whole run, and only then puts it in place of whatever was at `path`. Throws InputError.
+void saveRun(const Run& run, const std::filesystem::path& path);
+
+/// Adds to a saved run the answers that only `after` has, and removes those that only `before` has. Whatever else is
+/// written to the file at the same time is kept. Throws InputError.
+void saveAnswers(const std::filesystem::path& path, const Run& after, const Run& before = {});
+
+/// Saves a run as it is measured, and keeps other recorders out of its file. Each call is one transaction, so a crash
+/// loses no finished cell. Throws InputError.
+class RunRecorder {
+public:
+    /// Starts the file with what `run` holds so far. An earlier run at `path` is kept with ~ after its name;
+    /// any other file there is refused.
+    RunRecorder(const Run& run, std::filesystem::path path);
+    /// Adds to the run that is at `path`.
+    static RunRecorder continuing(std::filesystem::path path);
+    RunRecorder(RunRecorder&&) noexcept;
+    ~RunRecorder();
+
+    void record(const Cell& cell);
+    void record(const Device& device);
+
+private:
+    explicit RunRecorder(std::filesystem::path path);
+
+    std::filesystem::path m_path;
+    platform::FileLock m_lock;
+    std::unique_ptr<SQLite::Database> m_database;
+};
+
+} // namespace ulpscope

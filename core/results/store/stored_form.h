@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/records/run/run.h"
+
+/// The JSON texts in a run file. See docs/run-format.md.
+namespace ulpscope::stored {
+
+using Columns = std::map<ContentHash, PackedColumn>;
+
+/// Adds the columns that it refers to, which are those of files' rows.
+std::string headerText(const Run& run, std::vector<PackedColumn>& columns);
+/// A header with the device of that id replaced.
+std::string withDevice(const std::string& header, const Device& device);
+/// A header with the answers that only `after` has, and without those that only `before` has.
+std::string withAnswers(const std::string& header, const Run& after, const Run& before);
+std::string cellText(const Cell& cell);
+/// The columns that cellText refers to by their hashes.
+std::vector<PackedColumn> columnsOf(const Cell& cell);
+
+/// These throw std::exception for a text that is not as written.
+Run readHeader(const std::string& text, const Columns& columns);
+Cell readCell(const std::string& text, const Plan& plan, const Columns& columns);
+
+} // namespace ulpscope::stored

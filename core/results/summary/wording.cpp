@@ -1,0 +1,89 @@
+#include "core/results/summary/wording.h"
+
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/math/reference/exact.h"
+#include "core/measuring/judging/summary.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+
+std::string errorText(double error)
+{
+    if (error == 0 || !std::isfinite(error)) {
+        return fmt::format("{}", error);
+    }
+    if (error >= 0.01 && error < 9999.5) {
+        return fmt::format("{:.{}f}", error, error < 0.1 ? 3 : error < 9.995 ? 2 : error < 99.95 ? 1 : 0);
+    }
+    const std::vector<std::string> parts = split(fmt::format("{:.1e}", error), 'e');
+    return fmt::format("{}e{}", parts[0], std::stoi(parts[1]));
+}
+
+std::string percentText(double fraction)
+{
+    const double percent = 100 * fraction;
+    if (percent > 99.5 && percent < 100) {
+        return "over 99%";
+    }
+    return (percent == 0 || (percent >= 10 && percent < 1e4) ? fmt::format("{:.0f}", percent)
+            : percent >= 1e-4 && percent < 10                ? fmt::format("{:.2g}", percent)
+                                                             : errorText(percent)) +
+           "%";
+}
+
+std::string durationText(Seconds duration)
+{
+    const double seconds = std::ceil(duration.count());
+    return seconds < 100    ? fmt::format("{:.0f} s", seconds)
+           : seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
+                            : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string probeTitle(const Probe& probe, Width width)
+{
+    const bool namesItsTypes = probe.formula.image || (probe.suite == "conversions" && probe.name.ends_with(')'));
+    const bool isPlain = (namesItsTypes || probe.formula.type == ScalarType::Float) && width.value == 1;
+    return isPlain ? probe.name : fmt::format("{} ({})", probe.name, typeTitle(probe.formula.type, width));
+}
+
+std::string typeTitle(ScalarType type, Width width)
+{
+    return width.value == 1 ? std::string(nameOf(type)) : fmt::format("{}{}", nameOf(type), width.value);
+}
+
+std::string placeOf(const Witness& witness, const Probe& probe, Width width)
+{
+    const std::string inputs = inputsText(lower(probe.formula, width).inputNames, witness.inputs);
+    return witness.line && probe.inputs.rows ? fmt::format("{} ({})", inputs, probe.inputs.rows->placeOf(*witness.line))
+                                             : inputs;
+}
+
+std::string harmText(const Figures& figures, const Probe& probe, Width width)
+{
+    const Witness& witness = figures.lostNumber ? *figures.lostNumber : figures.worstScaled.value();
+    const Scalar result = witness.results[witness.output];
+    const Exact exact = exactValue(lower(probe.formula, width), witness.inputs, witness.output);
+    const std::string place = fmt::format("at {}, where the exact value is {}", placeOf(witness, probe, width),
+                                          decimalText(Scalar::rounded(result.type(), exact.value)));
+    if (!figures.lostNumber) {
+        return fmt::format("gives {} {}", decimalText(result), place);
+    }
+    const std::string given = result.isFinite() ? "no result" : result.isNan() ? "NaN" : "infinity";
+    return figures.nonFinite > 1U
+               ? fmt::format("fails to give a number for {} of {}: it gives {} {}", withThousands(*figures.nonFinite),
+                             counted(figures.count, "input"), given, place)
+               : fmt::format("gives {} {}", given, place);
+}
+
+std::string outsideDomainText(const Figures& figures)
+{
+    return figures.outsideDomain > 0U
+               ? fmt::format("{} of the {} {} outside the domain, where NaN is the right result.",
+                             withThousands(*figures.outsideDomain), counted(figures.count, "input"),
+                             figures.outsideDomain == 1U ? "lies" : "lie")
+               : "";
+}
+
+} // namespace ulpscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/records/run/run.h"
+
+namespace ulpscope {
+
+/// As in "7.6e-8", "0.94" or "1.7e7": two or three digits, and no padding.
+std::string errorText(double error);
+/// As in "5.6%" or "0.024%".
+std::string percentText(double fraction);
+/// As in "40 s" or "3 min".
+std::string durationText(Seconds duration);
+
+/// The probe's name, with its type and width where they are not plain float: "sin", "sin (double4)".
+std::string probeTitle(const Probe& probe, Width width);
+/// As in "float4".
+std::string typeTitle(ScalarType type, Width width);
+/// As in "x = 0.5".
+std::string placeOf(const Witness& witness, const Probe& probe, Width width);
+
+/// What makes a graded cell as bad as it is, with the result beside the exact value. It reads on from the probe's name,
+/// as in "gives 0 at x = -3.7, where the exact value is -0.000448".
+std::string harmText(const Figures& figures, const Probe& probe, Width width);
+/// As in "100 of the 200 inputs lie outside the domain, where NaN is the right result."; empty if none does.
+std::string outsideDomainText(const Figures& figures);
+
+} // namespace ulpscope

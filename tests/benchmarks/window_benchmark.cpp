@@ -1,0 +1,157 @@
+// Times a first start on PoCL with an empty kernel cache, and the longest that the GUI thread goes without
+// returning to its event loop. On a busy machine, trust CPU time over wall time.
+// Then it opens runs of 1,000 to 100,000 cells, each in a process of its own, so that their memory can be compared.
+
+#include "core/results/store/run_file.h"
+#include "tests/ui/window_driver.h"
+
+#include <QApplication>
+#include <QProcess>
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <sys/resource.h>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+namespace {
+
+Seconds threadCpuTime()
+{
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+Seconds userTime()
+{
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return std::chrono::seconds(usage.ru_utime.tv_sec) + std::chrono::microseconds(usage.ru_utime.tv_usec);
+}
+
+/// Unlike getrusage's, this peak does not start at that of the parent process.
+double peakMegabytes()
+{
+    QFile status("/proc/self/status");
+    status.open(QIODevice::ReadOnly);
+    return QString(status.readAll()).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
+}
+
+/// From before the window is made until it has its findings, its chart and its list of inputs.
+void timeOpening(const QString& path)
+{
+    const Stopwatch clock;
+    const Seconds userBefore = userTime();
+    WindowDriver driver(path);
+    driver.settle();
+    fmt::print("{:>12} {:8.2f} {:12.2f} {:12.0f}\n", driver.run().cells.size(), clock.elapsed().count(),
+               (userTime() - userBefore).count(), peakMegabytes());
+}
+
+/// Prints how long `work` takes, and the longest gap in a heartbeat that runs meanwhile.
+void timePhase(const char* name, const std::function<void()>& work)
+{
+    const Stopwatch whole;
+    const Seconds userBefore = userTime();
+    Stopwatch sinceBeat;
+    Seconds cpuAtBeat = threadCpuTime();
+    Seconds longestWall{0};
+    Seconds longestCpu{0};
+    QTimer heartbeat;
+    QObject::connect(&heartbeat, &QTimer::timeout, [&] {
+        longestWall = std::max(longestWall, std::exchange(sinceBeat, {}).elapsed());
+        const Seconds cpu = threadCpuTime();
+        longestCpu = std::max(longestCpu, cpu - std::exchange(cpuAtBeat, cpu));
+    });
+    heartbeat.start(1);
+    work();
+    fmt::print("{:44} {:8.2f} {:12.2f} {:12.0f} {:12.0f}\n", name, whole.elapsed().count(),
+               (userTime() - userBefore).count(), 1e3 * longestWall.count(), 1e3 * longestCpu.count());
+    std::fflush(stdout);
+}
+
+/// The example's cells without options, over and over.
+void saveLargeRun(const QString& path, std::size_t cells)
+{
+    const Run example = loadRun(examplePath("cpu-vs-gpu.ulprun").toStdString());
+    Run large = Run::of({.devices = example.plan.devices});
+    while (large.cells.size() < cells) {
+        const ProbeId id(large.plan.probes.size());
+        const ProbeId original(id.value % example.plan.probes.size());
+        large.plan.probes.emplace_back(example.plan[original]).name += std::to_string(id.value);
+        for (const Device& device : large.plan.devices) {
+            Cell cell = *example.find({original, Width(1), device.id, {}});
+            cell.key.probe = id;
+            cell.figures->verdict = id.value % 7 == 0 ? Verdict::Violates : cell.figures->verdict;
+            large.put(std::move(cell));
+        }
+    }
+    saveRun(large, path.toStdString());
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const TemporaryHome home;
+    home.keepOnlyDrivers({"pocl.icd"});
+    qputenv("XDG_CACHE_HOME", home.path("cache").toUtf8());
+    qunsetenv("POCL_CACHE_DIR");
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    const QApplication application(argc, argv);
+    QFontMetrics(QApplication::font()).horizontalAdvance("✓"); // With an empty cache folder, fonts are scanned first.
+    if (argc > 1) {
+        timeOpening(argv[1]);
+        return 0;
+    }
+    saveLargeRun(home.path("large.ulprun"), 10'000);
+
+    fmt::print("{:44} {:>8} {:>12} {:>12} {:>12}\n", "", "time, s", "user CPU, s", "stall, ms", "its CPU, ms");
+    const Stopwatch sinceStart;
+    WindowDriver driver;
+    const auto isCharted = [&] { return !driver.find<ui::ChartView>().frames().empty(); };
+    const auto hasPoclCell = [&] {
+        return std::ranges::any_of(driver.run().cells,
+                                   [](const auto& entry) { return entry.first.device != hostDevice().id; });
+    };
+    const auto step = [&](const char* name, const std::function<void()>& action) {
+        timePhase(name, [&] {
+            action();
+            driver.settle();
+        });
+    };
+    Seconds firstChart{0};
+    Seconds firstPoclCell{0};
+    step("first start, and the whole quick suite", [&] {
+        waitUntil(isCharted);
+        firstChart = sinceStart.elapsed();
+        waitUntil(hasPoclCell);
+        firstPoclCell = sinceStart.elapsed();
+    });
+    step("chart one cell", [&] { driver.clickCell(driver.cell("gelu", "PoCL")); });
+    step("zoom, measuring again", [&] { driver.dragChart({0.2, 0.5}, {0.4, 0.5}); });
+    step("drill down", [&] { driver.clickChart({0.5, 0.5}); });
+    step("chart all cells of a probe", [&] { driver.clickProbe("exp"); });
+    step("compare two devices", [&] { driver.click("compare"); });
+    step("histogram", [&] { driver.pick("form", "Histogram"); });
+    step("back to the curve", [&] { driver.pick("form", "Curve"); });
+    step("export a PNG, with its file dialog", [&] { driver.saveThrough("exportChart", home.path("chart.png")); });
+    step("open 10,000 cells", [&] { driver.window().session().open(home.path("large.ulprun")); });
+    step("  worst first", [&] { driver.click("worstFirst"); });
+    step("  only problems", [&] { driver.click("onlyProblems"); });
+    step("  search", [&] { driver.type("matrixSearch", "e"); });
+    fmt::print("\nFirst chart after {:.2f} s; PoCL's first cell after {:.2f} s.\n", firstChart.count(),
+               firstPoclCell.count());
+
+    fmt::print("\n{:>12} {:>8} {:>12} {:>12}\n", "cells opened", "time, s", "user CPU, s", "memory, MB");
+    for (const std::size_t cells : {1'000, 10'000, 100'000}) {
+        saveLargeRun(home.path("scale.ulprun"), cells);
+        std::fflush(stdout);
+        QProcess::execute(QCoreApplication::applicationFilePath(), {home.path("scale.ulprun")});
+    }
+}

@@ -1,0 +1,9 @@
+#include "tests/support/registry.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    const QCoreApplication application(argc, argv);
+    return ulpscope::testing::runTest(argc, argv);
+}

@@ -1,0 +1,188 @@
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/math/formula/parser.h"
+#include "core/math/formula/printer.h"
+#include "core/math/reference/ieee.h"
+#include "core/measuring/judging/inspector.h"
+#include "core/results/report/repeat_commands.h"
+#include "core/results/store/combined_runs.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
+#include "tests/support/samples.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+namespace {
+
+Formula parse(const std::string& text)
+{
+    return parseFormula(text, impliedType(text));
+}
+
+/// In the first lane, with every step rounded correctly.
+Scalar resultAt(const InputPoint& point)
+{
+    return ieeeResults(lower(point.formula, point.width), point.samples()).front()[0];
+}
+
+/// As in "c=0 sum=1".
+std::string assignedAt(const std::string& text, const std::string& inputs)
+{
+    InputPoint point = InputPoint::parse(parse(text), Width(1), words(inputs));
+    std::vector<std::string> values;
+    for (const Port& assigned : point.formula.assignedInputs) {
+        point.formula.outputs = {assigned};
+        values.push_back(assigned.name + "=" + decimalText(resultAt(point)));
+    }
+    return join(values, " ");
+}
+
+Plan planOf(const std::string& text, const std::vector<Width>& widths)
+{
+    return planFor({.entries = {{.name = text, .formula = text}}, .devices = {hostDevice()}, .widths = widths});
+}
+
+} // namespace
+
+class PastedTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void isComputedOrRefusedByName_data()
+    {
+        QTest::addColumn<ResourceRow>("row");
+        for (ResourceRow row : dataTable("pasted.tsv")) {
+            for (auto& [heading, text] : row) {
+                text = text == "-" ? "" : text;
+            }
+            QTest::newRow(row.at("id").c_str()) << row;
+        }
+    }
+
+    void isComputedOrRefusedByName()
+    {
+        QFETCH(ResourceRow, row);
+        InputPoint point;
+        const std::string refusal = refusalOf([&] {
+            const Formula formula = parse(row.at("formula"));
+            const Width width = row.at("width").empty() ? formula.declaredWidth.value_or(Width(1))
+                                                        : Width(static_cast<unsigned>(std::stoul(row.at("width"))));
+            point = InputPoint::parse(formula, width, words(row.at("inputs")));
+        });
+        if (!row.at("refusal").empty()) {
+            VERIFY_CONTAINS(refusal, row.at("refusal"));
+            return;
+        }
+        QCOMPARE(refusal, "");
+        const std::string expected = decimalText(parseScalar(row.at("value"), point.formula.outputs.front().type));
+        QCOMPARE(decimalText(resultAt(point)), expected);
+
+        // Remedies are printed and parsed again.
+        const Formula printed = parseFormula(formulaText(point.formula), point.formula.type);
+        QCOMPARE(decimalText(resultAt(InputPoint::parse(printed, point.width, point.assignments()))), expected);
+    }
+
+    void declaredDoublesImplyTheType()
+    {
+        for (const char* text :
+             {"double a, b; a * b", "double u = p; u - 0.5", "double4 v; dot(v, v)", "double x; int n; x * n + 0xf"}) {
+            QVERIFY2(impliedType(text) == ScalarType::Double, text);
+        }
+        for (const char* text :
+             {"x * 0.1", "double t = x; float u = t; u", "double t = x * 0.5f; t", "double s = (double)a + b; s - a",
+              "double x; convert_float(x)", "double s = convert_double(a); s", "x // double", "double x; @"}) {
+            QVERIFY2(impliedType(text) == ScalarType::Float, text);
+        }
+        VERIFY_CONTAINS(refusalOf([] { parseFormula("double a, b; a * b", ScalarType::Float); }), "declared double");
+    }
+
+    void aSweepHasTheDeclaredWidth()
+    {
+        QVERIFY(planOf("float4 a, b; dot(a, b)", {}).widths == std::vector{Width(4)});
+        QVERIFY(planOf("float4 a, b; a * b", {}).widths == std::vector{Width(1)});
+        VERIFY_CONTAINS(refusalOf([] { planOf("float4 a, b; dot(a, b)", {Width(4), Width(1)}); }),
+                        "Set the width to 4");
+    }
+
+    void assignedInputsHaveTheirFinalValues()
+    {
+        // 2^24 + 1 rounds to 2^24, and c keeps what was lost.
+        QCOMPARE(assignedAt("float y=v-c; float t=sum+y; c=(t-sum)-y; sum=t;", "v=1 c=0 sum=16777216"),
+                 "c=-1 sum=16777216");
+        QCOMPARE(assignedAt("t = a; a = b; b = t;", "a=1 b=2"), "a=2 b=1");
+        QCOMPARE(assignedAt("x[i] += v[i] * dt; v[i] -= x[i] * dt;", "x=1 v=2 dt=0.5"), "x=2 v=1");
+        QCOMPARE(assignedAt("int n; n += 1; s += x / n;", "n=1 s=1 x=4"), "n=2 s=3");
+        QCOMPARE(assignedAt("if (x > m) m = x; x * 2", "x=3 m=1"), "m=3");
+        QCOMPARE(assignedAt("if (x > m) m = x; x * 2", "x=3 m=5"), "m=5");
+        QCOMPARE(assignedAt("if (x < 0) return s; s += x; return s;", "x=-1 s=5"), "s=5");
+        QCOMPARE(assignedAt("if (x < 0) return s; s += x; return s;", "x=1 s=5"), "s=6");
+        QCOMPARE(assignedAt("y = x; { float x = 2; y += x; } y", "x=1"), "");
+        QCOMPARE(assignedAt("float t = x * x; t + c", "x=1 c=2"), "");
+    }
+
+    void everyProbeOfTheSuitesParses()
+    {
+        for (const Suite& suite : suites()) {
+            for (const CatalogueEntry& entry : suite.entries) {
+                for (const ScalarType type : suite.types) {
+                    const Formula now = parseFormula(entry.formula, entry.onlyType.value_or(type));
+                    QVERIFY2(now.nodes == parseFormula(entry.formula, now.type, Syntax::Format2).nodes,
+                             entry.formula.c_str());
+                }
+            }
+        }
+    }
+
+    /// The file was written by the release of format 2, which read these formulas differently from C.
+    void aSavedMisreadingOpensWithWhatItMeasured()
+    {
+        const std::map<std::string, std::string> inputs{
+            {"float4 d = a - b; d.x * d.x + d.y * d.y", "float a, float b, float d.x, float d.y"},
+            {"int2 p; p.x / p.y * s", "float p.x, float p.y, float s"},
+            {"out[k] = threadIdx.x / 2 * h;", "float threadIdx.x, float h"},
+            {"float t = get_global_id(0) * dt + t0; y = sin(t);", "float t"},
+            {"y = (real) -x;", "float real, float x"},
+            {"u[i] = a + b; v[i] = a - b;", "float a, float b"},
+            {"double a, b; double r = a * b;", "double a, double b"},
+            {"float4 a, b; dot(a, b)", "float a, float b"}};
+        const Run saved = loadRun(ULPSCOPE_SOURCE_DIR "/tests/data/format-2-misread.ulprun");
+        const QTemporaryDir folder;
+        const std::string copy = folder.filePath("copy.ulprun").toStdString();
+        saveRun(saved, copy);
+        for (const Run& run : {saved, loadRun(copy)}) {
+            QCOMPARE(run.cells.size(), inputs.size());
+            VERIFY_CONTAINS(join(repeatCommands(run), "\n"), "y = (real) -x;");
+            Inspector inspector;
+            for (const auto& [key, cell] : run.cells) {
+                const Formula& formula = run.plan[key.probe].formula;
+                std::vector<std::string> names;
+                for (const Port& input : formula.inputs) {
+                    names.push_back(std::string(nameOf(input.type)) + " " + input.name);
+                }
+                QCOMPARE(join(names, ", "), inputs.at(formula.text));
+                const auto assessment = inspector.assess(run.plan, *cell);
+                QCOMPARE(assessment->certified(assessment->worst(Metric::Ulp).value()).in(Metric::Ulp),
+                         cell->figures->maxUlp->value);
+            }
+        }
+    }
+
+    void aSavedFormulaIsTheSameProbeOnlyIfItsMeaningIs()
+    {
+        const Run saved = loadRun(ULPSCOPE_SOURCE_DIR "/tests/data/format-2-misread.ulprun");
+        const auto isSameAsNew = [&](const std::string& text) {
+            const auto old = std::ranges::find(saved.plan.probes, text, &Probe::name);
+            return identityOf(saved.plan.probes.at(static_cast<std::size_t>(old - saved.plan.probes.begin()))) ==
+                   identityOf(planOf(text, {}).probes.front());
+        };
+        QVERIFY(!isSameAsNew("int2 p; p.x / p.y * s"));
+        QVERIFY(isSameAsNew("float4 a, b; dot(a, b)"));
+    }
+};
+
+REGISTER_TEST(PastedTest)
+#include "pasted_test.moc"

@@ -1,0 +1,231 @@
+#include "core/measuring/judging/inspector.h"
+#include "core/results/report/json_output.h"
+#include "core/results/store/open_run.h"
+#include "core/results/store/run_file.h"
+#include "tests/support/registry.h"
+#include "tests/support/samples.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fstream>
+#include <rapidcheck.h>
+
+using namespace ulpscope;
+using namespace ulpscope::testing;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+Run smallRun()
+{
+    return measure(
+        planFor({.entries = suiteNamed("quick").entries, .devices = {hostDevice()}, .inputs = {.samples = 3000}}));
+}
+
+void overwrite(const fs::path& file, std::streamoff offset, const std::string& bytes)
+{
+    std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(offset) << bytes;
+}
+
+} // namespace
+
+class RunFileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        m_folder.emplace();
+        m_file = m_folder->filePath("run ü.ulprun").toStdString();
+    }
+
+    void anyColumnSurvivesPacking()
+    {
+        QVERIFY(rc::check([](const std::vector<std::uint64_t>& patterns) {
+            Column column(*rc::gen::element(ScalarType::Half, ScalarType::Float, ScalarType::Double, ScalarType::Int,
+                                            ScalarType::ULong));
+            for (const std::uint64_t bits : patterns) {
+                column.append({column.type(), Bits(bits)});
+            }
+            RC_ASSERT(PackedColumn(column).unpack() == column);
+        }));
+    }
+
+    void aSavedRunOpensWhole()
+    {
+        const Run run = smallRun();
+        saveRun(run, m_file);
+        const Run opened = loadRun(m_file);
+        QCOMPARE(runJson(opened), runJson(run));
+        for (const auto& [key, cell] : run.cells) {
+            QVERIFY(opened.find(key)->results.unpack().values == cell->results.unpack().values);
+        }
+    }
+
+    void eachCellIsOnDiskOnceRecorded()
+    {
+        const Run run = smallRun();
+        RunRecorder recorder(Run::of(run.plan), m_file);
+        std::size_t recorded = 0;
+        for (const auto& [key, cell] : run.cells) {
+            recorder.record(*cell);
+            QCOMPARE(loadRun(m_file).cells.size(), ++recorded);
+        }
+    }
+
+    /// Run files hold a recipe for their inputs, so this fails if a recipe ever changes.
+    void filesOfEveryFormatStillGiveTheirFigures()
+    {
+        for (const char* name : {"tests/data/format-1.ulprun", "tests/data/format-1-ranges.ulprun",
+                                 "tests/data/format-2.ulprun", "tests/data/format-2-rows.ulprun",
+                                 "tests/data/format-3.ulprun", "resources/examples/conversions-and-images.ulprun",
+                                 "resources/examples/cpu-vs-gpu.ulprun", "resources/examples/every-float.ulprun"}) {
+            const Run run = openRun(fs::path(ULPSCOPE_SOURCE_DIR) / name);
+            Inspector inspector;
+            std::size_t checked = 0;
+            for (const auto& [key, cell] : run.cells) {
+                if (cell->figures && key.options.flags().empty() && checked++ < 24) {
+                    const auto assessment = inspector.assess(run.plan, *cell);
+                    QCOMPARE(assessment->certified(assessment->worst(Metric::Ulp).value()).in(Metric::Ulp),
+                             cell->figures->maxUlp->value);
+                    QCOMPARE(assessment->tally().someViolate, cell->figures->verdict == Verdict::Violates);
+                }
+            }
+            QVERIFY2(checked > 1, name);
+        }
+    }
+
+    void anImageProbeAndItsPlainFormulaAreInspectedOnTheirOwnInputs()
+    {
+        const Plan plan =
+            planFor({.entries = {entryNamed(suiteNamed("images"), "float-image"), {.name = "x", .formula = "x"}},
+                     .devices = {hostDevice()},
+                     .inputs = {.samples = 3000, .spacing = Spacing::Edges}});
+        Inspector inspector;
+        for (const CellKey& key : plan.cells()) {
+            const Table inputs = generateInputs(plan[key.probe].inputs, plan[key.probe].formula, key.width);
+            const Cell cell{.key = key, .status = Status::Ok, .figures = Figures(), .results = {pack(inputs)}};
+            QVERIFY(inspector.assess(plan, cell)->reference().inputs() == inputs);
+        }
+    }
+
+    void savingDestroysNoOtherFile()
+    {
+        std::ofstream(m_file) << "my thesis";
+        VERIFY_CONTAINS(refusalOf([&] { RunRecorder(smallRun(), m_file); }), "left alone");
+        QCOMPARE(fs::file_size(m_file), 9U);
+
+        saveRun(smallRun(), m_file);
+        RunRecorder(Run::of(smallRun().plan), m_file).record(hostDevice());
+        QCOMPARE(loadRun(m_file.string() + "~").cells.size(), 8U);
+        VERIFY_CONTAINS(refusalOf([&] { saveRun(smallRun(), m_file / "below"); }), "Cannot save");
+
+        std::ofstream(m_file.string() + "~") << "my notes";
+        VERIFY_CONTAINS(refusalOf([&] { RunRecorder(smallRun(), m_file); }), "~ exists");
+        QCOMPARE(fs::file_size(m_file.string() + "~"), 8U);
+    }
+
+    void anotherProgramsDatabaseIsNotTouched()
+    {
+        const fs::path source = m_folder->filePath("source.db").toStdString();
+        SQLite::Database database(source.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+        database.exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine')");
+        const fs::path log = m_file.string() + "-wal";
+        fs::copy_file(source, m_file);
+        fs::copy_file(source.string() + "-wal", log);
+        const auto sizes = std::pair(fs::file_size(m_file), fs::file_size(log));
+
+        QVERIFY(!refusalOf([&] { RunRecorder(Run(), m_file); }).empty());
+        QVERIFY(!refusalOf([&] { loadRun(m_file); }).empty());
+        QVERIFY(!refusalOf([&] { saveAnswers(m_file, Run()); }).empty());
+        QVERIFY(std::pair(fs::file_size(m_file), fs::file_size(log)) == sizes);
+    }
+
+    void aRunThatIsBeingMeasuredTakesAnswersButNoSecondRun()
+    {
+        const Run run = smallRun();
+        RunRecorder recorder(Run::of(run.plan), m_file);
+        saveAnswers(m_file,
+                    {.explanations = {std::make_shared<const Explanation>(explained("x + 1", "x=1", hostDevice()))}});
+        VERIFY_CONTAINS(refusalOf([&] { RunRecorder(run, m_file); }), "being measured");
+        recorder.record(hostDevice());
+        recorder.record(*run.cells.begin()->second);
+        const Run saved = loadRun(m_file);
+        QCOMPARE(saved.explanations.size(), 1U);
+        QCOMPARE(saved.cells.size(), 1U);
+    }
+
+    void oldAccusationsAreWithdrawnOnOpening()
+    {
+        const fs::path file = fs::path(ULPSCOPE_SOURCE_DIR) / "tests/data/format-2-accusing.ulprun";
+        const Run stored = loadRun(file);
+        const Run opened = openRun(file);
+        const auto figuresOf = [](const Run& run, const std::string& probe) {
+            return *std::ranges::find(run.cells, probe, [&](const auto& entry) {
+                        return run.plan[entry.first.probe].name;
+                    })->second->figures;
+        };
+        QCOMPARE(figuresOf(stored, "convert_int_sat(x)").verdict, Verdict::Violates);
+        QCOMPARE(figuresOf(opened, "convert_int_sat(x)").verdict, Verdict::Conforms);
+        QCOMPARE(stored.explanations.at(0)->answers.at(0).verdict, Verdict::Violates);
+        QCOMPARE(opened.explanations.at(0)->answers.at(0).verdict, Verdict::Unspecified);
+        QVERIFY(!figuresOf(stored, "exp(x)/(1+exp(x))").grade);
+        QVERIFY(figuresOf(opened, "exp(x)/(1+exp(x))").grade == Grade::Broken);
+    }
+
+    void aFileOfTheFirstFormatCanBeAddedTo()
+    {
+        fs::copy_file(fs::path(ULPSCOPE_SOURCE_DIR) / "tests/data/format-1.ulprun", m_file);
+        const Run before = loadRun(m_file);
+        const CellKey key = before.cells.begin()->first;
+        RunRecorder recorder = RunRecorder::continuing(m_file);
+        recorder.record({key, Status::Crashed, "Again."});
+        recorder.record(before.plan.devices.front());
+        const Run after = loadRun(m_file);
+        QCOMPARE(after.find(key)->message, "Again.");
+        QCOMPARE(after.cells.size(), before.cells.size());
+        QCOMPARE(after.cells.rbegin()->second->results, before.cells.rbegin()->second->results);
+    }
+
+    void refusesOtherFilesWithTheCause()
+    {
+        const auto refusal = [&] { return refusalOf([&] { loadRun(m_file); }); };
+        VERIFY_CONTAINS(refusal(), "No such file");
+        std::ofstream(m_file) << "x,y\n1,2\n";
+        VERIFY_CONTAINS(refusal(), "not a ulpscope run");
+
+        constexpr std::streamoff lowByteOfUserVersion = 63;
+        saveRun(smallRun(), m_file);
+        overwrite(m_file, lowByteOfUserVersion, "\x07");
+        VERIFY_CONTAINS(refusal(), "in format 7, and this version reads up to format 3");
+
+        saveRun(smallRun(), m_file);
+        fs::resize_file(m_file, fs::file_size(m_file) / 2);
+        VERIFY_CONTAINS(refusal(), "damaged");
+    }
+
+    void damageIsRefusedOrHarmless()
+    {
+        const Run run = smallRun();
+        const std::string sound = runJson(run);
+        QVERIFY(rc::check([&] {
+            saveRun(run, m_file);
+            overwrite(m_file,
+                      *rc::gen::resize(
+                          100, rc::gen::inRange<std::streamoff>(0, static_cast<std::streamoff>(fs::file_size(m_file)))),
+                      "\x5a\xa5");
+            std::string opened = sound;
+            refusalOf([&] { opened = runJson(loadRun(m_file)); });
+            RC_ASSERT(opened == sound);
+        }));
+    }
+
+private:
+    std::optional<QTemporaryDir> m_folder;
+    fs::path m_file;
+};
+
+REGISTER_TEST(RunFileTest)
+#include "run_file_test.moc"

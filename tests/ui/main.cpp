@@ -1,0 +1,9 @@
+#include "tests/support/registry.h"
+
+#include <QApplication>
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    return ulpscope::testing::runTest(argc, argv);
+}

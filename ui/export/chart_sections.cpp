@@ -1,0 +1,202 @@
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/measuring/judging/summary.h"
+#include "core/results/chart/chart_words.h"
+#include "core/results/chart/focus.h"
+#include "core/results/inspection/conversions.h"
+#include "core/results/inspection/selections.h"
+#include "core/results/inspection/zoom.h"
+#include "core/results/report/diff_output.h"
+#include "ui/export/chart_export.h"
+#include "ui/export/sections.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope::ui {
+namespace {
+
+using Face = Document::Face;
+using Level = Document::Level;
+
+constexpr std::size_t mostInputs = 5;
+
+std::string readingText(const std::optional<DeviceResult>& reading, Metric metric)
+{
+    if (!reading) {
+        return "not kept";
+    }
+    return fmt::format("{} ({})", reading->isWritten() ? rowText(reading->results, decimalText) : "no result",
+                       reading->errorWords(metric));
+}
+
+/// For one or two curves, the inputs at which they lie farthest from IEEE arithmetic or from each other.
+TextRows disagreeingInputs(const Chart& chart, const std::stop_token& stop)
+{
+    Region region = regionOf(chart, {});
+    region.includesAgreeing = region.traces.size() == 1;
+    const DrillDown list = drillDown(*chart.chartData, region, chart.metric, stop);
+    TextRows rows{{"Worst inputs", "Exact"}};
+    std::ranges::copy(list.traceNames, std::back_inserter(rows.front()));
+    for (const InputRow& row : std::span(list.rows).first(std::min(list.rows.size(), mostInputs))) {
+        const std::optional<DeviceResult>& first = row.readings.front();
+        if (region.includesAgreeing && first && first->error.outcome == Outcome::Measured &&
+            first->error.in(Metric::Ulp) == 0) {
+            continue;
+        }
+        rows.push_back(
+            {inputsText(list.inputNames, row.inputs) + (row.line ? " (" + list.given->placeOf(*row.line) + ")" : ""),
+             join(row.exact, ", ")});
+        for (const std::optional<DeviceResult>& reading : row.readings) {
+            rows.back().push_back(readingText(reading, chart.metric));
+        }
+    }
+    return rows;
+}
+
+/// For more curves, the worst input of each.
+TextRows worstOfEach(const Chart& chart, const std::stop_token& stop)
+{
+    const ChartData& chartData = *chart.chartData;
+    const Metric metric = chart.metric == Metric::Scaled ? Metric::Scaled : Metric::Ulp;
+    TextRows rows{{"Curve", "Worst input", "Exact", fmt::format("Result ({})", metricTitle(metric))}};
+    for (const Trace& trace : chartData.traces) {
+        const Assessment& assessment = *trace.assessment;
+        if (const auto sample = assessment.worst(metric, stop)) {
+            const std::string panel = panelTitle(chartData, trace);
+            rows.push_back({(panel.empty() ? "" : panel + ": ") + chartData.nameOf(trace),
+                            inputsText(assessment.reference().calculation().inputNames, rowOf(trace.inputs(), *sample)),
+                            join(exactTexts(assessment, *sample), ", "),
+                            readingText(DeviceResult::of(assessment, *sample), metric)});
+        }
+    }
+    return rows;
+}
+
+std::optional<Chart> chartFor(const std::shared_ptr<const Run>& run, const Selection& selection,
+                              const ReportChoices& choices, Inspector& inspector, const std::stop_token& stop)
+{
+    ChartData chartData = chartDataOf(run, withPortableSpelling(run->plan, selection), inspector, stop);
+    if (chartData.traces.empty()) {
+        return std::nullopt;
+    }
+    // In print, a whole filter's teeth would run together.
+    if (const Probe& probe = run->plan[selection.cells.front().probe];
+        run->find(chartData.traces.front().key())->figures->filterWeights) {
+        const Port& position = probe.formula.inputs.front();
+        const Range whole = probe.inputs.rangeOf(position);
+        const Wide end = whole.low.value() + (whole.high.value() - whole.low.value()) / 16;
+        chartData = zoomIntoStored(chartData, {{position.name, {whole.low, Scalar::rounded(position.type, end)}}});
+    }
+    return chartOf(std::make_shared<const ChartData>(std::move(chartData)),
+                   atExportSize({.metric = choices.metric}, choices.chartSize), stop);
+}
+
+std::vector<Selection> tellingSelections(const Run& run, const std::vector<Finding>& findings)
+{
+    constexpr std::size_t mostCharts = 6;
+    constexpr std::size_t enoughCharts = 4;
+    std::vector<Selection> selections;
+    std::set<std::string> charted;
+    const auto isNew = [&](const CellKey& key) {
+        const std::optional<Figures>& figures = run.find(key)->figures;
+        const bool isFlat = !figures || (figures->maxUlp == Ulps(0) && !figures->outOfRange && !figures->isProblem());
+        return !isFlat && charted.insert(run.plan[key.probe].name).second;
+    };
+    for (const Finding& finding : findings) {
+        if (selections.size() < mostCharts && !finding.cells.empty() && isNew(finding.cells.front())) {
+            selections.push_back(findingSelection(run, finding));
+        }
+    }
+    std::vector<const Cell*> cells;
+    for (const auto& [key, cell] : run.cells) {
+        if (cell->figures) {
+            cells.push_back(cell.get());
+        }
+    }
+    std::ranges::stable_sort(cells, std::greater(), concernOf);
+    for (const Cell* cell : cells) {
+        if (selections.size() < enoughCharts && isNew(cell->key)) {
+            std::vector<CellKey> row = probeSelection(run.plan, cell->key.probe, cell->key.width).cells;
+            std::erase_if(row, [&](const CellKey& key) { return !run.find(key) || !run.find(key)->figures; });
+            selections.push_back(selectionOf(run.plan, std::move(row)));
+        }
+    }
+    return selections;
+}
+
+} // namespace
+
+void addFigure(Document& page, Chart chart, const ReportChoices& choices)
+{
+    page.heading(chart.title, Level::Topic);
+    page.paragraph({{chart.caption}});
+    if (choices.format != ReportFormat::Markdown) {
+        const int leastPanelHeight = chart.columns > 1 ? 300 : 200; // Narrow panels have tall legends.
+        const auto rows = static_cast<int>((chart.panels.size() + chart.columns - 1) / chart.columns);
+        page.add(Document::Figure{std::make_shared<const Chart>(std::move(chart)),
+                                  choices.chartSize.expandedTo({0, rows * leastPanelHeight})});
+    }
+}
+
+void addCharts(Document& page, const std::shared_ptr<const Run>& run, const std::vector<Finding>& findings,
+               const ReportChoices& choices, const std::stop_token& stop)
+{
+    const std::vector<Selection> selections = tellingSelections(*run, findings);
+    if (!selections.empty()) {
+        page.heading("Where the errors lie", Level::Section);
+    }
+    Inspector inspector;
+    for (const Selection& selection : selections) {
+        if (std::optional<Chart> chart = chartFor(run, selection, choices, inspector, stop)) {
+            const bool isFew = chart->chartData->traces.size() <= 2 || chart->form == Form::Results;
+            const TextRows inputs = isFew ? disagreeingInputs(*chart, stop) : worstOfEach(*chart, stop);
+            addFigure(page, std::move(*chart), choices);
+            if (inputs.size() > 1) {
+                addTable(page, inputs);
+            }
+        }
+    }
+}
+
+void addChanges(Document& page, const RunDiff& diff, const ReportChoices& choices, const std::stop_token& stop)
+{
+    using Tone = Document::Tone;
+    constexpr std::size_t mostListed = 60;
+    constexpr std::size_t mostCharted = 3;
+    page.heading("What changed since " + diff.oldName, Level::Section);
+    page.banner(diff.count(Change::Worse) > 0 ? Tone::Bad
+                : diff.changes.empty()        ? Tone::Good
+                                              : Tone::Neutral,
+                {{diff.sentence}, {join(diff.remarks, " ")}});
+    std::vector<Document::TableRow> rows;
+    for (const CellChange& change : std::span(diff.changes).first(std::min(diff.changes.size(), mostListed))) {
+        if (change.before && change.after) {
+            rows.push_back({{{std::string(nameOf(change.change)),
+                              Face::Bold,
+                              {},
+                              change.change == Change::Worse ? Tone::Bad : Tone::Plain},
+                             {changeTitle(diff, change)},
+                             {change.sentence}}});
+        }
+    }
+    if (!rows.empty()) {
+        page.table({"Change", "Cell", "How"}, rows);
+    }
+    if (rows.size() == mostListed) {
+        page.note(fmt::format("These are the first {}. ulpscope-cli diff prints them all.", mostListed));
+    }
+    Inspector inspector;
+    for (const CellChange& change : std::span(diff.changes).first(std::min(diff.changes.size(), mostCharted))) {
+        if (TextRows results = changedResultTable(diff, change); !results.empty()) {
+            addFigure(page,
+                      chartFor(diff.both, selectionOf(diff.both->plan, {*change.before, *change.after}), choices,
+                               inspector, stop)
+                          .value(),
+                      choices);
+            results.resize(std::min(results.size(), mostInputs + 1));
+            addTable(page, results);
+        }
+    }
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,109 @@
+#include "ui/export/formats.h"
+#include "ui/widgets/document_html.h"
+#include "ui/widgets/text.h"
+
+#include <QRegularExpression>
+
+namespace ulpscope::ui {
+namespace {
+
+QString oneLine(const std::string& text)
+{
+    static const QRegularExpression breaks(R"(\s*\R\s*)");
+    constexpr qsizetype longest = 4000;
+    return shortened(qt(text), longest).replace(breaks, " ").trimmed();
+}
+
+QString plainText(const std::string& text)
+{
+    // An underscore inside a word, as in convert_char, starts no emphasis.
+    static const QRegularExpression markup(R"(([\\`*\[\]|~$#]|(?<![[:alnum:]])_|_(?![[:alnum:]])|:(?=//)))");
+    static const QRegularExpression listMarker(R"(^(\d*)([-+=.)])(?=[-=\s]|$))");
+    return oneLine(text)
+        .replace(markup, R"(\\1)")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(listMarker, R"(\1\\2)");
+}
+
+/// Longer than any row of backticks in the text.
+QString fenceFor(const QString& text, QString fence)
+{
+    while (text.contains(fence)) {
+        fence += '`';
+    }
+    return fence;
+}
+
+QString markdownOf(const Document::Field& field, bool isInTable = false)
+{
+    const QString line = oneLine(field.text);
+    if (field.action || line.isEmpty()) {
+        return {};
+    }
+    // Readers disagree on a bar in a table's code.
+    if (field.face == Document::Face::Code && !(isInTable && line.contains('|'))) {
+        const QString fence = fenceFor(line, "`");
+        return fence.size() == 1 ? fence + line + fence : fence + " " + line + " " + fence;
+    }
+    return field.face == Document::Face::Bold ? "**" + plainText(field.text) + "**" : plainText(field.text);
+}
+
+QString joined(const Document::Fields& fields, const QString& separator)
+{
+    QStringList parts;
+    for (const Document::Field& field : fields) {
+        parts << markdownOf(field);
+    }
+    parts.removeAll("");
+    return parts.join(separator);
+}
+
+struct MarkdownWriter {
+    QString operator()(const Document::Banner& banner) const { return "- " + joined(banner.paragraphs, " "); }
+    QString operator()(const Document::Paragraph& paragraph) const { return joined(paragraph.fields, " "); }
+    QString operator()(const Document::Figure&) const { return {}; }
+
+    QString operator()(const Document::Heading& heading) const
+    {
+        return QString(static_cast<int>(heading.level) + 1, '#') + " " + plainText(heading.text);
+    }
+
+    QString operator()(const Document::Listing& listing) const
+    {
+        const QString fence = fenceFor(qt(listing.text), "```");
+        return fence + "\n" + qt(listing.text) + "\n" + fence;
+    }
+
+    QString operator()(const Document::Grid& whole) const
+    {
+        const Document::Grid grid = withoutLinks(whole);
+        QString text = "|";
+        for (const std::string& heading : grid.headings) {
+            text += " " + plainText(heading) + " |";
+        }
+        text += "\n|" + QString("---|").repeated(std::ssize(grid.headings));
+        for (const Document::TableRow& row : grid.rows) {
+            text += "\n|";
+            for (const Document::Field& field : row.fields) {
+                text += " " + markdownOf(field, true) + " |";
+            }
+        }
+        return text;
+    }
+};
+
+} // namespace
+
+QByteArray markdownOf(const Document& report)
+{
+    QStringList blocks;
+    for (const Document::Block& block : report.blocks()) {
+        blocks << std::visit(MarkdownWriter(), block);
+    }
+    blocks.removeAll("");
+    return (blocks.join("\n\n") + "\n").toUtf8();
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,146 @@
+#include "ui/widgets/look.h"
+
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFontDatabase>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace ulpscope::ui {
+namespace {
+
+constexpr const char* alarmProperty = "isAlarming";
+
+} // namespace
+
+QColor blend(const QColor& ground, const QColor& colour, double share)
+{
+    const auto mix = [&](int from, int to) { return qRound(from + share * (to - from)); };
+    return {mix(ground.red(), colour.red()), mix(ground.green(), colour.green()), mix(ground.blue(), colour.blue())};
+}
+
+bool isDark(const QColor& ground)
+{
+    return ground.lightness() < 128;
+}
+
+QFont enlarged(QFont font, double factor)
+{
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * factor);
+    return font;
+}
+
+QFont bold(QFont font)
+{
+    font.setBold(true);
+    return font;
+}
+
+QFont codeFont()
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF());
+    return font;
+}
+
+QLabel* plainLabel(const QString& text)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* noteLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setWordWrap(true);
+    setAlarming(*label, false);
+    whenThemeChanges(*label, [label] { setAlarming(*label, label->property(alarmProperty).toBool()); });
+    return label;
+}
+
+void setAlarming(QLabel& note, bool isAlarming)
+{
+    QPalette palette = QApplication::palette();
+    const QColor ink = palette.windowText().color();
+    palette.setColor(QPalette::WindowText,
+                     isAlarming ? blend(colours::vermilion, ink, 0.25) : blend(palette.window().color(), ink, 0.7));
+    note.setPalette(palette);
+    note.setProperty(alarmProperty, isAlarming);
+}
+
+QLabel* headingLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setFont(bold(label->font()));
+    return label;
+}
+
+QLabel* labelFor(QWidget& control, const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setBuddy(&control);
+    return label;
+}
+
+QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(toolTip);
+    return button;
+}
+
+QComboBox* narrowChooser(const QString& name, const QString& purpose, int letters)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(purpose);
+    box->setToolTip(purpose);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(letters);
+    return box;
+}
+
+QLineEdit* searchField(const QString& name, const QString& placeholder)
+{
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setPlaceholderText(placeholder);
+    field->setAccessibleName(placeholder);
+    field->setClearButtonEnabled(true);
+    field->findChild<QAbstractButton*>()->setAccessibleName(QLineEdit::tr("Clear"));
+    return field;
+}
+
+QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets)
+{
+    auto* layout = new QHBoxLayout;
+    layout->setContentsMargins({});
+    layout->setSpacing(6);
+    for (QWidget* widget : widgets) {
+        if (widget) {
+            layout->addWidget(widget);
+        } else {
+            layout->addStretch(1);
+        }
+    }
+    return layout;
+}
+
+QBoxLayout* stack(QWidget& pane, QBoxLayout* controls, QWidget* content)
+{
+    auto* layout = new QVBoxLayout(&pane);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addLayout(controls);
+    layout->addWidget(content, 1);
+    return layout;
+}
+
+} // namespace ulpscope::ui
