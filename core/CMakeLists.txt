@@ -33,7 +33,8 @@ ulpscope_folder(results/summary USES explain advice)
 ulpscope_folder(results/compare USES store summary)
 ulpscope_folder(results/inspection USES summary)
 ulpscope_folder(results/chart USES inspection)
-ulpscope_folder(results/report USES chart compare PRIVATE Boost::headers ${json})
+ulpscope_folder(results/document USES base PRIVATE Qt6::Core)
+ulpscope_folder(results/report USES chart compare document PRIVATE Boost::headers ${json})
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
     ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)

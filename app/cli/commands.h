@@ -1,71 +1,54 @@
 #pragma once
 
-#include "app/cli/file_flags.h"
-
 #include "app/cli/exit_status.h"
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "core/results/document/document.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
 namespace ulpscope::cli {
 
-/// The command line as typed. Each command reads the parts that it offers.
-struct Arguments {
-    std::string subject; ///< The suite, formula or run file.
-    std::vector<std::string> probes;
-    std::vector<std::string> devices;
-    std::vector<std::string> optionSets;
-    std::vector<std::string> types;
-    std::vector<unsigned> widths;
-    std::vector<std::string> ranges;
-    std::optional<std::size_t> samples;
-    std::string spacing;
-    bool exhaustive = false;
-    std::optional<double> searchSeconds;
-    std::string screen = "auto";
-    std::optional<double> timeoutSeconds;
-    std::string save;
-    bool measuresBehaviour = false;
-    bool check = false;
+/// What every command takes. Each adds its own flags in a struct that derives from this.
+struct OutputFlags {
     bool json = false;
 
-    std::vector<std::string> otherFormulas;
-    bool addsRemedies = false;
-    FileFlags file;
-
-    std::vector<std::string> inputs;
-    std::string observed;
-    std::vector<std::string> feeds;
-    std::size_t repetitions = 0;
-    std::string out;
-    std::string addTo;
-
-    std::string suite;
-    std::optional<double> tolerance;
-    std::optional<double> toleranceUlp;
-    std::string matched;
-    std::string matchedOptions;
-
-    std::vector<std::string> runs;
-    std::string newRun;
-    std::vector<std::string> pairs;
-    bool isStrict = false;
-    bool retries = false;
-
-    Expectations expectations() const { return {check, !devices.empty()}; }
+    /// Only the form that is asked for is made.
+    template <typename... Subject>
+    void print(auto jsonOf, auto documentOf, const Subject&... subject) const
+    {
+        fmt::print("{}", json ? jsonOf(subject...) : textOf(documentOf(subject...)));
+    }
 };
 
-ExitStatus listDevices(const Arguments& arguments);
-ExitStatus listProbes(const Arguments& arguments);
-ExitStatus runSuite(const Arguments& arguments);
-ExitStatus sweepFormula(const Arguments& arguments);
-ExitStatus showRun(const Arguments& arguments);
-ExitStatus diffRuns(const Arguments& arguments);
-ExitStatus resumeRun(const Arguments& arguments);
-ExitStatus explainInput(const Arguments& arguments);
-ExitStatus adviseOnOptions(const Arguments& arguments);
-ExitStatus followDrift(const Arguments& arguments);
-ExitStatus writeRepro(const Arguments& arguments);
+class Commands {
+public:
+    explicit Commands(CLI::App& app) : m_app(app) {}
+
+    /// Gives the command, to which to add flags, and the struct that they are to fill.
+    template <typename Flags>
+    std::pair<CLI::App&, Flags&> add(const char* name, const char* help, ExitStatus (*action)(const Flags&))
+    {
+        const auto flags = std::make_shared<Flags>();
+        CLI::App& command = *m_app.add_subcommand(name, help);
+        command.add_flag("--json", flags->json, "Print JSON.");
+        m_actions[&command] = [flags, action] { return action(*flags); };
+        return {command, *flags};
+    }
+
+    ExitStatus runChosen() const { return m_actions.at(m_app.get_subcommands().front())(); }
+
+private:
+    CLI::App& m_app;
+    std::map<const CLI::App*, std::function<ExitStatus()>> m_actions;
+};
+
+/// devices and probes.
+void addListingCommands(Commands& commands);
+/// run, sweep and resume.
+void addMeasuringCommands(Commands& commands);
+/// eval, advise, drift and repro.
+void addQuestionCommands(Commands& commands);
+/// show and diff.
+void addSavedRunCommands(Commands& commands);
 
 } // namespace ulpscope::cli

@@ -32,7 +32,8 @@ class LayersTest(unittest.TestCase):
             with self.subTest(str(source.relative_to(ROOT))):
                 allowed = reachable_from(str(source.parent.relative_to(ROOT))) | {"kernels"}
                 included = set(re.findall(r'^#include "(\w+/[^"]+)', source.read_text(), re.MULTILINE))
-                self.assertEqual([name for name in included - HEADERS_FOR_ALL if str(Path(name).parent) not in allowed], [])
+                forbidden = [name for name in included - HEADERS_FOR_ALL if str(Path(name).parent) not in allowed]
+                self.assertEqual(forbidden, [])
 
     def test_core_needs_no_display(self):
         self.assertEqual(set(re.findall(r"Qt6::(\w+)", (ROOT / "core/CMakeLists.txt").read_text())), {"Core"})

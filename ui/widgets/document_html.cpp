@@ -178,23 +178,4 @@ QString richTextStyle(const HtmlSetting& setting, int textSize)
                      : ".top, .field { padding: 2px 14px 2px 4px } ");
 }
 
-Document::Grid withoutLinks(Document::Grid grid)
-{
-    for (Document::TableRow& row : grid.rows) {
-        row.fields.resize(grid.headings.size());
-        std::ranges::replace_if(
-            row.fields, [](const Document::Field& field) { return bool(field.action); }, Document::Field());
-    }
-    for (std::ptrdiff_t column = std::ssize(grid.headings) - 1; column >= 0; --column) {
-        const auto isBlank = [&](const Document::TableRow& row) { return row.fields[column].text.empty(); };
-        if (grid.headings[column].empty() && std::ranges::all_of(grid.rows, isBlank)) {
-            grid.headings.erase(grid.headings.begin() + column);
-            for (Document::TableRow& row : grid.rows) {
-                row.fields.erase(row.fields.begin() + column);
-            }
-        }
-    }
-    return grid;
-}
-
 } // namespace ulpscope::ui

@@ -132,6 +132,7 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
     if (const std::string usual = image ? image->range : suite ? suite->range : ""; !usual.empty()) {
         applyRanges(probe, {usual});
     }
+    probe.request = choices;
     applyRanges(probe, choices.ranges);
     // Positions 2^-16 apart are exact in a float coordinate.
     constexpr std::size_t filterPositions = 65'537;
@@ -146,6 +147,15 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
     probe.inputs.spacing =
         choices.spacing.value_or(keepsGrid ? Spacing::Even : defaultSpacing(probe.inputs, probe.formula));
     return probe;
+}
+
+InputChoices InputChoices::spelling(const InputSet& inputs)
+{
+    InputChoices choices{{}, inputs.count, inputs.spacing};
+    for (const auto& [input, range] : inputs.ranges) {
+        choices.ranges.push_back(input + "=" + range.text());
+    }
+    return choices;
 }
 
 } // namespace ulpscope

@@ -4,6 +4,18 @@
 
 namespace ulpscope {
 
+/// Changes to a probe's usual inputs.
+struct InputChoices {
+    /// Each is NAME=LO:HI, or LO:HI for every floating input. A probe without that input ignores it.
+    std::vector<std::string> ranges;
+    std::optional<std::size_t> samples;
+    std::optional<Spacing> spacing;
+
+    /// Choices that give these inputs whatever the defaults are.
+    static InputChoices spelling(const InputSet& inputs);
+    bool operator==(const InputChoices&) const = default;
+};
+
 /// A formula in one type, with the inputs to try.
 struct Probe {
     std::string name;
@@ -11,6 +23,7 @@ struct Probe {
     std::string group;
     Formula formula;
     InputSet inputs;
+    InputChoices request; ///< What was asked for, so that a report can say how to ask again.
 };
 
 struct CatalogueEntry {
@@ -39,14 +52,6 @@ const Suite& suiteNamed(std::string_view name);
 const CatalogueEntry& entryNamed(const Suite& suite, std::string_view name);
 /// The same, but a name that only starts others, as convert_float starts convert_float(int), means them all.
 std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view name);
-
-/// Changes to a probe's usual inputs.
-struct InputChoices {
-    /// Each is NAME=LO:HI, or LO:HI for every floating input. A probe without that input ignores it.
-    std::vector<std::string> ranges;
-    std::optional<std::size_t> samples;
-    std::optional<Spacing> spacing;
-};
 
 /// Throws InputError. An entry of no suite is a user's formula, and takes every value of the type by default.
 Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices = {});

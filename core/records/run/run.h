@@ -9,6 +9,7 @@
 #include "core/records/run/packed_column.h"
 #include "core/records/run/results.h"
 
+#include <algorithm>
 #include <functional>
 #include <set>
 #include <stop_token>

@@ -153,7 +153,9 @@ Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoo
         if (const auto& rows = plan[id].inputs.rows) {
             throw InputError(fmt::format("The inputs are the rows of {}, and there are no others.", rows->file));
         }
-        repeat.probes.emplace_back(plan[id]).inputs = zoomedInputs(plan[id], zoom);
+        Probe& probe = repeat.probes.emplace_back(plan[id]);
+        probe.inputs = zoomedInputs(probe, zoom);
+        probe.request.ranges = zoom.empty() ? probe.request.ranges : InputChoices::spelling(probe.inputs).ranges;
     }
     for (const DeviceId& id : distinct(cells, &CellKey::device)) {
         const Device* device = installedAs(plan[id], installed);
@@ -170,7 +172,12 @@ Plan withEffort(Plan plan, Effort effort, bool overWholeType)
 {
     plan.effort = effort;
     for (Probe& probe : plan.probes) {
-        probe.inputs = overWholeType ? InputSet{{}, probe.inputs.count, Spacing::Random} : probe.inputs;
+        if (overWholeType) {
+            // No flag takes the quick suite's range away, so such a probe becomes a formula.
+            probe = makeProbe({probe.name, probe.suite == "quick" ? "" : probe.suite, probe.group, probe.formula.text,
+                               std::nullopt, probe.formula.syntax},
+                              probe.formula.type);
+        }
         const auto obstacle = whyNotExhaustive(probe, std::ranges::max(plan.widths));
         if (obstacle && effort == Effort::Exhaustive) {
             throw InputError(*obstacle);

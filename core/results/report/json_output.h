@@ -2,6 +2,7 @@
 
 #include "core/devices/driver/discovery.h"
 #include "core/measuring/runner/runner.h"
+#include "core/results/compare/run_diff.h"
 
 /// The JSON that scripts rely on. See docs/command-line.md: names and shapes may be added, never changed.
 namespace ulpscope {
@@ -9,6 +10,7 @@ namespace ulpscope {
 std::string devicesJson(const Inventory& inventory);
 std::string probesJson();
 std::string runJson(const Run& run, const std::optional<RunTime>& time = {});
+std::string diffJson(const RunDiff& diff);
 std::string explanationJson(const Explanation& explanation);
 std::string driftJson(const Drift& drift);
 std::string adviceJson(const Advice& advice);

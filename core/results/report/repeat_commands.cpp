@@ -59,183 +59,103 @@ std::string textOf(const Words& command, std::size_t lineLength)
     return join(lines, " \\\n");
 }
 
-/// Without a name, it is for every floating input.
-std::string rangeFlag(const std::string& input, const Range& range)
+Words inputFlags(const Probe& probe)
 {
-    return flag("range", fmt::format("{}{}{}:{}", input, input.empty() ? "" : "=", decimalText(range.low),
-                                     decimalText(range.high)));
-}
-
-/// A probe as it would be if nothing were said of its inputs.
-Probe usualFormOf(const Probe& probe, const std::string& suite)
-{
-    return makeProbe({probe.name, suite, probe.group, probe.formula.text, std::nullopt, probe.formula.syntax},
-                     probe.formula.type);
-}
-
-/// Its suite; or nothing if it must be asked for as a formula, since no flag takes a suite's range away.
-std::string suiteOf(const Probe& probe)
-{
-    const auto isKept = [&](const auto& range) { return probe.inputs.ranges.contains(range.first); };
-    return probe.suite.empty() || std::ranges::all_of(usualFormOf(probe, probe.suite).inputs.ranges, isKept)
-               ? probe.suite
-               : "";
-}
-
-Words inputFlags(const Probe& probe, bool isExhaustive)
-{
-    const InputSet& inputs = probe.inputs;
     Words flags;
-    if (inputs.rows) {
-        flags.push_back(flag("inputs", inputs.rows->file));
-        const GivenRows::Reading& reading = inputs.rows->reading;
-        for (const auto& [input, column] : reading.columns) {
+    for (const std::string& range : probe.request.ranges) {
+        // One request may serve several formulas, and a run may have been narrowed to some of them.
+        if (const std::vector<std::string> parts = split(range, '=');
+            parts.size() == 1 || probe.formula.inputNamed(parts.front())) {
+            flags.push_back(flag("range", range));
+        }
+    }
+    if (const auto& rows = probe.inputs.rows) {
+        flags.push_back(flag("inputs", rows->file));
+        for (const auto& [input, column] : rows->reading.columns) {
             flags.push_back(flag("column", fmt::format("{}={}", input, column)));
         }
-        for (const std::string& column : reading.results) {
+        for (const std::string& column : rows->reading.results) {
             flags.push_back(flag("result", column));
         }
-        if (reading.decimalMark != "auto") {
-            flags.push_back(flag("decimal", reading.decimalMark));
-        }
-        if (reading.header != "auto") {
-            flags.push_back(flag("header", reading.header));
-        }
-        for (const std::string& input : reading.fixedInputs) {
-            flags.push_back(rangeFlag(input, inputs.ranges.at(input)));
-        }
-        return flags;
-    }
-    const InputSet usual = usualFormOf(probe, suiteOf(probe)).inputs;
-    const bool sharesOneRange = std::ranges::all_of(probe.formula.inputs, [&](const Port& input) {
-        return isFloating(input.type)
-                   ? inputs.ranges.contains(input.name) && inputs.rangeOf(input) == inputs.ranges.begin()->second
-                   : !inputs.ranges.contains(input.name);
-    });
-    for (const auto& [input, range] : inputs.ranges) {
-        if (const auto known = usual.ranges.find(input); known == usual.ranges.end() || known->second != range) {
-            add(flags, rangeFlag(sharesOneRange ? "" : input, range));
-        }
-    }
-    if (isExhaustive && !hasEdges(probe.formula)) {
-        return flags;
-    }
-    if (inputs.count != usual.count) {
-        flags.push_back(flag("samples", std::to_string(inputs.count)));
-    }
-    if (inputs.spacing != (suiteOf(probe) == "quick" ? Spacing::Even : defaultSpacing(inputs, probe.formula))) {
-        flags.push_back(flag("spacing", std::string(nameOf(inputs.spacing))));
-    }
-    return flags;
-}
-
-/// The flags of one probe's cells, apart from its name and type.
-Words cellFlags(const Run& run, const std::vector<CellKey>& keys)
-{
-    const Plan& plan = run.plan;
-    const Probe& probe = plan[keys.front().probe];
-    const Suite usual = suiteOf(probe).empty() ? Suite{.widths = {Width(1)}} : suiteNamed(probe.suite);
-    Effort effort = plan.effort;
-    Words devices;
-    std::set<Width> widths;
-    std::set<OptionSet> sets;
-    for (const CellKey& key : keys) {
-        add(devices, flag("device", localId(key.device).value));
-        widths.insert(key.width);
-        if (plan[key.device].takesKernels()) {
-            sets.insert(key.options);
-        }
-        // Several runs together have no one effort.
-        if (const Cell* cell = run.find(key); cell && cell->sweepTime) {
-            effort = cell->binHashes ? Effort::Exhaustive : Effort::Search;
-        }
-    }
-    Words flags = inputFlags(probe, effort == Effort::Exhaustive);
-    if (effort != Effort::Sample) {
-        flags.push_back(effort == Effort::Exhaustive ? "--exhaustive"
-                                                     : flag("search", fmt::format("{}", plan.searchTime.count())));
-    }
-    if (!std::ranges::equal(widths, effort == Effort::Sample ? usual.widths : std::vector{Width(1)})) {
-        for (const Width width : widths) {
-            flags.push_back(flag("width", std::to_string(width.value)));
-        }
-    }
-    if (!std::ranges::is_permutation(sets,
-                                     usual.usesStandardOptionSets ? standardOptionSets() : std::vector<OptionSet>(1))) {
-        for (const OptionSet& options : plan.optionSets) {
-            if (sets.contains(options)) {
-                flags.push_back(flag("options", options.text()));
+        for (const auto& [name, choice] :
+             {std::pair("decimal", rows->reading.decimalMark), {"header", rows->reading.header}}) {
+            if (choice != "auto") {
+                flags.push_back(flag(name, choice));
             }
         }
+        return flags;
     }
-    flags.insert(flags.end(), devices.begin(), devices.end());
+    if (probe.request.samples) {
+        flags.push_back(flag("samples", std::to_string(*probe.request.samples)));
+    }
+    if (probe.request.spacing) {
+        flags.push_back(flag("spacing", std::string(nameOf(*probe.request.spacing))));
+    }
     return flags;
 }
 
-/// Probes that one command can measure.
-struct Batch {
-    std::string suite;
-    std::set<ScalarType> types; ///< None, for probes that name their own.
-    Words flags;
-
-    auto operator<=>(const Batch&) const = default;
-};
-
-/// An exhaustive run leaves out by itself what has too many inputs.
-bool isWholeSuite(const Batch& batch, const Words& names)
+/// Every choice is spelled out, so that the command does not depend on defaults.
+void addCellFlags(Words& flags, const Run& run, const CellKey& key)
 {
-    const bool sweepsOneType = !batch.flags.empty() && batch.flags.front() == "--exhaustive" && batch.types.size() == 1;
-    return std::ranges::all_of(suiteNamed(batch.suite).entries, [&](const CatalogueEntry& entry) {
-        return std::ranges::count(names, entry.name) > 0 ||
-               (sweepsOneType && whyNotExhaustive(makeProbe(entry, *batch.types.begin())));
-    });
+    const Cell* cell = run.find(key);
+    // Several runs together have no one effort.
+    const Effort effort = !cell || !cell->sweepTime ? run.plan.effort
+                          : cell->binHashes         ? Effort::Exhaustive
+                                                    : Effort::Search;
+    if (effort != Effort::Sample) {
+        add(flags, effort == Effort::Exhaustive ? "--exhaustive"
+                                                : flag("search", fmt::format("{}", run.plan.searchTime.count())));
+    }
+    add(flags, flag("device", localId(key.device).value));
+    add(flags, flag("width", std::to_string(key.width.value)));
+    if (run.plan[key.device].takesKernels()) {
+        add(flags, flag("options", key.options.text()));
+    }
 }
 
-Words commandOf(const Batch& batch, const Words& names)
-{
-    Words flags;
-    const bool isSuite = !batch.suite.empty();
-    const Suite usual = isSuite ? suiteNamed(batch.suite) : Suite{.types = {ScalarType::Float}};
-    const bool namesNone = isSuite && isWholeSuite(batch, names);
-    for (std::size_t i = isSuite ? 0 : 1; i < names.size() && !namesNone; ++i) {
-        flags.push_back(flag(isSuite ? "probe" : "also", names[i]));
-    }
-    for (const ScalarType type :
-         std::ranges::is_permutation(batch.types, usual.types) ? std::set<ScalarType>() : batch.types) {
-        flags.push_back(flag("type", std::string(nameOf(type))));
-    }
-    flags.insert(flags.end(), batch.flags.begin(), batch.flags.end());
-    return command(isSuite ? "run" : "sweep", isSuite ? batch.suite : names.front(), flags);
-}
-
+/// One command for the probes of a suite, or the formulas, that were asked for in the same way.
 std::vector<Words> cellCommands(const Run& run)
 {
-    std::map<ProbeId, std::vector<CellKey>> keys;
-    for (const CellKey& key : run.plan.cells()) {
-        keys[key.probe].push_back(key);
-    }
-    std::map<std::pair<std::string, Batch>, std::pair<ProbeId, std::set<ScalarType>>> typesOf;
-    for (const auto& [id, own] : keys) {
-        const Probe& probe = run.plan[id];
-        const std::string suite = suiteOf(probe);
-        const std::pair named(suite.empty() ? probe.formula.text : probe.name, Batch{suite, {}, cellFlags(run, own)});
-        std::set<ScalarType>& types = typesOf.try_emplace(named, id, std::set<ScalarType>()).first->second.second;
-        if (suite.empty() || !entryNamed(suiteNamed(suite), probe.name).onlyType) {
-            types.insert(probe.formula.type);
-        }
-    }
-    std::map<Batch, std::map<ProbeId, std::string>> batches;
-    for (const auto& [named, found] : typesOf) {
-        batches[{named.second.suite, found.second, named.second.flags}][found.first] = named.first;
-    }
-    std::map<ProbeId, Words> inOrder;
-    for (const auto& [batch, probes] : batches) {
+    struct Asked {
+        std::string suite;
+        Words inputs;
         Words names;
-        std::ranges::transform(probes, std::back_inserter(names), [](const auto& entry) { return entry.second; });
-        inOrder[probes.begin()->first] = commandOf(batch, names);
+        Words flags;
+    };
+    std::vector<Asked> probes;
+    const auto entryFor = [](std::vector<Asked>& known, const Asked& wanted, auto isSame) -> Asked& {
+        const auto found = std::ranges::find_if(known, [&](const Asked& other) {
+            return other.suite == wanted.suite && other.inputs == wanted.inputs && isSame(other);
+        });
+        return found == known.end() ? known.emplace_back(wanted) : *found;
+    };
+    for (const CellKey& key : run.plan.cells()) {
+        const Probe& probe = run.plan[key.probe];
+        const Words names{probe.suite.empty() ? probe.formula.text : probe.name};
+        Asked& asked = entryFor(probes, {probe.suite, inputFlags(probe), names},
+                                [&](const Asked& other) { return other.names == names; });
+        add(asked.flags, flag("type", std::string(nameOf(probe.formula.type))));
+        addCellFlags(asked.flags, run, key);
     }
+    std::vector<Asked> batches;
+    for (Asked& probe : probes) {
+        std::ranges::stable_sort(probe.flags, {},
+                                 [](const std::string& word) { return word.substr(0, word.find_first_of(" =")); });
+        add(entryFor(batches, probe, [&](const Asked& other) { return other.flags == probe.flags; }).names,
+            probe.names.front());
+    }
+
     std::vector<Words> commands;
-    std::ranges::transform(inOrder, std::back_inserter(commands), [](const auto& entry) { return entry.second; });
+    for (const auto& [suite, inputs, names, more] : batches) {
+        Words flags;
+        const bool isWholeSuite = !suite.empty() && names.size() == suiteNamed(suite).entries.size();
+        for (std::size_t i = suite.empty() ? 1 : 0; i < names.size() && !isWholeSuite; ++i) {
+            flags.push_back(flag(suite.empty() ? "also" : "probe", names[i]));
+        }
+        flags.insert(flags.end(), inputs.begin(), inputs.end());
+        flags.insert(flags.end(), more.begin(), more.end());
+        commands.push_back(suite.empty() ? command("sweep", names.front(), flags) : command("run", suite, flags));
+    }
     return commands;
 }
 
@@ -262,9 +182,7 @@ Words pointCommand(const std::string& verb, const InputPoint& point, Words flags
     for (const std::string& assignment : point.assignments()) {
         own.push_back(flag("input", assignment));
     }
-    if (point.formula.type != ScalarType::Float) {
-        own.push_back(flag("type", std::string(nameOf(point.formula.type))));
-    }
+    own.push_back(flag("type", std::string(nameOf(point.formula.type))));
     if (point.width.value > 1) {
         own.push_back(flag("width", std::to_string(point.width.value)));
     }
@@ -276,12 +194,12 @@ Words pointCommand(const std::string& verb, const InputPoint& point, Words flags
 std::optional<Words> adviceCommand(const Plan& plan, const Advice& advice)
 {
     const auto probe = std::ranges::find_if(plan.probes, [&](const Probe& each) {
-        return each.name == advice.subject || advice.subject == fmt::format("the {} suite", each.suite);
+        return each.name == advice.subject || (!each.suite.empty() && each.suite == advice.suite);
     });
     if (probe == plan.probes.end()) {
         return std::nullopt;
     }
-    Words flags = inputFlags(*probe, false);
+    Words flags = inputFlags(*probe);
     if (probe->suite.empty() && !probe->inputs.rows) {
         // With no range given, advise takes a default range rather than the whole type.
         if (!hasFiniteRanges(probe->inputs, probe->formula)) {
@@ -293,9 +211,7 @@ std::optional<Words> adviceCommand(const Plan& plan, const Advice& advice)
             flags.push_back(flag("probe", probe->name));
         }
     }
-    if (probe->formula.type != ScalarType::Float) {
-        flags.push_back(flag("type", std::string(nameOf(probe->formula.type))));
-    }
+    flags.push_back(flag("type", std::string(nameOf(probe->formula.type))));
     flags.push_back(advice.matched ? flag("match", advice.matched->value)
                                    : flag(advice.tolerance.metric == Metric::Ulp ? "tolerance-ulp" : "tolerance",
                                           fmt::format("{}", advice.tolerance.limit)));

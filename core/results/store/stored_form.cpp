@@ -139,6 +139,9 @@ Run readHeader(const std::string& text, const Columns& columns)
     }
     const Json& probes = json.at("plan").at("probes");
     for (std::size_t i = 0; i < probes.size(); ++i) {
+        if (!probes[i].contains("request")) {
+            run.plan.probes[i].request = InputChoices::spelling(run.plan.probes[i].inputs);
+        }
         if (probes[i].contains("rows")) {
             Probe& probe = run.plan.probes[i];
             probe.inputs.rows = std::make_shared<const GivenRows>(rowsFrom(probes[i]["rows"], probe.formula, columns));

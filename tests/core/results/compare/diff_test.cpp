@@ -1,7 +1,7 @@
 #include "core/basics/number/scalar_text.h"
 #include "core/measuring/runner/runner.h"
 #include "core/records/run/resumption.h"
-#include "core/results/report/diff_output.h"
+#include "core/results/report/diff_document.h"
 #include "core/results/store/run_file.h"
 #include "core/results/summary/findings.h"
 #include "tests/support/drivers.h"
@@ -127,7 +127,7 @@ private slots:
         const CellChange& change = diff.changes.at(0);
         QVERIFY(change.results.count == 1000 && change.results.farther == 1000);
         QCOMPARE(change.results.listed.size(), ChangedResults::mostListed);
-        VERIFY_CONTAINS(diffText(diff), "worse: sqrt(x) on Faulty CPU\n  It now violates");
+        VERIFY_CONTAINS(textOf(diffDocument(diff)), "worse: sqrt(x) on Faulty CPU\n  It now violates");
     }
 
     void startingToFlushIsWorse()

@@ -2,13 +2,13 @@
 #include "core/results/chart/chart_words.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
+#include "core/results/report/sections.h"
 #include "core/results/summary/badge.h"
 #include "core/results/summary/wording.h"
-#include "ui/export/sections.h"
 
 #include <fmt/core.h>
 
-namespace ulpscope::ui {
+namespace ulpscope {
 namespace {
 
 using Tone = Document::Tone;
@@ -142,7 +142,7 @@ void addMatrix(Document& page, const Run& run, const ReportChoices& choices)
     page.heading("Largest errors", Document::Level::Section);
     page.note(badgeLegend(", ") + ", – unsupported. Probes that a device cannot run are left out.");
     for (const MatrixPart& part : partsOf(run.plan)) {
-        Document::Grid grid = gridOf(run, part, choices.metric);
+        Document::Grid grid = gridOf(run, part, choices.charts.metric);
         const std::size_t dropped = choices.format == ReportFormat::Markdown ? dropHealthyRows(grid) : 0;
         if (!part.title.empty() && grid.rows.size() + dropped > 0) {
             page.heading(part.title, Document::Level::Topic);
@@ -174,4 +174,4 @@ void addMatrix(Document& page, const Run& run, const ReportChoices& choices)
     }
 }
 
-} // namespace ulpscope::ui
+} // namespace ulpscope

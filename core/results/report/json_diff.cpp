@@ -1,11 +1,9 @@
-#include "core/results/report/diff_output.h"
+#include "core/results/report/json_output.h"
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
-#include "core/measuring/judging/summary.h"
 #include "core/results/compare/cell_change.h"
 #include "core/results/report/json_parts.h"
-#include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
 
@@ -69,55 +67,6 @@ Json resultsJson(const ChangedResults& found, const Formula& formula)
 }
 
 } // namespace
-
-std::string changeTitle(const RunDiff& diff, const CellChange& change)
-{
-    const CellKey& key = change.key();
-    const Plan& plan = diff.both->plan;
-    std::string device = plan[key.device].label;
-    if (const std::string part = partSuffix(change.after ? diff.newName : diff.oldName); device.ends_with(part)) {
-        device.resize(device.size() - part.size());
-    }
-    return fmt::format("{} on {}{}", probeTitle(plan[key.probe], key.width), device,
-                       key.options.flags().empty() ? "" : " with " + key.options.text());
-}
-
-TextRows changedResultTable(const RunDiff& diff, const CellChange& change)
-{
-    if (change.results.listed.empty()) {
-        return {};
-    }
-    const std::vector<std::string> names =
-        lower(diff.both->plan[change.key().probe].formula, change.key().width).inputNames;
-    TextRows rows{{"input", diff.oldName, diff.newName, "steps apart", ""}};
-    for (const ChangedResult& result : change.results.listed) {
-        rows.push_back({inputsText(names, result.inputs), answeredText(result.before), answeredText(result.after),
-                        result.steps ? withThousands(*result.steps) : "-",
-                        fmt::format("{}{}", nameOf(result.change), result.isInferred ? ", inferred" : "")});
-    }
-    return rows;
-}
-
-std::string diffText(const RunDiff& diff)
-{
-    constexpr std::size_t mostRows = 4;
-    constexpr std::size_t mostAlone = 10;
-    const bool listsLoneCells = diff.count(Change::Added) + diff.count(Change::Removed) <= mostAlone;
-    std::string text;
-    for (const CellChange& change : diff.changes) {
-        if (change.change > Change::Different && !listsLoneCells) {
-            continue;
-        }
-        text += fmt::format("{}: {}\n  {}\n", nameOf(change.change), changeTitle(diff, change), change.sentence);
-        TextRows rows = changedResultTable(diff, change);
-        rows.resize(std::min(rows.size(), mostRows));
-        text += (change.results.count > 1 ? aligned(rows, "    ") : "") + "\n";
-    }
-    for (const std::string& remark : diff.remarks) {
-        text += remark + "\n";
-    }
-    return text + diff.sentence + "\n";
-}
 
 std::string diffJson(const RunDiff& diff)
 {

@@ -1,4 +1,4 @@
-#include "ui/answers/explanation_document.h"
+#include "core/results/report/explanation_document.h"
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-namespace ulpscope::ui {
+namespace ulpscope {
 namespace {
 
 using Face = Document::Face;
@@ -67,11 +67,10 @@ std::size_t mostTellingAnswer(const std::vector<DeviceAnswer>& answers)
 
 class Writer {
 public:
-    Writer(const Explanation& explanation, const ExplanationPart& part, const ExplanationLinks& links)
+    Writer(const Explanation& explanation, const ExplanationPart& part)
         : m_explanation(explanation),
           m_lane(part.lane.value_or(mostTellingLane(explanation))),
-          m_answer(part.answer.value_or(mostTellingAnswer(explanation.answers))),
-          m_links(links)
+          m_answer(part.answer.value_or(mostTellingAnswer(explanation.answers)))
     {
     }
 
@@ -85,14 +84,6 @@ public:
         addSteps();
         m_page.heading("Out of reach");
         m_page.note(std::string(outOfReach));
-        return std::move(m_page);
-    }
-
-    Document writeWithoutDevices() &&
-    {
-        m_page.banner(Tone::Neutral, {{"The devices have not answered yet. This much needs none of them."}});
-        addHazards();
-        addSteps();
         return std::move(m_page);
     }
 
@@ -127,8 +118,7 @@ private:
             Document::Fields lanes{{"The figures are those of lane", Face::Quiet}};
             for (std::size_t lane = 0; lane < point.width.value; ++lane) {
                 lanes.push_back({std::to_string(lane), Face::Bold,
-                                 lane == m_lane ? Document::Action()
-                                                : std::bind_front(m_links.showPart, ExplanationPart{lane, m_answer})});
+                                 lane == m_lane ? std::nullopt : std::optional(Link{Link::Target::Lane, lane})});
             }
             m_page.paragraph(lanes);
         }
@@ -221,8 +211,7 @@ private:
         Document::Fields others{{"Also measured on:", Face::Quiet}};
         for (std::size_t other = 0; other < answers.size(); ++other) {
             if (other != m_answer && !answers[other].remedies.empty()) {
-                others.push_back({nameOf(answers[other]), Face::Text,
-                                  std::bind_front(m_links.showPart, ExplanationPart{m_lane, other})});
+                others.push_back({nameOf(answers[other]), Face::Text, Link{Link::Target::DeviceAnswer, other}});
                 others.push_back({"·", Face::Quiet});
             }
         }
@@ -231,7 +220,7 @@ private:
         const char* distance =
             m_explanation.point.width.value > 1 ? "Worst lane, from what was meant" : "From what was meant";
         m_page.table({"", "Change", "Value", distance, "", ""}, remedyRows(answers[m_answer]));
-        if (!others.empty() && m_links.showPart) {
+        if (!others.empty()) {
             m_page.paragraph(others);
         }
     }
@@ -254,7 +243,7 @@ private:
                                  : Document::Field{verdictText(remedy), Face::Number}},
                  remedy.isRecommended ? Tone::Good : Tone::Plain});
             if (remedy.formula != formula.text || remedy.type != formula.type) {
-                rows.back().fields.push_back({"Edit", Face::Text, std::bind_front(m_links.edit, remedy)});
+                rows.back().fields.push_back({"Try it", Face::Text, Link{Link::Target::Remedy, 0, remedy.formula}});
             }
         }
         return rows;
@@ -298,20 +287,14 @@ private:
     const Explanation& m_explanation;
     std::size_t m_lane;
     std::size_t m_answer;
-    const ExplanationLinks& m_links;
     Document m_page;
 };
 
 } // namespace
 
-Document explanationDocument(const Explanation& explanation, const ExplanationPart& part, const ExplanationLinks& links)
+Document explanationDocument(const Explanation& explanation, const ExplanationPart& part)
 {
-    return Writer(explanation, part, links).write();
-}
-
-Document explanationInTheMaking(const Explanation& explanation)
-{
-    return Writer(explanation, {}, {}).writeWithoutDevices();
+    return Writer(explanation, part).write();
 }
 
 std::string changeText(const TriedRemedy& remedy, const std::string& formula, const OptionSet& options)
@@ -328,4 +311,4 @@ std::string verdictText(const TriedRemedy& remedy)
     return remedy.isRecommended ? "✓ recommended" : remedy.isBetter ? "better" : "no better";
 }
 
-} // namespace ulpscope::ui
+} // namespace ulpscope

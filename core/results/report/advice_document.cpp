@@ -1,15 +1,15 @@
-#include "ui/answers/advice_document.h"
+#include "core/results/report/advice_document.h"
 
 #include "core/basics/base/text.h"
 #include "core/results/report/build_lines.h"
+#include "core/results/report/explanation_document.h"
 #include "core/results/summary/wording.h"
-#include "ui/answers/explanation_document.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace ulpscope::ui {
+namespace ulpscope {
 namespace {
 
 using Face = Document::Face;
@@ -62,8 +62,7 @@ void addTriedSets(Document& page, const Advice& advice, const DeviceAdvice& resu
     }
 }
 
-void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& result,
-                 const std::function<void(const TriedRemedy&)>& edit)
+void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& result)
 {
     std::vector<Document::TableRow> rows;
     rows.reserve(result.remedies.size());
@@ -73,7 +72,7 @@ void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& resul
                          {remedy.error ? errorText(*remedy.error) : "loses a number", Face::Number},
                          {timeText(remedy.relativeTime), Face::Number},
                          {verdictText(remedy), Face::Number},
-                         {"Edit", Face::Text, std::bind_front(edit, remedy)}},
+                         {"Try it", Face::Text, Link{Link::Target::Remedy, 0, remedy.formula}}},
                         remedy.isRecommended ? Tone::Good : Tone::Plain});
     }
     if (!rows.empty()) {
@@ -84,8 +83,7 @@ void addRemedies(Document& page, const Advice& advice, const DeviceAdvice& resul
 
 } // namespace
 
-Document adviceDocument(const Advice& advice, const std::function<void(const TriedRemedy&)>& edit,
-                        const Document::Action& showMeasurements)
+Document adviceDocument(const Advice& advice)
 {
     std::vector<const DeviceAdvice*> results(advice.results.size());
     std::ranges::transform(advice.results, results.begin(), [](const DeviceAdvice& result) { return &result; });
@@ -101,8 +99,7 @@ Document adviceDocument(const Advice& advice, const std::function<void(const Tri
     page.paragraph({{fmt::format("Sought: options under which {} will {}, over {}.{}", advice.subject, goalText(advice),
                                  counted(advice.inputCount, "input"),
                                  advice.matched ? "" : " Times are relative to the set that was asked about."),
-                     Face::Quiet},
-                    {showMeasurements ? "Chart the measurements" : "", Face::Text, showMeasurements}});
+                     Face::Quiet}});
 
     for (std::size_t place = 0; const DeviceAdvice* result : results) {
         page.heading(advice[result->device].label +
@@ -125,7 +122,7 @@ Document adviceDocument(const Advice& advice, const std::function<void(const Tri
             }
         }
         addTriedSets(page, advice, *result);
-        addRemedies(page, advice, *result, edit);
+        addRemedies(page, advice, *result);
     }
     return page;
 }
@@ -141,4 +138,4 @@ std::string goalText(const Advice& advice)
                                                   : "stay within a scaled error of " + limit;
 }
 
-} // namespace ulpscope::ui
+} // namespace ulpscope

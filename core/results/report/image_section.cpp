@@ -1,10 +1,11 @@
-#include "core/results/report/image_tables.h"
+#include "core/results/report/image_section.h"
 
+#include "core/basics/base/text.h"
+#include "core/devices/backend/image_source.h"
 #include "core/results/summary/wording.h"
 
-#include <algorithm>
-
 namespace ulpscope {
+namespace {
 
 TextRows imageFormatTable(const Plan& plan)
 {
@@ -61,6 +62,41 @@ TextRows readSpeedTable(const Run& run)
         }
     }
     return rows.size() > 1 ? rows : TextRows();
+}
+
+/// For each API, the first way that carried doubles through an image unchanged.
+std::map<Api, std::string> kernelsToCopy(const Run& run)
+{
+    std::map<Api, std::string> kernels;
+    for (const auto& [key, cell] : run.cells) {
+        const ImageAccess* image = run.plan[key.probe].formula.image;
+        if (image && image->type == ScalarType::Double && image->rule == ImageAccess::Rule::SameBits &&
+            image->role == ImageAccess::Role::Input && cell->figures && cell->figures->mismatches == 0) {
+            kernels.try_emplace(run.plan[key.device].api,
+                                imageKernel("read_doubles", *image, run.plan[key.device].api));
+        }
+    }
+    return kernels;
+}
+
+} // namespace
+
+Document imagesDocument(const Run& run)
+{
+    Document page;
+    for (const auto& [title, rows] :
+         {std::pair("Read speed", readSpeedTable(run)), {"Image formats", imageFormatTable(run.plan)}}) {
+        if (!rows.empty()) {
+            page.heading(title, Document::Level::Section);
+            page.table(rows);
+        }
+    }
+    for (const auto& [api, kernel] : kernelsToCopy(run)) {
+        page.heading(api == Api::Cuda ? "Doubles through a CUDA texture" : "Doubles through an OpenCL image",
+                     Document::Level::Topic);
+        page.add(Document::Listing{trimmed(kernel)});
+    }
+    return page;
 }
 
 } // namespace ulpscope

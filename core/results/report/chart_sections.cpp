@@ -6,16 +6,14 @@
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/inspection/zoom.h"
-#include "core/results/report/diff_output.h"
-#include "ui/export/chart_export.h"
-#include "ui/export/sections.h"
+#include "core/results/report/diff_document.h"
+#include "core/results/report/sections.h"
 
 #include <fmt/core.h>
 
-namespace ulpscope::ui {
+namespace ulpscope {
 namespace {
 
-using Face = Document::Face;
 using Level = Document::Level;
 
 constexpr std::size_t mostInputs = 5;
@@ -87,8 +85,7 @@ std::optional<Chart> chartFor(const std::shared_ptr<const Run>& run, const Selec
         const Wide end = whole.low.value() + (whole.high.value() - whole.low.value()) / 16;
         chartData = zoomIntoStored(chartData, {{position.name, {whole.low, Scalar::rounded(position.type, end)}}});
     }
-    return chartOf(std::make_shared<const ChartData>(std::move(chartData)),
-                   atExportSize({.metric = choices.metric}, choices.chartSize), stop);
+    return chartOf(std::make_shared<const ChartData>(std::move(chartData)), choices.charts, stop);
 }
 
 std::vector<Selection> tellingSelections(const Run& run, const std::vector<Finding>& findings)
@@ -126,15 +123,22 @@ std::vector<Selection> tellingSelections(const Run& run, const std::vector<Findi
 
 } // namespace
 
-void addFigure(Document& page, Chart chart, const ReportChoices& choices)
+void addChart(Document& page, Chart chart, const ReportChoices& choices, const std::stop_token& stop)
 {
+    const bool isFew = chart.chartData && (chart.chartData->traces.size() <= 2 || chart.form == Form::Results);
+    const TextRows inputs = !chart.chartData ? TextRows()
+                            : isFew          ? disagreeingInputs(chart, stop)
+                                             : worstOfEach(chart, stop);
     page.heading(chart.title, Level::Topic);
     page.paragraph({{chart.caption}});
     if (choices.format != ReportFormat::Markdown) {
-        const int leastPanelHeight = chart.columns > 1 ? 300 : 200; // Narrow panels have tall legends.
-        const auto rows = static_cast<int>((chart.panels.size() + chart.columns - 1) / chart.columns);
-        page.add(Document::Figure{std::make_shared<const Chart>(std::move(chart)),
-                                  choices.chartSize.expandedTo({0, rows * leastPanelHeight})});
+        const std::size_t leastPanelHeight = chart.columns > 1 ? 300 : 200; // Narrow panels have tall legends.
+        const std::size_t rows = (chart.panels.size() + chart.columns - 1) / chart.columns;
+        page.add(Document::Figure{std::make_shared<const Chart>(std::move(chart)), choices.charts.width,
+                                  std::max(choices.charts.height, rows * leastPanelHeight)});
+    }
+    if (inputs.size() > 1) {
+        page.table(inputs);
     }
 }
 
@@ -143,60 +147,32 @@ void addCharts(Document& page, const std::shared_ptr<const Run>& run, const std:
 {
     const std::vector<Selection> selections = tellingSelections(*run, findings);
     if (!selections.empty()) {
-        page.heading("Where the errors lie", Level::Section);
+        page.heading(std::string(nameOf(ReportSection::Charts)), Level::Section);
     }
     Inspector inspector;
     for (const Selection& selection : selections) {
         if (std::optional<Chart> chart = chartFor(run, selection, choices, inspector, stop)) {
-            const bool isFew = chart->chartData->traces.size() <= 2 || chart->form == Form::Results;
-            const TextRows inputs = isFew ? disagreeingInputs(*chart, stop) : worstOfEach(*chart, stop);
-            addFigure(page, std::move(*chart), choices);
-            if (inputs.size() > 1) {
-                addTable(page, inputs);
-            }
+            addChart(page, std::move(*chart), choices, stop);
         }
     }
 }
 
 void addChanges(Document& page, const RunDiff& diff, const ReportChoices& choices, const std::stop_token& stop)
 {
-    using Tone = Document::Tone;
     constexpr std::size_t mostListed = 60;
     constexpr std::size_t mostCharted = 3;
     page.heading("What changed since " + diff.oldName, Level::Section);
-    page.banner(diff.count(Change::Worse) > 0 ? Tone::Bad
-                : diff.changes.empty()        ? Tone::Good
-                                              : Tone::Neutral,
-                {{diff.sentence}, {join(diff.remarks, " ")}});
-    std::vector<Document::TableRow> rows;
-    for (const CellChange& change : std::span(diff.changes).first(std::min(diff.changes.size(), mostListed))) {
-        if (change.before && change.after) {
-            rows.push_back({{{std::string(nameOf(change.change)),
-                              Face::Bold,
-                              {},
-                              change.change == Change::Worse ? Tone::Bad : Tone::Plain},
-                             {changeTitle(diff, change)},
-                             {change.sentence}}});
-        }
-    }
-    if (!rows.empty()) {
-        page.table({"Change", "Cell", "How"}, rows);
-    }
-    if (rows.size() == mostListed) {
-        page.note(fmt::format("These are the first {}. ulpscope-cli diff prints them all.", mostListed));
-    }
+    page.append(diffDocument(diff, mostListed));
     Inspector inspector;
     for (const CellChange& change : std::span(diff.changes).first(std::min(diff.changes.size(), mostCharted))) {
-        if (TextRows results = changedResultTable(diff, change); !results.empty()) {
-            addFigure(page,
-                      chartFor(diff.both, selectionOf(diff.both->plan, {*change.before, *change.after}), choices,
-                               inspector, stop)
-                          .value(),
-                      choices);
-            results.resize(std::min(results.size(), mostInputs + 1));
-            addTable(page, results);
+        if (!change.results.listed.empty()) {
+            addChart(page,
+                     chartFor(diff.both, selectionOf(diff.both->plan, {*change.before, *change.after}), choices,
+                              inspector, stop)
+                         .value(),
+                     choices, stop);
         }
     }
 }
 
-} // namespace ulpscope::ui
+} // namespace ulpscope

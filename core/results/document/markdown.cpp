@@ -1,17 +1,16 @@
-#include "ui/export/formats.h"
-#include "ui/widgets/document_html.h"
-#include "ui/widgets/text.h"
+#include "core/results/document/document.h"
 
 #include <QRegularExpression>
+#include <QStringList>
 
-namespace ulpscope::ui {
+namespace ulpscope {
 namespace {
 
 QString oneLine(const std::string& text)
 {
     static const QRegularExpression breaks(R"(\s*\R\s*)");
     constexpr qsizetype longest = 4000;
-    return shortened(qt(text), longest).replace(breaks, " ").trimmed();
+    return QString::fromStdString(text).left(longest).replace(breaks, " ").trimmed();
 }
 
 QString plainText(const std::string& text)
@@ -39,7 +38,7 @@ QString fenceFor(const QString& text, QString fence)
 QString markdownOf(const Document::Field& field, bool isInTable = false)
 {
     const QString line = oneLine(field.text);
-    if (field.action || line.isEmpty()) {
+    if (field.link || line.isEmpty()) {
         return {};
     }
     // Readers disagree on a bar in a table's code.
@@ -72,13 +71,13 @@ struct MarkdownWriter {
 
     QString operator()(const Document::Listing& listing) const
     {
-        const QString fence = fenceFor(qt(listing.text), "```");
-        return fence + "\n" + qt(listing.text) + "\n" + fence;
+        const QString fence = fenceFor(QString::fromStdString(listing.text), "```");
+        return fence + "\n" + QString::fromStdString(listing.text) + "\n" + fence;
     }
 
     QString operator()(const Document::Grid& whole) const
     {
-        const Document::Grid grid = withoutLinks(whole);
+        const Document::Grid grid = whole.withoutLinks();
         QString text = "|";
         for (const std::string& heading : grid.headings) {
             text += " " + plainText(heading) + " |";
@@ -96,14 +95,14 @@ struct MarkdownWriter {
 
 } // namespace
 
-QByteArray markdownOf(const Document& report)
+std::string markdownOf(const Document& document)
 {
     QStringList blocks;
-    for (const Document::Block& block : report.blocks()) {
+    for (const Document::Block& block : document.blocks()) {
         blocks << std::visit(MarkdownWriter(), block);
     }
     blocks.removeAll("");
-    return (blocks.join("\n\n") + "\n").toUtf8();
+    return (blocks.join("\n\n") + "\n").toStdString();
 }
 
-} // namespace ulpscope::ui
+} // namespace ulpscope

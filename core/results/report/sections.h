@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/results/report/text_table.h"
+#include "core/results/document/document.h"
+#include "core/results/report/report.h"
 #include "core/results/summary/findings.h"
-#include "ui/export/report.h"
 
 /// The parts of a report. Each adds nothing if the run has nothing for it.
-namespace ulpscope::ui {
+namespace ulpscope {
 
 void addMatrix(Document& page, const Run& run, const ReportChoices& choices);
 
@@ -15,10 +15,7 @@ void addCharts(Document& page, const std::shared_ptr<const Run>& run, const std:
 
 void addChanges(Document& page, const RunDiff& diff, const ReportChoices& choices, const std::stop_token& stop);
 
-/// With its title and caption. Markdown gets only those.
-void addFigure(Document& page, Chart chart, const ReportChoices& choices);
+/// With its title and caption, and then its worst inputs. Markdown gets no picture.
+void addChart(Document& page, Chart chart, const ReportChoices& choices, const std::stop_token& stop);
 
-/// The first row holds the headings.
-void addTable(Document& page, const TextRows& rows, Document::Face face = Document::Face::Number);
-
-} // namespace ulpscope::ui
+} // namespace ulpscope

@@ -1,4 +1,4 @@
-#include "ui/export/report.h"
+#include "core/results/report/report.h"
 
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
@@ -6,32 +6,24 @@
 #include "core/results/chart/chart_words.h"
 #include "core/results/chart/drift_chart.h"
 #include "core/results/inspection/selections.h"
-#include "core/results/report/image_tables.h"
+#include "core/results/report/image_section.h"
 #include "core/results/report/repeat_commands.h"
-#include "ui/answers/advice_document.h"
-#include "ui/answers/explanation_document.h"
-#include "ui/export/chart_export.h"
-#include "ui/export/formats.h"
-#include "ui/export/sections.h"
+#include "core/results/report/run_document.h"
+#include "core/results/report/sections.h"
 
-#include <QFileInfo>
 #include <fmt/core.h>
 
-namespace ulpscope::ui {
+namespace ulpscope {
 namespace {
 
 using Face = Document::Face;
 using Level = Document::Level;
-using Tone = Document::Tone;
 
 void addFindings(Document& page, const std::vector<Finding>& findings)
 {
     constexpr std::size_t mostListed = 20;
     page.heading("Findings", Level::Section);
-    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostListed))) {
-        page.banner(std::array{Tone::Good, Tone::Warning, Tone::Bad}[static_cast<std::size_t>(finding.severity)],
-                    {{finding.sentence}});
-    }
+    page.append(findingsDocument(std::span(findings).first(std::min(findings.size(), mostListed))));
     if (findings.size() > mostListed) {
         page.note(fmt::format("{} left out. ulpscope-cli show prints them all.",
                               counted(findings.size() - mostListed, "lesser finding")));
@@ -58,11 +50,11 @@ void addDevices(Document& page, const Run& run)
         rows.push_back({device.label, device.name, device.platform, device.driverVersion, device.apiVersion});
     }
     page.heading("Devices", Level::Section);
-    addTable(page, rows, Face::Text);
+    page.table(rows, Face::Text);
 }
 
 /// Cells that say the same share a row.
-void addCellsInTrouble(Document& page, const Run& run)
+void addProblems(Document& page, const Run& run)
 {
     constexpr std::size_t mostListed = 40;
     std::vector<Document::TableRow> rows;
@@ -84,50 +76,15 @@ void addCellsInTrouble(Document& page, const Run& run)
         }
     }
     for (const auto& [said, place] : rowAndCount) {
-        rows[place.first].fields.front().text += place.second > 0 ? ", and " + counted(place.second, "other cell") : "";
+        rows[place.first].fields.front().text +=
+            place.second > 0 ? ", and " + counted(place.second, "other result") : "";
     }
     if (!rows.empty()) {
-        page.heading("Cells in trouble", Level::Section);
-        page.table({"Cell", "What happened"}, rows);
+        page.heading(std::string(nameOf(ReportSection::Problems)), Level::Section);
+        page.table({"Result", "What happened"}, rows);
     }
     if (leftOut > 0) {
         page.note(fmt::format("The matrix marks {} more.", withThousands(leftOut)));
-    }
-}
-
-void addImages(Document& page, const Run& run)
-{
-    for (const auto& [title, rows] :
-         {std::pair("Read speed", readSpeedTable(run)), {"Image formats", imageFormatTable(run.plan)}}) {
-        if (!rows.empty()) {
-            page.heading(title, Level::Section);
-            addTable(page, rows);
-        }
-    }
-}
-
-void addAnswers(Document& page, const Run& run, const ReportChoices& choices)
-{
-    // Their conclusions head the report.
-    const auto appendDetails = [&](const Document& answer) {
-        for (const Document::Block& block : answer.blocks()) {
-            if (!std::holds_alternative<Document::Banner>(block)) {
-                page.add(block);
-            }
-        }
-    };
-    for (const auto& explanation : run.explanations) {
-        page.heading("One input, explained", Level::Section);
-        page.add(Document::Listing{explanation->point.formula.text});
-        appendDetails(explanationDocument(*explanation, {}, {}));
-    }
-    for (const auto& advice : run.advice) {
-        page.heading(advice->matched ? "Matching another device" : "What to build with", Level::Section);
-        appendDetails(adviceDocument(*advice, {}, {}));
-    }
-    for (const auto& drift : run.drifts) {
-        page.heading("Drift", Level::Section);
-        addFigure(page, driftChart(drift, atExportSize({}, choices.chartSize)), choices);
     }
 }
 
@@ -159,22 +116,6 @@ void addMethod(Document& page, const Run& run, ReportFormat format)
 
 } // namespace
 
-std::optional<ReportFormat> reportFormatOf(const QString& path)
-{
-    const QString ending = QFileInfo(path).suffix().toLower();
-    return ending == "htm" ? ReportFormat::Html : fromName<ReportFormat>(ending.toStdString());
-}
-
-void addTable(Document& page, const TextRows& rows, Face face)
-{
-    Document::Grid grid{rows.front()};
-    for (const std::vector<std::string>& row : std::span(rows).subspan(1)) {
-        std::ranges::transform(row, std::back_inserter(grid.rows.emplace_back().fields),
-                               [&](const std::string& text) { return Document::Field{text, face}; });
-    }
-    page.add(std::move(grid));
-}
-
 Document reportOf(const ReportSubject& subject, const ReportChoices& choices, const std::stop_token& stop)
 {
     const Run& run = *subject.run;
@@ -186,23 +127,40 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
     if (subject.changes) {
         addChanges(page, *subject.changes, choices, stop);
     }
+    const auto includes = [&](ReportSection section) { return !choices.leftOut.contains(section); };
+    if (subject.shown) {
+        ChartChoices sized = subject.shownAs;
+        sized.width = choices.charts.width;
+        sized.height = choices.charts.height;
+        addChart(page, chartOf(subject.shown, sized, stop), choices, stop);
+    }
     const std::vector<Finding> findings = findingsOf(run);
-    addFindings(page, findings);
-    addDevices(page, run);
-    addMatrix(page, run, choices);
-    addCellsInTrouble(page, run);
-    addCharts(page, subject.run, findings, choices, stop);
-    addAnswers(page, run, choices);
-    addImages(page, run);
-    addMethod(page, run, choices.format);
+    if (includes(ReportSection::Findings)) {
+        addFindings(page, findings);
+    }
+    if (includes(ReportSection::Charts)) {
+        addCharts(page, subject.run, findings, choices, stop);
+    }
+    if (includes(ReportSection::Problems)) {
+        addProblems(page, run);
+    }
+    if (includes(ReportSection::Answers)) {
+        page.append(answersDocument(run));
+        for (const auto& drift : run.drifts) {
+            addChart(page, driftChart(drift, choices.charts), choices, stop);
+        }
+    }
+    if (includes(ReportSection::Matrix)) {
+        addMatrix(page, run, choices);
+        page.append(imagesDocument(run));
+    }
+    if (includes(ReportSection::Devices)) {
+        addDevices(page, run);
+    }
+    if (includes(ReportSection::Method)) {
+        addMethod(page, run, choices.format);
+    }
     return page;
 }
 
-QByteArray renderReport(const Document& report, const ReportChoices& choices)
-{
-    return choices.format == ReportFormat::Pdf    ? pdfOf(report, choices.paper)
-           : choices.format == ReportFormat::Html ? webPageOf(report)
-                                                  : markdownOf(report);
-}
-
-} // namespace ulpscope::ui
+} // namespace ulpscope

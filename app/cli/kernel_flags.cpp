@@ -1,0 +1,165 @@
+#include "app/cli/kernel_flags.h"
+
+#include "app/cli/flags.h"
+#include "core/devices/driver/discovery.h"
+
+namespace ulpscope::cli {
+namespace {
+
+CatalogueEntry entryFor(const std::string& formula)
+{
+    return {.name = formula, .formula = formula};
+}
+
+std::vector<CatalogueEntry> suiteEntries(const PlanFlags& flags)
+{
+    Suite all{.name = flags.suite};
+    for (const std::string& name : split(flags.suite, ',')) {
+        std::ranges::copy(suiteNamed(name).entries, std::back_inserter(all.entries));
+    }
+    std::vector<CatalogueEntry> entries;
+    for (const std::string& probe : flags.probes) {
+        std::ranges::copy(entriesNamed(all, probe), std::back_inserter(entries));
+    }
+    if (entries.empty()) {
+        std::ranges::copy_if(all.entries, std::back_inserter(entries), [&](const CatalogueEntry& entry) {
+            return !entry.onlyType || flags.types.empty() ||
+                   std::ranges::count(flags.types, nameOf(*entry.onlyType)) > 0;
+        });
+    }
+    return entries;
+}
+
+} // namespace
+
+void addDeviceFlag(CLI::App& command, std::vector<std::string>& devices)
+{
+    addRepeatable(command, "--device", devices, "ID", "A device's id, or an unambiguous part of it. Default: all.");
+}
+
+void addTimeoutFlag(CLI::App& command, std::optional<double>& timeoutSeconds)
+{
+    command
+        .add_option("--timeout", timeoutSeconds, "How long a driver may take over one build or launch. Default: 60.")
+        ->type_name("SECONDS")
+        ->check(seconds());
+}
+
+void addCheckFlag(CLI::App& command, bool& check)
+{
+    command.add_flag(
+        "--check", check,
+        "Exit with 1 if a result violates the specification or is broken, and with 3 if something was not measured.");
+}
+
+CLI::Option* addFormula(CLI::App& command, std::string& formula)
+{
+    return command.add_option("FORMULA", formula,
+                              "An OpenCL C expression. Put -- before one that starts with a minus.");
+}
+
+CLI::Validator seconds()
+{
+    // NaN is neither below nor above a range, so a range alone lets it through.
+    const auto refuseNan = [](const std::string& text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? "Value " + text + " is not a number" : "";
+    };
+    return CLI::Validator(refuseNan, "") & CLI::Range(0.001, 1e6).description("");
+}
+
+std::vector<Device> chooseDevices(const std::vector<Device>& all, const std::vector<std::string>& names)
+{
+    std::vector<Device> chosen;
+    for (const std::string& text : names) {
+        if (const Device& device = deviceMatching(all, text); std::ranges::count(chosen, device.id, &Device::id) == 0) {
+            chosen.push_back(device);
+        }
+    }
+    return chosen.empty() ? all : chosen;
+}
+
+std::vector<Device> installedDevices(const std::vector<std::string>& wanted)
+{
+    if (wanted == std::vector{hostDevice().id.value}) {
+        return {hostDevice()};
+    }
+    const Inventory inventory = discoverDevices({.onlyIds = wanted});
+    for (const DriverError& error : inventory.driverErrors) {
+        fmt::print(stderr, "warning: the driver {} failed. {}\n", error.driver, error.message);
+    }
+    for (const std::string& advice : inventory.advice) {
+        fmt::print(stderr, "note: {}\n", advice);
+    }
+    return inventory.devices;
+}
+
+void KernelFlags::addTo(CLI::App& command)
+{
+    addDeviceFlag(command, devices);
+    addRepeatable(command, "--options", optionSets, "SET",
+                  "A set of build options, as in --options=\"-cl-mad-enable\". The empty set is none.");
+    addRepeatable(command, "--type", types, "TYPE", "The floating-point type.")
+        ->check(CLI::IsMember({"float", "double", "half"}));
+    addRepeatable(command, "--width", widths, "N", "The vector width.")->check(CLI::IsMember({1, 2, 3, 4, 8, 16}));
+    addTimeoutFlag(command, timeoutSeconds);
+    addCheckFlag(command, check);
+}
+
+std::vector<Device> KernelFlags::findDevices(const std::vector<Device>& recorded) const
+{
+    std::vector<Device> found = installedDevices(devices);
+    found.insert(found.end(), recorded.begin(), recorded.end());
+    found = chooseDevices(found, devices);
+    std::erase_if(found, [](const Device& device) { return device.api == Api::Recorded; });
+    return found;
+}
+
+std::vector<OptionSet> KernelFlags::parsedOptionSets() const
+{
+    std::vector<OptionSet> sets;
+    std::ranges::transform(optionSets, std::back_inserter(sets), OptionSet::parse);
+    return sets;
+}
+
+void PlanFlags::addTo(CLI::App& command)
+{
+    KernelFlags::addTo(command);
+    addRepeatable(command, "--range", ranges, "NAME=LO:HI", "An input's range, with both ends included.");
+    command.add_option("--samples", samples, "How many inputs to try.")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""));
+    command.add_option("--spacing", spacing, "How to spread the inputs over their range.")
+        ->check(CLI::IsMember({"random", "even", "bits", "mixed", "edges"}));
+}
+
+Plan PlanFlags::planWithoutDevices(Effort effort) const
+{
+    Request request{.entries = suite.empty() ? std::vector{entryFor(formula)} : suiteEntries(*this),
+                    .devices = {hostDevice()},
+                    .optionSets = parsedOptionSets(),
+                    .inputs = {ranges, samples, fromName<Spacing>(spacing)},
+                    .effort = effort};
+    std::ranges::transform(otherFormulas, std::back_inserter(request.entries), entryFor);
+    for (const std::string& type : types) {
+        request.types.push_back(*fromName<ScalarType>(type));
+    }
+    for (const unsigned width : widths) {
+        request.widths.emplace_back(width);
+    }
+    Plan plan = planFor(request);
+    plan.devices.clear();
+    const auto isLeftOut = [&](const CatalogueEntry& entry) {
+        return std::ranges::count(plan.probes, entry.name, &Probe::name) == 0;
+    };
+    if (const auto leftOut = std::ranges::count_if(request.entries, isLeftOut)) {
+        fmt::print(stderr, "note: leaving out {} with too many inputs to try them all.\n", counted(leftOut, "probe"));
+    }
+    plan.timeout = timeout();
+    plan.expectsDriver = devices.empty();
+    if (!file.path.empty()) {
+        readInputsFile(plan, file, ranges);
+    }
+    return plan;
+}
+
+} // namespace ulpscope::cli

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "app/cli/file_flags.h"
+#include "core/records/run/request.h"
+
+namespace ulpscope::cli {
+
+void addDeviceFlag(CLI::App& command, std::vector<std::string>& devices);
+void addTimeoutFlag(CLI::App& command, std::optional<double>& timeoutSeconds);
+void addCheckFlag(CLI::App& command, bool& check);
+CLI::Option* addFormula(CLI::App& command, std::string& formula);
+CLI::Validator seconds();
+
+/// Those that the names match; all, if there are no names. Throws NoSuchDevice or InputError.
+std::vector<Device> chooseDevices(const std::vector<Device>& all, const std::vector<std::string>& names);
+/// Starts the drivers, and does not wait for the slower ones once the `wanted` ids are all found.
+std::vector<Device> installedDevices(const std::vector<std::string>& wanted = {});
+
+/// Where and how to build kernels. The member functions throw InputError.
+struct KernelFlags : OutputFlags {
+    std::vector<std::string> devices;
+    std::vector<std::string> optionSets;
+    std::vector<std::string> types;
+    std::vector<unsigned> widths;
+    std::optional<double> timeoutSeconds;
+    bool check = false;
+
+    void addTo(CLI::App& command);
+    /// The installed devices that were asked for. A file's columns of results, `recorded`, may be named too.
+    std::vector<Device> findDevices(const std::vector<Device>& recorded = {}) const;
+    std::vector<OptionSet> parsedOptionSets() const;
+    Seconds timeout() const { return timeoutSeconds ? Seconds(*timeoutSeconds) : usualTimeout; }
+    Expectations expectations() const { return {check, !devices.empty()}; }
+};
+
+/// What to measure, and on which inputs.
+struct PlanFlags : KernelFlags {
+    std::string suite;
+    std::vector<std::string> probes;
+    std::string formula;
+    std::vector<std::string> otherFormulas;
+    std::vector<std::string> ranges;
+    std::optional<std::size_t> samples;
+    std::string spacing;
+    FileFlags file;
+
+    void addTo(CLI::App& command);
+    /// The installed devices are still to be added, so that bad input is refused before any driver is started.
+    Plan planWithoutDevices(Effort effort = Effort::Sample) const;
+};
+
+} // namespace ulpscope::cli

@@ -1,0 +1,164 @@
+#include "app/cli/flags.h"
+#include "app/cli/kernel_flags.h"
+#include "app/cli/terminal.h"
+#include "core/diagnosis/advice/variant_probes.h"
+#include "core/records/run/resumption.h"
+#include "core/results/report/json_output.h"
+#include "core/results/report/run_document.h"
+#include "core/results/store/open_run.h"
+#include "core/results/store/run_file.h"
+
+namespace ulpscope::cli {
+namespace {
+
+struct MeasureFlags : PlanFlags {
+    bool exhaustive = false;
+    std::optional<double> searchSeconds;
+    std::string screen = "auto";
+    bool addsRemedies = false;
+    std::string save;
+
+    void addTo(CLI::App& command)
+    {
+        PlanFlags::addTo(command);
+        addRepeatable(command, "--also", otherFormulas, "FORMULA", "A further formula to measure.");
+        CLI::Option* everyInput =
+            command.add_flag("--exhaustive", exhaustive, "Try every input of one float, or of up to two halves.");
+        command.add_option("--screen", screen, "Where the fast first pass of an exhaustive sweep runs.")
+            ->check(CLI::IsMember({"auto", "host", "device"}));
+        command.add_option("--search", searchSeconds, "Search for the worst case, this long for each result.")
+            ->type_name("SECONDS")
+            ->check(seconds())
+            ->excludes(everyInput);
+        command.add_option("--save", save, "Save the run as it is measured.")->type_name("RUN");
+    }
+};
+
+struct ResumeFlags : OutputFlags {
+    std::string run;
+    bool retries = false;
+    std::optional<double> timeoutSeconds;
+    bool check = false;
+};
+
+ExitStatus report(const Run& run, RunTime time, const OutputFlags& output, Expectations expectations)
+{
+    output.print([&](const Run& measured) { return runJson(measured, time); }, runDocument, run);
+    return exitStatusOf(run, expectations);
+}
+
+/// Measures `plan`, which is the run's or what is left of it.
+ExitStatus measureInto(Run& run, const Plan& plan, RunRecorder* recorder, const OutputFlags& output,
+                       Expectations expectations)
+{
+    // If the disk fills up, the measuring goes on and its results are still printed.
+    std::string saveError;
+    const auto save = [&](const auto& write) {
+        try {
+            if (recorder && saveError.empty()) {
+                write();
+            }
+        } catch (const InputError& error) {
+            saveError = error.what();
+        }
+    };
+
+    const InterruptWatch interrupt;
+    std::optional<ProgressLine> progress(std::in_place);
+    const RunObserver observer{.cellFinished =
+                                   [&](const Cell& cell) {
+                                       run.put(cell);
+                                       save([&] { recorder->record(cell); });
+                                   },
+                               .deviceObserved =
+                                   [&](const Device& device) {
+                                       run.update(device);
+                                       save([&] { recorder->record(device); });
+                                   },
+                               .progressed = [&](const Progress& state) { progress->show(state); }};
+    const RunTime time = measure(plan, observer, interrupt.token());
+    progress.reset();
+
+    const ExitStatus status = report(run, time, output, expectations);
+    if (!saveError.empty()) {
+        throw InputError(saveError +
+                         " The cells saved before that are kept, and `ulpscope-cli resume` measures the rest.");
+    }
+    return interrupt.token().stop_requested() ? ExitStatus::Interrupted : status;
+}
+
+ExitStatus measureAndReport(const MeasureFlags& flags)
+{
+    Plan plan = flags.planWithoutDevices(flags.exhaustive      ? Effort::Exhaustive
+                                         : flags.searchSeconds ? Effort::Search
+                                                               : Effort::Sample);
+    plan.screen = *fromName<Screen>(flags.screen);
+    plan.searchTime = Seconds(flags.searchSeconds.value_or(plan.searchTime.count()));
+    // Only a saved run shows it, and `devices --measure` is there for those who ask.
+    plan.observesBehaviour = plan.observesBehaviour && !flags.save.empty();
+    for (const Probe& probe : flags.addsRemedies ? plan.probes : std::vector<Probe>()) {
+        std::ranges::transform(variantProbes(probe), std::back_inserter(plan.probes), &VariantProbe::probe);
+    }
+    const std::vector<Device> installed = flags.findDevices(plan.devices);
+    plan.devices.insert(plan.devices.begin(), installed.begin(), installed.end());
+
+    Run run = Run::of(plan);
+    std::optional<RunRecorder> recorder;
+    if (!flags.save.empty()) {
+        recorder.emplace(run, flags.save);
+    }
+    return measureInto(run, plan, recorder ? &*recorder : nullptr, flags, flags.expectations());
+}
+
+ExitStatus resumeRun(const ResumeFlags& flags)
+{
+    Run run = openRun(flags.run);
+    const Failures failures = flags.retries ? Failures::Retried : Failures::Kept;
+    const std::size_t left = cellsLeft(run, failures).size();
+    fmt::print(stderr, "note: {} left to measure.\n", counted(left, "cell"));
+    const bool lacksClaims =
+        run.plan.observesBehaviour && !run.plan.only &&
+        std::ranges::any_of(run.plan.devices, [](const Device& device) { return device.behaviour.empty(); });
+    if (left == 0 && !lacksClaims) {
+        return report(run, RunTime(), flags, {flags.check});
+    }
+    std::vector<std::string> ids;
+    ids.reserve(run.plan.devices.size());
+    for (const Device& device : run.plan.devices) {
+        ids.push_back(device.id.value);
+    }
+    Resumption rest = resumptionOf(run, installedDevices(ids), failures);
+    rest.plan.timeout = Seconds(flags.timeoutSeconds.value_or(rest.plan.timeout.count()));
+    RunRecorder recorder = RunRecorder::continuing(flags.run);
+    const ExitStatus status = measureInto(run, rest.plan, &recorder, flags, {flags.check});
+    if (!rest.obstacles.empty()) {
+        throw NoSuchDevice(join(rest.obstacles, " "));
+    }
+    return status;
+}
+
+} // namespace
+
+void addMeasuringCommands(Commands& commands)
+{
+    auto [run, runFlags] = commands.add("run", "Measure a suite of functions.", measureAndReport);
+    run.add_option("SUITE", runFlags.suite, "quick, builtins, conversions or images; or several, joined by commas.")
+        ->required();
+    addRepeatable(run, "--probe", runFlags.probes, "NAME",
+                  "Measure only this probe, which is one function of the suite.");
+    runFlags.addTo(run);
+
+    auto [sweep, sweepFlags] = commands.add("sweep", "Measure a formula over a range of inputs.", measureAndReport);
+    addFormula(sweep, sweepFlags.formula)->required();
+    sweep.add_flag("--remedies", sweepFlags.addsRemedies, "Also measure the known rewrites of the formula.");
+    sweepFlags.addTo(sweep);
+    addFileFlags(sweep, sweepFlags.file);
+
+    auto [resume, flags] = commands.add("resume", "Measure what an unfinished run lacks.", resumeRun);
+    resume.add_option("RUN", flags.run, "A run file.")->required();
+    resume.add_flag("--retry", flags.retries, "Also measure again what crashed or timed out.");
+    addTimeoutFlag(resume, flags.timeoutSeconds);
+    addCheckFlag(resume, flags.check);
+}
+
+} // namespace ulpscope::cli

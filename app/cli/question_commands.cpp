@@ -1,0 +1,278 @@
+#include "app/cli/flags.h"
+#include "app/cli/kernel_flags.h"
+#include "app/cli/terminal.h"
+#include "core/diagnosis/advice/advise.h"
+#include "core/diagnosis/explain/drift.h"
+#include "core/diagnosis/explain/explain.h"
+#include "core/diagnosis/explain/repro.h"
+#include "core/math/formula/parser.h"
+#include "core/measuring/judging/default_ranges.h"
+#include "core/results/report/advice_document.h"
+#include "core/results/report/drift_document.h"
+#include "core/results/report/explanation_document.h"
+#include "core/results/report/json_output.h"
+#include "core/results/store/run_file.h"
+
+#include <cstring>
+#include <fstream>
+
+namespace ulpscope::cli {
+namespace {
+
+struct KeepingFlags {
+    std::string save;
+    std::string addTo;
+
+    void addFlags(CLI::App& command)
+    {
+        command.add_option("--save", save, "Save the answer as a run.")->type_name("RUN");
+        command.add_option("--add-to", addTo, "Add the answer to a saved run.")
+            ->type_name("RUN")
+            ->check(CLI::ExistingFile.description(""));
+    }
+};
+
+/// A formula at one input.
+struct PointFlags : KernelFlags {
+    std::string formula;
+    std::vector<std::string> inputs;
+
+    void addTo(CLI::App& command)
+    {
+        addFormula(command, formula)->required();
+        addRepeatable(command, "--input", inputs, "NAME=VALUE",
+                      "An input's value, or one for each lane joined by commas.");
+        KernelFlags::addTo(command);
+    }
+
+    InputPoint point() const
+    {
+        if (types.size() > 1 || widths.size() > 1) {
+            throw InputError("This command takes one type and one width.");
+        }
+        const Formula parsed =
+            parseFormula(formula, types.empty() ? impliedType(formula) : *fromName<ScalarType>(types.front()));
+        return InputPoint::parse(
+            parsed, widths.empty() ? parsed.declaredWidth.value_or(Width(1)) : Width(widths.front()), inputs);
+    }
+
+    std::vector<Subject> subjects() const
+    {
+        const std::vector<OptionSet> sets = parsedOptionSets();
+        return subjectsOf(findDevices(), sets);
+    }
+};
+
+struct EvalFlags : PointFlags {
+    std::string observed;
+    KeepingFlags keeping;
+};
+
+struct DriftFlags : PointFlags {
+    std::vector<std::string> feeds;
+    std::size_t repetitions = 0;
+    KeepingFlags keeping;
+};
+
+struct ReproFlags : PointFlags {
+    std::string out;
+};
+
+struct AdviseFlags : PlanFlags {
+    std::optional<double> tolerance;
+    std::optional<double> toleranceUlp;
+    std::string matched;
+    std::string matchedOptions;
+    KeepingFlags keeping;
+};
+
+/// After the answer has been printed, so that a file that cannot be written loses nothing.
+ExitStatus keep(Run run, const KernelFlags& flags, const KeepingFlags& keeping = {})
+{
+    run.plan.expectsDriver = flags.devices.empty();
+    if (std::error_code ignored; std::filesystem::equivalent(keeping.save, keeping.addTo, ignored)) {
+        throw InputError("--save would replace the run that --add-to adds to. Give only one of them.");
+    }
+    if (!keeping.addTo.empty()) {
+        saveAnswers(keeping.addTo, run);
+    }
+    if (!keeping.save.empty()) {
+        const RunRecorder recorder(run, keeping.save);
+    }
+    // The cells of advice are its trials, many of which are meant to fail.
+    run.cells.clear();
+    run.plan.probes.clear();
+    return exitStatusOf(run, flags.expectations());
+}
+
+ExitStatus explainInput(const EvalFlags& flags)
+{
+    Question question{.point = flags.point(), .observed = flags.observed, .timeout = flags.timeout()};
+    question.optionSets = flags.parsedOptionSets();
+    question.subjects = flags.subjects();
+    const auto explanation = std::make_shared<const Explanation>(explain(question));
+    flags.print(explanationJson, [](const Explanation& found) { return explanationDocument(found); }, *explanation);
+    Run run = Run::of({.devices = explanation->devices});
+    run.explanations = {explanation};
+    return keep(std::move(run), flags, flags.keeping);
+}
+
+ExitStatus followDrift(const DriftFlags& flags)
+{
+    DriftQuestion question{
+        .start = flags.point(), .fedInputs = flags.feeds, .repetitions = flags.repetitions, .timeout = flags.timeout()};
+    question.subjects = flags.subjects();
+    const auto drift = std::make_shared<const Drift>(measureDrift(question));
+    flags.print(driftJson, driftDocument, *drift);
+    Run run = Run::of({.devices = drift->devices});
+    run.drifts = {drift};
+    return keep(std::move(run), flags, flags.keeping);
+}
+
+/// An earlier repro may go, but nothing else.
+void refuseToReplaceOthers(const std::string& path)
+{
+    std::string firstLine;
+    if (std::ifstream file(path); std::filesystem::is_regular_file(path) && std::getline(file, firstLine) &&
+                                  !firstLine.ends_with("Written by ulpscope.")) {
+        throw InputError(fmt::format("{} exists and is not a repro, so it is left alone. Choose another name.", path));
+    }
+}
+
+ExitStatus writeRepro(const ReproFlags& flags)
+{
+    Question question{.point = flags.point(), .triesRemedies = false, .timeout = flags.timeout()};
+    if (flags.optionSets.size() > 1) {
+        throw InputError("A repro has one option set.");
+    }
+    refuseToReplaceOthers(flags.out);
+    question.subjects = flags.subjects();
+    // The file's name says which API is meant, where that was left open.
+    const Api wanted = std::filesystem::path(flags.out).extension() == ".cu" ? Api::Cuda : Api::OpenCl;
+    if (std::ranges::any_of(question.subjects, [&](const Subject& subject) { return subject.device.api == wanted; })) {
+        std::erase_if(question.subjects, [&](const Subject& subject) { return subject.device.api != wanted; });
+    } else if (wanted == Api::Cuda) {
+        throw NoSuchDevice(
+            "A .cu file is for CUDA, and no CUDA device was found or chosen. Name a .c file for OpenCL.");
+    }
+    const Explanation explanation = explain(question);
+    const DeviceAnswer answer = std::ranges::max(explanation.answers, {}, [](const DeviceAnswer& candidate) {
+        return std::tuple(candidate.status != Status::Unsupported, candidate.verdict == Verdict::Violates,
+                          candidate.status != Status::Ok, candidate.cause != Cause::None);
+    });
+    const Repro repro = reproOf(explanation, answer, explanation.answers.size() > 1);
+    if (std::ofstream file(flags.out); !(file << repro.source << std::flush)) {
+        throw InputError(fmt::format("Cannot write {}: {}.", flags.out, std::strerror(errno)));
+    }
+    fmt::print("{}", flags.json ? reproJson(flags.out, repro.buildCommand, explanation)
+                                : fmt::format("{}\nWrote {}. As repro{}, it builds with: {}\n", explanation.sentence,
+                                              flags.out, repro.extension, repro.buildCommand));
+    return keep({.explanations = {std::make_shared<const Explanation>(explanation)}}, flags);
+}
+
+/// A tolerance means little over every value of a type, so an input without a range gets a default one.
+Plan planWithDefaultRanges(AdviseFlags flags)
+{
+    if (flags.file.path.empty()) {
+        const Probe given = flags.planWithoutDevices().probes.front();
+        for (const auto& [name, range] : withDefaultRanges(given.formula, given.inputs.ranges)) {
+            if (!given.inputs.ranges.contains(name)) {
+                flags.ranges.push_back(name + "=" + range.text());
+            }
+        }
+    }
+    return flags.planWithoutDevices();
+}
+
+std::optional<Tolerance> toleranceOf(const AdviseFlags& flags)
+{
+    if (flags.toleranceUlp) {
+        return Tolerance{Metric::Ulp, *flags.toleranceUlp};
+    }
+    return flags.tolerance ? std::optional(Tolerance{Metric::Scaled, *flags.tolerance}) : std::nullopt;
+}
+
+ExitStatus adviseOnOptions(const AdviseFlags& flags)
+{
+    if (flags.formula.empty() == flags.suite.empty()) {
+        throw InputError("Give either a formula or --suite NAME.");
+    }
+    AdviceQuestion question{.plan = flags.suite.empty() ? planWithDefaultRanges(flags) : flags.planWithoutDevices(),
+                            .tolerance = toleranceOf(flags),
+                            .matchedOptions = OptionSet::parse(flags.matchedOptions)};
+    Plan& plan = question.plan;
+    plan.optionSets.resize(flags.optionSets.empty() ? 1 : plan.optionSets.size());
+    plan.widths.resize(flags.widths.empty() ? 1 : plan.widths.size());
+    const std::vector<Device> installed = installedDevices();
+    if (!flags.matched.empty()) {
+        std::vector<Device> candidates = installed;
+        std::ranges::copy(plan.devices, std::back_inserter(candidates));
+        question.matched = deviceMatching(candidates, flags.matched);
+    }
+    plan.devices = chooseDevices(installed, flags.devices);
+
+    std::optional<ProgressLine> progress(std::in_place);
+    const Run run = advise(question, [&](const Progress& state) { progress->show(state); });
+    progress.reset();
+    const Advice& advice = *run.advice.front();
+    flags.print(adviceJson, adviceDocument, advice);
+    return keep(run, flags, flags.keeping);
+}
+
+void addAdviseCommand(Commands& commands)
+{
+    auto [command, flags] =
+        commands.add("advise", "Find the build option that causes an error, and the options to use.", adviseOnOptions);
+    addFormula(command, flags.formula);
+    command.add_option("--suite", flags.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
+    addRepeatable(command, "--probe", flags.probes, "NAME", "Only this probe of the suite.")->needs("--suite");
+    command
+        .add_option("--tolerance", flags.tolerance,
+                    "The largest scaled error to accept; default: 1e-4 for float, 1e-9 for double, 1e-2 for half.")
+        ->type_name("SCALED_ERROR");
+    command.add_option("--tolerance-ulp", flags.toleranceUlp, "The same in ULP.")
+        ->type_name("N")
+        ->excludes("--tolerance");
+    command.add_option("--match", flags.matched, "Find the options that give this device's bits.")
+        ->type_name("DEVICE")
+        ->excludes("--tolerance")
+        ->excludes("--tolerance-ulp");
+    command.add_option("--match-options", flags.matchedOptions, "That device's options; default: none.")
+        ->type_name("SET")
+        ->needs("--match");
+    flags.addTo(command);
+    addFileFlags(command, flags.file);
+    flags.keeping.addFlags(command);
+}
+
+} // namespace
+
+void addQuestionCommands(Commands& commands)
+{
+    auto [eval, evalFlags] = commands.add("eval", "Explain a formula's result for one input.", explainInput);
+    evalFlags.addTo(eval);
+    eval.add_option("--observed", evalFlags.observed,
+                    "A result that you saw elsewhere, to learn whether rounding can account for it.")
+        ->type_name("VALUE");
+    evalFlags.keeping.addFlags(eval);
+
+    addAdviseCommand(commands);
+
+    auto [drift, driftFlags] =
+        commands.add("drift", "Repeat a formula on its own result, and show how the error grows.", followDrift);
+    driftFlags.addTo(drift);
+    addRepeatable(drift, "--feed", driftFlags.feeds, "NAME",
+                  "An input that takes the result. Those that the formula assigns are carried over.")
+        ->required();
+    drift.add_option("--repeat", driftFlags.repetitions, "How many times to repeat it.")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->required();
+    driftFlags.keeping.addFlags(drift);
+
+    auto [repro, reproFlags] = commands.add("repro", "Write a standalone program for a bug report.", writeRepro);
+    reproFlags.addTo(repro);
+    repro.add_option("--out", reproFlags.out, "The C or CUDA file to write.")->type_name("FILE")->required();
+}
+
+} // namespace ulpscope::cli

@@ -1,0 +1,78 @@
+#include "core/results/report/diff_document.h"
+
+#include "core/basics/base/text.h"
+#include "core/measuring/judging/summary.h"
+#include "core/results/compare/cell_change.h"
+#include "core/results/summary/wording.h"
+
+#include <fmt/core.h>
+#include <ranges>
+
+namespace ulpscope {
+
+std::string changeTitle(const RunDiff& diff, const CellChange& change)
+{
+    const CellKey& key = change.key();
+    const Plan& plan = diff.both->plan;
+    std::string device = plan[key.device].label;
+    if (const std::string part = partSuffix(change.after ? diff.newName : diff.oldName); device.ends_with(part)) {
+        device.resize(device.size() - part.size());
+    }
+    return fmt::format("{} on {}{}", probeTitle(plan[key.probe], key.width), device,
+                       key.options.flags().empty() ? "" : " with " + key.options.text());
+}
+
+Document diffSummary(const RunDiff& diff)
+{
+    using enum Document::Tone;
+    Document page;
+    page.banner(diff.count(Change::Worse) > 0 ? Bad
+                : !diff.gaps.empty()          ? Warning
+                : diff.changes.empty()        ? Good
+                                              : Neutral,
+                {{join(diff.remarks, " ")}, {diff.sentence}});
+    return page;
+}
+
+Document changeDocument(const RunDiff& diff, const CellChange& change, std::size_t mostResults)
+{
+    Document page;
+    page.heading(fmt::format("{}: {}", nameOf(change.change), changeTitle(diff, change)));
+    page.paragraph({{change.sentence}});
+
+    const std::vector<std::string> names =
+        lower(diff.both->plan[change.key().probe].formula, change.key().width).inputNames;
+    std::vector<Document::TableRow> rows;
+    for (const ChangedResult& result :
+         std::span(change.results.listed).first(std::min(mostResults, change.results.listed.size()))) {
+        rows.push_back({{{inputsText(names, result.inputs), Document::Face::Number},
+                         {answeredText(result.before), Document::Face::Number},
+                         {answeredText(result.after), Document::Face::Number},
+                         {result.steps ? withThousands(*result.steps) : "-", Document::Face::Number},
+                         {fmt::format("{}{}", nameOf(result.change), result.isInferred ? ", inferred" : "")},
+                         {"Chart", Document::Face::Text, Link{Link::Target::ChangedResult, rows.size()}}}});
+    }
+    if (!rows.empty()) {
+        page.table({"Input", diff.oldName, diff.newName, "ULP apart", "", ""}, rows);
+    }
+    return page;
+}
+
+Document diffDocument(const RunDiff& diff, std::size_t mostChanges)
+{
+    constexpr std::size_t mostResults = 3;
+    constexpr std::size_t mostUnpaired = 10; // The summary counts them anyway.
+    const bool listsUnpaired = diff.count(Change::Added) + diff.count(Change::Removed) <= mostUnpaired;
+    Document page = diffSummary(diff);
+    for (const CellChange& change : std::span(diff.changes).first(std::min(mostChanges, diff.changes.size()))) {
+        if (listsUnpaired || (change.before && change.after)) {
+            page.append(changeDocument(diff, change, mostResults));
+        }
+    }
+    if (diff.changes.size() > mostChanges) {
+        page.note(fmt::format("These are the first {}. ulpscope-cli diff prints them all.", mostChanges));
+    }
+    return page;
+}
+
+} // namespace ulpscope

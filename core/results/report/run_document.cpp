@@ -1,0 +1,154 @@
+#include "core/results/report/run_document.h"
+
+#include "core/basics/base/text.h"
+#include "core/results/report/advice_document.h"
+#include "core/results/report/drift_document.h"
+#include "core/results/report/explanation_document.h"
+#include "core/results/report/image_section.h"
+#include "core/results/summary/descriptions.h"
+#include "core/results/summary/wording.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+namespace {
+
+std::vector<std::string> cellRow(const Plan& plan, const Cell& cell)
+{
+    std::vector<std::string> row{probeTitle(plan[cell.key.probe], cell.key.width), cell.key.options.label()};
+    if (!cell.figures) {
+        row.insert(row.end(), {"-", "-", "-", std::string(nameOf(cell.status))});
+        return row;
+    }
+    const Figures& figures = *cell.figures;
+    std::vector<std::string> remarks;
+    if (figures.coverage != Coverage::Sampled) {
+        remarks.emplace_back(nameOf(figures.coverage));
+    }
+    for (const auto& [count, what] :
+         {std::pair{figures.nonFinite.value_or(0), "NaN or infinite in place of a number"},
+          {figures.outsideDomain.value_or(0) * (figures.scale ? 1 : 0), "outside the domain"},
+          {figures.apart.flushed, "flushed"},
+          {figures.apart.specialMismatches,
+           figures.apart.specialMismatches == 1 ? "wrong special value" : "wrong special values"},
+          {figures.apart.unwritten, "unwritten"},
+          {figures.apart.undecided, "undecided"}}) {
+        if (count > 0) {
+            remarks.push_back(withThousands(count) + " " + what);
+        }
+    }
+    if (figures.outOfRange) {
+        remarks.push_back("out of range: " + std::string(nameOf(figures.outOfRange->behaviour)));
+    }
+    if (figures.filterWeights) {
+        remarks.push_back("weights of " + filterPrecisionText(figures));
+    } else if (figures.mismatches > 0) {
+        remarks.push_back(withThousands(*figures.mismatches) +
+                          (plan[cell.key.probe].formula.image->rule <= ImageAccess::Rule::FloatWords
+                               ? " changed"
+                               : " not correctly rounded"));
+    }
+    row.insert(row.end(),
+               {figures.maxUlp ? errorText(figures.maxUlp->value) : "-",
+                figures.scaledError ? errorText(*figures.scaledError) : "-",
+                std::string(figures.grade ? nameOf(*figures.grade) : "-"), std::string(nameOf(figures.verdict)),
+                figures.timePerValue ? errorText(figures.timePerValue->count() * 1e9) : "-", join(remarks, ", ")});
+    return row;
+}
+
+void addDeviceResults(Document& page, const Run& run, const Device& device)
+{
+    constexpr std::size_t fewProbes = 24; // Beyond this, what a conversion does out of range is given in a word.
+    TextRows rows{{"probe", "options", "max ULP", "scaled", "grade", "verdict", "ns/value", ""}};
+    std::vector<std::pair<std::string, std::vector<std::string>>> notes; // Cells with the same note share a line.
+    for (const CellKey& key : run.plan.cells()) {
+        if (key.device != device.id) {
+            continue;
+        }
+        const Cell* found = run.find(key);
+        const Cell cell = found ? *found : Cell{key};
+        const auto addNote = [&](const std::string& note) {
+            const auto known = std::ranges::find(notes, note, [](const auto& entry) { return entry.first; });
+            (known == notes.end() ? notes.emplace_back(note, std::vector<std::string>()) : *known)
+                .second.push_back(probeTitle(run.plan[key.probe], key.width) + ", " + key.options.text());
+        };
+        if (cell.status != Status::Unsupported) {
+            rows.push_back(cellRow(run.plan, cell));
+        }
+        if (cell.figures && cell.figures->verdict == Verdict::Violates) {
+            addNote(cell.figures->reason);
+        } else if (cell.figures && cell.figures->outOfRange && run.plan.probes.size() <= fewProbes) {
+            addNote(cell.figures->outOfRange->text());
+        }
+        if (!cell.message.empty()) {
+            addNote((cell.status == Status::Unsupported ? "Unsupported. " : "") + cell.message);
+        }
+    }
+    page.heading(fmt::format("{} ({}, driver {})", device.label, device.id.value, device.driverVersion),
+                 Document::Level::Topic);
+    if (rows.size() > 1) {
+        page.table(rows);
+    }
+    for (const auto& [note, cells] : notes) {
+        page.paragraph(
+            {{(cells.size() == 1 ? cells.front() : counted(cells.size(), "result")) + ":", Document::Face::Bold},
+             {note}});
+    }
+}
+
+} // namespace
+
+Document runDocument(const Run& run)
+{
+    Document page = findingsDocument(findingsOf(run));
+    for (const Device& device : run.plan.probes.empty() ? std::vector<Device>() : run.plan.devices) {
+        addDeviceResults(page, run, device);
+    }
+    page.append(imagesDocument(run));
+    page.append(answersDocument(run));
+    return page;
+}
+
+Document findingsDocument(std::span<const Finding> findings)
+{
+    using enum Document::Tone;
+    Document page;
+    for (const Finding& finding : findings) {
+        page.banner(std::array{Good, Warning, Bad}[static_cast<std::size_t>(finding.severity)], {{finding.sentence}});
+    }
+    return page;
+}
+
+Document answersDocument(const Run& run)
+{
+    Document page;
+    for (const auto& explanation : run.explanations) {
+        page.heading("One input, explained", Document::Level::Section);
+        page.add(Document::Listing{explanation->point.formula.text});
+        page.append(explanationDocument(*explanation).withoutBanners());
+    }
+    for (const auto& advice : run.advice) {
+        page.heading(advice->matched ? "Matching another device" : "What to build with", Document::Level::Section);
+        page.append(adviceDocument(*advice).withoutBanners());
+    }
+    for (const auto& drift : run.drifts) {
+        page.heading("Drift", Document::Level::Section);
+        page.append(driftDocument(*drift).withoutBanners());
+    }
+    return page;
+}
+
+Document catalogueDocument()
+{
+    TextRows rows{{"suite", "probe", "formula", "group"}};
+    for (const Suite& suite : suites()) {
+        for (const CatalogueEntry& entry : suite.entries) {
+            rows.push_back({entry.suite, entry.name, entry.formula, entry.group});
+        }
+    }
+    Document page;
+    page.table(rows);
+    return page;
+}
+
+} // namespace ulpscope
