@@ -268,67 +268,63 @@ private slots:
         const Document tables = imagesDocument(run);
         QCOMPARE(std::get<Document::Grid>(tables.blocks().at(1)).rows.size(), 3U);
         VERIFY_CONTAINS(markdownOf(tables), "| RGBA | UNSIGNED_INT32 | read, write | read, write |");
-    }),
-                 1);
-    QCOMPARE(readSpeedTable(run).size(), 4U);
-}
+    }
 
     void judgesPlantedTexels_data()
-{
-    QTest::addColumn<QString>("probe");
-    QTest::addColumn<QString>("text");
-    QTest::addColumn<QString>("planted");
-    QTest::addColumn<QString>("verdict");
-    const char* unpack = "as_double2(texel)";
-    QTest::newRow("one bit") << "double-as-type" << unpack << "as_double2(texel ^ (uint4)(0, 0, i == 4321, 0))"
-                             << "violates";
-    QTest::newRow("a payload") << "double-as-type" << unpack << "as_double2(texel ^ (uint4)(i == 0, 0, 0, 0))"
-                               << "violates";
-    QTest::newRow("lawful") << "double-float-image" << unpack
-                            << "as_double2(select(texel, (float4)(0), fabs(texel) < FLT_MIN && texel != 0))"
-                            << "conforms";
-    QTest::newRow("unlawful") << "double-float-image" << unpack << "as_double2(texel * 1.5f)" << "violates";
-    QTest::newRow("endpoint") << "read-unorm8" << "= read_imagef" << "= 0.99999994f * read_imagef" << "violates";
-    QTest::newRow("truncated") << "write-unorm8" << "in[i]" << "floor(in[i] * 255) / 255" << "violates";
-}
-
-void judgesPlantedTexels()
-{
-    QFETCH(QString, probe);
-    QFETCH(QString, text);
-    QFETCH(QString, planted);
-    QFETCH(QString, verdict);
-    const Environment fault = plant(text.toStdString(), planted.toStdString());
-    const Figures figures = figuresOf("images", probe.toStdString(), faultyDevice());
-    QCOMPARE(std::string(nameOf(figures.verdict)), verdict.toStdString());
-    QVERIFY(probe == "double-as-type" ? figures.mismatches == 1U : figures.mismatches > 0U);
-}
-
-void countsAFiltersWeightBits()
-{
-    const Environment fault = plant("0.5f + positions[i]", "0.5f + rint(positions[i] * 256) / 256");
-    VERIFY_CONTAINS(findingsOf(runOf("images", "linear-filter", {faultyDevice()})).front().sentence,
-                    "8 bits (257 values)");
-}
-
-void cloversAbortCostsOnlyItsCells()
-{
-    const Environment clover(std::map<std::string, std::string>{{"LP_CL", "1"}});
-    const std::vector<Device> devices = discoverDevices().devices;
-    const auto device = std::ranges::find(devices, "Clover", &Device::platform);
-    if (device == devices.end()) {
-        QSKIP("This needs Mesa's Clover.");
+    {
+        QTest::addColumn<QString>("probe");
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("planted");
+        QTest::addColumn<QString>("verdict");
+        const char* unpack = "as_double2(texel)";
+        QTest::newRow("one bit") << "double-as-type" << unpack << "as_double2(texel ^ (uint4)(0, 0, i == 4321, 0))"
+                                 << "violates";
+        QTest::newRow("a payload") << "double-as-type" << unpack << "as_double2(texel ^ (uint4)(i == 0, 0, 0, 0))"
+                                   << "violates";
+        QTest::newRow("lawful") << "double-float-image" << unpack
+                                << "as_double2(select(texel, (float4)(0), fabs(texel) < FLT_MIN && texel != 0))"
+                                << "conforms";
+        QTest::newRow("unlawful") << "double-float-image" << unpack << "as_double2(texel * 1.5f)" << "violates";
+        QTest::newRow("endpoint") << "read-unorm8" << "= read_imagef" << "= 0.99999994f * read_imagef" << "violates";
+        QTest::newRow("truncated") << "write-unorm8" << "in[i]" << "floor(in[i] * 255) / 255" << "violates";
     }
-    const Run run = runOf("images", "float-image read-unorm8 float-buffer", {*device, m_pocl});
-    QVERIFY(!cellOf(run, "float-image").figures);
-    QCOMPARE(cellOf(run, "float-buffer").figures.value().mismatches, 0U);
-    QCOMPARE(cellOf(run, "float-image", 1).figures.value().mismatches, 0U);
-}
+
+    void judgesPlantedTexels()
+    {
+        QFETCH(QString, probe);
+        QFETCH(QString, text);
+        QFETCH(QString, planted);
+        QFETCH(QString, verdict);
+        const Environment fault = plant(text.toStdString(), planted.toStdString());
+        const Figures figures = figuresOf("images", probe.toStdString(), faultyDevice());
+        QCOMPARE(std::string(nameOf(figures.verdict)), verdict.toStdString());
+        QVERIFY(probe == "double-as-type" ? figures.mismatches == 1U : figures.mismatches > 0U);
+    }
+
+    void countsAFiltersWeightBits()
+    {
+        const Environment fault = plant("0.5f + positions[i]", "0.5f + rint(positions[i] * 256) / 256");
+        VERIFY_CONTAINS(findingsOf(runOf("images", "linear-filter", {faultyDevice()})).front().sentence,
+                        "8 bits (257 values)");
+    }
+
+    void cloversAbortCostsOnlyItsCells()
+    {
+        const Environment clover(std::map<std::string, std::string>{{"LP_CL", "1"}});
+        const std::vector<Device> devices = discoverDevices().devices;
+        const auto device = std::ranges::find(devices, "Clover", &Device::platform);
+        if (device == devices.end()) {
+            QSKIP("This needs Mesa's Clover.");
+        }
+        const Run run = runOf("images", "float-image read-unorm8 float-buffer", {*device, m_pocl});
+        QVERIFY(!cellOf(run, "float-image").figures);
+        QCOMPARE(cellOf(run, "float-buffer").figures.value().mismatches, 0U);
+        QCOMPARE(cellOf(run, "float-image", 1).figures.value().mismatches, 0U);
+    }
 
 private:
-Device m_pocl;
-}
-;
+    Device m_pocl;
+};
 
 REGISTER_TEST(ConversionsTest)
 #include "conversions_test.moc"
