@@ -11,7 +11,7 @@
 #include "core/results/report/csv.h"
 #include "core/results/store/run_file.h"
 #include "ui/export/chart_export.h"
-#include "ui/export/report.h"
+#include "ui/export/formats.h"
 
 #include <fmt/core.h>
 
@@ -58,24 +58,9 @@ std::vector<CellKey> cellsAskedFor(const Plan& plan, const ExportFlags& flags)
     return cells;
 }
 
-/// The run as if only these cells had been measured.
-std::shared_ptr<const Run> onlyOf(const Run& whole, const std::vector<CellKey>& keys)
-{
-    Run run{whole.plan, whole.started, whole.programVersion};
-    run.plan.only = std::make_shared<const std::set<CellKey>>(keys.begin(), keys.end());
-    std::erase_if(run.plan.devices,
-                  [&](const Device& device) { return std::ranges::count(keys, device.id, &CellKey::device) == 0; });
-    std::erase_if(run.plan.optionSets,
-                  [&](const OptionSet& options) { return std::ranges::count(keys, options, &CellKey::options) == 0; });
-    run.plan.optionSets.resize(std::max<std::size_t>(run.plan.optionSets.size(), 1));
-    std::ranges::copy_if(whole.cells, std::inserter(run.cells, run.cells.end()),
-                         [&](const auto& entry) { return run.plan.includes(entry.first); });
-    return std::make_shared<const Run>(std::move(run));
-}
-
 std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const ExportFlags& flags)
 {
-    return flags.narrows() ? onlyOf(*whole, cellsAskedFor(whole->plan, flags)) : whole;
+    return flags.narrows() ? narrowedTo(*whole, cellsAskedFor(whole->plan, flags)) : whole;
 }
 
 /// The older run, narrowed as the newer one was.
@@ -93,7 +78,7 @@ RunPart olderRunFor(const Plan& newer, const ExportFlags& flags)
         std::erase_if(keys, [&](const CellKey& key) {
             return !wanted.contains({identityOf(plan[key.probe]), key.width, pairs[key.device], key.options});
         });
-        older.run = onlyOf(*older.run, keys);
+        older.run = narrowedTo(*older.run, keys);
     }
     return older;
 }
@@ -159,13 +144,13 @@ void takeAxis(ChartChoices& choices, const ChartData& chartData, const std::stri
         throw InputError(fmt::format("--along cannot be '{}'. The choices are {}.", name, listInWords(names)));
     }
     choices.isAgainstResult = input == inputs.end();
-    choices.input = choices.isAgainstResult ? 0 : *input;
+    choices.input = choices.isAgainstResult ? std::nullopt : std::optional(*input);
     choices.form = choices.form.value_or(Form::Curve);
 }
 
-QSize sizeAskedFor(const ExportFlags& flags, QSize usual = ui::usualChartSize)
+QSize sizeAskedFor(const ExportFlags& flags)
 {
-    return !flags.size.empty() ? ui::chartSizeFrom(QString::fromStdString(flags.size)) : usual;
+    return !flags.size.empty() ? ui::chartSizeFrom(QString::fromStdString(flags.size)) : ui::usualChartSize;
 }
 
 Chart driftAskedFor(const Run& run, const ExportFlags& flags)
@@ -217,7 +202,7 @@ void refuse(std::initializer_list<std::pair<const char*, bool>> given, const cha
     }
 }
 
-QByteArray reportAskedFor(const RunPart& part, ui::ReportFormat format, const ExportFlags& flags)
+QByteArray reportAskedFor(const RunPart& part, ReportFormat format, const ExportFlags& flags)
 {
     refuse({{"--range", !flags.ranges.empty()},
             {"--form", !flags.form.empty()},
@@ -225,15 +210,16 @@ QByteArray reportAskedFor(const RunPart& part, ui::ReportFormat format, const Ex
             {"--drift", flags.drift.has_value()},
             {"--cells", flags.listsCells}},
            "a chart or a table, not a report");
-    ui::ReportChoices choices{format, fromName<ui::Paper>(flags.paper).value_or(ui::Paper::A4)};
-    choices.chartSize = sizeAskedFor(flags, choices.chartSize);
-    choices.metric = fromName<Metric>(flags.metric);
-    ui::ReportSubject subject{part.name, narrowed(part.run, flags)};
+    ReportChoices choices{format};
+    choices.charts.metric = fromName<Metric>(flags.metric);
+    choices.charts = flags.size.empty() ? choices.charts : ui::atExportSize(choices.charts, sizeAskedFor(flags));
+    ReportSubject subject{part.name, narrowed(part.run, flags)};
     if (!flags.against.empty()) {
         subject.changes =
             std::make_shared<const RunDiff>(diffOf(olderRunFor(subject.run->plan, flags), {part.name, subject.run}));
     }
-    return ui::renderReport(ui::reportOf(subject, choices), choices);
+    return ui::renderReport(reportOf(subject, choices), format,
+                            fromName<ui::Paper>(flags.paper).value_or(ui::Paper::A4));
 }
 
 QByteArray chartAskedFor(const std::shared_ptr<const Run>& run, ui::ExportFormat format, const ExportFlags& flags)
@@ -262,7 +248,7 @@ void exportRuns(const ExportFlags& flags)
     std::ranges::transform(parts, std::back_inserter(names), &RunPart::name);
     const RunPart all{listInWords(names), CombinedRuns(parts).run()};
     refuseToReplaceInputs(all.run->plan, QFileInfo(path));
-    const std::optional<ui::ReportFormat> report = ui::reportFormatOf(path);
+    const std::optional<ReportFormat> report = flags.isChart ? std::nullopt : ui::reportFormatOf(path);
     ui::writeFile(path, report ? reportAskedFor(all, *report, flags)
                                : chartAskedFor(all.run, ui::exportFormatOf(path), flags));
 }

@@ -26,6 +26,7 @@ struct ExportFlags {
     std::string paper;
     std::string against;
     bool listsCells = false;
+    bool isChart = false;
 
     bool narrows() const
     {

@@ -47,7 +47,9 @@ CLI::App& addExportCommand(CLI::App& app, ExportFlags& flags)
     command.add_option("--form", flags.form, "The kind of chart. Default: the one that suits the probe.")
         ->type_name("FORM")
         ->check(CLI::IsMember({"curve", "heat-map", "histogram", "results"}));
-    command.add_option("--along", flags.along, "The input along a curve, or `result`. Default: the first that varies.")
+    command
+        .add_option("--along", flags.along,
+                    "The input along a curve, or `result`. Default: the one that the error follows.")
         ->type_name("NAME");
     command
         .add_option("--drift", flags.drift,
@@ -64,6 +66,7 @@ CLI::App& addExportCommand(CLI::App& app, ExportFlags& flags)
         ->type_name("RUN");
     command.add_flag("--cells", flags.listsCells,
                      "Fill the .csv file with every cell's figures, in place of a chart's table.");
+    command.add_flag("--chart", flags.isChart, "Fill the .pdf file with one chart, in place of a report.");
     return command;
 }
 
@@ -104,10 +107,11 @@ int start(int argc, char** argv)
         exportRuns(exportFlags);
         return Done;
     }
-    ui::MainWindow window(diff ? std::vector{oldRun, newRun} : runs);
-    window.keepState();
+    ui::MainWindow window;
     if (diff) {
-        window.showChangesOnceOpen();
+        window.compareRuns(oldRun, newRun);
+    } else if (!runs.empty()) {
+        window.openRuns(runs);
     }
     window.show();
     return QApplication::exec();

@@ -116,21 +116,19 @@ std::vector<PlotFrame> paintChart(QPainter& painter, const Chart& chart, QSizeF 
     QRectF room = QRectF({}, size).adjusted(margin + 3, margin, -margin - 3, -margin);
 
     painter.setPen(theme.ink);
-    painter.setFont(bold(theme.font));
-    // A sentence that names the inputs of a wide vector would leave no room for the chart.
-    const auto fitted = [&](const std::string& text, double linesInWindow) {
-        const double lines = setting == Setting::Alone ? 8 : linesInWindow;
-        return painter.fontMetrics().elidedText(qt(text), Qt::ElideMiddle, qRound(lines * room.width()));
+    // A long formula would leave no room for the chart.
+    const auto fitted = [&](const std::string& text) {
+        return painter.fontMetrics().elidedText(qt(text), Qt::ElideMiddle, qRound(8 * room.width()));
     };
-    if (setting != Setting::InReport) {
-        paintParagraph(painter, room, fitted(chart.title, 0.99), Qt::AlignTop);
-        painter.setFont(theme.font);
-        paintParagraph(painter, room, fitted(chart.caption, 1.85), Qt::AlignTop);
-    }
+    painter.setFont(theme.font);
     if (setting == Setting::Alone) {
+        painter.setFont(bold(enlarged(theme.font, 1.15)));
+        paintParagraph(painter, room, fitted(chart.title), Qt::AlignTop);
+        painter.setFont(enlarged(theme.font, 0.8));
         painter.setPen(theme.quietInk());
         paintParagraph(painter, room, qt(chart.footnote), Qt::AlignBottom);
         room.adjust(0, margin / 2, 0, -margin / 2);
+        painter.setFont(theme.font);
     }
 
     const std::size_t rows = (chart.panels.size() + chart.columns - 1) / chart.columns;

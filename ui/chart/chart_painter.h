@@ -4,8 +4,8 @@
 
 namespace ulpscope::ui {
 
-/// A chart that stands alone has its title in full, and a footnote. A report sets its words around it.
-enum class Setting : std::uint8_t { InWindow, Alone, InReport };
+/// A chart that stands alone has a title and a footnote. The window and a report put their own words around it.
+enum class Setting : std::uint8_t { Alone, Embedded };
 
 /// Paints titles, legends and panels, and returns where each panel's data lie.
 std::vector<PlotFrame> paintChart(QPainter& painter, const Chart& chart, QSizeF size, const ChartTheme& theme,

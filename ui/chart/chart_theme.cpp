@@ -36,12 +36,14 @@ QPen ChartTheme::penOf(const Series& series) const
 {
     using namespace colours;
     // Of the two blues, the first curve takes the one that stands out from the ground.
-    const std::array cycle{isDark(ground) ? sky : blue, orange, green, vermilion, purple, isDark(ground) ? blue : sky};
+    const std::array cycle{sideColour(0, ground),      sideColour(1, ground), green, vermilion, purple,
+                           isDark(ground) ? blue : sky};
     static constexpr std::array dashes{Qt::DashLine, Qt::DashDotLine, Qt::DashDotDotLine};
     switch (series.role) {
     case Series::Role::Cells:
         return {blend(cycle[series.colour % cycle.size()], ink, series.colour < cycle.size() ? 0 : 0.45), 1};
     case Series::Role::Distance: return {blend(purple, ink, 0.3), 1};
+    case Series::Role::MeanDistance: return {ink, 1};
     case Series::Role::Ieee: return {blend(ground, ink, 0.36), 1};
     case Series::Role::Limit: return {ink, 1, dashes[series.colour % dashes.size()]};
     default: return {quietInk(), 1, Qt::DotLine};

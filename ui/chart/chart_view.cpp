@@ -10,6 +10,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
+#include <QWheelEvent>
 
 namespace ulpscope::ui {
 
@@ -32,12 +33,16 @@ ChartView::ChartView(Explorer& explorer)
     m_resizeTimer.setInterval(80ms);
     connect(&m_resizeTimer, &QTimer::timeout, this, &ChartView::reportSize);
     connect(&explorer, &Explorer::chartChanged, this, &ChartView::takeChart);
-    connect(&explorer, &Explorer::drillDownChanged, this, qOverload<>(&QWidget::update));
+    connect(&explorer, &Explorer::listChanged, this, qOverload<>(&QWidget::update));
 }
 
 void ChartView::takeChart()
 {
     hover(std::nullopt);
+    if (m_chart == m_explorer.chart()) {
+        update(); // It has only become stale.
+        return;
+    }
     m_chart = m_explorer.chart();
     m_picture = {};
     m_frames.clear();
@@ -78,7 +83,7 @@ void ChartView::paintPicture()
     m_picture.fill(palette().base().color());
     if (m_chart) {
         QPainter painter(&m_picture);
-        m_frames = paintChart(painter, *m_chart, size(), ChartTheme::onScreen(palette(), font()), Setting::InWindow);
+        m_frames = paintChart(painter, *m_chart, size(), ChartTheme::onScreen(palette(), font()), Setting::Embedded);
     }
     if (m_pointer) {
         setPointer(m_pointer);
@@ -92,6 +97,12 @@ void ChartView::paintEvent(QPaintEvent*)
     }
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_picture);
+    if (m_explorer.isStale()) {
+        painter.setOpacity(0.75);
+        painter.fillRect(rect(), palette().base());
+        return;
+    }
+    paintMarkedInput(painter);
     for (std::size_t panel = 0; panel < m_frames.size(); ++panel) {
         const Focus& focus = m_explorer.focus();
         if (m_drag && m_drag->hasMoved()) {
@@ -155,6 +166,9 @@ void ChartView::paintHover(QPainter& painter) const
 
 std::optional<std::size_t> ChartView::panelAt(QPointF point) const
 {
+    if (m_explorer.isStale()) {
+        return std::nullopt;
+    }
     constexpr QMarginsF slack(6, 4, 6, 4);
     const auto frame = std::ranges::find_if(
         m_frames, [&](const PlotFrame& each) { return !each.data.isEmpty() && (each.whole + slack).contains(point); });
@@ -288,8 +302,8 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event)
     drag->to = event->position();
     if (!drag->hasMoved()) {
         drillAt(drag->panel, drag->from);
-    } else if (const Zoom ranges = rangesIn(drag->panel, drag->from, drag->to); !ranges.empty()) {
-        m_explorer.zoomTo(ranges);
+    } else {
+        zoomInto(drag->panel, drag->from, drag->to);
     }
 }
 
@@ -349,7 +363,7 @@ void ChartView::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Plus:
     case Qt::Key_Equal:
         setPointer(pointer);
-        zoomAroundPointer();
+        zoomAround(pointer.panel, pointer.position, 0.25);
         return;
     case Qt::Key_Return:
     case Qt::Key_Enter: drillAt(pointer.panel, m_frames[pointer.panel].pointAt(position.x(), position.y())); break;
@@ -361,7 +375,7 @@ void ChartView::keyPressEvent(QKeyEvent* event)
 
 void ChartView::setPointer(const std::optional<KeyPointer>& pointer)
 {
-    const bool wasKeyed = isKeyed();
+    const bool wasKeyed = m_pointer.has_value();
     m_pointer = pointer;
     if (m_pointer && !m_frames.empty()) {
         m_pointer->panel = std::min(m_pointer->panel, m_frames.size() - 1);
@@ -370,21 +384,72 @@ void ChartView::setPointer(const std::optional<KeyPointer>& pointer)
         hover(std::nullopt);
     }
     update();
-    if (isKeyed() != wasKeyed) {
-        Q_EMIT focusChanged();
+}
+
+void ChartView::zoomAround(std::size_t panel, QPointF position, double share)
+{
+    const PlotFrame& frame = m_frames[panel];
+    const QPointF from = position * (1 - share);
+    if (!frame.data.isEmpty()) {
+        zoomInto(panel, frame.pointAt(from.x(), from.y()), frame.pointAt(from.x() + share, from.y() + share));
     }
 }
 
-/// To a quarter of the view, with the pointer kept on its input.
-void ChartView::zoomAroundPointer()
+void ChartView::zoomInto(std::size_t panel, QPointF corner, QPointF opposite)
 {
-    constexpr double share = 0.25;
-    const PlotFrame& frame = m_frames[m_pointer->panel];
-    const QPointF from = m_pointer->position * (1 - share);
-    const Zoom ranges = rangesIn(m_pointer->panel, frame.pointAt(from.x(), from.y()),
-                                 frame.pointAt(from.x() + share, from.y() + share));
-    if (!ranges.empty() && !frame.data.isEmpty()) {
-        m_explorer.zoomTo(ranges);
+    if (m_chart->form != Form::Histogram) {
+        m_explorer.zoomTo(rangesIn(panel, corner, opposite));
+        return;
+    }
+    const auto errorAt = [&](QPointF point) {
+        return m_chart->panels[panel].errors.valueAt(m_frames[panel].positionAt(point).x());
+    };
+    ChartChoices choices = m_explorer.choices();
+    choices.histogramErrors = std::minmax({errorAt(corner), errorAt(opposite)});
+    if (choices.histogramErrors->second > choices.histogramErrors->first * (1 + 1e-4)) {
+        m_explorer.setChoices(choices);
+    }
+}
+
+void ChartView::wheelEvent(QWheelEvent* event)
+{
+    const auto panel = panelAt(event->position());
+    m_wheelAngle += event->angleDelta().y();
+    if (!panel || std::abs(m_wheelAngle) < QWheelEvent::DefaultDeltasPerStep) {
+        return;
+    }
+    if (std::exchange(m_wheelAngle, 0) > 0) {
+        zoomAround(*panel, m_frames[*panel].positionAt(event->position()), 0.4);
+    } else {
+        m_explorer.zoomOut();
+    }
+}
+
+void ChartView::setMarkedInput(const Row& inputs)
+{
+    m_marked = inputs;
+    update();
+}
+
+void ChartView::paintMarkedInput(QPainter& painter) const
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(blend(palette().base().color(), palette().text().color(), 0.6), 1, Qt::DashLine));
+    const auto placeOn = [&](const std::optional<InputAxis>& axis) {
+        const bool holds = axis && !m_chart->isAgainstResult && axis->column() < m_marked.size() &&
+                           m_marked[axis->column()].type() == axis->range().low.type();
+        return holds ? axis->placeOf(m_marked[axis->column()]) : std::nullopt;
+    };
+    for (std::size_t index = 0; index < m_frames.size(); ++index) {
+        const Panel& panel = m_chart->panels[index];
+        const PlotFrame& frame = m_frames[index];
+        if (const std::optional<double> x = placeOn(panel.across)) {
+            painter.drawLine(QLineF(frame.pointAt(*x, 0), frame.pointAt(*x, 1)));
+        }
+        if (const std::optional<double> y = placeOn(panel.up)) {
+            painter.drawLine(QLineF(frame.pointAt(0, *y), frame.pointAt(1, *y)));
+        }
     }
 }
 

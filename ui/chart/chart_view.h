@@ -6,7 +6,7 @@
 
 namespace ulpscope::ui {
 
-/// Shows the explorer's chart. Hovering describes an input, a click drills down, and a drag zooms.
+/// Shows the explorer's chart. Hovering describes an input, a click drills down, and a drag or the wheel zooms.
 /// The arrow keys move a pointer of its own, which does the same.
 class ChartView : public QWidget {
     Q_OBJECT
@@ -17,11 +17,8 @@ public:
     /// Where the panels were last painted.
     const std::vector<PlotFrame>& frames() const { return m_frames; }
     const QString& hoverText() const { return m_hoverText; }
-    /// Whether the keyboard's pointer is on show.
-    bool isKeyed() const { return m_pointer.has_value(); }
-
-Q_SIGNALS:
-    void focusChanged();
+    /// Draws a line at the input that is being inspected; none for an empty row.
+    void setMarkedInput(const Row& inputs);
 
 protected:
     bool event(QEvent* event) override;
@@ -34,6 +31,7 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:
@@ -60,7 +58,10 @@ private:
     };
 
     void setPointer(const std::optional<KeyPointer>& pointer);
-    void zoomAroundPointer();
+    /// To that share of the view, with the position kept on its input.
+    void zoomAround(std::size_t panel, QPointF position, double share);
+    void zoomInto(std::size_t panel, QPointF corner, QPointF opposite);
+    void paintMarkedInput(QPainter& painter) const;
     void paintPointer(QPainter& painter) const;
     void takeChart();
     void reportSize();
@@ -81,6 +82,8 @@ private:
     QString m_hoverText;
     std::optional<Drag> m_drag;
     std::optional<KeyPointer> m_pointer;
+    Row m_marked;
+    int m_wheelAngle = 0; ///< A touchpad sends a notch in many parts.
     QTimer m_resizeTimer;
     LatestJob m_describing;
 };

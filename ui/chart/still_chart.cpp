@@ -59,7 +59,7 @@ void StillChart::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
     if (m_chart) {
-        paintChart(painter, *m_chart, size(), ChartTheme::onScreen(palette(), font()), Setting::InWindow);
+        paintChart(painter, *m_chart, size(), ChartTheme::onScreen(palette(), font()), Setting::Embedded);
     } else {
         painter.fillRect(rect(), palette().base());
         painter.drawText(rect().marginsRemoved({20, 8, 20, 8}), Qt::AlignCenter | Qt::TextWordWrap, m_message);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/results/chart/chart.h"
-#include "ui/state/latest_job.h"
+#include "ui/widgets/latest_job.h"
 
 #include <QWidget>
 

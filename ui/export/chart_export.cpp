@@ -10,6 +10,7 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QPainter>
+#include <QPdfWriter>
 #include <QRegularExpression>
 #include <QSaveFile>
 #include <QScreen>
@@ -27,7 +28,36 @@ void paintOn(QPaintDevice& device, const Chart& chart, QSize size, Setting setti
     paintChart(painter, chart, size, ChartTheme::onPaper(), setting);
 }
 
+/// A page of just the chart's size, to include in a paper.
+QByteArray pdfPageOf(const Chart& chart, QSize size)
+{
+    constexpr int dotsPerInch = 96;
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&buffer);
+    writer.setResolution(dotsPerInch);
+    writer.setPageSize(QPageSize(QSizeF(size) / dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    writer.setTitle(qt(chart.title));
+    paintOn(writer, chart, size, Setting::Alone);
+    return buffer.data();
+}
+
 } // namespace
+
+QImage imageOf(const Chart& chart, QSize size, Setting setting)
+{
+    QImage image(size * pngScale, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pngScale);
+    image.setText("Title", qt(chart.title));
+    paintOn(image, chart, size, setting);
+    return image;
+}
+
+QSize sizeOf(const Document::Figure& figure)
+{
+    return {static_cast<int>(figure.width), static_cast<int>(figure.height)};
+}
 
 QByteArray svgOf(const Chart& chart, QSize size, Setting setting)
 {
@@ -86,11 +116,10 @@ std::function<QByteArray()> prepareExport(const std::shared_ptr<const Chart>& ch
     if (format == ExportFormat::Svg) {
         return [svg = svgOf(*chart, size, Setting::Alone)] { return svg; };
     }
-    QImage image(size * pngScale, QImage::Format_RGB32);
-    image.setDevicePixelRatio(pngScale);
-    image.setText("Title", qt(chart->title));
-    paintOn(image, *chart, size, Setting::Alone);
-    return [image] {
+    if (format == ExportFormat::Pdf) {
+        return [pdf = pdfPageOf(*chart, size)] { return pdf; };
+    }
+    return [image = imageOf(*chart, size, Setting::Alone)] {
         QBuffer buffer;
         image.save(&buffer, "PNG");
         return buffer.data();

@@ -1,15 +1,25 @@
 #pragma once
 
-#include "ui/export/report.h"
+#include "core/results/report/report.h"
 
-/// Each takes a document that starts with its title.
+#include <QByteArray>
+#include <QString>
+
 namespace ulpscope::ui {
 
+enum class Paper : std::uint8_t { A4, Letter };
+
+constexpr auto enumNames(Paper)
+{
+    return std::array{"a4", "letter"};
+}
+
+/// By the file's ending; nothing for a chart or a table.
+std::optional<ReportFormat> reportFormatOf(const QString& path);
+/// The file's contents. It draws, and so needs the GUI thread.
+QByteArray renderReport(const Document& report, ReportFormat format, Paper paper);
+
 QByteArray pdfOf(const Document& report, Paper paper);
-/// One file that loads nothing and runs nothing.
-QByteArray webPageOf(const Document& report);
-/// With GitHub's and GitLab's tables.
-QByteArray markdownOf(const Document& report);
 
 inline const std::string& titleOf(const Document& report)
 {

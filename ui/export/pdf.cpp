@@ -1,5 +1,6 @@
 #include "core/basics/base/resources.h"
 #include "ui/chart/chart_painter.h"
+#include "ui/export/chart_export.h"
 #include "ui/export/formats.h"
 #include "ui/widgets/document_html.h"
 #include "ui/widgets/text.h"
@@ -90,7 +91,7 @@ private:
     QString placeFor(const Document::Figure& figure)
     {
         m_figures.push_back(figure);
-        const QSize size = figure.size * scaleOf(figure.size);
+        const QSize size = sizeOf(figure) * scaleOf(sizeOf(figure));
         return QString("<p><img src='chart' width=%1 height=%2></p>").arg(size.width()).arg(size.height());
     }
 
@@ -163,8 +164,8 @@ private:
     {
         painter.save();
         painter.translate(place);
-        painter.scale(scaleOf(figure.size), scaleOf(figure.size));
-        paintChart(painter, *figure.chart, figure.size, ChartTheme::onPaper(), Setting::InReport);
+        painter.scale(scaleOf(sizeOf(figure)), scaleOf(sizeOf(figure)));
+        paintChart(painter, *figure.chart, sizeOf(figure), ChartTheme::onPaper(), Setting::Embedded);
         painter.restore();
     }
 

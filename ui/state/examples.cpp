@@ -1,6 +1,6 @@
 #include "ui/state/examples.h"
 
-#include "ui/state/places.h"
+#include "ui/widgets/places.h"
 
 namespace ulpscope::ui {
 

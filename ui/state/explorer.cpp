@@ -1,123 +1,66 @@
 #include "ui/state/explorer.h"
 
-#include "core/basics/base/parallel.h"
-#include "core/results/chart/chart_words.h"
+#include "core/results/chart/comparison_finding.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/exact_count.h"
-#include "core/results/inspection/selections.h"
 #include "core/results/inspection/zoom.h"
 #include "ui/widgets/text.h"
 
 namespace ulpscope::ui {
 namespace {
 
-std::shared_ptr<const ChartData> shared(ChartData chartData)
+std::shared_ptr<const ChartData> shared(ChartData data)
 {
-    return std::make_shared<const ChartData>(std::move(chartData));
+    return std::make_shared<const ChartData>(std::move(data));
 }
 
 } // namespace
 
-Explorer::Explorer(Session& session)
-    : m_session(session),
-      m_message(whyNoChart()),
-      m_studying(std::bind_front(&Explorer::showMessage, this)),
-      m_charting(std::bind_front(&Explorer::showMessage, this)),
-      m_drilling(std::bind_front(&Explorer::showMessage, this))
+Explorer::Explorer(const Machine& machine)
+    : m_machine(machine),
+      m_judging(std::bind_front(&Explorer::clear, this)),
+      m_charting(std::bind_front(&Explorer::clear, this)),
+      m_listing(std::bind_front(&Explorer::clear, this))
 {
-    connect(&session, &Session::runReplaced, this, &Explorer::forgetRun);
-    connect(&session, &Session::runGrew, this, &Explorer::followRun);
-    connect(&session, &Session::findingsChanged, this, &Explorer::followFindings);
-    connect(&session, &Session::measuringChanged, this, &Explorer::followRun);
 }
 
-void Explorer::forgetRun()
+void Explorer::show(std::shared_ptr<const Run> run, Selection selection)
 {
-    m_followsFindings = true;
-    m_selection = {};
-    m_choices = {.metric = m_choices.metric, .width = m_choices.width, .height = m_choices.height};
-    // A formula's own worst inputs are often ones on which every device agrees.
-    const std::vector<Probe>& probes = m_session.run()->plan.probes;
-    m_includesAgreeing = !probes.empty() && probes.front().suite.empty();
-    m_zooms.clear();
-    m_whole.reset();
-    m_studying.drop();
-    showMessage(whyNoChart());
-    Q_EMIT selectionChanged();
-}
-
-void Explorer::followFindings()
-{
-    const Finding& finding = m_session.findings().front();
-    if (!m_followsFindings || finding.cells.empty()) {
+    const bool isSameQuestion = selection == m_selection;
+    if (isSameQuestion && m_run &&
+        std::ranges::all_of(selection.cells, [&](const CellKey& key) { return run->find(key) == m_run->find(key); })) {
         return;
     }
-    Selection selection = findingSelection(*m_session.run(), finding);
-    // A chart that jumped with every new cell could not be read.
-    const bool isNews = m_selection.cells.empty() || std::pair(finding.severity, selection.cells.size()) >
-                                                         std::pair(m_followedSeverity, m_selection.cells.size());
-    if (isNews || !m_session.isMeasuring()) {
-        m_followedSeverity = finding.severity;
-        setSelection(std::move(selection));
-    }
-}
-
-void Explorer::followRun()
-{
-    if (!m_chart && !isBusy()) {
-        showMessage(whyNoChart());
-    }
-    const auto hasChanged = [&](const CellKey& key) { return m_whole->run->find(key) != m_session.run()->find(key); };
-    if (m_whole && !isBusy() && !isZoomed() && std::ranges::any_of(m_whole->selection.cells, hasChanged)) {
-        chartData();
-    }
-}
-
-void Explorer::select(Selection selection)
-{
-    m_followsFindings = false;
-    setSelection(std::move(selection));
-}
-
-void Explorer::showFinding(const Finding& finding)
-{
-    select(findingSelection(*m_session.run(), finding));
-}
-
-void Explorer::setSelection(Selection selection)
-{
-    if (selection == m_selection && (m_chart || isBusy())) {
-        return;
-    }
-    const bool keepsProbe = !selection.cells.empty() && !m_selection.cells.empty() &&
-                            selection.cells.front().probe == m_selection.cells.front().probe;
-    m_focus = {.ranges = keepsProbe ? m_focus.ranges : Zoom()};
-    if (!keepsProbe) {
+    const auto sidesOf = [](const Selection& cells) {
+        return std::vector(cells.cells.begin(),
+                           cells.cells.begin() + std::min<std::ptrdiff_t>(std::ssize(cells.cells), 2));
+    };
+    const bool keepsFunction = !selection.cells.empty() && !m_selection.cells.empty() &&
+                               selection.cells.front().probe == m_selection.cells.front().probe;
+    if (!keepsFunction) {
         m_zooms.clear();
+        m_focus = {};
+        m_order = {};
+        m_choices.input.reset();
+        m_choices.isAgainstResult = false;
+        m_choices.histogramErrors.reset();
     }
+    const bool keepsSides = sidesOf(selection) == sidesOf(m_selection);
+    m_run = std::move(run);
     m_selection = std::move(selection);
-    chartData();
-    Q_EMIT selectionChanged();
-}
-
-std::vector<CellKey> Explorer::measuredCells() const
-{
-    std::vector<CellKey> keys = m_selection.cells;
-    std::erase_if(keys, [&](const CellKey& key) {
-        const Cell* cell = m_session.run()->find(key);
-        return !cell || !cell->figures;
-    });
-    return keys;
-}
-
-std::optional<Selection> Explorer::counterpart() const
-{
-    const Run& run = *m_session.run();
-    if (m_selection.cells.empty()) {
-        return std::nullopt;
+    if (std::ranges::none_of(sidesOf(m_selection),
+                             [&](const CellKey& key) { return m_run->find(key) && m_run->find(key)->figures; })) {
+        clear({});
+        return;
     }
-    return counterpartSelection(
-        run, std::ranges::max(m_selection.cells, {}, [&](const CellKey& key) { return concernOf(run.find(key)); }));
+    if (!keepsSides) {
+        m_isStale = true;
+        m_finding.clear();
+        m_list.reset();
+        Q_EMIT listChanged();
+        Q_EMIT chartChanged();
+    }
+    judge();
 }
 
 void Explorer::setChoices(const ChartChoices& choices)
@@ -125,14 +68,16 @@ void Explorer::setChoices(const ChartChoices& choices)
     if (choices == m_choices) {
         return;
     }
-    if (choices.form != m_choices.form || choices.input != m_choices.input ||
-        choices.isAgainstResult != m_choices.isAgainstResult) {
+    const ChartChoices earlier = std::exchange(m_choices, choices);
+    if (choices.form != earlier.form || choices.input != earlier.input ||
+        choices.isAgainstResult != earlier.isAgainstResult) {
         m_focus = {};
     }
-    m_choices = choices;
-    Q_EMIT choicesChanged();
-    if (m_chartData) {
-        redraw();
+    if (choices.form != earlier.form || choices.metric != earlier.metric || choices.panels != earlier.panels) {
+        m_choices.histogramErrors.reset();
+    }
+    if (m_data) {
+        draw(m_data);
     }
 }
 
@@ -140,15 +85,20 @@ void Explorer::zoomTo(const Zoom& ranges)
 {
     Zoom combined = ranges;
     combined.merge(zoom());
-    m_zooms.push_back(std::move(combined));
-    m_followsFindings = false;
-    m_focus = {m_focus.panel, m_focus.trace};
-    applyZoom();
+    if (combined != zoom()) {
+        m_zooms.push_back(std::move(combined));
+        m_focus = {m_focus.panel, m_focus.trace};
+        applyZoom();
+    }
 }
 
 void Explorer::zoomOut()
 {
-    if (isZoomed()) {
+    if (m_choices.histogramErrors) {
+        ChartChoices whole = m_choices;
+        whole.histogramErrors.reset();
+        setChoices(whole);
+    } else if (!m_zooms.empty()) {
         m_zooms.pop_back();
         m_focus = {};
         applyZoom();
@@ -158,86 +108,13 @@ void Explorer::zoomOut()
 void Explorer::resetZoom()
 {
     m_zooms.resize(std::min<std::size_t>(m_zooms.size(), 1));
-    zoomOut();
-}
-
-void Explorer::chartData()
-{
-    m_whole.reset();
-    m_chartData.reset();
-    m_charting.drop();
-    m_drilling.drop();
-    m_studying.start(
-        [this, run = m_session.run(), selection = m_selection](const LatestJob::Context& job) {
-            throwIfStopped(job.stop);
-            return shared(chartDataOf(run, withPortableSpelling(run->plan, selection), m_inspector, job.stop));
-        },
-        [this](std::shared_ptr<const ChartData> whole) {
-            m_whole = std::move(whole);
-            applyZoom();
-        });
-    Q_EMIT busyChanged();
-}
-
-void Explorer::applyZoom()
-{
-    if (!m_whole) {
-        return; // The study that is under way will come here again.
+    while (isZoomed()) {
+        zoomOut();
     }
-    if (!isZoomed() || m_whole->traces.empty()) {
-        m_studying.drop();
-        setStudy(m_whole);
-        return;
-    }
-    m_studying.start(
-        [this, whole = m_whole, ranges = zoom(),
-         devices = m_session.installedDevices()](const LatestJob::Context& job) {
-            ChartData stored = zoomIntoStored(*whole, ranges, job.stop);
-            stored.remark = "Measuring more finely…";
-            if (stored.traces.front().size() > 0) {
-                job.post([this, first = shared(std::move(stored))] { setStudy(first); });
-            }
-            return shared(zoomByMeasuring(*whole, ranges, devices, job.stop));
-        },
-        [this](std::shared_ptr<const ChartData> finer) { setStudy(std::move(finer)); });
-    Q_EMIT busyChanged();
-}
-
-void Explorer::setStudy(std::shared_ptr<const ChartData> chartData)
-{
-    if (chartData->traces.empty()) {
-        showMessage(whyNoChart());
-        followRun();
-    } else {
-        m_chartData = std::move(chartData);
-        redraw();
-    }
-}
-
-void Explorer::redraw()
-{
-    m_charting.start(
-        [chartData = m_chartData, choices = m_choices](const LatestJob::Context& job) {
-            return std::make_shared<const Chart>(chartOf(chartData, choices, job.stop));
-        },
-        [this](std::shared_ptr<const Chart> chart) {
-            const bool isOnlyResized = m_chart && m_drillDown && m_chart->chartData == chart->chartData &&
-                                       m_chart->metric == chart->metric && m_chart->form == chart->form;
-            m_chart = std::move(chart);
-            Q_EMIT chartChanged();
-            if (isOnlyResized) {
-                followRun(); // Cells may have come meanwhile.
-            } else {
-                listInputs();
-            }
-            Q_EMIT busyChanged();
-        });
-    Q_EMIT busyChanged();
 }
 
 void Explorer::drill(Focus focus)
 {
-    m_followsFindings = false;
     m_focus = std::move(focus);
     listInputs();
 }
@@ -248,130 +125,113 @@ void Explorer::setIncludesAgreeing(bool includes)
     listInputs();
 }
 
-void Explorer::jumpTo(const QString& text)
+void Explorer::setOrder(Region::Order order, std::size_t input)
 {
-    if (!m_chart) {
+    m_order = {order, input};
+    m_focus.around.clear();
+    listInputs();
+}
+
+void Explorer::judge()
+{
+    m_whole.reset();
+    m_data.reset();
+    m_charting.drop();
+    m_listing.drop();
+    m_judging.start(
+        [this, run = m_run, selection = m_selection](const LatestJob::Context& job) {
+            throwIfStopped(job.stop);
+            return shared(chartDataOf(run, withPortableSpelling(run->plan, selection), m_inspector, job.stop));
+        },
+        [this](std::shared_ptr<const ChartData> whole) {
+            m_whole = std::move(whole);
+            applyZoom();
+        });
+}
+
+void Explorer::applyZoom()
+{
+    if (!m_whole) {
+        return; // The job that is under way will come here again.
+    }
+    if (m_zooms.empty()) {
+        m_judging.drop();
+        draw(m_whole);
         return;
     }
-    const ChartData& chartData = *m_chart->chartData;
-    const Trace& trace = chartData.traces[regionOf(*m_chart, m_focus).traces.front()];
-    const Formula& formula = chartData.plan()[trace.key().probe].formula;
-    const Row values = parseInputs(text.toStdString(), formula);
-    const bool isHeld = values.size() == trace.inputs().size() && findRow(trace.inputs(), values);
-    if (!isHeld && whyNoCloserLook(Effort::Sample).isEmpty()) {
-        zoomTo(zoomAround(formula, values));
-    } else if (!isHeld) {
-        resetZoom();
-    }
-    drill({m_focus.panel, m_focus.trace, {}, values});
+    m_judging.start(
+        [this, whole = m_whole, ranges = zoom(), devices = m_machine.devices()](const LatestJob::Context& job) {
+            if (ChartData stored = zoomIntoStored(*whole, ranges, job.stop); stored.traces.front().size() > 0) {
+                job.post([this, first = shared(std::move(stored))] { draw(first); });
+            }
+            return shared(zoomByMeasuring(*whole, ranges, devices, job.stop));
+        },
+        [this](std::shared_ptr<const ChartData> finer) {
+            Q_EMIT remarked(qt(finer->remark));
+            draw(std::move(finer));
+        });
+}
+
+void Explorer::draw(std::shared_ptr<const ChartData> data)
+{
+    m_data = std::move(data);
+    m_charting.start(
+        [data = m_data, choices = m_choices](const LatestJob::Context& job) {
+            const auto chart = std::make_shared<const Chart>(chartOf(data, choices, job.stop));
+            return std::pair(chart, qt(comparisonFinding(*chart)));
+        },
+        [this](const std::pair<std::shared_ptr<const Chart>, QString>& drawn) {
+            const Chart& chart = *drawn.first;
+            const bool keepsList = m_chart && m_list && m_list->data == chart.chartData &&
+                                   m_chart->metric == chart.metric && m_chart->form == chart.form;
+            std::tie(m_chart, m_finding) = drawn;
+            m_isStale = false;
+            Q_EMIT chartChanged();
+            if (!keepsList) {
+                listInputs();
+            }
+        });
 }
 
 void Explorer::listInputs()
 {
-    if (!m_chart) {
+    if (!m_chart || m_isStale) {
         return;
     }
     Region region = regionOf(*m_chart, m_focus);
     region.includesAgreeing = m_includesAgreeing;
-    m_drilling.start(
-        [chart = m_chart, region](const LatestJob::Context& job) {
+    std::tie(region.order, region.orderingInput) = m_order;
+    m_listing.start(
+        [chart = m_chart, asked = region](const LatestJob::Context& job) {
             throwIfStopped(job.stop);
-            return std::make_shared<const DrillDown>(
-                ulpscope::drillDown(*chart->chartData, region, chart->metric, job.stop));
+            Region wanted = asked;
+            DrillDown inputs = drillDown(*chart->chartData, wanted, chart->metric, job.stop);
+            // Where nothing differs, the worst inputs are still worth explaining.
+            if (inputs.count == 0) {
+                wanted.includesAgreeing = true;
+                inputs = drillDown(*chart->chartData, wanted, chart->metric, job.stop);
+            }
+            return std::make_shared<const InputList>(InputList{chart->chartData, std::move(inputs)});
         },
-        [this, chartData = m_chart->chartData](std::shared_ptr<const DrillDown> list) {
-            m_drilledStudy = chartData;
-            m_drillDown = std::move(list);
-            Q_EMIT drillDownChanged();
-            Q_EMIT busyChanged();
-            followRun();
+        [this](std::shared_ptr<const InputList> list) {
+            m_list = std::move(list);
+            Q_EMIT listChanged();
         });
-    Q_EMIT busyChanged();
 }
 
-void Explorer::showMessage(const QString& message)
+void Explorer::clear(const QString& why)
 {
+    m_judging.drop();
     m_charting.drop();
-    m_drilling.drop();
-    m_chartData.reset();
+    m_listing.drop();
+    m_whole.reset();
+    m_data.reset();
     m_chart.reset();
-    m_drillDown.reset();
-    m_drilledStudy.reset();
-    m_message = message;
+    m_list.reset();
+    m_isStale = false;
+    m_finding = why;
     Q_EMIT chartChanged();
-    Q_EMIT drillDownChanged();
-    Q_EMIT busyChanged();
-}
-
-QString Explorer::whyNoChart() const
-{
-    const Run& run = *m_session.run();
-    if (m_selection.cells.empty()) {
-        return !run.cells.empty()        ? tr("Click a cell to chart it, or a probe's name to chart all its cells.")
-               : m_session.isMeasuring() ? tr("The first chart appears as soon as a kernel is built and has run.")
-                                         : tr("Measure the probes, type a formula of your own, or open an example.");
-    }
-    QStringList reasons;
-    for (const CellKey& key : m_selection.cells) {
-        const Cell* cell = run.find(key);
-        const QString reason = cell                      ? qt(cellSummary(run.plan, *cell))
-                               : !run.plan.includes(key) ? tr("None of the runs asked for this cell.")
-                               : m_session.isMeasuring() ? tr("Not measured yet.")
-                                                         : tr("The run ended before it came to this cell.");
-        reasons << qt(cellTitle(run.plan, key)) + "\n" + reason;
-    }
-    return reasons.join("\n\n");
-}
-
-Plan Explorer::closerPlan(Effort effort, bool overWholeType) const
-{
-    if (effort != Effort::Sample && m_session.isMeasuring()) {
-        throw InputError("Wait for the run to finish, or cancel it.");
-    }
-    return withEffort(planToRepeat(m_session.run()->plan, measuredCells(), zoom(), m_session.installedDevices()),
-                      effort, overWholeType);
-}
-
-QString Explorer::whyNoCloserLook(Effort effort) const
-{
-    try {
-        closerPlan(effort, false);
-        return {};
-    } catch (const InputError& error) {
-        return qt(error.what());
-    }
-}
-
-void Explorer::lookCloser(Effort effort, Seconds searchTime, bool overWholeType)
-{
-    try {
-        Plan plan = closerPlan(effort, overWholeType);
-        plan.searchTime = searchTime;
-        const Selection selection{inRepeatedPlan(measuredCells()), m_selection.arrangement};
-        if (!m_session.canGoBack()) {
-            m_selectionBefore = m_selection;
-        }
-        m_session.lookCloser(plan);
-        select(selection);
-    } catch (const InputError& error) {
-        Q_EMIT m_session.failed(qt(error.what()));
-    }
-}
-
-void Explorer::visit(std::shared_ptr<const Run> run, const QString& name, const std::optional<Finding>& topic)
-{
-    if (!m_session.canGoBack()) {
-        m_selectionBefore = m_selection;
-    }
-    m_session.visit(std::move(run), name, topic);
-}
-
-void Explorer::goBack()
-{
-    m_session.goBack();
-    if (!m_selectionBefore.cells.empty()) {
-        select(std::exchange(m_selectionBefore, {}));
-    }
+    Q_EMIT listChanged();
 }
 
 void Explorer::countExactly()
@@ -379,23 +239,21 @@ void Explorer::countExactly()
     if (!m_whole || !canCountExactly(*m_whole)) {
         return;
     }
-    m_studying.start(
-        [this, whole = m_whole, devices = m_session.installedDevices()](const LatestJob::Context& job) {
+    m_judging.start(
+        [this, whole = m_whole, devices = m_machine.devices()](const LatestJob::Context& job) {
             const auto progressed = [&](double fraction) {
                 job.post([this, fraction] {
-                    Q_EMIT m_session.remarked(tr("Counting the differences: %1%. Choosing other cells stops it.")
-                                                  .arg(qRound(100 * fraction)));
+                    Q_EMIT remarked(tr("Counting the differences: %1%.").arg(qRound(100 * fraction)));
                 });
             };
             progressed(0);
             return shared(ulpscope::countExactly(*whole, devices, m_inspector, progressed, job.stop));
         },
         [this](std::shared_ptr<const ChartData> counted) {
-            Q_EMIT m_session.remarked(tr("Counted every difference."));
+            Q_EMIT remarked(tr("Counted every difference."));
             m_whole = std::move(counted);
             applyZoom();
         });
-    Q_EMIT busyChanged();
 }
 
 } // namespace ulpscope::ui

@@ -1,6 +1,6 @@
 #include "ui/widgets/ask_for_path.h"
 
-#include "ui/state/places.h"
+#include "ui/widgets/places.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

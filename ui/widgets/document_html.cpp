@@ -75,7 +75,7 @@ public:
 
     QString operator()(const Document::Grid& whole) const
     {
-        const Document::Grid grid = m_setting.links ? whole : withoutLinks(whole);
+        const Document::Grid grid = m_setting.links ? whole : whole.withoutLinks();
         const Faces unbroken = m_setting.medium == Medium::Paper ? facesKeptWholeIn(grid) : Faces();
         QString html = "<table cellspacing=0 class='grid'><thead><tr>";
         for (const std::string& heading : grid.headings) {
@@ -126,11 +126,11 @@ private:
     {
         constexpr qsizetype longest = 4000; // A formula may have 64 KB, and a build log more.
         QString text = shortened(qt(field.text), longest).toHtmlEscaped().replace('\n', "<br>");
-        if (field.action && !m_setting.links) {
+        if (field.link && !m_setting.links) {
             return {};
         }
-        if (field.action) {
-            m_setting.links->push_back(field.action);
+        if (field.link) {
+            m_setting.links->push_back(*field.link);
             return QString("<a href='#%1'>").arg(m_setting.links->size() - 1) + text + "</a>";
         }
 

@@ -8,7 +8,10 @@
 #include <QFontDatabase>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace ulpscope::ui {
 namespace {
@@ -26,6 +29,13 @@ QColor blend(const QColor& ground, const QColor& colour, double share)
 bool isDark(const QColor& ground)
 {
     return ground.lightness() < 128;
+}
+
+QColor sideColour(std::size_t side, const QColor& ground)
+{
+    return side == 0        ? (isDark(ground) ? colours::sky : colours::blue)
+           : isDark(ground) ? colours::orange
+                            : QColor(0xd9, 0x77, 0x06);
 }
 
 QFont enlarged(QFont font, double factor)
@@ -81,11 +91,40 @@ QLabel* headingLabel(const QString& text)
     return label;
 }
 
-QLabel* labelFor(QWidget& control, const QString& text)
+QLabel* sectionLabel(const QString& text)
 {
-    QLabel* label = plainLabel(text);
-    label->setBuddy(&control);
+    QLabel* label = noteLabel(text.toUpper());
+    label->setFont(bold(enlarged(label->font(), 0.85)));
+    label->setContentsMargins(0, 8, 0, 0);
     return label;
+}
+
+QToolButton* linkButton(const QString& name, const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setAutoRaise(true);
+    button->setCursor(Qt::PointingHandCursor);
+    const auto colour = [button] {
+        QPalette palette;
+        palette.setColor(QPalette::ButtonText, sideColour(0, palette.base().color()));
+        button->setPalette(palette);
+    };
+    whenThemeChanges(*button, colour);
+    colour();
+    return button;
+}
+
+QToolButton* menuButton(const QString& name, const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text + " ▾");
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setStyleSheet("QToolButton::menu-indicator { image: none }");
+    button->setMenu(new QMenu(button));
+    return button;
 }
 
 QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip)
@@ -141,6 +180,15 @@ QBoxLayout* stack(QWidget& pane, QBoxLayout* controls, QWidget* content)
     layout->addLayout(controls);
     layout->addWidget(content, 1);
     return layout;
+}
+
+void showProblem(QWidget& parent, const QString& message)
+{
+    auto* box = new QMessageBox(QMessageBox::Warning, "ulpscope", {}, QMessageBox::Close, &parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(message);
+    box->open();
 }
 
 } // namespace ulpscope::ui

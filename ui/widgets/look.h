@@ -8,6 +8,7 @@ class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPushButton;
+class QToolButton;
 class QWidget;
 
 namespace ulpscope::ui {
@@ -27,6 +28,9 @@ QColor blend(const QColor& ground, const QColor& colour, double share);
 
 bool isDark(const QColor& ground);
 
+/// That of A for 0 and of B for 1, in charts and everywhere else.
+QColor sideColour(std::size_t side, const QColor& ground);
+
 QFont bold(QFont font);
 QFont enlarged(QFont font, double factor);
 /// Of fixed width, in the size of other text.
@@ -39,8 +43,11 @@ QLabel* noteLabel(const QString& text = {});
 /// Turns a note into a warning, or back.
 void setAlarming(QLabel& note, bool isAlarming);
 QLabel* headingLabel(const QString& text);
-/// Names a control, and gives it the focus when the letter after & is pressed with Alt.
-QLabel* labelFor(QWidget& control, const QString& text);
+/// Small capitals above a group of controls.
+QLabel* sectionLabel(const QString& text);
+/// A button that looks like a link.
+QToolButton* linkButton(const QString& name, const QString& text);
+QToolButton* menuButton(const QString& name, const QString& text);
 QLineEdit* searchField(const QString& name, const QString& placeholder);
 QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip = {});
 /// A combo box that needs room for only that many letters, however long its entries are.
@@ -50,5 +57,8 @@ QComboBox* narrowChooser(const QString& name, const QString& purpose, int letter
 QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets);
 /// Lays out a pane as a row of controls above its content.
 QBoxLayout* stack(QWidget& pane, QBoxLayout* controls, QWidget* content);
+
+/// Shows plain text in a message box, and returns at once.
+void showProblem(QWidget& parent, const QString& message);
 
 } // namespace ulpscope::ui

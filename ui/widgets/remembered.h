@@ -5,13 +5,6 @@
 
 #include <functional>
 
-class QAction;
-class QCheckBox;
-class QComboBox;
-class QLineEdit;
-class QSpinBox;
-class QSplitter;
-
 namespace ulpscope::ui {
 
 /// A piece of layout, or a choice, that outlasts the window. It is a child of the object that it describes.
@@ -38,12 +31,5 @@ private:
 
 /// `key` is stored, so it must stay the same in later releases. `apply` must bear with any value.
 void remember(QObject& owner, const QString& key, Remembered::Read read, Remembered::Apply apply);
-void remember(QAction& action, const QString& key);
-void remember(QCheckBox& box, const QString& key);
-void remember(QComboBox& box, const QString& key);
-void remember(QLineEdit& field, const QString& key);
-void remember(QSpinBox& box, const QString& key);
-/// Only once the user has moved it. When it is restored, it says that it has moved.
-void remember(QSplitter& splitter, const QString& key);
 
 } // namespace ulpscope::ui

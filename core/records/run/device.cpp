@@ -52,4 +52,25 @@ const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& i
     return devices.at(std::ranges::find(devices, id, &Device::id) - devices.begin());
 }
 
+DeviceId qualifiedId(const DeviceId& id, const std::string& qualifier)
+{
+    return DeviceId(id.value + " in " + qualifier);
+}
+
+DeviceId localId(const DeviceId& id)
+{
+    return DeviceId(id.value.substr(0, id.value.find(' ')));
+}
+
+std::optional<Device> installedAs(Device measured, const std::vector<Device>& installed)
+{
+    const auto found = std::ranges::find(installed, localId(measured.id), &Device::id);
+    if (found == installed.end() || found->driverVersion != measured.driverVersion) {
+        return std::nullopt;
+    }
+    measured.library = found->library;
+    measured.index = found->index;
+    return measured;
+}
+
 } // namespace ulpscope

@@ -78,6 +78,13 @@ struct Device {
 /// OpenCL 3.0 device may report OpenCL C 1.2 there. A device of another API is compared with the newest limits.
 OpenClVersion openClVersionOf(const Device& device);
 
+/// Tells a device from another of the same id in one run, as in "pocl/cpu in laptop". No device's own id has a space.
+DeviceId qualifiedId(const DeviceId& id, const std::string& qualifier);
+/// The id that the device has on its own machine.
+DeviceId localId(const DeviceId& id);
+/// The device of a run, ready to be run again, if it is installed with the same driver version.
+std::optional<Device> installedAs(Device measured, const std::vector<Device>& installed);
+
 /// The host's C library, as a control.
 Device hostDevice();
 

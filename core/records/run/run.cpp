@@ -81,4 +81,18 @@ void Run::update(const Device& device)
     std::ranges::replace_if(plan.devices, [&](const Device& old) { return old.id == device.id; }, device);
 }
 
+std::shared_ptr<const Run> narrowedTo(const Run& whole, const std::vector<CellKey>& keys)
+{
+    Run run{whole.plan, whole.started, whole.programVersion};
+    run.plan.only = std::make_shared<const std::set<CellKey>>(keys.begin(), keys.end());
+    std::erase_if(run.plan.devices,
+                  [&](const Device& device) { return std::ranges::count(keys, device.id, &CellKey::device) == 0; });
+    std::erase_if(run.plan.optionSets,
+                  [&](const OptionSet& options) { return std::ranges::count(keys, options, &CellKey::options) == 0; });
+    run.plan.optionSets.resize(std::max<std::size_t>(run.plan.optionSets.size(), 1));
+    std::ranges::copy_if(whole.cells, std::inserter(run.cells, run.cells.end()),
+                         [&](const auto& entry) { return run.plan.includes(entry.first); });
+    return std::make_shared<const Run>(std::move(run));
+}
+
 } // namespace ulpscope

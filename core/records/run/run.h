@@ -122,4 +122,7 @@ struct Run {
     void update(const Device& device);
 };
 
+/// The run as if only these cells had been measured.
+std::shared_ptr<const Run> narrowedTo(const Run& whole, const std::vector<CellKey>& keys);
+
 } // namespace ulpscope

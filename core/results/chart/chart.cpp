@@ -11,6 +11,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 namespace ulpscope {
 namespace {
@@ -71,6 +73,38 @@ Form suitableForm(const ChartData& chartData)
     return fillsMap && chartableInputs(chartData).size() == 2 ? Form::HeatMap : Form::Curve;
 }
 
+/// The input whose values at the worst samples are least like its values elsewhere.
+std::size_t inputThatErrorFollows(const ChartData& chartData, Metric metric)
+{
+    const std::vector<std::size_t> inputs = chartableInputs(chartData);
+    const Trace& trace = chartData.traces.front();
+    if (inputs.size() == 1 || trace.size() == 0) {
+        return inputs.front();
+    }
+    const std::vector<Amount> amounts = chartData.isComparison() ? distanceAmounts(trace, chartData.traces[1], metric)
+                                                                 : errorAmounts(*trace.assessment, metric);
+    std::vector<std::size_t> worst(trace.size());
+    std::iota(worst.begin(), worst.end(), 0);
+    const auto end = worst.begin() + std::min(std::ssize(worst), std::max<std::ptrdiff_t>(std::ssize(worst) / 100, 5));
+    std::ranges::partial_sort(worst, end, std::greater(), [&](std::size_t sample) {
+        return std::pair(amounts[sample].anomaly >= Anomaly::Infinite, amounts[sample].value);
+    });
+    worst.erase(end, worst.end());
+
+    const auto samplesAmongWorst = [&](std::size_t input) {
+        const Column& column =
+            trace.inputs()[InputAxis(chartData.plan()[trace.key().probe], trace.key().width, input).column()];
+        const auto ordinalOf = [&](std::size_t sample) { return column[sample].ordinal(); };
+        std::ranges::sort(worst, {}, ordinalOf);
+        const Ordinal low = ordinalOf(worst[worst.size() / 10]);
+        const Ordinal high = ordinalOf(worst[worst.size() * 9 / 10]);
+        return std::ranges::count_if(std::views::iota(std::size_t{0}, column.size()), [&](std::size_t sample) {
+            return ordinalOf(sample) >= low && ordinalOf(sample) <= high;
+        });
+    };
+    return std::ranges::min(inputs, {}, samplesAmongWorst);
+}
+
 class ChartMaker {
 public:
     ChartMaker(std::shared_ptr<const ChartData> chartData, const ChartChoices& choices, std::stop_token stop)
@@ -82,7 +116,9 @@ public:
         if (m_chart.form == Form::HeatMap && inputsInCommon(m_chartData) < 2) {
             m_chart.form = Form::Curve;
         }
-        m_chart.input = std::ranges::count(inputs, choices.input) > 0 ? choices.input : inputs.front();
+        m_chart.input = std::ranges::count(inputs, choices.input) > 0
+                            ? *choices.input
+                            : inputThatErrorFollows(m_chartData, m_chart.metric);
         m_chart.isAgainstResult = choices.isAgainstResult && m_chart.form == Form::Curve;
         if (m_chart.isAgainstResult) {
             std::vector<const Column*> results(m_chartData.traces.size());
@@ -164,16 +200,23 @@ private:
             Panel& panel = panelFor(trace);
             const bool isByDevice = m_chartData.selection.arrangement == Selection::Arrangement::ByDevice;
             panel.series.push_back({Role::Cells, legendName(m_chartData, trace, m_chart.metric), index,
-                                    isByDevice ? panel.traces.size() : index});
+                                    isByDevice ? panel.traces.size()
+                                    : m_chartData.selection.arrangement == Selection::Arrangement::Overlay
+                                        ? index
+                                        : m_chartData.placeOf(trace)});
             panel.traces.push_back(index);
         }
-        if (m_chartData.isComparison() && m_chart.form != Form::Results) {
-            Panel distance = m_chart.panels.front();
-            distance.title = m_chart.form == Form::HeatMap ? "Distance between the results" : "";
-            distance.series = {{Role::Distance, "distance between the two results"}};
-            distance.errorTitle =
-                m_chart.metric == Metric::Ulp ? "ULP apart" : fmt::format("{} distance", nameOf(m_chart.metric));
-            m_chart.panels.push_back(std::move(distance));
+        if (m_chartData.isComparison()) {
+            if (m_chart.form != Form::Results && m_choices.panels != ChartChoices::Panels::Errors) {
+                Panel distance = m_chart.panels.front();
+                distance.title = m_chart.form == Form::HeatMap ? "Distance between A and B" : "";
+                distance.series = {{Role::Distance, m_chart.form == Form::Curve ? "largest distance between A and B"
+                                                                                : "distance between A and B"}};
+                distance.errorTitle =
+                    m_chart.metric == Metric::Ulp ? "ULP apart" : fmt::format("{} distance", nameOf(m_chart.metric));
+                m_chart.panels.resize(m_choices.panels == ChartChoices::Panels::Distance ? 0 : m_chart.panels.size());
+                m_chart.panels.push_back(std::move(distance));
+            }
             for (Panel& panel : m_chart.panels) {
                 panel.traces = {0, 1};
             }
@@ -219,7 +262,11 @@ private:
         for (Series& series : panel.series) {
             addCurve(series);
         }
-        if (showsDistance(panel) || m_chart.form != Form::Curve) {
+        if (m_chart.form != Form::Curve) {
+            return;
+        }
+        if (showsDistance(panel)) {
+            panel.series.push_back(meanOf(panel.series.front()));
             return;
         }
         std::ranges::move(limitLines(m_chartData, panel.series, m_chart.metric, m_plotWidth),
@@ -268,6 +315,33 @@ private:
         }
     }
 
+    /// Where most inputs agree, the largest distance in each pixel is still the same everywhere.
+    Series meanOf(const Series& distance) const
+    {
+        constexpr std::size_t pixelsPerPoint = 6;
+        const Trace& trace = m_chartData.traces[distance.trace];
+        const InputAxis axis = axisAlong(trace);
+        const Column& inputs = (m_resultAxis ? trace.ieee->results().values : trace.inputs())[axis.column()];
+        const std::vector<Amount> amounts = amountsOf(distance);
+        std::vector<std::pair<double, double>> sumsAndCounts(m_plotWidth / pixelsPerPoint);
+        for (std::size_t sample = 0; sample < amounts.size(); ++sample) {
+            if (const auto place = axis.placeOf(inputs[sample]);
+                place && amounts[sample].value && (trace.isPicked.empty() || !trace.isPicked[sample])) {
+                auto& [sum, count] = sumsAndCounts[partAt(*place, sumsAndCounts.size())];
+                sum += *amounts[sample].value;
+                ++count;
+            }
+        }
+        Series mean{Role::MeanDistance, "mean distance"};
+        for (double part = 0.5; const auto& [sum, count] : sumsAndCounts) {
+            if (count > 0) {
+                mean.points.push_back({part / static_cast<double>(sumsAndCounts.size()), 0, sum / count});
+            }
+            ++part;
+        }
+        return mean;
+    }
+
     /// All panels of errors share one axis. A distance has its own.
     void shareErrorAxis(bool ofDistance)
     {
@@ -312,10 +386,16 @@ private:
         const ErrorAxis counts = ErrorAxis::decades(-1, static_cast<int>(std::log10(most + 1)) + 1);
         for (Panel& panel : m_chart.panels) {
             panel.across.reset();
+            const auto& shown = m_choices.histogramErrors;
+            panel.errors = shown ? ErrorAxis::between(shown->first, shown->second) : panel.errors;
             panel.vertical = {"inputs", counts.ticks(m_plotHeight / tickSpacing)};
             panel.vertical.ticks.front().label = "0";
             for (Series& series : panel.series) {
-                const std::vector<std::uint64_t> bins = histogramOf(amountsOf(series), panel.errors, binCount);
+                std::vector<Amount> amounts = amountsOf(series);
+                std::erase_if(amounts, [&](const Amount& amount) {
+                    return shown && (amount.value < shown->first || amount.value > shown->second);
+                });
+                const std::vector<std::uint64_t> bins = histogramOf(amounts, panel.errors, binCount);
                 series.marks.clear();
                 series.points.clear();
                 for (std::size_t bin = 0; bin < binCount; ++bin) {

@@ -15,10 +15,14 @@ constexpr auto enumNames(Form)
 struct ChartChoices {
     std::optional<Metric> metric;
     std::optional<Form> form;
-    std::size_t input = 0; ///< The one along a curve's horizontal axis.
+    std::optional<std::size_t> input; ///< The one along a curve's horizontal axis.
     std::size_t width = 1200;
     std::size_t height = 700;
     bool isAgainstResult = false; ///< In place of `input`: a curve runs along the IEEE result.
+
+    /// For a comparison: each side's error, the distance between them, or a panel for each.
+    enum class Panels : std::uint8_t { Both, Errors, Distance } panels = Panels::Both;
+    std::optional<std::pair<double, double>> histogramErrors; ///< The only errors that a histogram is to show.
 
     bool operator==(const ChartChoices&) const = default;
 };
@@ -38,7 +42,7 @@ struct Mark {
 };
 
 struct Series {
-    enum class Role : std::uint8_t { Cells, Distance, Ieee, Limit, Threshold };
+    enum class Role : std::uint8_t { Cells, Distance, Ieee, MeanDistance, Limit, Threshold };
 
     Role role = Role::Cells;
     std::string name;

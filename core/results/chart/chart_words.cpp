@@ -81,7 +81,6 @@ std::string rivalsWords(const ChartData& chartData)
 
 std::string chartTitle(const ChartData& chartData)
 {
-    constexpr std::size_t mostNamedSets = 2;
     const Plan& plan = chartData.plan();
     auto probes = distinctTexts(chartData, [&](const CellKey& key) { return probeTitle(plan[key.probe], key.width); });
     const Probe& first = plan[chartData.traces.front().key().probe];
@@ -90,13 +89,14 @@ std::string chartTitle(const ChartData& chartData)
     if (probes.size() == 1 && !nameSaysIt) {
         probes.front() += " = " + first.formula.text;
     }
-    const auto sets = distinctTexts(chartData, [](const CellKey& key) { return key.options.text(); });
-    return fmt::format(
-        "{} on {}, {}", listInWords(probes),
-        listInWords(distinctTexts(chartData, [&](const CellKey& key) { return plan[key.device].label; })),
-        sets.size() > mostNamedSets               ? counted(sets.size(), "option set")
-        : sets == std::vector{OptionSet().text()} ? "no build options"
-                                                  : "options " + join(sets, " | "));
+    const auto devices = distinctTexts(chartData, [&](const CellKey& key) { return plan[key.device].label; });
+    return fmt::format("{} on {}", listInWords(probes), listInWords(devices));
+}
+
+std::string behaviourWords(const ChartData& chartData)
+{
+    return trimmed(outOfRangeWords(chartData) + " " +
+                   join(distinctTexts(chartData, std::bind_front(imageWords, std::cref(chartData))), " "));
 }
 
 std::string chartCaption(const ChartData& chartData)
@@ -108,9 +108,7 @@ std::string chartCaption(const ChartData& chartData)
                                [&](const CellKey& key) { return chartData.run->find(key); });
     }
     const Cell& worst = *std::ranges::max(charted, {}, concernOf);
-    const std::string habits =
-        trimmed(outOfRangeWords(chartData) + " " +
-                join(distinctTexts(chartData, std::bind_front(imageWords, std::cref(chartData))), " "));
+    const std::string habits = behaviourWords(chartData);
     if (!habits.empty() && worst.figures->verdict != Verdict::Violates) {
         sentences.push_back(habits);
     } else if (comparesFormulas(chartData) && chartData.zoom.empty()) {
@@ -125,10 +123,6 @@ std::string chartCaption(const ChartData& chartData)
     }
     if (const std::string words = portableWords(chartData); !words.empty()) {
         sentences.push_back(words);
-    }
-    if (!chartData.remark.empty()) {
-        const std::size_t samples = std::ranges::max(chartData.traces, {}, &Trace::size).size();
-        sentences.push_back(fmt::format("{} {} in view.", chartData.remark, counted(samples, "input")));
     }
     if (std::ranges::any_of(charted, [](const Cell* cell) { return cell->figures->coverage == Coverage::Partial; })) {
         sentences.emplace_back("Partial: not every input has been tried.");
@@ -172,7 +166,8 @@ std::string chartFootnote(const ChartData& chartData)
 bool comparesFormulas(const ChartData& chartData)
 {
     const ProbeId first = chartData.traces.front().key().probe;
-    return std::ranges::all_of(chartData.traces,
+    return chartData.selection.arrangement != Selection::Arrangement::Compare &&
+           std::ranges::all_of(chartData.traces,
                                [&](const Trace& trace) { return chartData.plan()[trace.key().probe].suite.empty(); }) &&
            std::ranges::any_of(chartData.traces, [&](const Trace& trace) { return trace.key().probe != first; });
 }
@@ -189,6 +184,10 @@ std::string panelTitle(const ChartData& chartData, const Trace& trace)
 
 std::string legendName(const ChartData& chartData, const Trace& trace, Metric metric)
 {
+    if (chartData.selection.arrangement == Selection::Arrangement::Compare) {
+        const std::size_t place = chartData.placeOf(trace);
+        return (place == 0 ? "A: " : place == 1 ? "B: " : "") + chartData.nameOf(trace);
+    }
     if (!comparesFormulas(chartData)) {
         return chartData.nameOf(trace);
     }
@@ -209,25 +208,6 @@ std::string legendName(const ChartData& chartData, const Trace& trace, Metric me
     return (differOnlyInFormula ? probeTitle(chartData.plan()[trace.key().probe], trace.key().width)
                                 : chartData.nameOf(trace)) +
            (facts.empty() ? "" : ": " + join(facts, ", "));
-}
-
-std::string matchWords(const Run& run, const Selection& selection)
-{
-    if (selection.arrangement != Selection::Arrangement::Compare) {
-        return {};
-    }
-    const auto isCharted = [&](const DeviceId& device) {
-        return std::ranges::count(selection.cells, device, &CellKey::device) > 0;
-    };
-    for (const std::shared_ptr<const Advice>& advice : run.advice) {
-        const auto result = std::ranges::find_if(advice->results, isCharted, &DeviceAdvice::device);
-        if (advice->matched && isCharted(*advice->matched) && result != advice->results.end() &&
-            advice->subject == run.plan[selection.cells.front().probe].name) {
-            // Its ranges need not be the chart's, and then neither is its count.
-            return "From Advise, on its own sample: " + result->sentence;
-        }
-    }
-    return {};
 }
 
 std::string nanosecondsText(Seconds time)

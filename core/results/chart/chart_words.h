@@ -8,6 +8,8 @@ namespace ulpscope {
 std::string chartTitle(const ChartData& chartData);
 /// What the chart comes to: a comparison, a verdict, and whatever is missing from it.
 std::string chartCaption(const ChartData& chartData);
+/// What the devices do where a conversion or an image probe leaves them free; or empty.
+std::string behaviourWords(const ChartData& chartData);
 std::string chartFootnote(const ChartData& chartData);
 
 /// Whether it shows several formulas of the user's, which are then taken for rivals.
@@ -16,9 +18,6 @@ bool comparesFormulas(const ChartData& chartData);
 std::string panelTitle(const ChartData& chartData, const Trace& trace);
 /// The trace's name. Among rival formulas, its largest error and its speed follow.
 std::string legendName(const ChartData& chartData, const Trace& trace, Metric metric);
-
-/// What a match found for the two cells that are compared, if the run holds one; or empty.
-std::string matchWords(const Run& run, const Selection& selection);
 
 /// As in "0.82 ns".
 std::string nanosecondsText(Seconds time);

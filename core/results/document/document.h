@@ -15,7 +15,7 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 /// What a click on a text asks of the window. Every other medium leaves such a text out.
 struct Link {
-    enum class Target : std::uint8_t { Copy, Lane, DeviceAnswer, Remedy, ChangedResult };
+    enum class Target : std::uint8_t { Copy, Lane, DeviceAnswer, Remedy };
 
     Target target = Target::Copy;
     std::size_t index = 0;

@@ -1,6 +1,7 @@
 #include "core/results/inspection/chart_data.h"
 
 #include "core/basics/base/text.h"
+#include "core/measuring/steps/wording.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"
@@ -45,6 +46,13 @@ std::string ChartData::nameOf(const Trace& trace, bool mayNameProbe) const
         mayNameProbe && !panelNamesProbe && std::ranges::any_of(selection.cells, [&](const CellKey& key) {
             return key.probe != trace.key().probe || key.width != trace.key().width;
         });
+    if (selection.arrangement == Selection::Arrangement::Compare) {
+        const CellKey& key = trace.key();
+        const bool isOtherProbe =
+            key.probe != selection.cells.front().probe || key.width != selection.cells.front().width;
+        return (isOtherProbe ? probeTitle(plan()[key.probe], key.width) + " on " : "") +
+               subjectInWords(plan()[key.device], key.options);
+    }
     std::vector<std::pair<std::string, std::vector<std::string>>> owners;
     for (const CellKey& key : trace.cells) {
         std::string owner = plan()[key.device].label;
@@ -67,6 +75,15 @@ std::string ChartData::nameOf(const Trace& trace, bool mayNameProbe) const
         names.push_back(isPlain ? owner : fmt::format("{} ({})", owner, join(labels, ", ")));
     }
     return join(names, " = ");
+}
+
+std::size_t ChartData::placeOf(const Trace& trace) const
+{
+    const bool goesBySide = selection.arrangement == Selection::Arrangement::ByProbe;
+    const auto isOwn = [&](const CellKey& key) {
+        return goesBySide ? key.device == trace.key().device && key.options == trace.key().options : key == trace.key();
+    };
+    return std::ranges::find_if(selection.cells, isOwn) - selection.cells.begin();
 }
 
 std::optional<FileLine> ChartData::lineOf(const Trace& trace, std::size_t sample) const

@@ -10,7 +10,7 @@ struct Selection {
     enum class Arrangement : std::uint8_t {
         Overlay,
         ByDevice,
-        Compare, ///< Two comparable cells, and the distance between them.
+        Compare, ///< A and B, which are comparable, and then any cells to lay over them.
         ByProbe, ///< A panel for each probe.
     };
 
@@ -55,7 +55,13 @@ struct ChartData {
     std::optional<Disagreement> exactCount; ///< Over every input of two sweeps.
 
     const Plan& plan() const { return run->plan; }
-    bool isComparison() const { return selection.arrangement == Selection::Arrangement::Compare && traces.size() == 2; }
+    bool isComparison() const
+    {
+        return selection.arrangement == Selection::Arrangement::Compare && traces.size() >= 2 &&
+               traces[1].key() == selection.cells[1];
+    }
+    /// The place in the selection of the trace's device and options, so that A and B keep their colours.
+    std::size_t placeOf(const Trace& trace) const;
     /// Names every cell of the trace by what sets it apart, as in "PoCL CPU (none, mad)".
     std::string nameOf(const Trace& trace, bool mayNameProbe = true) const;
     /// Where a sample stands in the file that it came from, if it did.

@@ -140,4 +140,35 @@ std::string comparisonSentence(const ChartData& chartData)
     return fmt::format("{} {}.{}", names, sentence, distanceSentence(first, comparison));
 }
 
+Difference differenceOf(const Cell& first, const Cell& second)
+{
+    Difference difference{{first.results.values.front().size()}};
+    if (first.results == second.results) {
+        return difference;
+    }
+    const Results a = first.results.unpack();
+    const Results b = second.results.unpack();
+    for (std::size_t sample = 0; sample < difference.disagreement.compared; ++sample) {
+        const bool isLost =
+            std::ranges::binary_search(a.unwritten, sample) != std::ranges::binary_search(b.unwritten, sample);
+        bool differs = isLost;
+        for (std::size_t output = 0; output < a.values.size(); ++output) {
+            const Scalar one = a.values[output][sample];
+            const Scalar other = b.values[output][sample];
+            if (isLost || !sameResult(one, other)) {
+                const Wide least = isFloating(one.type()) ? formatOf(one.type()).smallestNormal : 1;
+                const Wide unit = std::max<Wide>({std::fabs(one.value()), std::fabs(other.value()),
+                                                  scaleFloor * first.figures->scale.value_or(0), least});
+                const bool areNumbers = !isLost && one.isFinite() && other.isFinite();
+                difference.scaled = std::max(
+                    difference.scaled,
+                    areNumbers ? static_cast<double>(std::fabs(one.value() - other.value()) / unit) : INFINITY);
+                differs = true;
+            }
+        }
+        difference.disagreement.differing += differs ? 1 : 0;
+    }
+    return difference;
+}
+
 } // namespace ulpscope

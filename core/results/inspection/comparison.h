@@ -35,6 +35,15 @@ struct Comparison {
 
 Comparison compare(const Trace& first, const Trace& second);
 
+/// How far two cells of one probe are apart on its generated inputs. It needs no reference, and so is quick.
+struct Difference {
+    Disagreement disagreement;
+    /// The largest distance, scaled as errors are. It is infinite if only one of them gives a number somewhere.
+    double scaled = 0;
+};
+
+Difference differenceOf(const Cell& first, const Cell& second);
+
 /// Says how the two traces of a study differ, and whether that is a count or an estimate.
 std::string comparisonSentence(const ChartData& chartData);
 

@@ -10,11 +10,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ulpscope {
 namespace {
 
-constexpr std::size_t mostRows = 200;
+constexpr std::size_t firstRows = 40;
 
 /// A violation comes before a lost number, and that before any error.
 using Badness = std::tuple<bool, bool, double>;
@@ -40,7 +41,7 @@ struct Candidate {
     const Trace* trace = nullptr;
     std::size_t sample = 0;
     Badness badness;
-    std::uint64_t gap = 0; ///< Ranks a conversion's results out of range, none of which has an error.
+    double gap = 0; ///< Between two traces, in the metric; infinite if only one gives a number.
 };
 
 class Driller {
@@ -52,7 +53,7 @@ public:
           m_stop(std::move(stop)),
           m_key(chartData.traces[region.traces.front()].key()),
           m_probe(chartData.plan()[m_key.probe]),
-          m_ranksByGap(region.traces.size() == 2 && convertsToInteger(m_probe)),
+
           m_ranges(region.ranges)
     {
         for (const std::size_t index : region.traces) {
@@ -89,27 +90,20 @@ public:
                 result.fixedInputs.push_back(m_axes[input].column());
             }
         }
+        m_gaps = m_traces.size() == 2 ? distanceAmounts(*m_traces[0], *m_traces[1], m_metric) : m_gaps;
         gather();
-        const std::size_t found = m_candidates.size();
-        for (const Candidate& candidate : m_region.around.empty() ? worstInputs() : nearestInputs()) {
+        sortCandidates();
+        result.count = m_candidates.size();
+        result.differing = m_disagreeing;
+        for (std::size_t row = 0; row < std::min(result.count, firstRows); ++row) {
             throwIfStopped(m_stop);
-            result.rows.push_back(rowAt(candidate));
+            result.rows.push_back(rowAt(m_candidates[row]));
         }
-        if (m_region.around.empty()) {
-            std::ranges::stable_sort(result.rows, std::greater(), [&](const InputRow& row) {
-                Badness worst;
-                for (const std::optional<DeviceResult>& reading : row.readings) {
-                    worst = reading ? std::max(worst, badnessOf(reading->error, m_metric)) : worst;
-                }
-                const std::uint64_t gap = m_ranksByGap && row.gap ? row.gap->steps.value_or(0) : 0;
-                return std::tuple(worst, gap,
-                                  ~row.inputs.front().ordinal().value); // Of equals, the lowest input first.
-            });
-            result.rows.resize(std::min(result.rows.size(), mostRows));
-        }
-        result.sentence = m_region.around.empty() ? countSentence(found) : nearnessSentence(result);
+        result.sentence = m_region.around.empty() ? countSentence() : nearnessSentence(result);
         return result;
     }
+
+    InputRow rowAt(std::size_t row) const { return rowAt(m_candidates.at(row)); }
 
 private:
     bool isByDevice() const { return m_chartData.selection.arrangement == Selection::Arrangement::ByDevice; }
@@ -162,10 +156,11 @@ private:
             disagrees =
                 disagrees || (holders.size() == 1 ? departsFromIeee(own, samples[t])
                                                   : gapBetween(own, samples[t], first, candidate.sample).differs);
-            if (m_ranksByGap) {
-                candidate.gap = gapBetween(own, samples[t], first, candidate.sample).steps.value_or(0);
-            }
             candidate.badness = std::max(candidate.badness, badnessOf(own.assessment->errors()[samples[t]], m_metric));
+        }
+        if (holders.size() == 2 && !m_gaps.empty()) {
+            const Amount& gap = m_gaps[candidate.sample];
+            candidate.gap = gap.anomaly == Anomaly::None ? gap.value.value_or(0) : INFINITY;
         }
         ++m_inRegion;
         m_disagreeing += disagrees ? 1 : 0;
@@ -175,48 +170,48 @@ private:
         }
     }
 
-    std::vector<Candidate> firstOfCandidates(auto isBefore)
+    void sortCandidates()
     {
-        const auto end = m_candidates.begin() + static_cast<std::ptrdiff_t>(std::min(mostRows, m_candidates.size()));
-        std::ranges::partial_sort(m_candidates, end, isBefore);
-        return {m_candidates.begin(), end};
-    }
-
-    std::vector<Candidate> worstInputs()
-    {
-        std::vector<Candidate> rows = firstOfCandidates([](const Candidate& a, const Candidate& b) {
-            return std::tie(b.badness, b.gap, a.sample) < std::tie(a.badness, a.gap, b.sample);
-        });
-        // Estimates may rank a cell's certified worst input a little too low.
-        for (const Trace* trace : m_traces) {
-            for (const Witness* witness : witnessesOf(*trace)) {
-                const auto sample = findRow(trace->inputs(), witness->inputs);
-                const auto isWitness = [&](const Candidate& candidate) {
-                    return std::is_eq(
-                        compareRows(candidate.trace->inputs(), candidate.sample, trace->inputs(), *sample));
-                };
-                if (!sample || std::ranges::any_of(rows, isWitness)) {
-                    continue;
+        const auto ordinalOf = [](const Candidate& candidate, std::size_t column) {
+            return static_cast<Wide>(candidate.trace->inputs()[column][candidate.sample].ordinal().value);
+        };
+        if (!m_region.around.empty()) {
+            std::ranges::stable_sort(m_candidates, {}, [&](const Candidate& candidate) {
+                Wide steps = 0;
+                for (std::size_t input = 0; input < m_region.around.size(); ++input) {
+                    steps += std::fabs(ordinalOf(candidate, m_axes[input].column()) -
+                                       m_region.around[input].ordinal().value);
                 }
-                if (const auto found = std::ranges::find_if(m_candidates, isWitness); found != m_candidates.end()) {
-                    rows.push_back(*found);
-                }
+                return steps;
+            });
+        } else if (m_region.order != Region::Order::Worst) {
+            const Wide sign = m_region.order == Region::Order::Ascending ? 1 : -1;
+            std::ranges::stable_sort(m_candidates, {}, [&](const Candidate& candidate) {
+                return sign * ordinalOf(candidate, m_region.orderingInput);
+            });
+        } else {
+            const auto rankOf = [](const Candidate& candidate) {
+                return std::tuple(std::get<0>(candidate.badness), candidate.gap, candidate.badness);
+            };
+            std::ranges::stable_sort(m_candidates, std::greater(), rankOf);
+            if (m_traces.size() == 1) {
+                leadWithCertifiedWorst();
             }
         }
-        return rows;
     }
 
-    std::vector<Candidate> nearestInputs()
+    /// Estimates may rank it a little too low.
+    void leadWithCertifiedWorst()
     {
-        const auto distanceOf = [&](const Candidate& candidate) {
-            Wide steps = 0;
-            for (std::size_t input = 0; input < m_region.around.size(); ++input) {
-                const Scalar value = candidate.trace->inputs()[m_axes[input].column()][candidate.sample];
-                steps += std::fabs(static_cast<Wide>(value.ordinal().value) - m_region.around[input].ordinal().value);
-            }
-            return steps;
-        };
-        return firstOfCandidates([&](const Candidate& a, const Candidate& b) { return distanceOf(a) < distanceOf(b); });
+        const auto worst =
+            m_metric <= Metric::Ulp ? m_traces.front()->assessment->worst(m_metric, m_stop) : std::nullopt;
+        const auto found = std::ranges::find(m_candidates, worst, &Candidate::sample);
+        const auto first = std::ranges::find_if(m_candidates, [](const Candidate& candidate) {
+            return !std::get<0>(candidate.badness) && !std::get<1>(candidate.badness);
+        });
+        if (found != m_candidates.end() && first < found) {
+            std::rotate(first, found, found + 1);
+        }
     }
 
     std::vector<const Witness*> witnessesOf(const Trace& trace) const
@@ -280,24 +275,18 @@ private:
         return parts.empty() ? "in view" : "with " + listInWords(parts);
     }
 
-    std::string countSentence(std::size_t found) const
+    std::string countSentence() const
     {
         if (m_inRegion == 0) {
             return fmt::format("There is no measured input {}.", placeWords());
         }
-        const std::string rivals =
-            fmt::format("{}{}",
-                        m_traces.size() == 1 ? "with IEEE"
-                        : m_someAreLone      ? "between the cells, or with IEEE where one alone kept it"
-                                             : "between the cells",
-                        isByDevice() ? " on " + m_chartData.plan()[m_key.device].label : "");
+        const std::string rivals = m_traces.size() == 1 ? " from strict IEEE"
+                                   : m_someAreLone      ? ", or differ from strict IEEE where only one result was kept"
+                                                        : "";
         const char* noun = m_probe.inputs.rows ? "row" : m_traces.front()->isPicked.empty() ? "input" : "kept input";
         const std::string inputs = fmt::format("the {} {}", counted(m_inRegion, noun), placeWords());
-        const std::string cut = found > mostRows ? fmt::format(" The worst {}{} are listed.", mostRows,
-                                                               m_region.includesAgreeing ? " of all" : "")
-                                                 : "";
-        return fmt::format("{} of {} {} {}.{}", m_disagreeing == 0 ? "None" : withThousands(m_disagreeing), inputs,
-                           m_disagreeing > 1 ? "disagree" : "disagrees", rivals, cut);
+        return fmt::format("{} of {} {}{}.", m_disagreeing == 0 ? "None" : withThousands(m_disagreeing), inputs,
+                           m_disagreeing > 1 ? "differ" : "differs", rivals);
     }
 
     std::string nearnessSentence(const DrillDown& result) const
@@ -313,17 +302,17 @@ private:
     }
 
     const ChartData& m_chartData;
-    const Region& m_region;
+    Region m_region;
     Metric m_metric;
     std::stop_token m_stop;
     const CellKey& m_key;
     const Probe& m_probe;
-    bool m_ranksByGap;
     Zoom m_ranges;
     std::vector<const Trace*> m_traces;
     std::vector<std::function<std::vector<Row>(std::size_t)>> m_lanesOf; ///< For each trace; some are empty.
     std::vector<InputAxis> m_axes;
     std::vector<InputAxis> m_narrowed;
+    std::vector<Amount> m_gaps; ///< Between two traces, for each sample of the first.
     std::vector<Candidate> m_candidates;
     std::uint64_t m_inRegion = 0;
     std::uint64_t m_disagreeing = 0;
@@ -334,7 +323,10 @@ private:
 
 DrillDown drillDown(const ChartData& chartData, const Region& region, Metric metric, const std::stop_token& stop)
 {
-    return Driller(chartData, region, metric, stop).list();
+    const auto driller = std::make_shared<Driller>(chartData, region, metric, stop);
+    DrillDown list = driller->list();
+    list.rowAt = [driller](std::size_t row) { return std::as_const(*driller).rowAt(row); };
+    return list;
 }
 
 Row parseInputs(std::string_view text, const Formula& formula)

@@ -22,6 +22,8 @@ struct Region {
     bool includesAgreeing = false;
     /// In place of all that, list the samples nearest to these values of the first inputs.
     Row around;
+    enum class Order : std::uint8_t { Worst, Ascending, Descending } order = Order::Worst;
+    std::size_t orderingInput = 0; ///< The column of the inputs that ascends or descends.
 };
 
 struct DrillDown {
@@ -29,15 +31,20 @@ struct DrillDown {
     std::vector<std::string> outputNames;
     std::vector<std::string> traceNames;
     Metric metric = Metric::Ulp;
-    std::vector<InputRow> rows; ///< Worst first, or nearest first.
+    std::vector<InputRow> rows; ///< The first few, in the region's order.
     std::string sentence;
     std::vector<std::size_t> traces;        ///< Those of the study that `traceNames` name.
     std::shared_ptr<const GivenRows> given; ///< The file whose rows are listed, if they are a file's.
     bool comparesPayloads = false;
     std::vector<std::size_t> fixedInputs; ///< Those of `inputNames` that the probe holds at one value.
+
+    /// All the rows. Each takes a certified value, so it is made only when asked for, while the chart's data lives.
+    std::size_t count = 0;
+    std::size_t differing = 0; ///< In the region, whichever are listed.
+    std::function<InputRow(std::size_t)> rowAt;
 };
 
-/// The worst inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.
+/// The inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.
 DrillDown drillDown(const ChartData& chartData, const Region& region, Metric metric, const std::stop_token& stop = {});
 
 /// Reads values for a formula's first inputs, separated by commas. Throws InputError.

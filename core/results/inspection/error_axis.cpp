@@ -38,6 +38,15 @@ ErrorAxis ErrorAxis::logarithmic(std::vector<double> values)
     return decades(lowest, static_cast<int>(std::ceil(std::log10(std::ranges::max(values)))));
 }
 
+ErrorAxis ErrorAxis::between(double low, double high)
+{
+    if (low > 0 && high > 100 * low) {
+        return decades(static_cast<int>(std::floor(std::log10(low))), static_cast<int>(std::ceil(std::log10(high))));
+    }
+    const auto step = static_cast<double>(roundStep((high - low) / 10));
+    return {false, std::floor(low / step) * step, std::ceil(high / step) * step, step};
+}
+
 ErrorAxis ErrorAxis::decades(int lowest, int highest)
 {
     return {true, static_cast<double>(lowest), static_cast<double>(std::max(highest, lowest + 1)), 1};

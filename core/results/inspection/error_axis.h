@@ -13,8 +13,11 @@ public:
     static ErrorAxis upTo(double largest);
     /// Whole decades that hold all but the smallest few of `values`. What is smaller, 0 too, lies on the floor.
     static ErrorAxis logarithmic(std::vector<double> values);
+    /// From `low` to `high`, for a closer look. It is logarithmic if they are several decades apart.
+    static ErrorAxis between(double low, double high);
     static ErrorAxis decades(int lowest, int highest);
 
+    bool isLogarithmic() const { return m_isLogarithmic; }
     double positionOf(double value) const;
     double valueAt(double position) const;
     std::vector<Tick> ticks(std::size_t most) const;

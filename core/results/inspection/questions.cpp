@@ -64,7 +64,7 @@ Question questionAbout(const ChartData& chartData, const DrillDown& list, const 
             if (device.api == Api::Recorded && chosen.width.value == 1 && reading->results != row.ieee.results) {
                 question.observed = decimalText(reading->results.front());
             }
-            const Device* live = installedAs(device, installed);
+            const std::optional<Device> live = installedAs(device, installed);
             device.library = live ? live->library : "";
             device.index = live ? live->index : 0;
             question.subjects.push_back(

@@ -105,16 +105,6 @@ Selection findingSelection(const Run& run, const Finding& finding)
     return pair ? *pair : cpuFirst(run.plan, own.cells[0], own.cells[1]);
 }
 
-Selection formulasSelection(const Plan& plan)
-{
-    Selection selection;
-    const Device& device = plan.devices.front();
-    for (std::size_t probe = 0; probe < plan.probes.size(); ++probe) {
-        selection.cells.push_back({ProbeId(probe), plan.widths.front(), device.id, plan.optionSetsFor(device).front()});
-    }
-    return selection;
-}
-
 bool hasFailed(const Cell& cell)
 {
     return cell.status == Status::BuildFailed || cell.status == Status::Crashed || cell.status == Status::Timeout;
@@ -134,12 +124,6 @@ Concern concernOf(const Cell* cell)
             figures.scaledError.value_or(0), figures.maxUlp.value_or(Ulps()).value};
 }
 
-const Device* installedAs(const Device& measured, const std::vector<Device>& installed)
-{
-    const auto found = std::ranges::find(installed, measured.id, &Device::id);
-    return found != installed.end() && found->driverVersion == measured.driverVersion ? &*found : nullptr;
-}
-
 Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoom& zoom,
                   const std::vector<Device>& installed)
 {
@@ -153,12 +137,10 @@ Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoo
         if (const auto& rows = plan[id].inputs.rows) {
             throw InputError(fmt::format("The inputs are the rows of {}, and there are no others.", rows->file));
         }
-        Probe& probe = repeat.probes.emplace_back(plan[id]);
-        probe.inputs = zoomedInputs(probe, zoom);
-        probe.request.ranges = zoom.empty() ? probe.request.ranges : InputChoices::spelling(probe.inputs).ranges;
+        repeat.probes.emplace_back(plan[id]).inputs = zoomedInputs(plan[id], zoom);
     }
     for (const DeviceId& id : distinct(cells, &CellKey::device)) {
-        const Device* device = installedAs(plan[id], installed);
+        const std::optional<Device> device = installedAs(plan[id], installed);
         if (!device) {
             throw InputError(
                 fmt::format("{} with driver {} is not on this machine.", plan[id].label, plan[id].driverVersion));
@@ -166,36 +148,6 @@ Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoo
         repeat.devices.push_back(*device);
     }
     return repeat;
-}
-
-Plan withEffort(Plan plan, Effort effort, bool overWholeType)
-{
-    plan.effort = effort;
-    for (Probe& probe : plan.probes) {
-        if (overWholeType) {
-            // No flag takes the quick suite's range away, so such a probe becomes a formula.
-            probe = makeProbe({probe.name, probe.suite == "quick" ? "" : probe.suite, probe.group, probe.formula.text,
-                               std::nullopt, probe.formula.syntax},
-                              probe.formula.type);
-        }
-        const auto obstacle = whyNotExhaustive(probe, std::ranges::max(plan.widths));
-        if (obstacle && effort == Effort::Exhaustive) {
-            throw InputError(*obstacle);
-        }
-    }
-    if (effort == Effort::Exhaustive) {
-        makeExhaustive(plan);
-    }
-    return plan;
-}
-
-std::vector<CellKey> inRepeatedPlan(std::vector<CellKey> cells)
-{
-    const std::vector<ProbeId> probes = distinct(cells, &CellKey::probe);
-    for (CellKey& key : cells) {
-        key.probe = ProbeId(std::ranges::find(probes, key.probe) - probes.begin());
-    }
-    return cells;
 }
 
 } // namespace ulpscope

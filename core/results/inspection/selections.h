@@ -21,9 +21,6 @@ std::optional<Selection> counterpartSelection(const Run& run, const CellKey& cel
 /// The cells that show a finding. Where nothing is wrong with one cell, its counterpart stands beside it.
 Selection findingSelection(const Run& run, const Finding& finding);
 
-/// Every probe on one chart, as the first device builds it with the first option set.
-Selection formulasSelection(const Plan& plan);
-
 /// Whether its build failed, or its driver crashed or hung.
 bool hasFailed(const Cell& cell);
 
@@ -31,16 +28,9 @@ bool hasFailed(const Cell& cell);
 using Concern = std::tuple<int, double, double>;
 Concern concernOf(const Cell* cell);
 
-/// The installed device that is the one that a run measured: it has the same id and driver version.
-const Device* installedAs(const Device& measured, const std::vector<Device>& installed);
-
 /// A plan that measures at least these cells again, within the zoom.
 /// Throws InputError if a device is not installed.
 Plan planToRepeat(const Plan& plan, const std::vector<CellKey>& cells, const Zoom& zoom,
                   const std::vector<Device>& installed);
-/// The same plan as a sweep or a search, over its own ranges or the whole type. Throws InputError.
-Plan withEffort(Plan plan, Effort effort, bool overWholeType);
-/// The keys that the same cells have in those plans.
-std::vector<CellKey> inRepeatedPlan(std::vector<CellKey> cells);
 
 } // namespace ulpscope

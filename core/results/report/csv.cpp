@@ -1,5 +1,6 @@
 #include "core/results/report/csv.h"
 
+#include "core/basics/base/parallel.h"
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/measuring/judging/summary.h"
@@ -65,7 +66,7 @@ std::string cellFields(const Plan& plan, const CellKey& key)
 /// In a comparison, how the trace's result relates to that of the other.
 std::optional<Gap> gapAt(const ChartData& chartData, std::size_t trace, std::size_t sample)
 {
-    if (!chartData.isComparison()) {
+    if (!chartData.isComparison() || trace > 1) {
         return std::nullopt;
     }
     const Trace& own = chartData.traces[trace];
@@ -119,8 +120,8 @@ struct Bin {
 Bin binOf(const Panel& histogram, const Series& series, std::size_t bin)
 {
     const Point& left = series.points[2 * bin];
-    return {bin == 0 ? 0 : histogram.errors.valueAt(left.x), histogram.errors.valueAt(series.points[2 * bin + 1].x),
-            static_cast<std::uint64_t>(left.value)};
+    return {bin == 0 && histogram.errors.isLogarithmic() ? 0 : histogram.errors.valueAt(left.x),
+            histogram.errors.valueAt(series.points[2 * bin + 1].x), static_cast<std::uint64_t>(left.value)};
 }
 
 std::string driftCsv(const Drift& drift)
@@ -211,7 +212,12 @@ std::string chartCsv(const Chart& chart)
     const ChartData& chartData = *chart.chartData;
     const auto plotted = plottedSamples(chart);
     const GivenRows* given = chartData.plan()[chartData.traces.front().key().probe].inputs.rows.get();
+    // `input` packs several inputs into one field, so each has a column of its own at the end too.
+    const std::vector<std::string>& names = chartData.traces.front().assessment->reference().calculation().inputNames;
     std::string csv = fmt::format("probe,type,device,options,{}{}", readingHeadings, lastHeading(given));
+    for (const std::string& name : names.size() > 1 ? names : std::vector<std::string>()) {
+        csv.insert(csv.size() - 1, "," + csvText(name));
+    }
     for (std::size_t index = 0; index < chartData.traces.size(); ++index) {
         const Trace& trace = chartData.traces[index];
         std::vector<std::string> lines;
@@ -220,6 +226,13 @@ std::string chartCsv(const Chart& chart)
                                           DeviceResult::of(*trace.assessment, sample),
                                           gapAt(chartData, index, sample)) +
                             lastField(chartData.lineOf(trace, sample)));
+            const std::vector<std::string>& own = trace.assessment->reference().calculation().inputNames;
+            for (const std::string& name : names.size() > 1 ? names : std::vector<std::string>()) {
+                const auto column = std::ranges::find(own, name);
+                lines.back().insert(
+                    lines.back().size() - 1,
+                    "," + (column == own.end() ? "" : decimalText(trace.inputs()[column - own.begin()][sample])));
+            }
         }
         for (const CellKey& key : trace.cells) {
             const std::string cell = cellFields(chartData.plan(), key);
@@ -256,19 +269,48 @@ std::string cellsCsv(const Run& run)
     return csv;
 }
 
-std::string drillDownCsv(const DrillDown& list)
+std::string drillDownCsv(const DrillDown& list, const std::stop_token& stop)
 {
-    std::string csv = fmt::format("series,{}{}", readingHeadings, lastHeading(list.given.get()));
-    for (const InputRow& row : list.rows) {
-        for (std::size_t trace = 0; trace < row.readings.size(); ++trace) {
-            if (row.readings[trace]) {
-                csv += csvText(list.traceNames[trace]) + "," +
-                       readingFields(row.inputs, row.exact, *row.readings[trace], row.gap) + lastField(row.line);
-            }
+    std::vector<std::string> headings = list.inputNames;
+    const auto addForEachOutput = [&](const std::string& name) {
+        for (const std::string& output : list.outputNames) {
+            headings.push_back(list.outputNames.size() > 1 ? name + " " + output : name);
         }
-        csv += "strict IEEE," + readingFields(row.inputs, row.exact, row.ieee, std::nullopt) + lastField(row.line);
+    };
+    for (const std::string& trace : list.traceNames) {
+        addForEachOutput(trace);
+        headings.push_back(trace + " error in ULP");
     }
-    return csv;
+    addForEachOutput("strict IEEE");
+    addForEachOutput("exact");
+    headings.emplace_back("ULP apart");
+    std::ranges::transform(headings, headings.begin(), csvText);
+
+    std::vector<std::string> lines(list.count);
+    const auto write = [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            const InputRow row = list.rowAt(index);
+            std::vector<std::string> fields;
+            const auto addValues = [&](const Row& values) {
+                std::ranges::transform(values, std::back_inserter(fields), decimalText);
+            };
+            addValues(row.inputs);
+            for (const std::optional<DeviceResult>& result : row.readings) {
+                const std::size_t next = fields.size() + list.outputNames.size();
+                addValues(result && result->isWritten() ? result->results : Row());
+                fields.resize(next);
+                fields.push_back(
+                    result && result->error.hasError() ? fmt::format("{:.9g}", result->error.in(Metric::Ulp)) : "");
+            }
+            addValues(row.ieee.results);
+            fields.insert(fields.end(), row.exact.begin(), row.exact.end());
+            fields.push_back(row.gap && row.gap->steps ? std::to_string(*row.gap->steps) : "");
+            lines[index] = join(fields, ",") + lastField(row.line);
+        }
+    };
+    constexpr std::size_t grain = 256;
+    parallelFor(lines.size(), grain, write, stop);
+    return join(headings, ",") + lastHeading(list.given.get()) + join(lines, "");
 }
 
 std::string csvText(std::string_view text)

@@ -15,7 +15,8 @@ std::string chartCsv(const Chart& chart);
 /// A row for each cell, with its figures.
 std::string cellsCsv(const Run& run);
 
-std::string drillDownCsv(const DrillDown& list);
+/// A row for every listed input, with a column for each value.
+std::string drillDownCsv(const DrillDown& list, const std::stop_token& stop = {});
 
 /// As one field, which no spreadsheet runs as a formula.
 std::string csvText(std::string_view text);

@@ -49,11 +49,10 @@ Document changeDocument(const RunDiff& diff, const CellChange& change, std::size
                          {answeredText(result.before), Document::Face::Number},
                          {answeredText(result.after), Document::Face::Number},
                          {result.steps ? withThousands(*result.steps) : "-", Document::Face::Number},
-                         {fmt::format("{}{}", nameOf(result.change), result.isInferred ? ", inferred" : "")},
-                         {"Chart", Document::Face::Text, Link{Link::Target::ChangedResult, rows.size()}}}});
+                         {fmt::format("{}{}", nameOf(result.change), result.isInferred ? ", inferred" : "")}}});
     }
     if (!rows.empty()) {
-        page.table({"Input", diff.oldName, diff.newName, "ULP apart", "", ""}, rows);
+        page.table({"Input", diff.oldName, diff.newName, "ULP apart", ""}, rows);
     }
     return page;
 }

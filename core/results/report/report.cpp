@@ -4,6 +4,7 @@
 #include "core/basics/base/text.h"
 #include "core/records/run/resumption.h"
 #include "core/results/chart/chart_words.h"
+#include "core/results/chart/comparison_finding.h"
 #include "core/results/chart/drift_chart.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/report/image_section.h"
@@ -132,7 +133,9 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
         ChartChoices sized = subject.shownAs;
         sized.width = choices.charts.width;
         sized.height = choices.charts.height;
-        addChart(page, chartOf(subject.shown, sized, stop), choices, stop);
+        Chart chart = chartOf(subject.shown, sized, stop);
+        page.banner(Document::Tone::Neutral, {{comparisonFinding(chart)}});
+        addChart(page, std::move(chart), choices, stop);
     }
     const std::vector<Finding> findings = findingsOf(run);
     if (includes(ReportSection::Findings)) {

@@ -8,9 +8,6 @@
 namespace ulpscope {
 namespace {
 
-/// No id of a device has a space.
-constexpr const char* partMark = " in ";
-
 template <typename Item>
 void appendNew(std::vector<Item>& items, const std::vector<Item>& more)
 {
@@ -124,7 +121,7 @@ void nameApart(std::vector<Member>& members)
     for (auto& member : members | std::views::reverse) {
         Device& device = member.device;
         while (!ids.insert(device.id).second) {
-            device.id.value += partMark + member.partName;
+            device.id = qualifiedId(device.id, member.partName);
         }
         if (labels[device.label] > 1) {
             device.label += partSuffix(member.partName);
@@ -189,11 +186,6 @@ CellKey CombinedRuns::keyOf(std::size_t part, CellKey key) const
 std::string partSuffix(const std::string& partName)
 {
     return fmt::format(" [{}]", partName);
-}
-
-DeviceId localId(const DeviceId& id)
-{
-    return DeviceId(id.value.substr(0, id.value.find(partMark)));
 }
 
 std::string identityOf(const Probe& probe)

@@ -34,9 +34,6 @@ private:
 /// What follows the label of a device that would otherwise be mistaken for one of another part.
 std::string partSuffix(const std::string& partName);
 
-/// The id that a device of a combined run has on its own machine.
-DeviceId localId(const DeviceId& id);
-
 /// What makes a probe the same question in another run, whatever its inputs.
 std::string identityOf(const Probe& probe);
 bool haveSameInputs(const Probe& first, const Probe& second);

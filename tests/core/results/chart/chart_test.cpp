@@ -4,7 +4,6 @@
 #include "core/basics/number/scalar_text.h"
 #include "core/math/formula/parser.h"
 #include "core/measuring/judging/summary.h"
-#include "core/measuring/runner/own_formula.h"
 #include "core/results/chart/drift_chart.h"
 #include "core/results/chart/focus.h"
 #include "core/results/inspection/questions.h"
@@ -233,12 +232,12 @@ private Q_SLOTS:
         const auto kernel = [](float x) { return x == 9 ? 3 + 0x1p-22F : x == 25 ? 5 + 0x1p-20F : std::sqrt(x); };
         const auto chartData = sqrtStudy({kernel});
         const DrillDown list = drillDown(*chartData, {{0}}, Metric::Ulp);
-        QCOMPARE(list.sentence, "2 of the 4,097 inputs in view disagree with IEEE.");
+        QCOMPARE(list.sentence, "2 of the 4,097 inputs in view differ from strict IEEE.");
         QCOMPARE(decimalText(list.rows.at(0).inputs[0]), "25");
         QCOMPARE(list.rows[0].readings[0]->errorWords(Metric::Ulp), "2.00 ULP");
         QCOMPARE(bitsText(list.rows.at(1).ieee.results[0]), "0x40400000");
         QCOMPARE(drillDown(*chartData, {{0}, zoomOf("10:20")}, Metric::Ulp).sentence,
-                 "None of the 11 inputs with x from 10 to 20 disagrees with IEEE.");
+                 "None of the 11 inputs with x from 10 to 20 differs from strict IEEE.");
     }
 
     void histogramCountsEveryInputOnce()
@@ -278,7 +277,7 @@ private Q_SLOTS:
         const Zoom zoom{{resultAxisName, Range::parse("2:4", ScalarType::Float)}};
         QCOMPARE(zoomByMeasuring(*chartData, zoom, {}).traces[0].size(), std::size_t{13}); // From 4 to 16.
         QCOMPARE(drillDown(*chartData, {{0}, zoom}, Metric::Ulp).sentence,
-                 "1 of the 13 inputs with the result from 2 to 4 disagrees with IEEE.");
+                 "1 of the 13 inputs with the result from 2 to 4 differs from strict IEEE.");
     }
 
     void equalRowsOfAFileKeepTheirOwnLinesAndResults()
@@ -331,19 +330,6 @@ private Q_SLOTS:
             drillDown(*chart.chartData, regionOf(chart, {.ranges = zoomOf("271:271.1")}), chart.metric);
         QCOMPARE(decimalText(list.rows.at(0).readings[0]->results[0]), "15");
         QCOMPARE(list.rows[0].readings[1]->errorWords(Metric::Ulp), "allowed");
-    }
-
-    void rivalFormulasTakeTheFirstOnesRanges()
-    {
-        const Plan plan = planOfFormulas({{.text = "uint n;\nx * y + n", .ranges = {{"y", "3"}, {"gone", "1:2"}}},
-                                          {.text = "y * x", .type = ScalarType::Double, .ranges = {{"y", "all"}}}},
-                                         {.devices = {hostDevice()}});
-        const auto rangeText = [&](std::size_t probe, const char* input) {
-            const Range& range = plan.probes.at(probe).inputs.ranges.at(input);
-            return decimalText(range.low) + ":" + decimalText(range.high);
-        };
-        QCOMPARE(plan.probes[0].name, "uint n; x * y + n");
-        QCOMPARE(rangeText(0, "x") + " " + rangeText(0, "n") + " " + rangeText(1, "y"), "-8:8 0:8 3:3");
     }
 
     void driftShowsWhereDevicesPart()

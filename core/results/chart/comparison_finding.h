@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/results/chart/chart.h"
+
+namespace ulpscope {
+
+/// What a chart of A and B comes to, in a sentence or two with real values. Either side may be missing.
+std::string comparisonFinding(const Chart& chart);
+
+} // namespace ulpscope

@@ -1,0 +1,168 @@
+#include "ui/code/code_pane.h"
+
+#include "core/basics/base/text.h"
+#include "core/math/formula/parser.h"
+#include "kernel_listing.h"
+#include "ui/code/editor.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QShortcut>
+#include <QVBoxLayout>
+
+namespace ulpscope::ui {
+
+CodePane::CodePane(Comparison& comparison)
+    : m_comparison(comparison),
+      m_source(new Editor("source", tr("Source"))),
+      m_find(searchField("findInCode", tr("Find in the code"))),
+      m_remark(noteLabel()),
+      m_mend(namedButton("mend", tr("Take the suggestion"), tr("Alt+Enter"))),
+      m_listing([this](const QString& message) { m_listings[1]->setText(message); })
+{
+    setDocumentMode(true);
+    tabBar()->setAccessibleName(tr("Code"));
+    addTab(sourcePage(), tr("Source"));
+    for (std::size_t page = 0; const QString& title : {tr("Kernel"), tr("Build log"), tr("PTX")}) {
+        Editor* listing = m_listings[page++] = new Editor(title, title);
+        listing->setReadOnly(true);
+        addTab(listing, title);
+    }
+    connect(m_source, &Editor::textChanged, this, &CodePane::takeText);
+    connect(&comparison, &Comparison::functionChanged, this, &CodePane::followFunction);
+    connect(&comparison, &Comparison::sidesChanged, this, &CodePane::listKernel);
+    connect(this, &QTabWidget::currentChanged, this, &CodePane::listKernel);
+    followFunction();
+}
+
+QWidget* CodePane::sourcePage()
+{
+    m_remark->setObjectName("codeRemark");
+    m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_find->hide();
+    const auto find = [this](bool fromSelection) {
+        int line = 0;
+        int index = 0;
+        int ignored = 0;
+        m_source->getSelection(&line, &index, &ignored, &ignored);
+        m_source->findFirst(m_find->text(), false, false, false, true, true, fromSelection ? line : -1,
+                            fromSelection ? index : -1);
+    };
+    connect(m_find, &QLineEdit::textChanged, this, std::bind_front(find, true));
+    connect(m_find, &QLineEdit::returnPressed, this, std::bind_front(find, false));
+    new QShortcut(
+        Qt::Key_Escape, m_find, this,
+        [this] {
+            m_source->setFocus();
+            m_find->hide();
+        },
+        Qt::WidgetShortcut);
+    connect(m_mend, &QPushButton::clicked, this, [this] {
+        const auto [span, replacement] = m_suggestion;
+        m_source->replace(span, replacement);
+        m_source->setFocus();
+    });
+
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(0, 2, 0, 0);
+    layout->addWidget(m_find);
+    layout->addWidget(m_source, 1);
+    layout->addWidget(m_mend);
+    layout->addWidget(m_remark);
+    page->setFocusProxy(m_source);
+    setFocusProxy(m_source);
+    return page;
+}
+
+void CodePane::showKernel()
+{
+    setCurrentIndex(1);
+}
+
+void CodePane::focusFind()
+{
+    setCurrentIndex(0);
+    m_find->show();
+    m_find->setFocus();
+    m_find->selectAll();
+}
+
+void CodePane::takeText()
+{
+    if (!m_isFollowing) {
+        m_comparison.edit(m_source->code());
+    }
+}
+
+void CodePane::followFunction()
+{
+    constexpr qsizetype longest = 300;
+    const FunctionRequest& request = m_comparison.request();
+    if (m_source->code() != request.entry.formula) {
+        const QScopedValueRollback following(m_isFollowing, true);
+        m_source->replaceCode(request.entry.formula);
+    }
+    m_source->clearError();
+    m_mend->hide();
+    m_remark->setText(tr("Type a formula, or paste lines from a kernel. Free names are the inputs."));
+    try {
+        if (!trimmed(request.entry.formula).empty()) {
+            const Formula formula = request.formula();
+            QStringList inputs;
+            std::ranges::transform(formula.inputs, std::back_inserter(inputs),
+                                   [](const Port& input) { return qt(nameOf(input.type)) + " " + qt(input.name); });
+            m_remark->setText(inputs.isEmpty()
+                                  ? tr("There is no input yet. Any free name, such as x, is one.")
+                                  : shortened(tr("Inputs: %1. Result: %2.")
+                                                  .arg(inputs.join(", "), qt(nameOf(formula.outputs.front().type))),
+                                              longest));
+        }
+    } catch (const FormulaError& error) {
+        m_remark->clear();
+        m_source->markError(error.span(), shortened(qt(error.problem()), longest));
+        m_suggestion = {error.span(), error.replacement()};
+        m_mend->setText(tr("Use “%1”").arg(withoutMnemonic(shortened(qt(error.replacement()), 30))));
+        m_mend->setShortcut(Qt::ALT | Qt::Key_Return); // A new text clears it.
+        m_mend->setVisible(!error.replacement().empty());
+    }
+    listKernel();
+}
+
+void CodePane::listKernel()
+{
+    const Work& work = m_comparison.work();
+    const Side& side = m_comparison.sides()[0];
+    const std::optional<Device> device = currentIndex() == 0          ? std::nullopt
+                                         : work.runnable(side.device) ? work.runnable(side.device)
+                                                                      : work.device(side.device);
+    const bool hasKernel = device && device->takesKernels() && m_comparison.function();
+    m_listing.drop();
+    for (Editor* listing : m_listings) {
+        listing->setText(hasKernel                  ? tr("// Building…")
+                         : !m_comparison.function() ? tr("// Run the formula first.")
+                                                    : tr("// A runs no kernel."));
+    }
+    if (hasKernel) {
+        m_listing.start(
+            [device, formula = m_comparison.probe().formula,
+             key = m_comparison.keyOf(0)](const LatestJob::Context& job) {
+                return listKernelOf(*device, formula, key.width, key.options, job.stop);
+            },
+            [this, isPresent = device->isPresent()](const KernelListing& listing) {
+                const QString absent = tr("// A is not on this machine.");
+                m_listings[0]->setText(qt(listing.source));
+                m_listings[1]->setText(!isPresent                 ? absent
+                                       : listing.buildLog.empty() ? tr("// The compiler printed nothing.")
+                                                                  : qt(listing.buildLog));
+                m_listings[2]->setText(!isPresent                 ? absent
+                                       : listing.assembly.empty() ? tr("// This driver gives no PTX or assembly.")
+                                                                  : qt(listing.assembly));
+            });
+    }
+}
+
+} // namespace ulpscope::ui

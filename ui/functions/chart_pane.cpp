@@ -1,0 +1,437 @@
+#include "ui/functions/chart_pane.h"
+
+#include "core/basics/base/text.h"
+#include "core/results/chart/chart_words.h"
+#include "core/results/inspection/exact_count.h"
+#include "core/results/summary/glossary.h"
+#include "core/results/summary/wording.h"
+#include "ui/chart/chart_view.h"
+#include "ui/code/inputs_dialog.h"
+#include "ui/functions/input_table.h"
+#include "ui/functions/side_bar.h"
+#include "ui/widgets/document_view.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/terms.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QButtonGroup>
+#include <QLabel>
+#include <QMenu>
+#include <QRegularExpression>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace ulpscope::ui {
+namespace {
+
+enum View : std::uint8_t { ErrorView, DistanceView, ValuesView };
+
+QString inputsSummary(const Probe& probe, Width width, Effort effort)
+{
+    const InputSet& inputs = probe.inputs;
+    QStringList parts;
+    if (inputs.rows) {
+        parts << qt(inputs.rows->file);
+    } else if (inputs.ranges.size() == 1 && probe.formula.inputs.size() == 1) {
+        parts << QObject::tr("%1 from %2")
+                     .arg(qt(inputs.ranges.begin()->first),
+                          qt(inputs.ranges.begin()->second.text()).replace(':', " to "));
+    } else {
+        parts << (inputs.ranges.empty() ? QObject::tr("Any value") : qt(counted(inputs.ranges.size(), "range")));
+    }
+    parts << qt(typeTitle(probe.formula.type, width));
+    parts << (effort == Effort::Sample   ? qt(counted(inputs.count, inputs.rows ? "row" : "input"))
+              : effort == Effort::Search ? QObject::tr("search")
+                                         : QObject::tr("every value"));
+    return parts.join(" · ");
+}
+
+/// The group's error, in the unit that suits the function.
+QString errorOf(const Probe& probe, const Figures& figures)
+{
+    if (const std::optional<std::string> outcome = outcomeWords(probe, figures)) {
+        return qt(*outcome);
+    }
+    return naturalMetric(probe) == Metric::Scaled && figures.scaledError ? qt(errorText(*figures.scaledError))
+           : figures.maxUlp                                              ? qt(errorText(figures.maxUlp->value)) + " ULP"
+                                                                         : QString();
+}
+
+} // namespace
+
+QString withSideColours(const QString& text)
+{
+    QString html = text.toHtmlEscaped();
+    for (std::size_t side = 0; const char* letter : {"A", "B"}) {
+        html.replace(QRegularExpression(QString("(?<![\\w#-])%1(?![\\w-])(?! CL_)").arg(letter)),
+                     QString("<b style='color: %1'>%2</b>")
+                         .arg(sideColour(side++, QApplication::palette().base().color()).name(), letter));
+    }
+    return html;
+}
+
+ChartPane::ChartPane(Comparison& comparison)
+    : m_comparison(comparison),
+      m_explorer(comparison.explorer()),
+      m_name(plainLabel()),
+      m_range(new QToolButton),
+      m_views(new QButtonGroup(this)),
+      m_finding(new QLabel),
+      m_flags(new QTabBar),
+      m_flagRow(new QWidget),
+      m_pages(new QStackedWidget),
+      m_chart(new ChartView(m_explorer)),
+      m_message(new DocumentView("chartMessage", tr("Why there is no chart"))),
+      m_count(noteLabel()),
+      m_resetZoom(linkButton("resetZoom", tr("Show all"))),
+      m_inputs(new InputTable(m_explorer))
+{
+    m_finding->setObjectName("finding");
+    m_finding->setTextFormat(Qt::RichText);
+    m_finding->setWordWrap(true);
+    m_finding->setFont(enlarged(font(), 1.08));
+    m_finding->setAlignment(Qt::AlignTop);
+    m_finding->setMinimumHeight(2 * m_finding->fontMetrics().lineSpacing() + 2);
+    m_finding->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    explainTermsIn(*m_finding);
+
+    m_flags->setObjectName("flagGroups");
+    m_flags->setAccessibleName(tr("Flags on A"));
+    m_flags->setDocumentMode(true);
+    m_flags->setDrawBase(false);
+    m_flags->setExpanding(false);
+    m_flags->setElideMode(Qt::ElideNone);
+    QLabel* flagsLabel = noteLabel(tr("Flags on A"));
+    flagsLabel->setWordWrap(false);
+    QBoxLayout* flagLayout = sideBySide({flagsLabel, m_flags});
+    flagLayout->setStretchFactor(m_flags, 1);
+    m_flagRow->setLayout(flagLayout);
+
+    m_message->setFrameShape(QFrame::NoFrame);
+    m_pages->addWidget(m_message);
+    m_pages->addWidget(m_chart);
+    m_count->setObjectName("inputCount");
+    m_count->setWordWrap(false);
+    m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QBoxLayout* counts = sideBySide({m_count, m_resetZoom});
+    counts->setStretchFactor(m_count, 1);
+    auto* list = new QWidget;
+    stack(*list, counts, m_inputs);
+    auto* panes = new QSplitter(Qt::Vertical);
+    panes->addWidget(m_pages);
+    panes->addWidget(list);
+    panes->setCollapsible(0, false);
+    panes->setSizes({7000, 3000});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 6, 8, 0);
+    layout->setSpacing(4);
+    layout->addLayout(headerRow());
+    layout->addWidget(m_finding);
+    layout->addWidget(m_flagRow);
+    layout->addWidget(panes, 1);
+
+    connect(m_flags, &QTabBar::currentChanged, this, [this](int group) {
+        m_comparison.setSide(0, {m_comparison.sides()[0].device, m_flagGroups.at(group).sets.front()});
+    });
+    connect(m_resetZoom, &QToolButton::clicked, this, [this] {
+        m_explorer.resetZoom();
+        m_explorer.drill({});
+    });
+    for (const auto signal : {&Comparison::functionChanged, &Comparison::sidesChanged}) {
+        connect(&comparison, signal, this, &ChartPane::showFunction);
+    }
+    connect(&comparison.work(), &Work::runChanged, this, &ChartPane::showFlags);
+    connect(&comparison.work(), &Work::runChanged, this, &ChartPane::showChart);
+    connect(&comparison.measuring(), &Measuring::activityChanged, this, &ChartPane::showChart);
+    connect(&m_explorer, &Explorer::chartChanged, this, &ChartPane::showChart);
+    connect(&m_explorer, &Explorer::listChanged, this, &ChartPane::showCount);
+    connect(&comparison.work(), &Work::ready, this, &ChartPane::showFunction);
+    whenThemeChanges(*this, [this] { showChart(); });
+    showFunction();
+    showCount();
+}
+
+QBoxLayout* ChartPane::headerRow()
+{
+    m_name->setObjectName("functionName");
+    m_name->setFont(bold(enlarged(codeFont(), 1.3)));
+    m_name->setMinimumWidth(60);
+    m_range->setObjectName("chooseInputs");
+    m_range->setToolTip(tr("Chooses the range, the type and the number of inputs, or takes them from a file."));
+    connect(m_range, &QToolButton::clicked, this, &ChartPane::askForInputs);
+    QBoxLayout* row = sideBySide({m_name, m_range, nullptr});
+    row->setSpacing(0);
+    row->insertSpacing(1, 10);
+
+    for (const auto& [name, purpose] : {std::pair(tr("Error"), tr("How far A and B each are from the exact value.")),
+                                        {tr("A − B"), tr("How far A and B are from each other.")},
+                                        {tr("Values"), tr("The results themselves.")}}) {
+        auto* button = new QToolButton;
+        button->setObjectName(name);
+        button->setText(name);
+        button->setToolTip(purpose);
+        button->setCheckable(true);
+        m_views->addButton(button, static_cast<int>(m_views->buttons().size()));
+        row->addWidget(button);
+    }
+    connect(m_views, &QButtonGroup::idClicked, this, [this](int view) {
+        changeChoices([&](ChartChoices& choices) {
+            const bool suggestsValues =
+                m_explorer.chart() && m_explorer.chart()->form == Form::Results && !choices.form;
+            choices.form = view == ValuesView              ? Form::Results
+                           : suggestsValues                ? Form::Curve
+                           : choices.form == Form::Results ? std::nullopt
+                                                           : choices.form;
+            choices.panels = view == DistanceView ? ChartChoices::Panels::Distance : ChartChoices::Panels::Errors;
+        });
+    });
+    QToolButton* more = menuButton("chartOptions", tr("More"));
+    connect(more->menu(), &QMenu::aboutToShow, this, [this, more] { fillMoreMenu(*more->menu()); });
+    row->addSpacing(6);
+    row->addWidget(more);
+    return row;
+}
+
+void ChartPane::changeChoices(const std::function<void(ChartChoices&)>& change)
+{
+    ChartChoices choices = m_explorer.choices();
+    change(choices);
+    m_explorer.setChoices(choices);
+}
+
+void ChartPane::fillMoreMenu(QMenu& menu)
+{
+    menu.clear();
+    const std::shared_ptr<const Chart> chart = m_explorer.chart();
+    if (!chart) {
+        menu.addAction(tr("There is no chart yet."))->setEnabled(false);
+        return;
+    }
+    const auto addChoice = [&](const QString& text, bool isChosen, const std::function<void(ChartChoices&)>& change) {
+        QAction* action =
+            menu.addAction(withoutMnemonic(text), this, std::bind_front(&ChartPane::changeChoices, this, change));
+        action->setCheckable(true);
+        action->setChecked(isChosen);
+    };
+    for (const Metric metric : {Metric::Ulp, Metric::Scaled, Metric::Relative, Metric::Absolute}) {
+        const QString title = qt(metricTitle(metric));
+        // Choosing it again goes back to what suits each function.
+        addChoice(title.left(1).toUpper() + title.mid(1), chart->metric == metric, [metric](ChartChoices& choices) {
+            choices.metric = choices.metric == metric ? std::nullopt : std::optional(metric);
+        });
+    }
+    menu.addSeparator();
+    const Formula& formula = m_comparison.probe().formula;
+    for (const std::size_t input : chartableInputs(*chart->chartData)) {
+        addChoice(tr("Curve along %1").arg(qt(formula.inputs[input].name)),
+                  chart->form == Form::Curve && !chart->isAgainstResult && chart->input == input,
+                  [input](ChartChoices& choices) {
+                      choices.form = Form::Curve;
+                      choices.input = input;
+                      choices.isAgainstResult = false;
+                  });
+    }
+    addChoice(tr("Curve along the result"), chart->isAgainstResult, [](ChartChoices& choices) {
+        choices.form = Form::Curve;
+        choices.isAgainstResult = true;
+    });
+    if (inputsInCommon(*chart->chartData) > 1) {
+        addChoice(tr("Heat map"), chart->form == Form::HeatMap,
+                  [](ChartChoices& choices) { choices.form = Form::HeatMap; });
+    }
+    addChoice(tr("Histogram"), chart->form == Form::Histogram,
+              [](ChartChoices& choices) { choices.form = Form::Histogram; });
+    menu.addSeparator();
+    QAction* everySet =
+        menu.addAction(tr("Show every set of flags on A"), &m_comparison, &Comparison::setShowsEveryFlagSet);
+    everySet->setCheckable(true);
+    everySet->setChecked(m_comparison.showsEveryFlagSet());
+    menu.addSeparator();
+
+    const Work& work = m_comparison.work();
+    const bool canMeasure = !m_comparison.probe().inputs.rows && work.runnable(m_comparison.sides()[0].device);
+    menu.addAction(tr("Try every value in view"), this, [this] { lookCloser(Effort::Exhaustive, false); })
+        ->setEnabled(canMeasure);
+    menu.addAction(tr("Try every value of the type"), this, [this] { lookCloser(Effort::Exhaustive, true); })
+        ->setEnabled(canMeasure);
+    menu.addAction(tr("Find the worst case"), this, [this] { lookCloser(Effort::Search, false); })
+        ->setEnabled(canMeasure);
+    if (canCountExactly(*chart->chartData)) {
+        menu.addAction(tr("Count every difference"), &m_explorer, &Explorer::countExactly)
+            ->setEnabled(canMeasure && work.runnable(m_comparison.sides()[1].device));
+    }
+}
+
+void ChartPane::lookCloser(Effort effort, bool overWholeType)
+{
+    FunctionRequest request = m_comparison.request();
+    request.effort = effort;
+    request.spacing.reset();
+    const InputSet inView = zoomedInputs(m_comparison.probe(), m_explorer.zoom());
+    for (const Port& input : m_comparison.probe().formula.inputs) {
+        if (overWholeType || m_explorer.zoom().contains(input.name)) {
+            request.ranges[input.name] =
+                overWholeType ? std::string(FunctionRequest::everyValue) : inView.rangeOf(input).text();
+        }
+    }
+    m_comparison.ask(request);
+}
+
+void ChartPane::askForInputs()
+{
+    try {
+        (new InputsDialog(m_comparison.request(), std::bind_front(&Comparison::ask, &m_comparison), this))->open();
+    } catch (const InputError& error) {
+        showProblem(*this, qt(error.what()));
+    }
+}
+
+void ChartPane::stepFlags(int step)
+{
+    // Through every set, also those that give the same bits: the list beside the chart may differ for them.
+    std::vector<OptionSet> sets;
+    for (const Comparison::FlagGroup& group : m_flagGroups) {
+        sets.insert(sets.end(), group.sets.begin(), group.sets.end());
+    }
+    const Side& side = m_comparison.sides()[0];
+    if (const std::ptrdiff_t next = std::ranges::find(sets, side.options) - sets.begin() + step;
+        next >= 0 && next < std::ssize(sets)) {
+        m_comparison.setSide(0, {side.device, sets[next]});
+    }
+}
+
+void ChartPane::setConclusion(const QString& sentence, Document details)
+{
+    m_conclusion = sentence;
+    m_details = std::move(details);
+    showChart();
+}
+
+void ChartPane::showFunction()
+{
+    constexpr qsizetype longestName = 22;
+    const std::optional<FunctionId> function = m_comparison.work().isReady() ? m_comparison.function() : std::nullopt;
+    m_name->setText(function ? shortened(qt(m_comparison.probe().name).simplified(), longestName) : QString());
+    m_name->setToolTip(function ? plainToolTip(m_comparison.probe().formula.text) : QString());
+    m_range->setText(withoutMnemonic(shortened(function ? inputsSummary(m_comparison.probe(), function->width,
+                                                                        m_comparison.work().effortOf(function->probe))
+                                                        : tr("Inputs"),
+                                               50)) +
+                     " ▾");
+    if (m_explorer.choices().form) {
+        // A kind of chart that was chosen for one function's inputs need not suit the next.
+        changeChoices(
+            [](ChartChoices& choices) { choices.form = choices.form == Form::HeatMap ? std::nullopt : choices.form; });
+    }
+    showFlags();
+    setConclusion({});
+}
+
+void ChartPane::showFlags()
+{
+    m_flagGroups = m_comparison.work().isReady() && m_comparison.function() ? m_comparison.flagGroups()
+                                                                            : std::vector<Comparison::FlagGroup>();
+    const QSignalBlocker quiet(m_flags);
+    while (m_flags->count() > std::ssize(m_flagGroups)) {
+        m_flags->removeTab(0);
+    }
+    for (int tab = 0; const Comparison::FlagGroup& group : m_flagGroups) {
+        const auto chosen = std::ranges::find(group.sets, m_comparison.sides()[0].options);
+        const QString others = group.sets.size() > 1 ? tr(" and %1 alike").arg(group.sets.size() - 1) : QString();
+        const QString text =
+            withoutMnemonic(shortened(flagsText(chosen == group.sets.end() ? group.sets.front() : *chosen), 32)) +
+            others + " · " + errorOf(m_comparison.probe(), *group.cell->figures);
+        if (tab == m_flags->count()) {
+            m_flags->addTab(text);
+        }
+        m_flags->setTabText(tab, text);
+        QStringList members;
+        std::ranges::transform(group.sets, std::back_inserter(members), flagsText);
+        m_flags->setTabToolTip(tab,
+                               plainToolTip((tr("These give the same bits:\n") + members.join('\n')).toStdString()));
+        if (chosen != group.sets.end()) {
+            m_flags->setCurrentIndex(tab);
+        }
+        ++tab;
+    }
+    m_flagRow->setVisible(!m_flagGroups.empty() &&
+                          m_comparison.work().device(m_comparison.sides()[0].device)->takesKernels());
+}
+
+Document ChartPane::whyNoChart() const
+{
+    Document page;
+    const Work& work = m_comparison.work();
+    if (!work.isReady() || !m_comparison.function()) {
+        page.note(!work.isReady() ? "Opening…"
+                  : trimmed(m_comparison.request().entry.formula).empty()
+                      ? "Type a formula on the left, or choose a function."
+                      : "Press Run (F5) to measure this formula on A and B.");
+        return page;
+    }
+    for (std::size_t side = 0; const std::string letter : {"A", "B"}) {
+        const CellKey key = m_comparison.keyOf(side++);
+        const Cell* cell = work.run()->find(key);
+        if (cell && cell->figures) {
+            continue;
+        }
+        page.paragraph(
+            {{letter + ":", Document::Face::Bold},
+             {m_comparison.measuring().isUnderWay(key) ? "Measuring…"
+              : cell                                   ? cellSummary(work.run()->plan, *cell)
+              : !work.runnable(key.device) ? "The recording does not hold this, and its device is not on this machine."
+              : m_comparison.measuring().isActive() ? "Waiting…"
+                                                    : "Not measured. Press Run (F5)."}});
+    }
+    return page;
+}
+
+void ChartPane::showChart()
+{
+    constexpr qsizetype longestFinding = 330;
+    const std::shared_ptr<const Chart>& chart = m_explorer.chart();
+    QString finding = m_conclusion.isEmpty() ? m_explorer.finding() : m_conclusion;
+    if (chart && !m_explorer.isStale() && !chart->chartData->isComparison()) {
+        // One side may have failed while the other has a curve.
+        for (std::size_t side = 0; const char* letter : {"A", "B"}) {
+            const Cell* cell =
+                m_comparison.function() ? m_comparison.work().run()->find(m_comparison.keyOf(side++)) : nullptr;
+            finding += cell && !cell->figures
+                           ? tr(" %1 has no result: %2")
+                                 .arg(letter, qt(cellSummary(m_comparison.work().run()->plan, *cell)).simplified())
+                           : QString();
+        }
+    }
+    m_finding->setText(withSideColours(finding.size() > longestFinding ? finding.left(longestFinding) + "…" : finding));
+    m_finding->setToolTip(finding.size() > longestFinding ? plainToolTip(finding.toStdString()) : QString());
+    m_pages->setCurrentWidget(chart ? static_cast<QWidget*>(m_chart) : m_message);
+    if (!chart) {
+        m_message->display(m_details.blocks().empty() ? whyNoChart() : m_details);
+    }
+    const bool showsDistance =
+        m_explorer.choices().panels == ChartChoices::Panels::Distance && chart && chart->chartData->isComparison();
+    m_views->button(chart && chart->form == Form::Results ? ValuesView
+                    : showsDistance                       ? DistanceView
+                                                          : ErrorView)
+        ->setChecked(true);
+    m_views->button(DistanceView)->setEnabled(chart && chart->chartData->isComparison());
+    showCount();
+}
+
+void ChartPane::showCount()
+{
+    const std::shared_ptr<const Explorer::InputList>& list = m_explorer.list();
+    const Focus& focus = m_explorer.focus();
+    m_resetZoom->setVisible(m_explorer.isZoomed() || !focus.ranges.empty() || !focus.around.empty());
+    m_inputs->parentWidget()->setVisible(m_explorer.chart() != nullptr);
+    m_count->setText(list ? qt(list->inputs.sentence) : QString());
+    m_count->setToolTip(plainToolTip(m_count->text().toStdString()));
+}
+
+} // namespace ulpscope::ui

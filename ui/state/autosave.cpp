@@ -1,0 +1,64 @@
+#include "ui/state/autosave.h"
+
+#include "core/basics/base/error.h"
+
+namespace ulpscope::ui {
+
+Autosave::Autosave(const QString& runPath) : m_path(runPath.toStdString())
+{
+    m_thread.setMaxThreadCount(1);
+}
+
+Autosave::~Autosave()
+{
+    m_thread.waitForDone();
+}
+
+void Autosave::save(SavedWork state)
+{
+    enqueue([state = std::move(state)] { state.save(); });
+}
+
+void Autosave::save(std::shared_ptr<const Run> run)
+{
+    enqueue([this, run = std::move(run)] {
+        m_recorder.reset();
+        saveRun(*run, m_path);
+        m_recorder.emplace(RunRecorder::continuing(m_path));
+        Q_EMIT runSaved();
+    });
+}
+
+void Autosave::add(Cell cell)
+{
+    enqueue([this, cell = std::move(cell)] {
+        if (m_recorder) {
+            m_recorder->record(cell);
+        }
+    });
+}
+
+void Autosave::add(Device device)
+{
+    enqueue([this, device = std::move(device)] {
+        if (m_recorder) {
+            m_recorder->record(device);
+        }
+    });
+}
+
+void Autosave::enqueue(std::function<void()> write)
+{
+    ++m_pending;
+    m_thread.start([this, write = std::move(write)] {
+        try {
+            write();
+        } catch (const std::exception& error) {
+            m_recorder.reset(); // One message is enough, until the whole run is saved again.
+            Q_EMIT failed(QString::fromStdString(messageOf(error)));
+        }
+        --m_pending;
+    });
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/results/store/run_file.h"
+#include "ui/state/saved_work.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+namespace ulpscope::ui {
+
+/// Writes a piece of work as it changes: on a thread of its own, and in the order of the changes.
+class Autosave : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Autosave(const QString& runPath);
+    /// Waits for what is still to be written.
+    ~Autosave() override;
+
+    void save(SavedWork state);
+    /// Replaces the file. That is needed whenever the plan or the answers change.
+    void save(std::shared_ptr<const Run> run);
+    void add(Cell cell);
+    void add(Device device);
+    bool isBusy() const { return m_pending > 0; }
+
+Q_SIGNALS:
+    void failed(const QString& message);
+    void runSaved();
+
+private:
+    void enqueue(std::function<void()> write);
+
+    std::string m_path;
+    std::optional<RunRecorder> m_recorder; ///< Only the thread touches it.
+    std::atomic<int> m_pending = 0;
+    QThreadPool m_thread;
+};
+
+} // namespace ulpscope::ui

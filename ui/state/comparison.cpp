@@ -1,0 +1,264 @@
+#include "ui/state/comparison.h"
+
+#include "core/basics/base/text.h"
+
+namespace ulpscope::ui {
+
+Comparison::Comparison(Work& work)
+    : m_work(work),
+      m_measuring(work),
+      m_explorer(work.machine()),
+      m_planning(std::bind_front(&Comparison::refused, this))
+{
+    connect(&work, &Work::runChanged, this, &Comparison::updateChart);
+    connect(&m_measuring, &Measuring::batchEnded, this, [this](const Measuring::Batch& keys) {
+        if (std::ranges::any_of(keys, [&](const CellKey& key) { return key.probe != keys.front().probe; })) {
+            Q_EMIT suiteMeasured();
+        }
+    });
+}
+
+std::vector<Comparison::FlagGroup> Comparison::flagGroups() const
+{
+    const Run& run = *m_work.run();
+    std::vector<FlagGroup> groups;
+    for (const OptionSet& options : run.plan.optionSets) {
+        const Cell* cell = run.find({function()->probe, function()->width, sides()[0].device, options});
+        if (cell && cell->figures) {
+            const auto alike =
+                std::ranges::find_if(groups, [&](const FlagGroup& group) { return areAlike(*group.cell, *cell); });
+            (alike == groups.end() ? groups.emplace_back(FlagGroup{{}, cell}) : *alike).sets.push_back(options);
+        }
+    }
+    return groups;
+}
+
+void Comparison::setSide(std::size_t side, const Side& choice)
+{
+    std::array<Side, 2> both = sides();
+    both[side] = choice;
+    setSides(both);
+}
+
+void Comparison::setSides(const std::array<Side, 2>& sides)
+{
+    present(sides, function());
+    measureMissing();
+}
+
+void Comparison::select(FunctionId function)
+{
+    present(sides(), function);
+    measureMissing();
+}
+
+void Comparison::present(const std::array<Side, 2>& sides, std::optional<FunctionId> function)
+{
+    const bool changesSides = sides != this->sides();
+    const bool changesFunction =
+        function &&
+        (function != this->function() || request().entry.formula != m_work.run()->plan[function->probe].formula.text);
+    m_planning.drop();
+    m_fix = changesSides || changesFunction ? std::nullopt : m_fix;
+    m_work.changeState([&](SavedWork& state) { state.sides = sides; });
+    if (function) {
+        setFunction(*function);
+    }
+    updateChart();
+    if (changesSides) {
+        Q_EMIT sidesChanged();
+    }
+    if (changesFunction) {
+        Q_EMIT functionChanged();
+    }
+}
+
+void Comparison::setFunction(FunctionId function)
+{
+    const Probe& chosen = m_work.run()->plan[function.probe];
+    FunctionRequest asked = FunctionRequest::of(chosen, function.width, m_work.effortOf(function.probe));
+    asked.searchTime = m_work.run()->plan.searchTime;
+    // A run keeps a file's rows, but not where the file lies.
+    asked.file = chosen.inputs.rows ? request().file : std::nullopt;
+    m_work.changeState([&](SavedWork& state) {
+        state.function = function;
+        state.request = std::move(asked);
+    });
+}
+
+void Comparison::edit(const std::string& text)
+{
+    if (text == request().entry.formula) {
+        return;
+    }
+    m_beforeEditing = function() ? function() : m_beforeEditing;
+    if (m_beforeEditing && m_work.run()->plan[m_beforeEditing->probe].formula.text == text) {
+        select(*m_beforeEditing);
+        return;
+    }
+    m_planning.drop();
+    m_fix.reset();
+    m_work.changeState([&](SavedWork& state) {
+        // A suite's ranges and counts were chosen for its own formula.
+        state.request = state.request.entry.suite.empty() ? state.request : FunctionRequest();
+        state.request.entry = {.formula = text};
+        state.request.effort = Effort::Sample;
+        state.function.reset();
+    });
+    updateChart();
+    Q_EMIT functionChanged();
+}
+
+void Comparison::ask(const FunctionRequest& request)
+{
+    m_planning.start([request](const LatestJob::Context& job) { return request.plan(job.stop); },
+                     [this, request](const Plan& plan) {
+                         const FunctionId function = m_work.addFunctions({plan}).front();
+                         m_work.changeState([&](SavedWork& state) { state.request.file = request.file; });
+                         // A file's own results are what its owner came to compare.
+                         const auto isShown = [&](const Side& side) {
+                             return std::ranges::count(plan.devices, side.device, &Device::id) > 0;
+                         };
+                         std::array<Side, 2> both = sides();
+                         both[1] = plan.devices.empty() || std::ranges::any_of(both, isShown)
+                                       ? both[1]
+                                       : Side{plan.devices.front().id};
+                         present(both, function);
+                         m_measuring.retry({});
+                         measureMissing();
+                     });
+}
+
+void Comparison::run()
+{
+    if (!function()) {
+        ask(request());
+        return;
+    }
+    m_measuring.retry({keyOf(0), keyOf(1)});
+    measureMissing();
+    if (probe().suite.empty() || m_work.effortOf(function()->probe) != Effort::Sample) {
+        return;
+    }
+    m_planning.start(
+        [entries = suiteNamed(probe().suite).entries,
+         probes = m_work.run()->plan.probes](const LatestJob::Context& job) {
+            std::vector<Plan> plans;
+            for (const CatalogueEntry& entry : entries) {
+                if (std::ranges::none_of(probes, [&](const Probe& known) {
+                        return known.suite == entry.suite && known.name == entry.name;
+                    })) {
+                    plans.push_back(FunctionRequest{.entry = entry, .type = ScalarType::Float}.plan(job.stop));
+                }
+            }
+            return plans;
+        },
+        [this](const std::vector<Plan>& plans) {
+            Measuring::Batch keys = suiteCells();
+            for (const FunctionId added : m_work.addFunctions(plans)) {
+                std::ranges::transform(sides(), std::back_inserter(keys),
+                                       [&](const Side& side) { return m_work.keyOf(added, side); });
+            }
+            m_measuring.wantLater(std::move(keys));
+        });
+}
+
+void Comparison::measureEverywhere(const std::vector<FunctionId>& functions)
+{
+    Measuring::Batch keys;
+    for (const Device& device : m_work.devices()) {
+        if (device.api == Api::Recorded || device.id == strictDevice().id) {
+            continue;
+        }
+        for (const OptionSet& options : device.takesKernels() ? standardOptionSets() : std::vector<OptionSet>(1)) {
+            std::ranges::transform(functions, std::back_inserter(keys), [&](FunctionId function) {
+                return CellKey{function.probe, function.width, device.id, options};
+            });
+        }
+    }
+    m_measuring.wantLater(std::move(keys));
+}
+
+void Comparison::tryFix(const FunctionRequest& rewritten, const OptionSet& options)
+{
+    m_planning.start([rewritten](const LatestJob::Context& job) { return rewritten.plan(job.stop); },
+                     [this, options,
+                      isRewritten = rewritten.entry.formula != request().entry.formula ||
+                                    rewritten.type != request().type](const Plan& plan) {
+                         m_fix = m_work.keyOf(isRewritten ? m_work.addFunctions({plan}).front() : *function(),
+                                              {sides()[0].device, options});
+                         updateChart();
+                         measureMissing();
+                     });
+}
+
+void Comparison::setShowsEveryFlagSet(bool shows)
+{
+    m_showsEveryFlagSet = shows;
+    updateChart();
+}
+
+/// Those of the functions that the list ranks beside the selected one.
+Measuring::Batch Comparison::suiteCells() const
+{
+    const Run& run = *m_work.run();
+    std::set<FunctionId> functions;
+    for (const auto& [key, cell] : run.cells) {
+        if (!probe().suite.empty() && run.plan[key.probe].suite == probe().suite && !cell->sweepTime) {
+            functions.insert({key.probe, key.width});
+        }
+    }
+    std::erase_if(functions, [this](FunctionId other) { return m_work.effortOf(other.probe) != Effort::Sample; });
+    Measuring::Batch keys;
+    for (const Side& side : sides()) {
+        CellKey key = m_work.keyOf(*function(), side);
+        for (const FunctionId other : functions) {
+            key.probe = other.probe;
+            key.width = other.width;
+            keys.push_back(key);
+        }
+    }
+    return keys;
+}
+
+void Comparison::measureMissing()
+{
+    if (!function()) {
+        return;
+    }
+    Measuring::Batch first{keyOf(0), keyOf(1)};
+    if (m_fix) {
+        first.push_back(*m_fix);
+    }
+    Measuring::Batch otherFlags;
+    for (const OptionSet& options :
+         m_work.effortOf(function()->probe) == Effort::Sample ? standardOptionSets() : std::vector<OptionSet>()) {
+        otherFlags.push_back(m_work.keyOf(*function(), {sides()[0].device, options}));
+    }
+    m_measuring.want({first, suiteCells(), otherFlags});
+}
+
+void Comparison::updateChart()
+{
+    Selection selection{.arrangement = Selection::Arrangement::Compare};
+    if (function()) {
+        selection.cells = {keyOf(0), keyOf(1)};
+        const auto layOver = [&](const CellKey& key) {
+            if (std::ranges::count(selection.cells, key) == 0) {
+                selection.cells.push_back(key);
+            }
+        };
+        if (m_fix) {
+            layOver(*m_fix);
+        }
+        for (const FlagGroup& group : m_showsEveryFlagSet ? flagGroups() : std::vector<FlagGroup>()) {
+            if (std::ranges::count(group.sets, keyOf(0).options) == 0) {
+                layOver(group.cell->key);
+            }
+        }
+        selection.cells.resize(keyOf(0) == keyOf(1) ? 1 : selection.cells.size());
+    }
+    m_explorer.show(m_work.run(), std::move(selection));
+}
+
+} // namespace ulpscope::ui

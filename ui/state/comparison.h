@@ -1,0 +1,79 @@
+#pragma once
+
+#include "ui/state/explorer.h"
+#include "ui/state/measuring.h"
+
+namespace ulpscope::ui {
+
+/// The question that a tab asks: A, B and a function. Changing any of them measures what is missing.
+class Comparison : public QObject {
+    Q_OBJECT
+
+public:
+    /// Sets of flags that give A's device the same bits for the function.
+    struct FlagGroup {
+        std::vector<OptionSet> sets;
+        const Cell* cell = nullptr;
+    };
+
+    explicit Comparison(Work& work);
+
+    Work& work() const { return m_work; }
+    Measuring& measuring() { return m_measuring; }
+    Explorer& explorer() { return m_explorer; }
+
+    const std::array<Side, 2>& sides() const { return m_work.state().sides; }
+    /// Nothing while the editor holds a formula that has not been run.
+    const std::optional<FunctionId>& function() const { return m_work.state().function; }
+    const FunctionRequest& request() const { return m_work.state().request; }
+    /// These need a function.
+    const Probe& probe() const { return m_work.run()->plan[function()->probe]; }
+    CellKey keyOf(std::size_t side) const { return m_work.keyOf(*function(), sides()[side]); }
+    std::vector<FlagGroup> flagGroups() const;
+    bool showsEveryFlagSet() const { return m_showsEveryFlagSet; }
+    bool isBusy() const
+    {
+        return m_planning.isBusy() || m_measuring.isActive() || m_explorer.isBusy() || m_work.isBusy();
+    }
+
+    void setSide(std::size_t side, const Side& choice);
+    void setSides(const std::array<Side, 2>& sides);
+    void select(FunctionId function);
+    /// Both at once, and without measuring: for what an opened file shows first.
+    void present(const std::array<Side, 2>& sides, std::optional<FunctionId> function);
+    /// Takes the editor's text. Unless it is the function's, nothing is shown until it is run.
+    void edit(const std::string& text);
+    /// Adds the function to the work, and selects it.
+    void ask(const FunctionRequest& request);
+    /// Runs the edited formula; or else measures what A and B lack of the function's whole suite.
+    void run();
+    /// On every installed device, with the standard sets of flags.
+    void measureEverywhere(const std::vector<FunctionId>& functions);
+    /// Lays a fix over the chart: another formula, or the same, built with these options on A's device.
+    void tryFix(const FunctionRequest& rewritten, const OptionSet& options);
+    void setShowsEveryFlagSet(bool shows);
+
+Q_SIGNALS:
+    void sidesChanged();
+    void functionChanged();
+    /// Several functions have been measured for A and B, and nothing more is under way for them.
+    void suiteMeasured();
+    /// The request could not be planned.
+    void refused(const QString& message);
+
+private:
+    void setFunction(FunctionId function);
+    void measureMissing();
+    Measuring::Batch suiteCells() const;
+    void updateChart();
+
+    Work& m_work;
+    Measuring m_measuring;
+    Explorer m_explorer;
+    std::optional<CellKey> m_fix;
+    std::optional<FunctionId> m_beforeEditing;
+    bool m_showsEveryFlagSet = false;
+    LatestJob m_planning;
+};
+
+} // namespace ulpscope::ui

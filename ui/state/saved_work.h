@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ui/state/function_request.h"
+
+#include <QDateTime>
+
+namespace ulpscope::ui {
+
+/// A or B.
+struct Side {
+    DeviceId device;
+    OptionSet options;
+
+    bool operator==(const Side&) const = default;
+};
+
+/// A row of the list of functions.
+struct FunctionId {
+    ProbeId probe;
+    Width width{1};
+
+    auto operator<=>(const FunctionId&) const = default;
+};
+
+/// What a tab holds besides its run. It is kept in an INI file, beside the run's.
+struct SavedWork {
+    QString id; ///< The name of both files.
+    QString title;
+    QString summary;
+    /// The runs that it was opened from. They are never written to, and not read any more once it has a run of its own.
+    std::vector<std::string> sources;
+    bool comparesSources = false; ///< They are an old run and a new one.
+    std::array<Side, 2> sides;
+    std::optional<FunctionId> function;
+    std::map<ProbeId, Effort> efforts; ///< Of the probes that were added to be swept or searched.
+    bool showsCode = false;
+    FunctionRequest request;
+    bool isDeleted = false; ///< That can be undone until the next start.
+    QDateTime changed;
+
+    static SavedWork create(const QString& title);
+    static SavedWork load(const QString& id);
+    /// Throws InputError.
+    void save() const;
+    void removeFiles() const;
+
+    QString runPath() const;
+    QString lockPath() const;
+    bool hasOwnRun() const;
+    /// Whether anything was measured or typed, as against a file that was only looked at.
+    bool isWorthKeeping() const;
+};
+
+/// The newest first, without those that are deleted.
+std::vector<SavedWork> savedWorks();
+
+/// For the start of the program: removes deleted work, and makes work of what earlier releases kept.
+void tidySavedWork();
+
+/// The sets of build flags that the user typed.
+std::vector<OptionSet> ownOptionSets();
+void addOwnOptionSet(const OptionSet& options);
+
+} // namespace ulpscope::ui
