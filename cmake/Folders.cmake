@@ -1,10 +1,10 @@
 # ulpscope_folder(part/name [USES name...] [PUBLIC library...] [PRIVATE library...]) makes the library ulpscope_<name>
-# from the sources of one folder. It may include headers of the folders that it USES, and of those that they use. The
-# test architecture/layers holds it to that.
+# from the sources of one folder and its subfolders. It may include headers of the folders that it USES, and of those
+# that they use. The test architecture/layers holds it to that.
 function(ulpscope_folder path)
     cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;PUBLIC;PRIVATE;EXCEPT")
     cmake_path(GET path FILENAME name)
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${path}/*.cpp ${path}/*.h)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${path}/*.cpp ${path}/*.h)
     list(REMOVE_ITEM sources "" ${folder_EXCEPT})
     add_library(ulpscope_${name} STATIC ${sources})
     # With CMAKE_UNITY_BUILD a folder is compiled as one unit, which halves a fresh build. The price: a name that is

@@ -2,18 +2,12 @@
 
 #include "core/basics/base/text.h"
 #include "core/records/run/resumption.h"
+#include "core/results/answers/answer_kinds.h"
 
 #include <fmt/core.h>
 
 namespace ulpscope::cli {
 namespace {
-
-/// A cell, or one device's part of an answer.
-struct Attempt {
-    const Device* device;
-    Status status;
-    bool failsCheck;
-};
 
 std::vector<Attempt> attemptsIn(const Run& run)
 {
@@ -23,23 +17,8 @@ std::vector<Attempt> attemptsIn(const Run& run)
             {&run.plan[key.device], cell->status,
              cell->figures && (cell->figures->verdict == Verdict::Violates || cell->figures->grade == Grade::Broken)});
     }
-    for (const auto& explanation : run.explanations) {
-        for (const DeviceAnswer& answer : explanation->answers) {
-            attempts.push_back({&(*explanation)[answer.device], answer.status, answer.verdict == Verdict::Violates});
-        }
-    }
-    for (const auto& drift : run.drifts) {
-        for (const DeviceDrift& result : drift->results) {
-            attempts.push_back(
-                {&(*drift)[result.device], result.status,
-                 result.status == Status::Ok && result.trajectory.values.size() < drift->ieee.values.size()});
-        }
-    }
-    for (const auto& advice : run.advice) {
-        for (const DeviceAdvice& result : advice->results) {
-            attempts.push_back(
-                {&(*advice)[result.device], result.status, result.status == Status::Ok && !result.isWithinTolerance});
-        }
+    for (const auto& [kind, answer] : answersByKind(run)) {
+        std::ranges::copy(kind.attempts(answer), std::back_inserter(attempts));
     }
     return attempts;
 }

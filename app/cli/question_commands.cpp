@@ -4,12 +4,11 @@
 #include "core/diagnosis/advice/advise.h"
 #include "core/diagnosis/explain/drift.h"
 #include "core/diagnosis/explain/explain.h"
-#include "core/diagnosis/explain/repro.h"
 #include "core/math/formula/parser.h"
 #include "core/measuring/judging/default_ranges.h"
-#include "core/results/report/advice_document.h"
-#include "core/results/report/drift_document.h"
-#include "core/results/report/explanation_document.h"
+#include "core/results/answers/answer_kinds.h"
+#include "core/results/answers/explanation/explanation_words.h"
+#include "core/results/answers/explanation/repro.h"
 #include "core/results/report/json_output.h"
 #include "core/results/store/run_file.h"
 
@@ -94,7 +93,7 @@ ExitStatus keep(Run run, const KernelFlags& flags, const KeepingFlags& keeping =
         throw InputError("--save would replace the run that --add-to adds to. Give only one of them.");
     }
     if (!keeping.addTo.empty()) {
-        saveAnswers(keeping.addTo, run);
+        addAnswers(keeping.addTo, run);
     }
     if (!keeping.save.empty()) {
         const RunRecorder recorder(run, keeping.save);
@@ -105,16 +104,21 @@ ExitStatus keep(Run run, const KernelFlags& flags, const KeepingFlags& keeping =
     return exitStatusOf(run, flags.expectations());
 }
 
+ExitStatus printAndKeep(const std::shared_ptr<const Answer>& answer, const KernelFlags& flags,
+                        const KeepingFlags& keeping)
+{
+    flags.print(answerJson, answerDocument, *answer);
+    Run run = Run::of({.devices = answer->devices});
+    run.answers = {answer};
+    return keep(std::move(run), flags, keeping);
+}
+
 ExitStatus explainInput(const EvalFlags& flags)
 {
     Question question{.point = flags.point(), .observed = flags.observed, .timeout = flags.timeout()};
     question.optionSets = flags.parsedOptionSets();
     question.subjects = flags.subjects();
-    const auto explanation = std::make_shared<const Explanation>(explain(question));
-    flags.print(explanationJson, [](const Explanation& found) { return explanationDocument(found); }, *explanation);
-    Run run = Run::of({.devices = explanation->devices});
-    run.explanations = {explanation};
-    return keep(std::move(run), flags, flags.keeping);
+    return printAndKeep(std::make_shared<const Explanation>(explain(question)), flags, flags.keeping);
 }
 
 ExitStatus followDrift(const DriftFlags& flags)
@@ -122,11 +126,7 @@ ExitStatus followDrift(const DriftFlags& flags)
     DriftQuestion question{
         .start = flags.point(), .fedInputs = flags.feeds, .repetitions = flags.repetitions, .timeout = flags.timeout()};
     question.subjects = flags.subjects();
-    const auto drift = std::make_shared<const Drift>(measureDrift(question));
-    flags.print(driftJson, driftDocument, *drift);
-    Run run = Run::of({.devices = drift->devices});
-    run.drifts = {drift};
-    return keep(std::move(run), flags, flags.keeping);
+    return printAndKeep(std::make_shared<const Drift>(measureDrift(question)), flags, flags.keeping);
 }
 
 /// An earlier repro may go, but nothing else.
@@ -147,7 +147,7 @@ ExitStatus writeRepro(const ReproFlags& flags)
     }
     refuseToReplaceOthers(flags.out);
     question.subjects = flags.subjects();
-    // The file's name says which API is meant, where that was left open.
+    // The file's name says which API is meant, where no device was named.
     const Api wanted = std::filesystem::path(flags.out).extension() == ".cu" ? Api::Cuda : Api::OpenCl;
     if (std::ranges::any_of(question.subjects, [&](const Subject& subject) { return subject.device.api == wanted; })) {
         std::erase_if(question.subjects, [&](const Subject& subject) { return subject.device.api != wanted; });
@@ -164,10 +164,11 @@ ExitStatus writeRepro(const ReproFlags& flags)
     if (std::ofstream file(flags.out); !(file << repro.source << std::flush)) {
         throw InputError(fmt::format("Cannot write {}: {}.", flags.out, std::strerror(errno)));
     }
-    fmt::print("{}", flags.json ? reproJson(flags.out, repro.buildCommand, explanation)
-                                : fmt::format("{}\nWrote {}. As repro{}, it builds with: {}\n", explanation.sentence,
-                                              flags.out, repro.extension, repro.buildCommand));
-    return keep({.explanations = {std::make_shared<const Explanation>(explanation)}}, flags);
+    fmt::print("{}", flags.json
+                         ? reproJson(flags.out, repro.buildCommand, explanation)
+                         : fmt::format("{}\nWrote {}. As repro{}, it builds with: {}\n", conclusionOf(explanation),
+                                       flags.out, repro.extension, repro.buildCommand));
+    return keep({.answers = {std::make_shared<const Explanation>(explanation)}}, flags);
 }
 
 /// A tolerance means little over every value of a type, so an input without a range gets a default one.
@@ -214,8 +215,7 @@ ExitStatus adviseOnOptions(const AdviseFlags& flags)
     std::optional<ProgressLine> progress(std::in_place);
     const Run run = advise(question, [&](const Progress& state) { progress->show(state); });
     progress.reset();
-    const Advice& advice = *run.advice.front();
-    flags.print(adviceJson, adviceDocument, advice);
+    flags.print(answerJson, answerDocument, *run.answers.front());
     return keep(run, flags, flags.keeping);
 }
 

@@ -479,6 +479,30 @@ private slots:
         QCOMPARE(cli({"diff", good, folder.path()}).status, 2);
     }
 
+    void adviceCanBeRepeatedFromARunThatLacksItsProbes_data()
+    {
+        QTest::addColumn<QString>("question");
+        QTest::newRow("formula") << "'exp(x) - y' --range x=1:2 --samples 77 --type double --width 2 --tolerance-ulp 9";
+        QTest::newRow("suite") << "--suite quick --samples 55 --range 1:2";
+        QTest::newRow("probes") << "--suite quick --probe exp --probe log --samples 55 --spacing even";
+        QTest::newRow("rows") << "x*k --inputs rows.csv --column x=2 --range k=3";
+        QTest::newRow("match") << "x*x+y --samples 99 --match pocl --match-options fp-contract-off";
+    }
+
+    void adviceCanBeRepeatedFromARunThatLacksItsProbes()
+    {
+        QFETCH(QString, question);
+        const QTemporaryDir folder;
+        std::ofstream(folder.filePath("rows.csv").toStdString()) << "1,0.1\n2,0.7\n";
+        const QString enter = "cd " + folder.path() + "; ";
+        const Ended first =
+            shell(enter + "ulpscope-cli eval x --input x=1 --device host --save r >log; ulpscope-cli advise " +
+                  question + " --device host --json --add-to r");
+        QCOMPARE(first.status, 0);
+        const std::string repeat = repeatCommands(loadRun(folder.filePath("r").toStdString())).at(1);
+        QVERIFY2(shell(enter + QString::fromStdString(repeat) + " --json").output == first.output, repeat.c_str());
+    }
+
     void theCommandInAReportRepeatsItsRun_data()
     {
         QTest::addColumn<QString>("command");

@@ -17,6 +17,11 @@ def reachable_from(folder):
     return {folder}.union(*(reachable_from(FOLDER_NAMED[name]) for name in USES[folder]))
 
 
+def folder_of(path):
+    """A subfolder belongs to the declared folder above it."""
+    return next((str(folder) for folder in path.parents if str(folder) in USES), str(path.parent))
+
+
 def sources_in(part):
     return [path for path in (ROOT / part).rglob("*") if path.suffix in (".h", ".cpp")]
 
@@ -30,9 +35,9 @@ class LayersTest(unittest.TestCase):
     def test_includes_follow_the_declared_dependencies(self):
         for source in (source for part in {folder.split("/")[0] for folder in USES} for source in sources_in(part)):
             with self.subTest(str(source.relative_to(ROOT))):
-                allowed = reachable_from(str(source.parent.relative_to(ROOT))) | {"kernels"}
+                allowed = reachable_from(folder_of(source.relative_to(ROOT))) | {"kernels"}
                 included = set(re.findall(r'^#include "(\w+/[^"]+)', source.read_text(), re.MULTILINE))
-                forbidden = [name for name in included - HEADERS_FOR_ALL if str(Path(name).parent) not in allowed]
+                forbidden = [name for name in included - HEADERS_FOR_ALL if folder_of(Path(name)) not in allowed]
                 self.assertEqual(forbidden, [])
 
     def test_core_needs_no_display(self):

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/resources.h"
 #include "core/measuring/runner/runner.h"
+#include "core/records/run/explanation.h"
 #include "core/records/run/request.h"
 
 #include <QTest>

@@ -1,6 +1,5 @@
 #include "core/diagnosis/advice/advise.h"
 
-#include "core/diagnosis/advice/advice_wording.h"
 #include "core/diagnosis/advice/cell_cache.h"
 #include "core/diagnosis/advice/option_search.h"
 #include "core/diagnosis/advice/variant_probes.h"
@@ -47,7 +46,7 @@ void check(const AdviceQuestion& question)
     }
     for (const OptionSet& options : plan.optionSets) {
         if (options.units().size() > maxAdvisedOptions) {
-            throw InputError(fmt::format("Culprits are sought among at most {} options, and this set has {}.",
+            throw InputError(fmt::format("Advice can search a set of at most {} options, and this set has {}.",
                                          maxAdvisedOptions, options.units().size()));
         }
     }
@@ -92,7 +91,7 @@ public:
         if (m_asked.size() == 1 && !question.matched) {
             for (VariantProbe& variant : variantProbes(question.plan.probes.front())) {
                 m_variants.emplace_back(m_plan.probes.size());
-                m_titles.push_back(variant.title);
+                m_remedies.push_back(variant.id);
                 m_plan.probes.push_back(std::move(variant.probe));
             }
         }
@@ -103,13 +102,11 @@ public:
 
     Run run()
     {
-        const Probe& first = m_plan.probes.front();
-        Advice advice{m_asked.size() == 1   ? first.name
-                      : first.suite.empty() ? "the set of formulas"
-                                            : fmt::format("the {} suite", first.suite),
-                      m_tolerance};
+        Advice advice;
+        advice.request = AdviceRequest::of(m_question.plan.probes, m_plan.widths.front());
+        advice.request.matchedOptions = m_question.matchedOptions;
+        advice.tolerance = m_tolerance;
         advice.devices = m_plan.devices;
-        advice.suite = first.suite;
         if (m_question.matched) {
             advice.matched = m_question.matched->id;
             m_target = m_cache.cells(*m_question.matched, m_question.matchedOptions, m_asked);
@@ -130,18 +127,11 @@ public:
             throw InputError("Choose another device, whose options are to be searched.");
         }
         advice.inputCount = m_inputCount;
-        for (DeviceAdvice& result : advice.results) {
-            result.sentence = conclusionOf(advice, result);
-            if (!advice.matched && result.status == Status::Ok && deletesTest(result.options)) {
-                result.sentence +=
-                    " The formula tests for NaN or infinity, and your options let a compiler delete that test.";
-            }
-        }
         return runWith(std::move(advice));
     }
 
 private:
-    /// Nothing if it failed, or lost a number.
+    /// Nothing if it failed, or gave NaN or infinity for a number.
     std::optional<double> errorOf(const Cell& cell)
     {
         if (!cell.figures || cell.figures->lostNumber || cell.figures->apart.unwritten > 0) {
@@ -206,6 +196,7 @@ private:
         if (m_question.matched) {
             seekMatch(device, advice);
         } else if (asked.status == Status::Ok) {
+            advice.mayDeleteTest = deletesTest(options);
             seekCulprits(device, advice);
             seekOptions(device, advice);
             tryVariants(device, advice);
@@ -302,7 +293,7 @@ private:
     }
 
     /// A variant is better if it halves the error or brings it within the tolerance, keeps a number that was lost, or
-    /// defines what was left open. The first that keeps the tolerance and does what no option can is recommended.
+    /// defines what was undefined. The first that keeps the tolerance and does what no option can is recommended.
     void tryVariants(const Device& device, DeviceAdvice& advice)
     {
         const Figures original = *m_cache.cells(device, advice.options, m_asked).front()->figures;
@@ -326,7 +317,7 @@ private:
                               (definesMore && *error <= *advice.error));
                 const bool isRecommended = isBetter && keeps && (!advice.recommended || definesMore) &&
                                            std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended);
-                advice.remedies.push_back({m_titles[i],
+                advice.remedies.push_back({m_remedies[i],
                                            formula.text,
                                            formula.type,
                                            advice.options,
@@ -363,7 +354,7 @@ private:
                 }
             }
         }
-        run.advice.push_back(std::make_shared<const Advice>(std::move(advice)));
+        run.answers.push_back(std::make_shared<const Advice>(std::move(advice)));
         return run;
     }
 
@@ -373,7 +364,7 @@ private:
     CellCache m_cache;
     std::vector<ProbeId> m_asked;
     std::vector<ProbeId> m_variants;
-    std::vector<std::string> m_titles;
+    std::vector<RemedyId> m_remedies;
     std::vector<const Cell*> m_target;
     std::uint64_t m_inputCount = 0;
 };

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/measuring/runner/runner.h"
+#include "core/records/run/advice.h"
 
 namespace ulpscope {
 
-/// Culprits are sought among the subsets of a set, so it can have no more options than this.
+/// The responsible options are sought among the subsets of a set, so it can have no more options than this.
 inline constexpr std::size_t maxAdvisedOptions = 10;
 
 struct AdviceQuestion {

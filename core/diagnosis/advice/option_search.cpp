@@ -54,7 +54,7 @@ std::vector<OptionSet> speedCandidates(const Device& device, const OptionSet& as
     for (const OptionSet& set : device.api == Api::Cuda ? cudaOptionSets() : standardOptionSets()) {
         sets.push_back(join(set.flags(), " "));
     }
-    // Every liberty short of rougher functions.
+    // Every optimisation that leaves the functions as accurate.
     sets.emplace_back(device.api == Api::Cuda
                           ? join({cuda_flags::flushToZero, cuda_flags::roughDivide, cuda_flags::roughSqrt}, " ")
                           : join({opencl_flags::madEnable, opencl_flags::noSignedZeros, opencl_flags::denormsAreZero,

@@ -12,7 +12,8 @@ std::vector<VariantProbe> variantProbes(const Probe& probe)
         if (!variant.keepsMeaning) {
             continue;
         }
-        Probe changed{variant.formula, "", variant.title, parseFormula(variant.formula, variant.type), probe.inputs};
+        Probe changed{variant.formula, "", titleOf(variant.id), parseFormula(variant.formula, variant.type),
+                      probe.inputs};
         if (const auto& rows = probe.inputs.rows) {
             GivenRows own{rows->file, rows->isArray, {}, rows->lines};
             for (const Port& input : changed.formula.inputs) {
@@ -22,7 +23,7 @@ std::vector<VariantProbe> variantProbes(const Probe& probe)
             own.sort();
             changed.inputs.rows = std::make_shared<const GivenRows>(std::move(own));
         }
-        probes.push_back({variant.title, std::move(changed)});
+        probes.push_back({variant.id, std::move(changed)});
     }
     return probes;
 }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/records/probe/probe.h"
+#include "core/records/run/explanation.h"
 
 namespace ulpscope {
 
 struct VariantProbe {
-    std::string title;
+    RemedyId id;
     Probe probe;
 };
 

@@ -2,11 +2,8 @@
 
 #include "core/basics/base/parallel.h"
 #include "core/basics/base/text.h"
-#include "core/basics/number/scalar_text.h"
-#include "core/devices/backend/program_source.h"
 #include "core/measuring/steps/references.h"
 #include "core/measuring/steps/trial.h"
-#include "core/measuring/steps/wording.h"
 
 #include <fmt/core.h>
 
@@ -82,7 +79,8 @@ void check(const DriftQuestion& question)
         return std::ranges::count(value.lanes, value.lanes.front()) == std::ssize(value.lanes);
     });
     if (start.width.value > 1 && (start.formula.crossesLanes() || !hasOneValue)) {
-        throw InputError("Drift follows one value, so every lane must hold the same, and keep to itself.");
+        throw InputError(
+            "Drift follows one value, so every lane must hold the same value and must not depend on other lanes.");
     }
 }
 
@@ -147,8 +145,7 @@ Trajectory repeat(const Loop& loop, std::size_t repetitions, const std::function
 
 DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, std::size_t repetitions)
 {
-    DeviceDrift drift{subject.device.id, subject.options, Status::Ok,
-                      translationRemark(loop.start.formula, subject.device, subject.options)};
+    DeviceDrift drift{subject.device.id, subject.options};
     drift.trajectory = repeat(loop, repetitions, [&](const InputPoint& point) -> NodeValue {
         try {
             const Results results = trials.run(point, subject.options);
@@ -156,9 +153,7 @@ DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, st
                 const Row outputs = rowOf(results.values, 0);
                 return {outputs.begin(), outputs.end()};
             }
-            drift.message =
-                "The kernel stored no result at " +
-                InputPoint::ofSamples(point.formula, point.width, std::array{rowOf(point.samples(), 0)}).text() + ".";
+            drift.unwrittenAt = point.values;
         } catch (const DeviceFailure& failure) {
             drift.status = failure.status();
             drift.message = failure.what();
@@ -168,68 +163,17 @@ DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, st
     return drift;
 }
 
-std::string conclusionOf(const Drift& drift)
-{
-    const Row& ieee = drift.ieee.values;
-    const auto gapAtEnd = [&](const DeviceDrift& result) {
-        const std::size_t last = std::min(result.trajectory.values.size(), ieee.size()) - 1;
-        const Scalar value = result.trajectory.values[last];
-        return sameResult(value, ieee[last])         ? 0
-               : value.isNan() || ieee[last].isNan() ? ~std::uint64_t{0}
-                                                     : stepsBetween(value, ieee[last]);
-    };
-    const DeviceDrift* farthest = nullptr;
-    std::vector<std::string> faithful;
-    for (const DeviceDrift& result : drift.results) {
-        if (result.firstDifference && (!farthest || gapAtEnd(result) > gapAtEnd(*farthest))) {
-            farthest = &result;
-        } else if (!result.firstDifference && !ieee.empty() && result.trajectory.values.size() >= ieee.size()) {
-            faithful.push_back(subjectInWords(drift[result.device], result.options));
-        }
-    }
-    std::vector<std::string> sentences;
-    if (farthest) {
-        const std::size_t last = std::min(farthest->trajectory.values.size(), ieee.size()) - 1;
-        const Scalar value = farthest->trajectory.values[last];
-        const std::string end =
-            gapAtEnd(*farthest) == 0
-                ? "the two agree again"
-                : fmt::format("it gives {} for IEEE's {}{}", decimalText(value), decimalText(ieee[last]),
-                              value.isFinite() && ieee[last].isFinite()
-                                  ? fmt::format(", {} ULP apart", withThousands(gapAtEnd(*farthest)))
-                                  : "");
-        sentences.push_back(fmt::format("{} parts from IEEE arithmetic at repetition {}. After {}, {}.",
-                                        subjectInWords(drift[farthest->device], farthest->options),
-                                        *farthest->firstDifference, withThousands(last + 1), end));
-    }
-    if (!faithful.empty()) {
-        sentences.push_back(fmt::format("{} {} IEEE's bits through {}.", listInWords(faithful),
-                                        faithful.size() == 1 ? "keeps" : "keep", counted(ieee.size(), "repetition")));
-    }
-    if (const auto lost = std::ranges::find_if_not(ieee, &Scalar::isFinite); lost != ieee.end()) {
-        sentences.push_back(fmt::format("IEEE arithmetic itself reaches {} at repetition {}.", decimalText(*lost),
-                                        lost - ieee.begin() + 1));
-    }
-    if (sentences.empty()) {
-        return "No device could be measured.";
-    }
-    std::vector<std::string> carried(drift.carriedInputs.size());
-    std::ranges::transform(drift.carriedInputs, carried.begin(),
-                           [&](std::size_t input) { return drift.start.formula.inputs[input].name; });
-    if (!carried.empty()) {
-        sentences.push_back(fmt::format("The values are those of {}. What the text assigns to {} is carried over.",
-                                        drift.followedInput().name, listInWords(carried)));
-    }
-    return join(sentences, " ");
-}
-
 } // namespace
 
 Drift measureDrift(const DriftQuestion& question, const std::stop_token& stop)
 {
     const Loop loop = loopOf(question);
     check(question);
-    Drift drift{.start = question.start, .fedInputs = loop.fedInputs, .carriedInputs = loop.carriedInputs};
+    Drift drift;
+    drift.start = question.start;
+    drift.fedInputs = loop.fedInputs;
+    drift.carriedInputs = loop.carriedInputs;
+    drift.repetitions = question.repetitions;
     drift.ieee =
         repeat(loop, question.repetitions, [&, stepper = Stepper(loop.start)](const InputPoint& point) mutable {
             throwIfStopped(stop);
@@ -270,7 +214,6 @@ Drift measureDrift(const DriftQuestion& question, const std::stop_token& stop)
             result.firstDifference = own - values.begin() + 1;
         }
     }
-    drift.sentence = conclusionOf(drift);
     return drift;
 }
 

@@ -1,14 +1,11 @@
 #include "core/diagnosis/explain/explain.h"
 
 #include "core/basics/base/parallel.h"
-#include "core/basics/base/text.h"
-#include "core/devices/backend/program_source.h"
 #include "core/diagnosis/explain/observed_value.h"
 #include "core/diagnosis/explain/remedy_trial.h"
 #include "core/math/reference/ieee.h"
 #include "core/math/spec/rules.h"
 #include "core/measuring/steps/verdict.h"
-#include "core/measuring/steps/wording.h"
 
 #include <algorithm>
 
@@ -34,6 +31,25 @@ std::vector<LaneValue> shown(const std::vector<RealValue>& lanes)
     return values;
 }
 
+void derive(Explanation& explanation, const Stepper& stepper, const NodeReferences& references,
+            const HazardSurvey& survey)
+{
+    const Formula& formula = stepper.formula();
+    explanation.result = shown(references.result);
+    explanation.hazards = survey.hazards;
+    explanation.steps.clear();
+    for (std::size_t i = 0; i < formula.nodes.size(); ++i) {
+        if (const NodeId id(i); isListed(stepper, id)) {
+            explanation.steps.push_back(
+                {stepText(formula, id), formula[id].span, formula[id].type, shown(references.nodes[i]),
+                 survey.losses.contains(id) ? std::optional(survey.losses.at(id)) : std::nullopt});
+        }
+    }
+    if (explanation.observed) {
+        explanation.observed = explainObserved(explanation.observed->text, stepper, references, explanation);
+    }
+}
+
 class Explaining {
 public:
     Explaining(const Question& question, const std::stop_token& stop)
@@ -48,7 +64,8 @@ public:
 
     Explanation run() const
     {
-        Explanation explanation{m_point, shown(m_references.result), steps(), m_hazards.hazards};
+        Explanation explanation;
+        explanation.point = m_point;
         explanation.rules = currentRules;
         explanation.devices = devicesOf(m_question.subjects);
         explanation.answers.resize(m_question.subjects.size());
@@ -62,27 +79,13 @@ public:
         });
         explanation.optionSets = m_question.optionSets;
         if (!m_question.observed.empty()) {
-            explanation.observed = explainObserved(m_question.observed, m_stepper, m_references, explanation);
+            explanation.observed = ObservedValue{m_question.observed};
         }
-        explanation.sentence = conclusionOf(explanation);
-        explanation.remedy = remedyOf(explanation);
+        derive(explanation, m_stepper, m_references, m_hazards);
         return explanation;
     }
 
 private:
-    std::vector<ExplainedStep> steps() const
-    {
-        std::vector<ExplainedStep> listed;
-        for (std::size_t i = 0; i < m_point.formula.nodes.size(); ++i) {
-            const NodeId id(i);
-            if (const Node& node = m_point.formula[id]; isListed(m_stepper, id)) {
-                listed.push_back({stepText(m_point.formula, id), node.span, node.type, shown(m_references.nodes[i]),
-                                  m_hazards.losses.contains(id) ? m_hazards.losses.at(id) : ""});
-            }
-        }
-        return listed;
-    }
-
     /// Only the result was recorded, so whatever else the formula stores is taken to be right.
     Results resultsRecordedIn(const Row& lanes) const
     {
@@ -106,13 +109,9 @@ private:
         } catch (const DeviceFailure& failure) {
             answer.status = failure.status();
             answer.message = failure.what();
-            answer.reason = "Not measured.";
             return answer;
         }
-        answer.message = translationRemark(m_point.formula, subject.device, subject.options);
-
-        Diagnosis diagnosis{Cause::Unwritten,
-                            "Two different markers, put in the output before two launches, were both still there."};
+        Diagnosis diagnosis{Cause::Unwritten, {Evidence::Method::Markers}};
         if (results.unwritten.empty()) {
             answer.results = resultLanes(m_point.formula, m_point.width, results.values);
             for (std::size_t lane = 0; lane < answer.results.size(); ++lane) {
@@ -126,9 +125,7 @@ private:
                 answer.singleResults = single;
             }
             if (subject.recorded && !sameLanes(*subject.recorded, answer.results)) {
-                answer.message = trimmed(answer.message + " The run holds " +
-                                         (subject.recorded->empty() ? "no result" : lanesText(*subject.recorded)) +
-                                         " for this input.");
+                answer.recordedResults = subject.recorded;
             }
             diagnosis = diagnose(m_stepper, trials, subject.options, answer.results);
         }
@@ -136,7 +133,7 @@ private:
         answer.evidence = diagnosis.evidence;
         const Judgement judgement = judgeResult(m_stepper, subject.device, subject.options, results, diagnosis);
         answer.verdict = judgement.verdict;
-        answer.reason = judgement.reason;
+        answer.basis = judgement.basis;
         if (m_question.triesRemedies && !m_point.formula.image) {
             answer.remedies = tryRemedies(m_stepper, m_references, m_hazards, trials, answer);
         }
@@ -163,6 +160,13 @@ Explanation explain(const Question& question, const std::stop_token& stop)
         throw InputError(*reason);
     }
     return Explaining(question, stop).run();
+}
+
+void deriveFacts(Explanation& explanation)
+{
+    const Stepper stepper(explanation.point);
+    const NodeReferences references = NodeReferences::of(stepper);
+    derive(explanation, stepper, references, HazardSurvey::of(stepper, references));
 }
 
 } // namespace ulpscope

@@ -5,7 +5,6 @@
 #include "core/math/spec/flag_names.h"
 #include "core/math/spec/usual_configs.h"
 #include "core/measuring/steps/allowed_range.h"
-#include "core/measuring/steps/wording.h"
 
 #include <fmt/core.h>
 
@@ -100,11 +99,11 @@ public:
         std::ranges::transform(explanation.answers, std::back_inserter(m_optionSets), &DeviceAnswer::options);
     }
 
-    /// A model that gives the very number comes before a liberty that could give any.
+    /// A model that gives exactly that number comes before an option that could give any.
     ObservedValue weigh() const
     {
         if (!m_value.shown.ieee || isSeen(m_value.shown.ieee->value())) {
-            return {.origin = m_value.shown.ieee ? Origin::Ieee : Origin::LeftOpen};
+            return {.origin = m_value.shown.ieee ? Origin::Ieee : Origin::ImplementationDefined};
         }
         if (someDeviceGaveIt(isAccountedFor)) {
             return {.origin = Origin::Device};
@@ -270,11 +269,9 @@ ObservedValue explainObserved(const std::string& text, const Stepper& stepper, c
     for (const RealValue& value : references.result) {
         lanes.push_back(Weighing(stepper, explanation, value, lanes.size(), seen[lanes.size() % seen.size()]).weigh());
     }
-    ObservedValue sighting = std::ranges::max(lanes, {}, &ObservedValue::origin);
-    sighting.text = text;
-    sighting.isRounding = sighting.origin <= Origin::Sensitivity;
-    sighting.sentence = observedInWords(sighting);
-    return sighting;
+    ObservedValue observed = std::ranges::max(lanes, {}, &ObservedValue::origin);
+    observed.text = text;
+    return observed;
 }
 
 } // namespace ulpscope

@@ -2,7 +2,6 @@
 
 #include "core/diagnosis/explain/nearby_inputs.h"
 #include "core/math/formula/parser.h"
-#include "core/measuring/steps/build_settings.h"
 #include "core/measuring/steps/cause.h"
 #include "core/measuring/steps/variants.h"
 
@@ -74,14 +73,14 @@ private:
         return worst;
     }
 
-    void addIfNearerIeee(const std::string& title, const OptionSet& options, const std::optional<Row>& results)
+    void addIfNearerIeee(const std::optional<RemedyId>& id, const OptionSet& options, const std::optional<Row>& results)
     {
         if (results && m_ieee) {
             const bool losesNumber = m_error && !errorOf(*results);
             const bool isBetter =
                 !losesNumber && (m_answer.results.empty() || sameLanes(*results, *m_ieee) ||
                                  distanceBetween(*results, *m_ieee) < distanceBetween(m_answer.results, *m_ieee) / 2);
-            m_tried.push_back({title, m_point.formula.text, m_point.formula.type, options, *results, errorOf(*results),
+            m_tried.push_back({id, m_point.formula.text, m_point.formula.type, options, *results, errorOf(*results),
                                std::nullopt, isBetter});
         }
     }
@@ -99,7 +98,7 @@ private:
                 }
                 results.push_back(alone->front());
             }
-            addIfNearerIeee("Work out each lane as a scalar", m_answer.options, results);
+            addIfNearerIeee(RemedyId("scalar-lanes"), m_answer.options, results);
             return;
         }
         // One cause can hide another, so a cure that falls short is tried together with the likeliest others.
@@ -112,7 +111,7 @@ private:
             options = stricter;
             const std::optional<Row> results = m_trials.resultAt(m_point, options);
             const std::size_t before = m_tried.size();
-            addIfNearerIeee("Build with " + BuildSettings::of(m_trials.device(), options).inWords(), options, results);
+            addIfNearerIeee(std::nullopt, options, results);
             if (m_tried.size() > before && m_tried.back().isBetter) {
                 m_tried = {m_tried.back()};
                 return;
@@ -157,9 +156,8 @@ private:
             if (!results) {
                 continue;
             }
-            TriedRemedy& remedy =
-                m_tried.emplace_back(TriedRemedy{variants[i].title, variants[i].formula, variants[i].type,
-                                                 m_answer.options, *results, errorOf(*results)});
+            TriedRemedy& remedy = m_tried.emplace_back(TriedRemedy{
+                variants[i].id, variants[i].formula, variants[i].type, m_answer.options, *results, errorOf(*results)});
             // A formula that is exactly 0 may be there to catch a rounding error, which a wider type would only hide.
             const bool hidesResidue = m_error && m_references.result.front().shown.exact == "0" &&
                                       points[i].formula.needs(ScalarType::Double, Width(1));

@@ -5,8 +5,8 @@
 
 namespace ulpscope {
 
-/// Runs every remedy that fits, on the answer's device. A rewritten formula is better if it comes much closer to what
-/// was meant; other options are better if they come closer to IEEE's bits.
+/// Runs every remedy that fits, on the answer's device. A rewritten formula is better if it comes much closer to the
+/// intended value; other options are better if they come closer to IEEE's bits.
 std::vector<TriedRemedy> tryRemedies(const Stepper& stepper, const NodeReferences& references,
                                      const HazardSurvey& hazards, Trials& trials, const DeviceAnswer& answer);
 

@@ -1,13 +1,10 @@
 #include "core/measuring/steps/cause.h"
 
-#include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
 #include "core/math/spec/flag_names.h"
 #include "core/math/spec/judge.h"
-#include "core/measuring/steps/build_settings.h"
 #include "core/measuring/steps/hazards.h"
 #include "core/measuring/steps/variants.h"
-#include "core/measuring/steps/wording.h"
 
 #include <fmt/core.h>
 
@@ -70,9 +67,7 @@ public:
         // The device's own steps come before any model, which could give the right bits by chance.
         m_replay = m_formula.image ? std::nullopt : replaySteps(m_stepper, m_trials, m_options, m_results);
         const bool isReplayed = m_replay && m_replay->result && sameLanes(*m_replay->result, m_results);
-        Diagnosis found{Cause::Unexplained, m_trials.isLive()
-                                                ? "No model gives these bits, and no rerun removes the difference."
-                                                : "No model gives these bits, and the device is not here to rerun."};
+        Diagnosis found{Cause::Unexplained, {m_trials.isLive() ? Method::NoModelOrRerun : Method::NoModel}};
         for (const auto test :
              {&Inquiry::byLanes, &Inquiry::byLiterals, &Inquiry::bySteps, &Inquiry::byModels, &Inquiry::byReruns}) {
             if (const std::optional<Diagnosis> named = (this->*test)()) {
@@ -88,6 +83,7 @@ public:
 
 private:
     using Finding = std::optional<Diagnosis>;
+    using Method = Evidence::Method;
 
     Finding byLanes()
     {
@@ -104,8 +100,7 @@ private:
                 distanceBetween({&(*alone)[lane], 1}, {&(*m_ieee)[lane], 1}) <=
                     distanceBetween({&m_results[lane], 1}, {&(*m_ieee)[lane], 1}) / 2) {
                 return Diagnosis{Cause::LaneInterference,
-                                 fmt::format("Lane {} gives {}, but {} once every lane holds its input.", lane,
-                                             lanesText({&m_results[lane], 1}), lanesText({&(*alone)[lane], 1}))};
+                                 {.method = Method::LaneAlone, .lane = lane, .results = *alone}};
             }
         }
         return std::nullopt;
@@ -124,14 +119,13 @@ private:
         const auto plain = definedLanes(narrow.resultOf(narrow.ieee()));
         const bool changesResult = plain && !(m_ieee && sameLanes(*plain, *m_ieee));
         if (changesResult && (sameLanes(*plain, m_results) || findFusions(narrow, {}, m_results))) {
-            return Diagnosis{Cause::LiteralPrecision,
-                             fmt::format("Reading the literals as floats, as in {}, gives these very bits.", *text)};
+            return Diagnosis{Cause::LiteralPrecision, {Method::FloatLiterals}};
         }
         return std::nullopt;
     }
 
     /// As min is for NaN.
-    bool isLeftOpen(const DeviatingStep& odd) const
+    bool isImplementationDefined(const DeviatingStep& odd) const
     {
         const Judge judge(odd.alone.formula, odd.alone.width, m_trials.device().claims, m_options);
         const Row inputs = rowOf(odd.alone.samples(), 0);
@@ -153,7 +147,7 @@ private:
                 return Cause::ConversionOverflow;
             }
         }
-        if (!ieee || isLeftOpen(odd)) {
+        if (!ieee || isImplementationDefined(odd)) {
             return Cause::Unexplained;
         }
         if (differOnlyInZeros(*ieee, results)) {
@@ -172,22 +166,21 @@ private:
         return node.builtin ? Cause::ApproximateBuiltin : Cause::Unexplained;
     }
 
-    std::string oddStepText(const DeviatingStep& odd) const
+    StepResult resultOf(const DeviatingStep& odd) const
     {
-        const std::optional<Row> ieee = definedLanes(odd.ieee);
         const Row results = resultLanes(odd.alone.formula, odd.alone.width, odd.results);
         const std::optional<Row> single = m_trials.resultAt(odd.alone, m_options, LaunchSize::One);
-        return fmt::format("In a kernel of its own{}, {} gives {}{}",
-                           single && !sameLanes(*single, results) ? ", launched with many work-items" : "",
-                           stepText(m_formula, odd.step->node), lanesText(results),
-                           ieee && !isLeftOpen(odd) ? " where IEEE gives " + lanesText(*ieee)
-                                                    : ", which the specification leaves open");
+        const std::optional<Row> ieee = definedLanes(odd.ieee);
+        return {stepText(m_formula, odd.step->node), results,
+                ieee && !isImplementationDefined(odd) ? ieee : std::nullopt, single && !sameLanes(*single, results)};
     }
 
-    std::string fusionsText(const std::vector<Fusion>& fusions) const
+    std::vector<std::string> sumsOf(const std::vector<Fusion>& fusions) const
     {
-        return fusions.size() == 1 ? "the product in " + stepText(m_formula, fusions.front().sum)
-                                   : fmt::format("{} products into their sums", fusions.size());
+        std::vector<std::string> sums(fusions.size());
+        std::ranges::transform(fusions, sums.begin(),
+                               [&](const Fusion& fusion) { return stepText(m_formula, fusion.sum); });
+        return sums;
     }
 
     Finding bySteps()
@@ -201,26 +194,19 @@ private:
         const bool isWhole = m_formula.behindVariables(m_formula.outputs.front().node) == odd.step->node && others == 0;
         return Diagnosis{
             causeOf(odd),
-            oddStepText(odd) +
-                (isWhole
-                     ? "."
-                     : fmt::format(". With that{}{}, IEEE arithmetic gives these very bits.",
-                                   others > 0 ? ", the device's own results for " + counted(others, "other step") : "",
-                                   m_replay->fusions.empty() ? "" : " and fusing " + fusionsText(m_replay->fusions)))};
+            {isWhole ? Method::WholeStep : Method::Steps, resultOf(odd), others, sumsOf(m_replay->fusions)}};
     }
 
     Finding byModels()
     {
         if (const auto fusions = findFusions(m_stepper, {}, m_results)) {
-            return Diagnosis{Cause::Contraction,
-                             fmt::format("Fusing {}, with one rounding in place of two, gives these very bits.",
-                                         fusionsText(*fusions))};
+            return Diagnosis{Cause::Contraction, {.method = Method::Fusing, .fusedSums = sumsOf(*fusions)}};
         }
         if (m_ieee && differOnlyInZeros(*m_ieee, m_results)) {
-            return Diagnosis{Cause::SignedZero, "The result is IEEE's but for the sign of a zero."};
+            return Diagnosis{Cause::SignedZero, {Method::SignOfZero}};
         }
         if (isFlushOf(m_stepper, m_results, true)) {
-            return Diagnosis{Cause::Flush, "Taking subnormals as zero gives these very bits."};
+            return Diagnosis{Cause::Flush, {Method::Flushing}};
         }
         // With no device to ask, a formula of one step is still its own experiment, unless a neighbouring lane spoilt
         // it.
@@ -242,7 +228,7 @@ private:
             (cause == Cause::ApproximateBuiltin || cause == Cause::ApproximateDivide || cause == Cause::Unexplained)) {
             return std::nullopt;
         }
-        return Diagnosis{cause, oddStepText(odd) + "."};
+        return Diagnosis{cause, {Method::WholeStep, resultOf(odd)}};
     }
 
     /// Whether a rerun leaves nothing of the difference, or only what the steps alone explain, or a sixteenth of it.
@@ -273,7 +259,7 @@ private:
         return stepsDoMost ? causeOf(m_replay->oddSteps.front()) : Cause::Reassociation;
     }
 
-    /// Takes one liberty after another away from the compiler. The one whose loss cures the result is the cause.
+    /// Rebuilds the kernel with each optimisation turned off in turn. The one that cures the result is the cause.
     Finding byReruns()
     {
         const auto isZero = [](Scalar value) { return isFloating(value.type()) && value.value() == 0; };
@@ -304,14 +290,12 @@ private:
                                                                                         : suspect;
                 const bool restsOnStep = suspect == Cause::Reassociation && m_replay && cause != Cause::Reassociation &&
                                          cause != Cause::FiniteMath;
-                return Diagnosis{cause,
-                                 fmt::format("Built with {}, it gives {}{}.{}",
-                                             BuildSettings::of(m_trials.device(), options).inWords(), lanesText(*rerun),
-                                             sameLanes(*rerun, *m_ieee) ? ", as IEEE does" : "",
-                                             restsOnStep ? " " + oddStepText(m_replay->oddSteps.front()) + "."
-                                             : cause == Cause::Reassociation && m_replay
-                                                 ? " No step alone shows the difference."
-                                                 : "")};
+                return Diagnosis{
+                    cause,
+                    {.method = cause == Cause::Reassociation && m_replay ? Method::RerunNotSteps : Method::Rerun,
+                     .step = restsOnStep ? std::optional(resultOf(m_replay->oddSteps.front())) : std::nullopt,
+                     .options = options,
+                     .results = *rerun}};
             }
         }
         return std::nullopt;

@@ -2,7 +2,6 @@
 
 #include "core/measuring/steps/trial.h"
 #include "core/measuring/steps/verdict.h"
-#include "core/measuring/steps/wording.h"
 
 #include <fmt/core.h>
 
@@ -37,14 +36,18 @@ void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const st
         if (lanes.empty() || !sameResult(lanes[lane], measured)) {
             continue;
         }
-        Judgement judgement =
-            judgeResult(stepper, device, options, {*results}, diagnose(stepper, *trials, options, lanes));
-        if (judgement.guiltyStep) {
+        const Diagnosis diagnosis = diagnose(stepper, *trials, options, lanes);
+        const VerdictBasis basis = judgeResult(stepper, device, options, {*results}, diagnosis).basis;
+        if (basis.kind == VerdictBasis::Kind::GuiltyStep) {
+            const InputPoint& alone = basis.operation->point;
             figures.verdict = Verdict::Violates;
-            figures.reason =
-                fmt::format("At {} the result is {}. {}", stepper.point().text(), lanesText(lanes), judgement.reason);
+            figures.reason = fmt::format("At {} the result is {}. The step {} breaks its limit when it runs as a "
+                                         "kernel of its own, {}, and that accounts for the result. {}",
+                                         stepper.point().text(), lanesText(lanes), basis.step, alone.formula.text,
+                                         judgeOperation(*basis.operation, device.claims, options).figures.reason);
             figures.proof = witness;
-            figures.guiltyStep = std::move(judgement.guiltyStep);
+            figures.guiltyStep =
+                StepEvidence{basis.step, alone, resultLanes(alone.formula, alone.width, diagnosis.provenStep->results)};
             return;
         }
     }

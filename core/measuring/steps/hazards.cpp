@@ -1,6 +1,5 @@
 #include "core/measuring/steps/hazards.h"
 
-#include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/math/formula/printer.h"
 
@@ -21,18 +20,6 @@ bool canCancel(const Node& node)
     return node.builtin ? functions.contains(node.builtin->name) : node.isSum();
 }
 
-std::string shortText(Wide value)
-{
-    return fmt::format("{:.9g}", value);
-}
-
-/// A long double cannot hold every exact value.
-std::string shortText(const RealValue& value)
-{
-    const Wide size = std::fabs(value.exact.value);
-    return size > 1e-4000L && size < 1e4000L ? shortText(value.exact.value) : value.shown.exact.value();
-}
-
 class Surveyor {
 public:
     Surveyor(const Stepper& stepper, const NodeReferences& references)
@@ -51,13 +38,10 @@ public:
             }
         }
         if (hasDoubleLiteral(m_formula)) {
-            add(Hazard::DoubleLiteral,
-                fmt::format("A literal without its {} is a double, so part of this is worked out in double where a "
-                            "device has that type, and in float where it has not.",
-                            m_formula.type == ScalarType::Half ? "h" : "f"));
+            add({Hazard::DoubleLiteral, WideningLiteral{m_formula.type}});
         }
         checkLiteralsInCalls();
-        // A small share of the error is no headline, if a step has lost everything.
+        // A small share of the error does not come first, if a step has lost everything.
         std::ranges::stable_partition(m_found.hazards, [&](const HazardFound& found) {
             return found.hazard != Hazard::Representation || m_isRepresentationGrave;
         });
@@ -65,18 +49,26 @@ public:
     }
 
 private:
-    void add(Hazard hazard, const std::string& sentence)
+    using Kind = StepLoss::Kind;
+
+    void add(HazardFound found)
     {
-        if (!m_found.has(hazard)) {
-            m_found.hazards.push_back({hazard, sentence});
+        if (!m_found.has(found.hazard)) {
+            m_found.hazards.push_back(std::move(found));
         }
     }
 
-    void lose(NodeId node, Hazard hazard, const std::string& how)
+    StepLoss lossAt(NodeId id, Kind kind, const RealValue& value) const
     {
-        const std::string sentence = stepText(m_formula, node) + " " + how;
-        m_found.losses.try_emplace(node, sentence);
-        add(hazard, sentence);
+        return {kind, stepText(m_formula, id), m_formula[id].type, value.shown, value.exact.value};
+    }
+
+    void lose(NodeId id, const StepLoss& loss, std::optional<Hazard> hazard = std::nullopt)
+    {
+        m_found.losses.try_emplace(id, loss);
+        if (hazard) {
+            add({*hazard, loss});
+        }
     }
 
     void checkRepresentation()
@@ -90,20 +82,8 @@ private:
             }
             m_isRepresentationGrave = m_isRepresentationGrave || !isFloating(type) ||
                                       value.typingGap(type) > value.shown.error.value_or(Ulps(INFINITY)).value;
-            std::vector<std::string> held;
-            for (const InexactDecimal& decimal : m_references.decimals) {
-                const std::string sentence =
-                    fmt::format("{} is not {}a {} (the kernel holds {:.{}g})", decimal.typed,
-                                std::isalpha(decimal.typed.back()) != 0 ? "exactly " : "", nameOf(decimal.held.type()),
-                                decimal.held.value(), decimal.held.type() == ScalarType::Double ? 20 : 12);
-                if (held.size() < 3 && std::ranges::count(held, sentence) == 0) {
-                    held.push_back(sentence);
-                }
-            }
-            add(Hazard::Representation,
-                fmt::format("{}. So the result is {}, where the decimals as typed give {}.", listInWords(held),
-                            decimalText(*value.shown.ieee),
-                            isFloating(type) ? decimalText(rounded(*value.intended)) : *value.shown.intended));
+            add({Hazard::Representation,
+                 RoundedDecimals{m_references.decimals, *value.shown.ieee, rounded(*value.intended)}});
         }
     }
 
@@ -120,11 +100,7 @@ private:
                     argument.kind == Node::Kind::Literal ? parseReal(typed) : std::nullopt;
                 if (asDouble && isFloating(argument.type) &&
                     Scalar::rounded(ScalarType::Double, *asDouble).value() != argument.literal.value()) {
-                    add(Hazard::DoubleLiteral,
-                        fmt::format(
-                            "{0} is a double, but {1} takes one type, so it is read here as {2}. A compiler may "
-                            "instead refuse the call, or work in double.",
-                            typed, call.builtin->name, literalText(argument.literal).text));
+                    add({Hazard::DoubleLiteral, NarrowedLiteral{typed, call.builtin->name, argument.literal}});
                 }
             }
         }
@@ -145,29 +121,23 @@ private:
             inherited = std::max(inherited, operand.error.value_or(Ulps()).value);
         }
         const std::optional<Scalar>& ieee = value.shown.ieee;
-        const std::string type(nameOf(node.type));
         if (!ieee) {
             const std::optional<Scalar>& last = inLane(m_stepper.ieee()[node.arguments.back().value], lane);
             if (node.kind == Node::Kind::Reinterpretation || node.builtin ||
                 (node.kind == Node::Kind::Operation && last->value() == 0)) {
-                m_found.losses.try_emplace(id, stepText(m_formula, id) +
-                                                   (last->isNan() ? " reads the bits of a NaN" : " has no value here") +
-                                                   ", so each device may give what it likes.");
+                lose(id, lossAt(id, last->isNan() ? Kind::NanBits : Kind::NoValue, value));
             } else {
-                lose(id, Hazard::Overflow,
-                     fmt::format("has no value that fits the type {}, so each device may give what it likes.", type));
+                lose(id, lossAt(id, Kind::OutOfRange, value), Hazard::Overflow);
             }
         } else if (!isFloating(node.type)) {
             checkWhole(id, lane);
         } else if (std::isinf(ieee->value()) && value.isReal() &&
                    std::fabs(value.exact.value) > highestOf(node.type) / 2) {
-            lose(id, Hazard::Overflow, fmt::format("overflows: {} is beyond the largest {}.", shortText(value), type));
+            lose(id, lossAt(id, Kind::Overflow, value), Hazard::Overflow);
         } else if (!node.isSum() && value.isReal() && value.exact.value != 0 && ieee->value() != value.exact.value &&
                    std::fabs(value.exact.value) < formatOf(node.type).smallestNormal &&
                    std::fabs(ieee->value()) < formatOf(node.type).smallestNormal) {
-            lose(id, Hazard::Underflow,
-                 fmt::format("underflows: {} is below the smallest normal {}, and becomes {}.", shortText(value), type,
-                             decimalText(*ieee)));
+            lose(id, lossAt(id, Kind::Underflow, value), Hazard::Underflow);
         } else if (value.shown.error) {
             checkMagnified(id, value, largest, inherited);
         }
@@ -180,9 +150,9 @@ private:
         const Wide meant = value.intended.value_or(value.exact).value;
         const bool takesFloating = isFloating(m_formula[m_formula[id].arguments.front()].type);
         if (takesFloating && value.isReal() && meant != value.shown.ieee->value()) {
-            m_found.losses.try_emplace(
-                id, fmt::format("{} gives {}, not {}: its operand lies just on the other side of a boundary.",
-                                stepText(m_formula, id), decimalText(*value.shown.ieee), shortText(meant)));
+            StepLoss loss = lossAt(id, Kind::Boundary, value);
+            loss.wanted = meant;
+            lose(id, loss);
         }
     }
 
@@ -191,23 +161,19 @@ private:
         const Node& node = m_formula[id];
         const double error = value.shown.error->value;
         const Wide size = std::fabs(value.exact.value);
-        // Digits that cancel also bare the rounding of typed decimals, though that takes more of them to be the story.
+        // Digits that cancel also expose the rounding of typed decimals, though more of them must cancel for that.
         const double typedError =
             value.intended ? errorInUlps(*value.shown.ieee, *value.intended, node.type)->value : 0;
         const bool cancels = canCancel(node) && ((size * 4 <= largest && error > 2 && error > 2 * inherited) ||
                                                  (node.isSum() && size * 256 <= largest && typedError > 16));
         if (cancels) {
             const int precision = formatOf(node.type).precision;
-            const int lost = size == 0 ? precision : std::min(precision, std::ilogb(largest / size));
-            lose(id, Hazard::Cancellation,
-                 fmt::format("cancels {} of its {} bits, which magnifies earlier rounding: it gives {} for {}.",
-                             lost == precision ? "all" : std::to_string(lost), precision,
-                             decimalText(*value.shown.ieee),
-                             shortText((error > typedError / 2 ? value.exact : *value.intended).value)));
+            StepLoss loss = lossAt(id, Kind::Cancellation, value);
+            loss.wanted = (error > typedError / 2 ? value.exact : *value.intended).value;
+            loss.cancelledBits = size == 0 ? precision : std::min(precision, std::ilogb(largest / size));
+            lose(id, loss, Hazard::Cancellation);
         } else if (error > 8 && error > 8 * inherited && !conversionAt(m_formula, id)) {
-            m_found.losses.try_emplace(
-                id, fmt::format("{} is sensitive here: it magnifies its operands' error to {:.3g} ULP.",
-                                stepText(m_formula, id), error));
+            lose(id, lossAt(id, Kind::Sensitivity, value));
         }
     }
 

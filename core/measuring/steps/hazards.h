@@ -4,10 +4,10 @@
 
 namespace ulpscope {
 
-/// Where and why IEEE arithmetic itself parts from what was meant.
+/// Where and why IEEE arithmetic itself differs from the intended value.
 struct HazardSurvey {
-    std::vector<HazardFound> hazards;     ///< One of each kind, the gravest first.
-    std::map<NodeId, std::string> losses; ///< A sentence for each step at which accuracy is lost.
+    std::vector<HazardFound> hazards; ///< One of each kind, the gravest first.
+    std::map<NodeId, StepLoss> losses;
 
     static HazardSurvey of(const Stepper& stepper, const NodeReferences& references);
     bool has(Hazard hazard) const;

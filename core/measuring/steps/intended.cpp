@@ -104,7 +104,7 @@ Intended intendedValues(const InputPoint& point, const Calculation& calculation,
             const std::optional<BigFloat> decimal = typed.empty() ? std::nullopt : roundedDecimal(typed, held);
             values[steps[part].value] = decimal.value_or(BigFloat::exactly(held.value()));
             if (decimal) {
-                intended.decimals.push_back({typed, held, isInput});
+                intended.decimals.push_back({typed, held});
             }
         }
     }

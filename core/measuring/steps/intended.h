@@ -2,16 +2,9 @@
 
 #include "core/basics/number/big_float.h"
 #include "core/math/formula/calculation.h"
-#include "core/records/probe/input_point.h"
+#include "core/records/run/explanation.h"
 
 namespace ulpscope {
-
-/// A typed decimal that its type cannot hold.
-struct InexactDecimal {
-    std::string typed;
-    Scalar held;
-    bool isInput = false;
-};
 
 /// A formula in real arithmetic on the decimals as they were typed, rather than on the values that a kernel holds.
 struct Intended {

@@ -19,7 +19,7 @@ using Kind = Node::Kind;
 constexpr std::size_t mostNodes = 1000;
 
 struct Pattern {
-    std::string title;
+    std::string id;
     Formula pattern;
     Formula replacement;
 };
@@ -29,8 +29,10 @@ const std::vector<Pattern>& patterns()
     static const std::vector<Pattern> all = [] {
         std::vector<Pattern> loaded;
         for (const ResourceRow& row : catalogueTable("remedies.tsv")) {
-            loaded.push_back({row.at("title"), parseFormula(row.at("pattern"), ScalarType::Float),
-                              parseFormula(row.at("replacement"), ScalarType::Float)});
+            if (!row.at("pattern").empty()) {
+                loaded.push_back({row.at("id"), parseFormula(row.at("pattern"), ScalarType::Float),
+                                  parseFormula(row.at("replacement"), ScalarType::Float)});
+            }
         }
         return loaded;
     }();
@@ -98,12 +100,12 @@ Printed asFloating(const Formula& formula, NodeId id, const PrintNode& print)
     return isPromotedInteger ? castText(node.type, print(id)) : print(id);
 }
 
-Rewrite applying(const std::string& title, const Formula& formula)
+Rewrite applying(const std::string& remedy, const Formula& formula)
 {
     return [&](NodeId id, const PrintNode& print) -> std::optional<Printed> {
         for (const Pattern& row : patterns()) {
             const bool isCandidate =
-                row.title == title && (formula[id].kind == Kind::Operation || formula[id].kind == Kind::Call);
+                row.id == remedy && (formula[id].kind == Kind::Operation || formula[id].kind == Kind::Call);
             const auto found = isCandidate ? matches(row.pattern, row.pattern.outputs.front().node, formula, id, {})
                                            : std::vector<Bindings>();
             if (!found.empty()) {
@@ -263,26 +265,26 @@ std::vector<Variant> variantsOf(const Formula& formula)
     }
     std::vector<Variant> variants;
     const std::string plain = formulaText(formula);
-    const auto add = [&](const std::string& title, const std::string& text, bool keepsMeaning = true,
+    const auto add = [&](const std::string& id, const std::string& text, bool keepsMeaning = true,
                          bool isOnlyForComparing = false) {
-        const Variant variant{title, text, formula.type, keepsMeaning, isOnlyForComparing};
+        const Variant variant{RemedyId(id), text, formula.type, keepsMeaning, isOnlyForComparing};
         if (text != plain && std::ranges::count(variants, text, &Variant::formula) == 0 && isUsable(variant, formula)) {
             variants.push_back(variant);
         }
     };
-    add("Use the precise function", formulaText(formula, precise(formula)));
+    add("precise-function", formulaText(formula, precise(formula)));
     for (const Pattern& row : patterns()) {
-        add(row.title, formulaText(formula, applying(row.title, formula)));
+        add(row.id, formulaText(formula, applying(row.id, formula)));
     }
-    add("Saturate", formulaText(formula, saturating(formula)));
-    add("Round to nearest", formulaText(formula, rounding("rint", formula)), false);
-    add("Round down", formulaText(formula, rounding("floor", formula)), false, true);
-    add("Round up", formulaText(formula, rounding("ceil", formula)), false, true);
+    add("saturate", formulaText(formula, saturating(formula)));
+    add("round-to-nearest", formulaText(formula, rounding("rint", formula)), false);
+    add("round-down", formulaText(formula, rounding("floor", formula)), false, true);
+    add("round-up", formulaText(formula, rounding("ceil", formula)), false, true);
     if (const auto text = formula.needs(ScalarType::Double, Width(1)) ? std::nullopt : withFloatLiterals(formula)) {
-        add("Write the literals as floats", *text, false);
+        add("float-literals", *text, false);
     }
     if (const auto wide = widerThan(formula.type); wide && !soleConversion(formula)) {
-        add(fmt::format("Work in {}", nameOf(*wide)), widened(formula, true));
+        add(fmt::format("work-in-{}", nameOf(*wide)), widened(formula, true));
     }
     std::ranges::transform(variants, variants.begin(), std::bind_front(withTargetOf, std::cref(formula)));
     return variants;
@@ -294,7 +296,7 @@ std::optional<Variant> withWiderInputs(const Formula& formula)
     if (!wide || formula.nodes.size() > mostNodes) {
         return std::nullopt;
     }
-    const Variant variant{fmt::format("Pass the inputs as {}s", nameOf(*wide)), widened(formula, false), *wide, false};
+    const Variant variant{RemedyId(fmt::format("{}-inputs", nameOf(*wide))), widened(formula, false), *wide, false};
     return isUsable(variant, formula) ? std::optional(withTargetOf(formula, variant)) : std::nullopt;
 }
 
@@ -312,6 +314,13 @@ std::optional<std::string> withFloatLiterals(const Formula& formula)
                    : std::nullopt;
     });
     return isUsable({.formula = text, .type = formula.type}, formula) ? std::optional(text) : std::nullopt;
+}
+
+std::string titleOf(const RemedyId& id)
+{
+    static const std::vector<ResourceRow> rows = catalogueTable("remedies.tsv");
+    const auto row = std::ranges::find(rows, id.value, [](const ResourceRow& each) { return each.at("id"); });
+    return row == rows.end() ? id.value : row->at("title");
 }
 
 } // namespace ulpscope

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/math/formula/formula.h"
+#include "core/records/run/explanation.h"
 
 namespace ulpscope {
 
 /// A known remedy, applied to a formula.
 struct Variant {
-    std::string title; ///< As in "Use expm1".
+    RemedyId id;
     std::string formula;
     ScalarType type = ScalarType::Float;
     /// Whether it computes the same real function wherever the formula is defined. Rounding to nearest in place of
@@ -22,5 +22,8 @@ std::vector<Variant> variantsOf(const Formula& formula);
 std::optional<Variant> withWiderInputs(const Formula& formula);
 /// Nothing if it has no double literal.
 std::optional<std::string> withFloatLiterals(const Formula& formula);
+
+/// Its title in the catalogue, as in "Use expm1".
+std::string titleOf(const RemedyId& id);
 
 } // namespace ulpscope

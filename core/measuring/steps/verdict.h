@@ -1,17 +1,26 @@
 #pragma once
 
+#include "core/math/spec/rules.h"
 #include "core/measuring/steps/cause.h"
 
 namespace ulpscope {
 
 struct Judgement {
     Verdict verdict = Verdict::Unspecified;
-    std::string reason;
-    std::optional<StepEvidence> guiltyStep;
+    VerdictBasis basis;
 };
 
+/// One operation at one input, as a sweep would judge it.
+struct OperationJudgement {
+    Figures figures;
+    Limit limit; ///< Only if it conforms.
+    bool differsByFlushing = false;
+};
+
+OperationJudgement judgeOperation(const JudgedOperation& operation, const Claims& claims, const OptionSet& options);
+
 /// The specification's view of one result. A compound formula conforms if the limits of its steps allow the result. It
-/// violates only if one step, run alone, breaks its own limit and accounts for the very bits.
+/// violates only if one step, run alone, breaks its own limit and accounts for the result bit for bit.
 Judgement judgeResult(const Stepper& stepper, const Device& device, const OptionSet& options, const Results& results,
                       const Diagnosis& diagnosis);
 

@@ -130,4 +130,11 @@ Row resultLanes(const Formula& formula, Width width, const Table& results)
     return lanes;
 }
 
+std::string lanesText(std::span<const Scalar> lanes)
+{
+    std::vector<std::string> texts(lanes.size());
+    std::ranges::transform(lanes, texts.begin(), decimalText);
+    return texts.size() == 1 ? texts.front() : "(" + join(texts, ", ") + ")";
+}
+
 } // namespace ulpscope

@@ -36,4 +36,7 @@ struct InputPoint {
 /// The values of a formula's result, lane by lane, from what a back end returns for a point's samples.
 Row resultLanes(const Formula& formula, Width width, const Table& results);
 
+/// As in "0.5" or "(0.5, -0)". A NaN's sign means nothing, and is left out.
+std::string lanesText(std::span<const Scalar> lanes);
+
 } // namespace ulpscope

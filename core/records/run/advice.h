@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/probe/probe.h"
 #include "core/records/run/explanation.h"
 
 namespace ulpscope {
@@ -14,7 +15,7 @@ struct Tolerance {
 struct TriedOptions {
     OptionSet options;
     Status status = Status::Ok;
-    std::optional<double> error; ///< The worst; nothing if it failed, or lost a number.
+    std::optional<double> error; ///< The worst; nothing if it failed, or gave NaN or infinity for a number.
     bool isWithinTolerance = false;
     std::optional<double> relativeTime;     ///< Against the set that was asked about.
     std::optional<std::uint64_t> differing; ///< In a match, on how many inputs its bits are not the other device's.
@@ -36,19 +37,31 @@ struct DeviceAdvice {
     std::optional<TriedOptions> fastest;
     std::vector<TriedOptions> tried;
     std::vector<TriedRemedy> remedies;
-    std::string sentence;
+    bool mayDeleteTest = false; ///< The formula tests for NaN or infinity, which `options` assume away.
+    std::string oldSentence;
 };
 
-struct Advice {
-    std::string subject; ///< The formula, or as in "the quick suite".
+/// What advice was asked for, as far as its results do not tell.
+struct AdviceRequest {
+    std::vector<std::string> suites; ///< Empty for a user's formula.
+    std::vector<std::string> probes; ///< Their names; empty for whole suites.
+    std::string formula;             ///< Of the first probe.
+    std::vector<ScalarType> types;
+    Width width{1};
+    InputChoices inputs;
+    std::string inputFile; ///< Or empty.
+    GivenRows::Reading reading;
+    OptionSet matchedOptions;
+
+    static AdviceRequest of(std::span<const Probe> probes, Width width);
+};
+
+struct Advice : Answer {
+    AdviceRequest request;
     Tolerance tolerance;
     std::optional<DeviceId> matched; ///< The device whose bits were sought, in place of a tolerance.
     std::uint64_t inputCount = 0;    ///< Over all the probes.
-    std::vector<Device> devices;
     std::vector<DeviceAdvice> results;
-    std::string suite; ///< The suite that the subject is, or is a part of; or empty.
-
-    const Device& operator[](const DeviceId& id) const { return deviceWithId(devices, id); }
 };
 
 } // namespace ulpscope

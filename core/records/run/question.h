@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/run/explanation.h"
 #include "core/records/run/run.h"
 
 namespace ulpscope {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/math/spec/option_set.h"
 #include "core/records/probe/probe.h"
-#include "core/records/run/advice.h"
+#include "core/records/run/answer.h"
 #include "core/records/run/device.h"
 #include "core/records/run/device_failure.h"
-#include "core/records/run/drift.h"
 #include "core/records/run/figures.h"
 #include "core/records/run/packed_column.h"
 #include "core/records/run/results.h"
@@ -110,9 +110,7 @@ struct Run {
     std::string programVersion;
     std::map<CellKey, std::shared_ptr<const Cell>> cells;
     /// Answers that needed the devices, kept so that they can be read without them.
-    std::vector<std::shared_ptr<const Explanation>> explanations;
-    std::vector<std::shared_ptr<const Drift>> drifts;
-    std::vector<std::shared_ptr<const Advice>> advice;
+    std::vector<std::shared_ptr<const Answer>> answers;
 
     /// A run that starts now.
     static Run of(Plan plan);
@@ -120,6 +118,18 @@ struct Run {
     void put(Cell cell);
     /// Replaces the plan's device of the same id.
     void update(const Device& device);
+
+    template <typename Kind>
+    std::vector<std::shared_ptr<const Kind>> answersOf() const
+    {
+        std::vector<std::shared_ptr<const Kind>> found;
+        for (const auto& answer : answers) {
+            if (auto typed = std::dynamic_pointer_cast<const Kind>(answer)) {
+                found.push_back(std::move(typed));
+            }
+        }
+        return found;
+    }
 };
 
 } // namespace ulpscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/run/drift.h"
 #include "core/results/inspection/reduction.h"
 
 namespace ulpscope {

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/results/answers/advice/advice_words.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
@@ -219,12 +220,12 @@ std::string matchWords(const Run& run, const Selection& selection)
     const auto isCharted = [&](const DeviceId& device) {
         return std::ranges::count(selection.cells, device, &CellKey::device) > 0;
     };
-    for (const std::shared_ptr<const Advice>& advice : run.advice) {
+    for (const std::shared_ptr<const Advice>& advice : run.answersOf<Advice>()) {
         const auto result = std::ranges::find_if(advice->results, isCharted, &DeviceAdvice::device);
         if (advice->matched && isCharted(*advice->matched) && result != advice->results.end() &&
-            advice->subject == run.plan[selection.cells.front().probe].name) {
+            subjectOf(*advice) == run.plan[selection.cells.front().probe].name) {
             // Its ranges need not be the chart's, and then neither is its count.
-            return "From Advise, on its own sample: " + result->sentence;
+            return "From Advise, on its own sample: " + conclusionOf(*advice, *result);
         }
     }
     return {};

@@ -2,6 +2,8 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/results/answers/answer_words.h"
+#include "core/results/answers/drift/drift_document.h"
 
 #include <fmt/core.h>
 
@@ -185,7 +187,7 @@ Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices
     Chart chart{.title = fmt::format("Fed back into {} {}, from {}: {}", drift->followedInput().name,
                                      counted(drift->ieee.values.size(), "time"), start.text(),
                                      join(words(start.formula.text), " ")),
-                .caption = drift->sentence,
+                .caption = conclusionOf(*drift),
                 .columns = maker.panelCount(),
                 .panels = {maker.values(), maker.fromIeee()}};
     if (chart.panels.size() < maker.panelCount()) {
@@ -196,11 +198,6 @@ Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices
     }
     chart.drift = std::move(drift);
     return chart;
-}
-
-std::string subjectName(const Device& device, const OptionSet& options)
-{
-    return options.flags().empty() ? device.label : fmt::format("{} ({})", device.label, options.label());
 }
 
 } // namespace ulpscope

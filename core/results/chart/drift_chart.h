@@ -8,7 +8,4 @@ namespace ulpscope {
 /// are from one another. Devices that give the same bits share a curve.
 Chart driftChart(std::shared_ptr<const Drift> drift, const ChartChoices& choices = {});
 
-/// As in "PoCL CPU" or "PoCL CPU (relaxed)".
-std::string subjectName(const Device& device, const OptionSet& options);
-
 } // namespace ulpscope

@@ -2,7 +2,6 @@
 
 #include "core/basics/base/text.h"
 #include "core/measuring/judging/summary.h"
-#include "core/measuring/steps/wording.h"
 #include "core/results/compare/changed_results.h"
 #include "core/results/summary/wording.h"
 

@@ -39,11 +39,4 @@ void Document::table(const TextRows& rows, Face face)
     add(std::move(grid));
 }
 
-Document Document::withoutBanners() const
-{
-    Document rest = *this;
-    std::erase_if(rest.m_blocks, [](const Block& block) { return std::holds_alternative<Banner>(block); });
-    return rest;
-}
-
 } // namespace ulpscope

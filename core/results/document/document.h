@@ -89,9 +89,6 @@ public:
         m_blocks.emplace_back(std::forward<Kind>(block));
     }
     void append(const Document& more) { m_blocks.insert(m_blocks.end(), more.m_blocks.begin(), more.m_blocks.end()); }
-    /// For a page whose conclusions already stand among a run's findings.
-    Document withoutBanners() const;
-
     const std::vector<Block>& blocks() const { return m_blocks; }
 
 private:

@@ -3,6 +3,8 @@
 #include "core/basics/base/text.h"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 namespace ulpscope {
 namespace {
@@ -23,6 +25,45 @@ std::string plainLine(const Document::Fields& fields, std::string_view separator
     return texts.empty() ? "" : join(texts, separator) + "\n";
 }
 
+/// Breaks only at spaces, so a line is longer if one word is.
+std::vector<std::string> wrapped(const std::string& text, std::size_t width)
+{
+    std::vector<std::string> lines;
+    for (const std::string& word : words(text)) {
+        if (lines.empty() || letterCount(lines.back()) + 1 + letterCount(word) > width) {
+            lines.push_back(word);
+        } else {
+            lines.back() += " " + word;
+        }
+    }
+    return lines;
+}
+
+/// The widest columns give way until the table fits a terminal, as far as their words and numbers let them.
+std::vector<std::size_t> columnWidths(const std::vector<Document::TableRow>& rows)
+{
+    constexpr std::size_t terminalWidth = 120;
+    constexpr std::size_t gap = 2;
+    std::vector<std::size_t> widths(rows.front().fields.size());
+    std::vector<std::size_t> least = widths;
+    for (const Document::TableRow& row : rows) {
+        for (std::size_t i = 0; i < widths.size(); ++i) {
+            const std::string whole = join(words(row.fields[i].text), " ");
+            widths[i] = std::max(widths[i], letterCount(whole));
+            for (const std::string& part :
+                 row.fields[i].face == Document::Face::Number ? std::vector{whole} : words(whole)) {
+                least[i] = std::max(least[i], letterCount(part));
+            }
+        }
+    }
+    for (std::size_t total = std::reduce(widths.begin(), widths.end(), gap * widths.size());
+         total > terminalWidth && widths != least; --total) {
+        --widths[std::ranges::max(std::views::iota(std::size_t{0}, widths.size()), {},
+                                  [&](std::size_t i) { return widths[i] > least[i] ? widths[i] : 0; })];
+    }
+    return widths;
+}
+
 struct TextWriter {
     std::string operator()(const Document::Banner&) const { return {}; }
     std::string operator()(const Document::Figure&) const { return {}; }
@@ -37,25 +78,23 @@ struct TextWriter {
     std::string operator()(const Document::Grid& whole) const
     {
         const Document::Grid grid = whole.withoutLinks();
-        TextRows rows{grid.headings};
-        for (const Document::TableRow& row : grid.rows) {
-            std::ranges::transform(row.fields, std::back_inserter(rows.emplace_back()),
-                                   [](const Document::Field& field) { return join(words(field.text), " "); });
+        std::vector<Document::TableRow> rows(1);
+        for (const std::string& heading : grid.headings) {
+            rows.front().fields.push_back({heading});
         }
-        std::vector<std::size_t> widths(grid.headings.size());
-        for (const auto& row : rows) {
-            std::ranges::transform(row, widths, widths.begin(), [](const std::string& text, std::size_t width) {
-                return std::max(width, letterCount(text));
-            });
-        }
+        rows.insert(rows.end(), grid.rows.begin(), grid.rows.end());
+        const std::vector<std::size_t> widths = columnWidths(rows);
         std::string text;
-        for (const auto& row : rows) {
-            std::string line;
-            for (std::size_t i = 0; i < row.size(); ++i) {
-                line += "  " + row[i] + std::string(widths[i] - letterCount(row[i]), ' ');
+        for (const Document::TableRow& row : rows) {
+            std::vector<std::string> lines;
+            for (std::size_t column = 0, start = 2; column < widths.size(); start += widths[column++] + 2) {
+                const std::vector<std::string> parts = wrapped(row.fields[column].text, widths[column]);
+                lines.resize(std::max(lines.size(), parts.size()));
+                for (std::size_t i = 0; i < parts.size(); ++i) {
+                    lines[i] += std::string(start - letterCount(lines[i]), ' ') + parts[i];
+                }
             }
-            line.erase(line.find_last_not_of(' ') + 1);
-            text += line.empty() ? line : line + "\n";
+            text += lines.empty() ? "" : join(lines, "\n") + "\n";
         }
         return text;
     }

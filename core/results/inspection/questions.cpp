@@ -1,8 +1,6 @@
 #include "core/results/inspection/questions.h"
 
 #include "core/basics/number/scalar_text.h"
-#include "core/diagnosis/explain/observed_value.h"
-#include "core/measuring/steps/wording.h"
 #include "core/results/inspection/selections.h"
 
 #include <algorithm>
@@ -76,12 +74,9 @@ Question questionAbout(const ChartData& chartData, const DrillDown& list, const 
 
 Explanation withObserved(Explanation explanation, const std::string& observed)
 {
-    explanation.observed.reset();
-    if (!observed.empty()) {
-        const Stepper stepper(explanation.point);
-        explanation.observed = explainObserved(observed, stepper, NodeReferences::of(stepper), explanation);
-    }
-    explanation.sentence = conclusionOf(explanation);
+    explanation.observed = observed.empty() ? std::nullopt : std::optional(ObservedValue{observed});
+    explanation.oldSentence.clear();
+    deriveFacts(explanation);
     return explanation;
 }
 

@@ -3,7 +3,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/results/compare/cell_change.h"
-#include "core/results/report/json_parts.h"
+#include "core/results/formats/json_parts.h"
 
 #include <fmt/core.h>
 

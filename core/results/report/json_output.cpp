@@ -5,9 +5,9 @@
 #include "core/devices/backend/image_source.h"
 #include "core/devices/backend/program_source.h"
 #include "core/math/reference/exact.h"
-#include "core/results/report/json_parts.h"
+#include "core/results/answers/answer_kinds.h"
+#include "core/results/formats/json_parts.h"
 #include "core/results/summary/descriptions.h"
-#include "core/results/summary/findings.h"
 
 #include <fmt/core.h>
 
@@ -181,22 +181,6 @@ Json cellJson(const Plan& plan, const Cell& cell)
 
 } // namespace
 
-Json json::inputsOf(const Formula& formula, const std::vector<Row>& samples)
-{
-    Json inputs = Json::object();
-    for (std::size_t input = 0; input < formula.inputs.size(); ++input) {
-        std::vector<std::string> lanes;
-        for (const Row& sample : samples) {
-            const std::size_t columns = sample.size() / formula.inputs.size();
-            for (std::size_t column = 0; column < columns; ++column) {
-                lanes.push_back(bitsText(sample[input * columns + column]));
-            }
-        }
-        inputs[formula.inputs[input].name] = join(lanes, ",");
-    }
-    return inputs;
-}
-
 std::string devicesJson(const Inventory& inventory)
 {
     const Json errors = arrayOf(inventory.driverErrors, [](const DriverError& error) {
@@ -229,20 +213,27 @@ std::string runJson(const Run& run, const std::optional<RunTime>& time)
               {"started", run.started},
               {"devices", arrayOf(run.plan.devices, deviceJson)},
               {"results", results}};
-    const auto addAnswers = [&](const char* name, const auto& answers) {
-        for (const auto& answer : answers) {
-            json[name].push_back(json::objectOf(*answer));
-        }
-    };
-    addAnswers("explanations", run.explanations);
-    addAnswers("drifts", run.drifts);
-    addAnswers("advice", run.advice);
+    for (const auto& [kind, answer] : answersByKind(run)) {
+        json[kind.name].push_back(kind.json(answer));
+    }
     if (time) {
         json["seconds"] = {{"building", time->building.count()},
                            {"running", time->running.count()},
                            {"references", time->references.count()}};
     }
     return textOf(json);
+}
+
+std::string answerJson(const Answer& answer)
+{
+    return textOf(kindOf(answer).json(answer));
+}
+
+std::string reproJson(const std::string& file, const std::string& buildCommand, const Answer& explanation)
+{
+    Json object{{"file", file}, {"build", buildCommand}};
+    object.update(kindOf(explanation).json(explanation));
+    return textOf(object);
 }
 
 } // namespace ulpscope

@@ -11,9 +11,7 @@ std::string devicesJson(const Inventory& inventory);
 std::string probesJson();
 std::string runJson(const Run& run, const std::optional<RunTime>& time = {});
 std::string diffJson(const RunDiff& diff);
-std::string explanationJson(const Explanation& explanation);
-std::string driftJson(const Drift& drift);
-std::string adviceJson(const Advice& advice);
-std::string reproJson(const std::string& file, const std::string& buildCommand, const Explanation& explanation);
+std::string answerJson(const Answer& answer);
+std::string reproJson(const std::string& file, const std::string& buildCommand, const Answer& explanation);
 
 } // namespace ulpscope

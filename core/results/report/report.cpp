@@ -3,12 +3,12 @@
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
 #include "core/records/run/resumption.h"
+#include "core/results/answers/answer_kinds.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/chart/drift_chart.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/report/image_section.h"
 #include "core/results/report/repeat_commands.h"
-#include "core/results/report/run_document.h"
 #include "core/results/report/sections.h"
 
 #include <fmt/core.h>
@@ -33,18 +33,13 @@ void addFindings(Document& page, const std::vector<Finding>& findings)
 void addDevices(Document& page, const Run& run)
 {
     std::vector<Device> devices = run.plan.devices;
-    const auto addFrom = [&](const auto& answers) {
-        for (const auto& answer : answers) {
-            std::ranges::copy_if(answer->devices, std::back_inserter(devices), [&](const Device& device) {
-                return std::ranges::none_of(devices, [&](const Device& known) {
-                    return localId(known.id) == device.id && known.driverVersion == device.driverVersion;
-                });
+    for (const auto& answer : run.answers) {
+        std::ranges::copy_if(answer->devices, std::back_inserter(devices), [&](const Device& device) {
+            return std::ranges::none_of(devices, [&](const Device& known) {
+                return localId(known.id) == device.id && known.driverVersion == device.driverVersion;
             });
-        }
-    };
-    addFrom(run.explanations);
-    addFrom(run.drifts);
-    addFrom(run.advice);
+        });
+    }
     TextRows rows{{"Device", "Name", "Platform", "Driver", "Version"}};
     for (const Device& device : devices) {
         rows.push_back({device.label, device.name, device.platform, device.driverVersion, device.apiVersion});
@@ -146,7 +141,7 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
     }
     if (includes(ReportSection::Answers)) {
         page.append(answersDocument(run));
-        for (const auto& drift : run.drifts) {
+        for (const auto& drift : run.answersOf<Drift>()) {
             addChart(page, driftChart(drift, choices.charts), choices, stop);
         }
     }

@@ -1,9 +1,7 @@
 #include "core/results/report/run_document.h"
 
 #include "core/basics/base/text.h"
-#include "core/results/report/advice_document.h"
-#include "core/results/report/drift_document.h"
-#include "core/results/report/explanation_document.h"
+#include "core/results/answers/answer_kinds.h"
 #include "core/results/report/image_section.h"
 #include "core/results/summary/descriptions.h"
 #include "core/results/summary/wording.h"
@@ -106,35 +104,6 @@ Document runDocument(const Run& run)
     }
     page.append(imagesDocument(run));
     page.append(answersDocument(run));
-    return page;
-}
-
-Document findingsDocument(std::span<const Finding> findings)
-{
-    using enum Document::Tone;
-    Document page;
-    for (const Finding& finding : findings) {
-        page.banner(std::array{Good, Warning, Bad}[static_cast<std::size_t>(finding.severity)], {{finding.sentence}});
-    }
-    return page;
-}
-
-Document answersDocument(const Run& run)
-{
-    Document page;
-    for (const auto& explanation : run.explanations) {
-        page.heading("One input, explained", Document::Level::Section);
-        page.add(Document::Listing{explanation->point.formula.text});
-        page.append(explanationDocument(*explanation).withoutBanners());
-    }
-    for (const auto& advice : run.advice) {
-        page.heading(advice->matched ? "Matching another device" : "What to build with", Document::Level::Section);
-        page.append(adviceDocument(*advice).withoutBanners());
-    }
-    for (const auto& drift : run.drifts) {
-        page.heading("Drift", Document::Level::Section);
-        page.append(driftDocument(*drift).withoutBanners());
-    }
     return page;
 }
 

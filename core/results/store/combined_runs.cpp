@@ -148,9 +148,7 @@ CombinedRuns::CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shar
         appendNew(plan.optionSets, run.plan.optionSets);
         plan.effort = run.plan.effort == first.plan.effort ? plan.effort : Effort::Sample;
         all.started = std::min(all.started, run.started);
-        appendNew(all.explanations, run.explanations);
-        appendNew(all.drifts, run.drifts);
-        appendNew(all.advice, run.advice);
+        appendNew(all.answers, run.answers);
     }
     std::vector<Member> members = membersOf(parts, m_probes, shared);
     nameApart(members);

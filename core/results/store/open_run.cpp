@@ -1,9 +1,6 @@
 #include "core/results/store/open_run.h"
 
-#include "core/diagnosis/explain/explain.h"
 #include "core/measuring/judging/inspector.h"
-#include "core/measuring/steps/verdict.h"
-#include "core/measuring/steps/wording.h"
 #include "core/results/store/run_file.h"
 #include <ranges>
 
@@ -31,37 +28,6 @@ bool mayComeOutOtherwise(const Probe& probe, const Device& device, const Cell& c
            (probe.suite.empty() && (holdsNonFinite(cell.results) || holdsNonFinite(cell.extraResults)));
 }
 
-/// Causes and remedies needed the device, and stay as they were found.
-Explanation judgedAgain(Explanation stored, const std::stop_token& stop)
-{
-    const Stepper stepper(stored.point);
-    bool hasChanged = false;
-    for (DeviceAnswer& answer : stored.answers) {
-        const Device& device = stored[answer.device];
-        if (answer.status != Status::Ok || !device.claims.isBoundByOpenCl) {
-            continue;
-        }
-        const Question question{
-            .point = stored.point, .subjects = {{device, answer.options, answer.results}}, .triesRemedies = false};
-        const DeviceAnswer today = explain(question, stop).answers.front();
-        // Without the device, the guilty step of a compound formula cannot be run again.
-        const bool staysProven =
-            answer.verdict == Verdict::Violates && isCompound(stored.point.formula) &&
-            std::ranges::any_of(std::views::iota(std::size_t{0}, answer.results.size()), [&](std::size_t lane) {
-                return exceedsStepLimits(stepper, device, answer.options, lane, answer.results[lane]);
-            });
-        if (!staysProven && (today.verdict == Verdict::Violates) != (answer.verdict == Verdict::Violates)) {
-            answer.verdict = today.verdict;
-            answer.reason = today.reason;
-            hasChanged = true;
-        }
-    }
-    if (hasChanged) {
-        stored.sentence = conclusionOf(stored);
-    }
-    return stored;
-}
-
 } // namespace
 
 Run openRun(const std::filesystem::path& path, const std::stop_token& stop)
@@ -76,13 +42,6 @@ Run openRun(const std::filesystem::path& path, const std::stop_token& stop)
             }
             cell.rules = currentRules;
             stored = std::make_shared<const Cell>(std::move(cell));
-        }
-    }
-    for (auto& explanation : run.explanations) {
-        if (explanation->rules < currentRules) {
-            Explanation judged = judgedAgain(*explanation, stop);
-            judged.rules = currentRules;
-            explanation = std::make_shared<const Explanation>(std::move(judged));
         }
     }
     return run;

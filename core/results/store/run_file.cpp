@@ -266,11 +266,11 @@ void saveRun(const Run& run, const fs::path& path)
     writing(path, [&] { replaceWith(run, path, false); });
 }
 
-void saveAnswers(const fs::path& path, const Run& after, const Run& before)
+void addAnswers(const fs::path& path, const Run& run)
 {
     writing(path, [&] {
         SQLite::Database database = openForAdding(path);
-        changeHeader(database, [&](const std::string& header) { return stored::withAnswers(header, after, before); });
+        changeHeader(database, [&](const std::string& header) { return stored::withAnswers(header, run); });
     });
 }
 

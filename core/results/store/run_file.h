@@ -13,8 +13,8 @@ namespace ulpscope {
 
 inline constexpr int runFormatVersion = 3;
 
-/// The run with the verdicts that were stored; see openRun(). Throws InputError, naming the cause, for a file that is
-/// missing, foreign, damaged or newer.
+/// The run with its cells' verdicts as they were stored; see openRun(). Throws InputError, naming the cause, for a file
+/// that is missing, foreign, damaged or newer.
 Run loadRun(const std::filesystem::path& path);
 
 /// Reads only the header, and so changes nothing in another program's database.
@@ -23,9 +23,9 @@ bool isRunFile(const std::filesystem::path& path);
 /// Writes a whole run, and only then puts it in place of whatever was at `path`. Throws InputError.
 void saveRun(const Run& run, const std::filesystem::path& path);
 
-/// Adds to a saved run the answers that only `after` has, and removes those that only `before` has. Whatever else is
-/// written to the file at the same time is kept. Throws InputError.
-void saveAnswers(const std::filesystem::path& path, const Run& after, const Run& before = {});
+/// Adds the run's answers to a saved run. Whatever else is written to the file at the same time is kept. Throws
+/// InputError.
+void addAnswers(const std::filesystem::path& path, const Run& run);
 
 /// Saves a run as it is measured, and keeps other recorders out of its file. Each call is one transaction, so a crash
 /// loses no finished cell. Throws InputError.

@@ -1,6 +1,7 @@
 #include "core/results/store/stored_form.h"
 
-#include "core/results/store/stored_records.h"
+#include "core/results/answers/answer_kinds.h"
+#include "core/results/formats/stored_records.h"
 
 #include <algorithm>
 
@@ -55,6 +56,13 @@ GivenRows rowsFrom(const Json& json, const Formula& formula, const Columns& colu
     return rows;
 }
 
+void appendAnswers(Json& header, const Run& run)
+{
+    for (const auto& [kind, answer] : answersByKind(run)) {
+        header[kind.name].push_back(kind.stored(answer));
+    }
+}
+
 } // namespace
 
 std::string withDevice(const std::string& header, const Device& device)
@@ -66,31 +74,17 @@ std::string withDevice(const std::string& header, const Device& device)
     return textOf(json);
 }
 
-std::string withAnswers(const std::string& header, const Run& after, const Run& before)
+std::string withAnswers(const std::string& header, const Run& run)
 {
     Json json = Json::parse(header);
-    const auto change = [&](const char* name, const auto& now, const auto& earlier) {
-        Json& stored = json[name] = json.value(name, Json::array());
-        for (const auto& answer : earlier) {
-            if (const auto found = std::ranges::count(now, answer) == 0
-                                       ? std::find(stored.begin(), stored.end(), Json(answer))
-                                       : stored.end();
-                found != stored.end()) {
-                stored.erase(found);
-            }
-        }
-        std::ranges::copy_if(now, std::back_inserter(stored),
-                             [&](const auto& answer) { return std::ranges::count(earlier, answer) == 0; });
-    };
-    change("explanations", after.explanations, before.explanations);
-    change("drifts", after.drifts, before.drifts);
-    change("advice", after.advice, before.advice);
+    appendAnswers(json, run);
     return textOf(json);
 }
 
 std::string headerText(const Run& run, std::vector<PackedColumn>& columns)
 {
     Json json = run;
+    appendAnswers(json, run);
     if (run.plan.only) {
         json["plan"]["only"] = *run.plan.only;
     }
@@ -132,7 +126,7 @@ std::vector<PackedColumn> columnsOf(const Cell& cell)
 
 Run readHeader(const std::string& text, const Columns& columns)
 {
-    const Json json = withUpgradedAnswers(Json::parse(text));
+    const Json json = Json::parse(text);
     Run run = json.get<Run>();
     if (json.at("plan").contains("only")) {
         json["plan"]["only"].get_to(run.plan.only);
@@ -145,6 +139,11 @@ Run readHeader(const std::string& text, const Columns& columns)
         if (probes[i].contains("rows")) {
             Probe& probe = run.plan.probes[i];
             probe.inputs.rows = std::make_shared<const GivenRows>(rowsFrom(probes[i]["rows"], probe.formula, columns));
+        }
+    }
+    for (const AnswerKind& kind : answerKinds()) {
+        for (Json& answer : json.value(kind.name, Json::array())) {
+            run.answers.push_back(kind.restore(std::move(answer), run.plan));
         }
     }
     return run;

@@ -11,8 +11,8 @@ using Columns = std::map<ContentHash, PackedColumn>;
 std::string headerText(const Run& run, std::vector<PackedColumn>& columns);
 /// A header with the device of that id replaced.
 std::string withDevice(const std::string& header, const Device& device);
-/// A header with the answers that only `after` has, and without those that only `before` has.
-std::string withAnswers(const std::string& header, const Run& after, const Run& before);
+/// A header with the run's answers added.
+std::string withAnswers(const std::string& header, const Run& run);
 std::string cellText(const Cell& cell);
 /// The columns that cellText refers to by their hashes.
 std::vector<PackedColumn> columnsOf(const Cell& cell);

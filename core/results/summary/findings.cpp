@@ -32,34 +32,6 @@ std::string withOptions(const OptionSet& options)
     return options.flags().empty() ? "" : " with " + options.text();
 }
 
-std::vector<Finding> answersIn(const Run& run)
-{
-    std::vector<Finding> findings;
-    for (const auto& explanation : run.explanations) {
-        const auto& answers = explanation->answers;
-        const bool differs =
-            std::ranges::any_of(answers, [](const DeviceAnswer& answer) { return answer.cause != Cause::None; });
-        findings.push_back({std::ranges::count(answers, Verdict::Violates, &DeviceAnswer::verdict) > 0 ? Severity::Fault
-                            : differs || !explanation->hazards.empty() ? Severity::Warning
-                                                                       : Severity::Fine,
-                            trimmed(explanation->sentence + " " + explanation->remedy),
-                            {},
-                            true});
-    }
-    for (const auto& advice : run.advice) {
-        for (const DeviceAdvice& result : advice->results) {
-            findings.push_back(
-                {result.isWithinTolerance ? Severity::Fine : Severity::Warning, result.sentence, {}, true});
-        }
-    }
-    for (const auto& drift : run.drifts) {
-        const bool parts = std::ranges::any_of(
-            drift->results, [](const DeviceDrift& result) { return result.firstDifference.has_value(); });
-        findings.push_back({parts ? Severity::Warning : Severity::Fine, drift->sentence, {}, true});
-    }
-    return findings;
-}
-
 class Findings {
 public:
     explicit Findings(const Run& run) : m_run(run), m_plan(run.plan)
@@ -85,12 +57,10 @@ public:
         for (const auto describe : {conversionFindings, imageFindings}) {
             std::ranges::move(describe(m_run), std::back_inserter(m_findings));
         }
-        const std::vector<Finding> answers = answersIn(m_run);
-        if (isClear && (answers.empty() || !m_cells.empty())) {
+        if (isClear && (m_run.answers.empty() || !m_cells.empty())) {
             addAllClear();
         }
         addOutsideDomain(isClear && !m_findings.empty());
-        m_findings.insert(m_findings.begin(), answers.begin(), answers.end());
         return std::move(m_findings);
     }
 
@@ -324,7 +294,7 @@ private:
 
 } // namespace
 
-std::vector<Finding> findingsOf(const Run& run)
+std::vector<Finding> cellFindings(const Run& run)
 {
     return Findings(run).all();
 }

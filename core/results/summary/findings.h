@@ -11,10 +11,10 @@ struct Finding {
     std::string sentence;
     /// The cells that show it best, the most telling first. There may be none.
     std::vector<CellKey> cells;
-    bool isAnswer = false; ///< It is the conclusion of one of the run's explanations, drifts or pieces of advice.
+    bool isAnswer = false; ///< It is the conclusion of one of the run's answers.
 };
 
-/// What a run shows, in plain sentences, the most important first. There is always at least one.
-std::vector<Finding> findingsOf(const Run& run);
+/// What a run's cells show, in plain sentences, the most important first. findingsOf() adds the answers.
+std::vector<Finding> cellFindings(const Run& run);
 
 } // namespace ulpscope

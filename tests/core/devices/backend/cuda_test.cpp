@@ -6,9 +6,9 @@
 #include "core/devices/worker/cuda_libraries.h"
 #include "core/diagnosis/advice/advise.h"
 #include "core/diagnosis/explain/drift.h"
-#include "core/diagnosis/explain/repro.h"
 #include "core/math/formula/parser.h"
 #include "core/measuring/sweep/screen_source.h"
+#include "core/results/answers/explanation/repro.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
@@ -279,7 +279,7 @@ private slots:
             QSKIP(noGpu);
         }
         const Run run = advise({.plan = sweepPlan(normalisation, *openCl, {.inputs = {{"-8:8"}}}), .matched = m_gpu});
-        const TriedOptions found = run.advice.at(0)->results.at(0).recommended.value();
+        const TriedOptions found = run.answersOf<Advice>().at(0)->results.at(0).recommended.value();
         QCOMPARE(found.options.text(), "-cl-fp32-correctly-rounded-divide-sqrt");
         QCOMPARE(found.differing, 0U);
     }

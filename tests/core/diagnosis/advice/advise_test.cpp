@@ -1,9 +1,7 @@
 #include "core/basics/base/text.h"
 #include "core/diagnosis/advice/advise.h"
 #include "core/diagnosis/advice/option_search.h"
-#include "core/results/report/build_lines.h"
-#include "core/results/store/run_file.h"
-#include "core/results/summary/findings.h"
+#include "core/results/answers/advice/advice_words.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
@@ -20,16 +18,18 @@ DeviceAdvice adviceOn(const std::string& formula, const std::string& range, cons
 {
     const Plan plan =
         sweepPlan(formula, device, {.optionSets = {OptionSet::parse(options)}, .inputs = {{range}, 2000}});
-    return advise({plan, tolerance}).advice.at(0)->results.at(0);
+    return advise({plan, tolerance}).answersOf<Advice>().at(0)->results.at(0);
 }
 
 /// What is offered for copying, if that set is recommended on that device for the quick suite.
 std::string linesFor(const Device& device, const std::string& options)
 {
     const DeviceAdvice result{.device = device.id, .recommended = TriedOptions{OptionSet::parse(options)}};
+    Advice advice;
+    advice.devices = {device};
+    advice.request.suites = {"quick"};
     std::vector<std::string> texts;
-    std::ranges::transform(buildLines({.devices = {device}, .suite = "quick"}, result), std::back_inserter(texts),
-                           &BuildLine::text);
+    std::ranges::transform(buildLines(advice, result), std::back_inserter(texts), &BuildLine::text);
     return join(texts, " | ");
 }
 
@@ -69,7 +69,7 @@ private slots:
         QVERIFY(sum.remedies.empty());
         const DeviceAdvice guard = adviceOn("x != x ? 0.0f : x", "-8:8", m_pocl, "-cl-finite-math-only");
         QVERIFY(!guard.recommended.value().options.enables("-cl-finite-math-only"));
-        VERIFY_CONTAINS(guard.sentence, "delete that test");
+        QVERIFY(guard.mayDeleteTest && !sum.mayDeleteTest);
         for (const TriedOptions& tried : adviceOn("x != x ? 0.0f : x", "-8:8", m_pocl, "none").tried) {
             QVERIFY(!tried.options.enables("-cl-finite-math-only"));
         }
@@ -100,7 +100,7 @@ private slots:
         QVERIFY(!advice.remedies.empty() && std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended));
     }
 
-    void prefersTheAskedLibertiesThatSamplesCanVouchFor()
+    void prefersTheAskedOptionsThatSamplesCanVouchFor()
     {
         const auto preferred = [](const std::string& asked, const std::string& keeping) {
             std::vector<OptionSet> sets;
@@ -116,7 +116,8 @@ private slots:
     {
         const auto adviceIn = [&](const std::vector<ScalarType>& types) {
             return *advise({sweepPlan("sqrt(x)", hostDevice(), {.types = types, .inputs = {{"1:8"}, 500}})})
-                        .advice.at(0);
+                        .answersOf<Advice>()
+                        .at(0);
         };
         QCOMPARE(adviceIn({ScalarType::Float}).tolerance.limit, 1e-4);
         QCOMPARE(adviceIn({ScalarType::Double}).tolerance.limit, 1e-9);
@@ -131,7 +132,8 @@ private slots:
         }
         const auto matchOf = [&](const std::string& formula) {
             return advise({.plan = sweepPlan(formula, m_pocl, {.inputs = {{"-8:8"}, 2000}}), .matched = hostDevice()})
-                .advice.at(0)
+                .answersOf<Advice>()
+                .at(0)
                 ->results.at(0);
         };
         const DeviceAdvice found = matchOf("x * x + y");
@@ -142,7 +144,6 @@ private slots:
         const DeviceAdvice closest = matchOf("erf(x * x - y)");
         QVERIFY(closest.recommended.value().differing > 0U &&
                 closest.recommended->differing < closest.tried.front().differing);
-        VERIFY_CONTAINS(closest.sentence, "still differ");
     }
 
     void saysWhatToBuildWithInTheDevicesOwnTerms()
@@ -163,32 +164,16 @@ private slots:
         QCOMPARE(linesFor({.kind = DeviceKind::Cpu}, "mad"), "-cl-mad-enable");
     }
 
-    void theShippedExamplesTellTheirStories_data()
+    /// The story of the GELU example, with its fault planted: relaxed math makes erf too rough for 1 + erf(x).
+    void findsWhyGeluBreaksUnderTheLegacyOptions()
     {
-        QTest::addColumn<QString>("example");
-        QTest::addColumn<QString>("words");
-        QTest::newRow("not rounding") << "normalisation" << "Rounding is not the cause of 1.293604";
-        QTest::newRow("one ULP") << "normalisation"
-                                 << "1 ULP from IEEE's 1.293387. The cause is an approximate division";
-        QTest::newRow("cure") << "normalisation" << "Build with -cl-fp32-correctly-rounded-divide-sqrt.";
-        QTest::newRow("digit") << "truncation" << "5.2 is not a float";
-        QTest::newRow("gelu") << "gelu-legacy-options" << "The culprit is -cl-fast-relaxed-math.";
-        QTest::newRow("uchar") << "conversions-and-images"
-                               << "convert_uchar clamps on NVIDIA H100 80GB HBM3 (OpenCL), and wraps on PoCL CPU";
-        QTest::newRow("filter") << "conversions-and-images" << "8 bits (257 values) on NVIDIA";
-        QTest::newRow("match") << "cuda-vs-opencl" << "Built with -cl-fp32-correctly-rounded-divide-sqrt,";
-    }
-
-    void theShippedExamplesTellTheirStories()
-    {
-        QFETCH(QString, example);
-        QFETCH(QString, words);
-        std::string all;
-        for (const Finding& finding :
-             findingsOf(loadRun(ULPSCOPE_SOURCE_DIR "/resources/examples/" + example.toStdString() + ".ulprun"))) {
-            all += finding.sentence + "\n";
-        }
-        VERIFY_CONTAINS(all, words.toStdString());
+        const Environment fault = plant("erf(", "\n#ifdef __FAST_RELAXED_MATH__\n0.999f *\n#endif\nerf(");
+        const DeviceAdvice advice =
+            adviceOn("0.5f * x * (1.0f + erf(x * 0.70710678f))", "-4:4", faultyDevice(), "legacy");
+        QVERIFY(!advice.isWithinTolerance);
+        QCOMPARE(join(advice.culprits, " "), "-cl-fast-relaxed-math");
+        const TriedOptions best = advice.recommended.value();
+        QVERIFY(best.error.value() <= 1e-4 && !best.options.enables("-cl-fast-relaxed-math"));
     }
 
 private:

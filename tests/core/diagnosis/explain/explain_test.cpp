@@ -1,14 +1,12 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/diagnosis/explain/drift.h"
-#include "core/diagnosis/explain/repro.h"
 #include "core/math/formula/parser.h"
 #include "core/math/reference/exact.h"
 #include "core/math/reference/ieee.h"
 #include "core/measuring/steps/allowed_range.h"
 #include "core/measuring/steps/variants.h"
-#include "core/measuring/steps/wording.h"
-#include "core/results/store/run_file.h"
+#include "core/results/answers/explanation/repro.h"
 #include "tests/support/drivers.h"
 #include "tests/support/random_formula.h"
 #include "tests/support/registry.h"
@@ -56,7 +54,15 @@ std::string findingOf(const DeviceAnswer& answer)
 
 bool isRounding(const std::string& formula, const std::string& inputs, const std::string& observed)
 {
-    return explain({.point = pointOf(formula, inputs), .observed = observed}).observed.value().isRounding;
+    return explain({.point = pointOf(formula, inputs), .observed = observed}).observed.value().isRounding();
+}
+
+/// The id of the recommended remedy; empty if there is none.
+std::string recommendedFor(const std::string& formula, const std::string& inputs, const Device& device)
+{
+    const std::vector<TriedRemedy> remedies = explained(formula, inputs, device).answers.at(0).remedies;
+    const auto found = std::ranges::find_if(remedies, &TriedRemedy::isRecommended);
+    return found == remedies.end() ? "" : found->id.value().value;
 }
 
 /// What a run would hold for a device that is not here.
@@ -166,7 +172,8 @@ private slots:
             const Environment fault = plant("exp(", "1.001f * exp(");
             const DeviceAnswer answer = explained("2.0f * exp(x) + y", "x=1 y=0.5", faultyDevice()).answers.at(0);
             QCOMPARE(findingOf(answer), "violates approximate-builtin");
-            VERIFY_CONTAINS(answer.reason, "The step exp(x)");
+            QCOMPARE(answer.basis.kind, VerdictBasis::Kind::GuiltyStep);
+            QCOMPARE(answer.basis.step, "exp(x)");
         }
         // This fault strikes only the whole formula, so nothing proves where it lies.
         const Environment fault = plant("* exp(", "* 1.001f * exp(");
@@ -180,11 +187,10 @@ private slots:
         const DeviceAnswer answer = explained("sqrt(x)", "x=4", faultyDevice()).answers.at(0);
         QCOMPARE(bitsOf(answer.results), "0x40000000");
         QCOMPARE(bitsOf(answer.singleResults.value()), "0x40e00000");
-        QCOMPARE(launchSizesInWords(answer), "A launch of many work-items gives 2, but a launch of only one gives 7.");
-
         const Environment other = plant("= sqrt(", "= get_global_size(0) == 1 ? 7.0f : 2 * sqrt(");
-        VERIFY_CONTAINS(explained("sqrt(x)", "x=4", faultyDevice()).answers.at(0).evidence,
-                        "many work-items, sqrt(x) gives 4");
+        const StepResult step = explained("sqrt(x)", "x=4", faultyDevice()).answers.at(0).evidence.step.value();
+        QVERIFY(step.dependsOnLaunchSize);
+        QCOMPARE(bitsOf(step.results), "0x40800000");
     }
 
     void explainsRecordedBitsByModelsAlone()
@@ -230,7 +236,7 @@ private slots:
         const Explanation explanation = explain({pointOf(formula.toStdString(), inputs.toStdString())});
         QCOMPARE(hazardsOf(explanation), hazards.toStdString());
         const auto lossy =
-            std::ranges::find_if(explanation.steps, [](const ExplainedStep& step) { return !step.loss.empty(); });
+            std::ranges::find_if(explanation.steps, [](const ExplainedStep& step) { return step.loss.has_value(); });
         QCOMPARE(lossy == explanation.steps.end() ? "" : lossy->text, lossyStep.toStdString());
     }
 
@@ -250,11 +256,10 @@ private slots:
         QCOMPARE(explanation.result.at(0).intended, "2");
         std::map<std::string, std::string> results;
         for (const TriedRemedy& remedy : explanation.answers.at(0).remedies) {
-            results[remedy.title] = decimalText(remedy.results.at(0)) + (remedy.isRecommended ? "!" : "");
+            results[remedy.id.value().value] = decimalText(remedy.results.at(0)) + (remedy.isRecommended ? "!" : "");
         }
-        QCOMPARE(results["Round down"] + results["Round up"] + results["Round to nearest"] + results["Work in double"],
+        QCOMPARE(results["round-down"] + results["round-up"] + results["round-to-nearest"] + results["work-in-double"],
                  "122!1");
-        VERIFY_CONTAINS(explanation.sentence, "no driver is at fault");
     }
 
     void aRemedyThatIsRightByLuckIsNoBetter()
@@ -262,26 +267,26 @@ private slots:
         const Explanation explanation = explained("int id = (v - (int)v) * n;", "v=5.2 n=10", m_pocl);
         std::map<std::string, TriedRemedy> remedies;
         for (const TriedRemedy& remedy : explanation.answers.at(0).remedies) {
-            remedies[remedy.title] = remedy;
+            remedies[remedy.id.value().value] = remedy;
         }
-        const TriedRemedy& up = remedies.at("Round up");
+        const TriedRemedy& up = remedies.at("round-up");
         QCOMPARE(up.results.at(0).value(), 2);
         QVERIFY(!up.isBetter);
         QCOMPARE(up.worseAt.value().inputs.at(0).lanes.at(0), Scalar::rounded(ScalarType::Float, 5.3F));
         QCOMPARE(up.worseAt->results.at(0).value(), 4);
         QCOMPARE(up.worseAt->resultsAsWritten.at(0).value(), 3);
-        QVERIFY(remedies.at("Round to nearest").isRecommended);
-        QCOMPARE(remedies.at("Round to nearest").formula, "int id = (int)rint((v - (int)v) * n)");
+        QVERIFY(remedies.at("round-to-nearest").isRecommended);
+        QCOMPARE(remedies.at("round-to-nearest").formula, "int id = (int)rint((v - (int)v) * n)");
     }
 
     void recommendsOnlyWhatMeasuresBetter()
     {
-        VERIFY_CONTAINS(explained("exp(x) - 1.0f", "x=1e-6", m_pocl).remedy, "Use expm1: expm1(x)");
-        QCOMPARE(explained("exp(x) - 1.0f", "x=5", m_pocl).remedy, "");
+        QCOMPARE(recommendedFor("exp(x) - 1.0f", "x=1e-6", m_pocl), "expm1");
+        QCOMPARE(recommendedFor("exp(x) - 1.0f", "x=5", m_pocl), "");
         // Right by luck: two roundings cancel, and in double it would be 28.
-        QCOMPARE(explained("floor(x * 100.0f)", "x=0.29", m_pocl).remedy, "");
+        QCOMPARE(recommendedFor("floor(x * 100.0f)", "x=0.29", m_pocl), "");
         const Environment fault = plant("expm1(", "2.0f * expm1(");
-        VERIFY_CONTAINS(explained("exp(x) - 1.0f", "x=1e-6", faultyDevice()).remedy, "Work in double");
+        QCOMPARE(recommendedFor("exp(x) - 1.0f", "x=1e-6", faultyDevice()), "work-in-double");
     }
 
     void variantsKeepTheExactValue_data()
@@ -390,19 +395,8 @@ private slots:
                                                  .observed = observed.toStdString(),
                                                  .triesRemedies = false,
                                                  .optionSets = sets});
-        QCOMPARE(std::string(nameOf(explanation.observed.value().origin.value())), origin.toStdString());
-        QCOMPARE(explanation.observed->isRounding, isRounding);
-    }
-
-    void clearsOnlyDriversThatRan()
-    {
-        const auto clears = [](const Device& device, const std::string& observed) {
-            return explain({pointOf("x * y", "x=2 y=3"), subjectsOf({device}, {}), observed})
-                       .sentence.find("no driver is at fault") != std::string::npos;
-        };
-        QVERIFY(clears(m_pocl, ""));
-        QVERIFY(!clears(m_pocl, "7"));
-        QVERIFY(!clears(hostDevice(), ""));
+        QCOMPARE(std::string(nameOf(explanation.observed.value().origin)), origin.toStdString());
+        QCOMPARE(explanation.observed->isRounding(), isRounding);
     }
 
     void anImportedValueIsNoEvidenceForItself()
@@ -411,7 +405,7 @@ private slots:
         const Scalar value = Scalar::rounded(ScalarType::Float, std::exp(1.0F)).neighbour(50'170);
         const Explanation explanation =
             explain({pointOf("exp(x)", "x=1"), {{column, {}, Row{value}}}, decimalText(value)});
-        QVERIFY(explanation.observed.value().origin == Origin::Unknown && !explanation.observed->isRounding);
+        QVERIFY(explanation.observed.value().origin == Origin::Unknown && !explanation.observed->isRounding());
         QVERIFY(explanation.answers.at(0).cause == Cause::Unexplained);
     }
 
@@ -420,7 +414,7 @@ private slots:
         const Environment fault = plant("* exp(", "* 2.0f * exp(");
         const Explanation explanation =
             explain({pointOf("2.0f * exp(x) + y", "x=0 y=0.5"), subjectsOf({faultyDevice()}, {}), "4.5"});
-        QVERIFY(explanation.observed.value().origin == Origin::SuspectDevice && !explanation.observed->isRounding);
+        QVERIFY(explanation.observed.value().origin == Origin::SuspectDevice && !explanation.observed->isRounding());
     }
 
     /// The bulk evaluator, which shares only MPFR's functions with the stepper, is the witness.
@@ -489,12 +483,6 @@ private slots:
         QCOMPARE(lastOf(fibonacci, "a=0 b=1", "b"), 89);
         QCOMPARE(lastOf("a + b", "a=1 b=1", "a b"), 1024);
         QCOMPARE(lastOf("x = x * 2.0f; x + 1.0f", "x=0", "x"), 1023);
-    }
-
-    void aDriftOfFormat2Opens()
-    {
-        const Run run = loadRun(ULPSCOPE_SOURCE_DIR "/tests/data/format-2-rows.ulprun");
-        QCOMPARE(run.drifts.at(0)->followedInput().name, "x");
     }
 
     void aReproShowsPoclsVectorSine()

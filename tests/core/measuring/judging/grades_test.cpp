@@ -1,7 +1,7 @@
 #include "core/math/formula/parser.h"
 #include "core/measuring/judging/default_ranges.h"
 #include "core/measuring/judging/summary.h"
-#include "core/results/summary/findings.h"
+#include "core/results/answers/answer_kinds.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"

@@ -1,5 +1,5 @@
 #include "core/basics/number/scalar_text.h"
-#include "core/results/summary/findings.h"
+#include "core/results/answers/answer_kinds.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"

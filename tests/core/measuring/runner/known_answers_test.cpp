@@ -1,6 +1,6 @@
 #include "core/basics/number/scalar_text.h"
+#include "core/results/answers/answer_kinds.h"
 #include "core/results/store/run_file.h"
-#include "core/results/summary/findings.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"

@@ -24,6 +24,40 @@ Run smallRun()
         planFor({.entries = suiteNamed("quick").entries, .devices = {hostDevice()}, .inputs = {.samples = 3000}}));
 }
 
+auto membersOf(const std::optional<Witness>& witness)
+{
+    const Witness own = witness.value_or(Witness());
+    return std::tuple(witness.has_value(), own.inputs, own.results, own.output, own.lanes, own.lane, own.line);
+}
+
+auto membersOf(const Figures& own)
+{
+    return std::tuple(own.coverage, own.count, own.apart, own.fingerprint, own.maxUlp, own.scale, own.scaledError,
+                      own.ieeeScaledError, own.grade, own.ieeeLosesNumbersToo, own.nonFinite, own.outsideDomain,
+                      own.verdict, own.timePerValue, membersOf(own.worst), membersOf(own.worstScaled),
+                      membersOf(own.lostNumber), membersOf(own.proof));
+}
+
+auto membersOf(const Probe& own)
+{
+    return std::tuple(own.name, own.suite, own.group, own.formula.text, own.formula.type, own.inputs, own.request);
+}
+
+auto membersOf(const Device& own)
+{
+    return std::tuple(own.id, own.label, own.name, own.platform, own.driverVersion, own.apiVersion, own.languageVersion,
+                      own.api, own.kind, own.note, own.claims.isBoundByOpenCl, own.claims.types.size(),
+                      own.behaviour.size());
+}
+
+auto membersOf(const Run& own)
+{
+    const Plan& plan = own.plan;
+    return std::tuple(own.started, own.programVersion, own.cells.size(), plan.probes.size(), plan.widths,
+                      plan.optionSets, plan.effort, plan.screen, plan.searchTime, plan.timeout, plan.observesBehaviour,
+                      plan.expectsDriver, membersOf(plan.devices.at(0)));
+}
+
 void overwrite(const fs::path& file, std::streamoff offset, const std::string& bytes)
 {
     std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(offset) << bytes;
@@ -55,12 +89,28 @@ private slots:
 
     void aSavedRunOpensWhole()
     {
-        const Run run = smallRun();
+        // No choice is left at its default, which a member that is not saved would come back as.
+        Plan plan = planFor({.entries = suiteNamed("quick").entries,
+                             .devices = {hostDevice()},
+                             .types = {ScalarType::Double},
+                             .widths = {Width(2)},
+                             .optionSets = {OptionSet::parse("mad")},
+                             .inputs = {{"-3:900"}, 3000, Spacing::Even}});
+        plan.screen = Screen::Host;
+        plan.searchTime = Seconds(3);
+        plan.timeout = Seconds(70);
+        plan.expectsDriver = true;
+        const Run run = measure(plan);
         saveRun(run, m_file);
         const Run opened = loadRun(m_file);
-        QCOMPARE(runJson(opened), runJson(run));
+        QVERIFY(membersOf(opened) == membersOf(run));
+        QCOMPARE(run.cells.size(), 8U);
         for (const auto& [key, cell] : run.cells) {
-            QVERIFY(opened.find(key)->results.unpack().values == cell->results.unpack().values);
+            const Cell& own = *opened.cells.at(key);
+            QVERIFY(membersOf(opened.plan[key.probe]) == membersOf(plan[key.probe]));
+            QVERIFY(std::tie(own.status, own.message, own.rules) == std::tie(cell->status, cell->message, cell->rules));
+            QVERIFY(membersOf(own.figures.value()) == membersOf(cell->figures.value()));
+            QVERIFY(own.results.unpack().values == cell->results.unpack().values);
         }
     }
 
@@ -139,7 +189,7 @@ private slots:
 
         QVERIFY(!refusalOf([&] { RunRecorder(Run(), m_file); }).empty());
         QVERIFY(!refusalOf([&] { loadRun(m_file); }).empty());
-        QVERIFY(!refusalOf([&] { saveAnswers(m_file, Run()); }).empty());
+        QVERIFY(!refusalOf([&] { addAnswers(m_file, Run()); }).empty());
         QVERIFY(std::pair(fs::file_size(m_file), fs::file_size(log)) == sizes);
     }
 
@@ -147,13 +197,12 @@ private slots:
     {
         const Run run = smallRun();
         RunRecorder recorder(Run::of(run.plan), m_file);
-        saveAnswers(m_file,
-                    {.explanations = {std::make_shared<const Explanation>(explained("x + 1", "x=1", hostDevice()))}});
+        addAnswers(m_file, {.answers = {std::make_shared<const Explanation>(explained("x + 1", "x=1", hostDevice()))}});
         VERIFY_CONTAINS(refusalOf([&] { RunRecorder(run, m_file); }), "being measured");
         recorder.record(hostDevice());
         recorder.record(*run.cells.begin()->second);
         const Run saved = loadRun(m_file);
-        QCOMPARE(saved.explanations.size(), 1U);
+        QCOMPARE(saved.answers.size(), 1U);
         QCOMPARE(saved.cells.size(), 1U);
     }
 
@@ -169,8 +218,6 @@ private slots:
         };
         QCOMPARE(figuresOf(stored, "convert_int_sat(x)").verdict, Verdict::Violates);
         QCOMPARE(figuresOf(opened, "convert_int_sat(x)").verdict, Verdict::Conforms);
-        QCOMPARE(stored.explanations.at(0)->answers.at(0).verdict, Verdict::Violates);
-        QCOMPARE(opened.explanations.at(0)->answers.at(0).verdict, Verdict::Unspecified);
         QVERIFY(!figuresOf(stored, "exp(x)/(1+exp(x))").grade);
         QVERIFY(figuresOf(opened, "exp(x)/(1+exp(x))").grade == Grade::Broken);
     }

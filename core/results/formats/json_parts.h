@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
 #include <nlohmann/json.hpp>
 
 #include "core/basics/number/column.h"
@@ -8,11 +10,7 @@
 
 namespace ulpscope {
 
-struct Advice;
-struct Drift;
-struct Explanation;
-
-/// What the files that write JSON share. No header includes this one, since it is slow to compile.
+/// What the files that write JSON share. It is slow to compile.
 namespace json {
 
 using Json = nlohmann::ordered_json;
@@ -44,11 +42,21 @@ Json arrayOf(const Items& items, Convert convert)
 }
 
 /// By input name. A vector's lanes are joined by commas, as on the command line.
-Json inputsOf(const Formula& formula, const std::vector<Row>& samples);
-
-Json objectOf(const Explanation& explanation);
-Json objectOf(const Drift& drift);
-Json objectOf(const Advice& advice);
+inline Json inputsOf(const Formula& formula, const std::vector<Row>& samples)
+{
+    Json inputs = Json::object();
+    for (std::size_t input = 0; input < formula.inputs.size(); ++input) {
+        std::vector<std::string> lanes;
+        for (const Row& sample : samples) {
+            const std::size_t columns = sample.size() / formula.inputs.size();
+            for (std::size_t column = 0; column < columns; ++column) {
+                lanes.push_back(bitsText(sample[input * columns + column]));
+            }
+        }
+        inputs[formula.inputs[input].name] = join(lanes, ",");
+    }
+    return inputs;
+}
 
 } // namespace json
 } // namespace ulpscope

@@ -1,10 +1,10 @@
 #pragma once
 
-// How each record of a run is written as JSON. Only stored_form.cpp includes this, since it is slow to compile.
+// How each record of a run is written as JSON. It is slow to compile.
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/records/run/run.h"
-#include "core/results/store/stored_formula.h"
+#include "core/results/formats/stored_formula.h"
 
 #include <nlohmann/json.hpp>
 
@@ -128,48 +128,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Figures, coverage, count, apart,
                                                 ieeeLosesNumbersToo, nonFinite, outsideDomain, verdict, reason, proof,
                                                 guiltyStep, timePerValue, outOfRange, mismatches, filterWeights)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceSpan, begin, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneValue, exact, intended, ieee, error)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExplainedStep, text, span, type, lanes, loss)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HazardFound, hazard, sentence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counterexample, inputs, results, resultsAsWritten)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TriedRemedy, title, formula, type, options, results, error,
-                                                relativeTime, isBetter, isRecommended, worseAt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAnswer, device, options, status, message, results, errors, singleResults,
-                                   verdict, reason, cause, evidence, remedies)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ObservedValue, text, isRounding, sentence, origin, narrowerType,
-                                                options, step, lowest, highest, mayBeNan)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Explanation, point, result, steps, hazards, observed, devices, answers,
-                                                sentence, remedy, rules, optionSets)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trajectory, values, errors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceDrift, device, options, status, message, trajectory, firstDifference)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Drift, start, fedInputs, ieee, devices, results, sentence,
-                                                carriedInputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tolerance, metric, limit, isDefault)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TriedOptions, options, status, error, isWithinTolerance, relativeTime, differing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceAdvice, device, options, status, message, error,
-                                                isWithinTolerance, culprits, recommended, fastest, tried, remedies,
-                                                sentence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Advice, subject, tolerance, matched, inputCount, devices, results,
-                                                suite)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, plan, started, programVersion, explanations, drifts, advice)
-
-/// In formats 1 and 2, a drift has one fed input, and only Ansel's setting shows that advice is for the quick suite.
-inline nlohmann::json withUpgradedAnswers(nlohmann::json header)
-{
-    for (nlohmann::json& drift : header.emplace("drifts", nlohmann::json::array()).first.value()) {
-        if (drift.contains("fedInput")) {
-            drift["fedInputs"] = nlohmann::json::array({drift["fedInput"]});
-        }
-    }
-    for (nlohmann::json& advice : header.emplace("advice", nlohmann::json::array()).first.value()) {
-        if (std::ranges::any_of(advice.at("results"), [](const nlohmann::json& result) {
-                return !result.value("anselSetting", "").empty();
-            })) {
-            advice["suite"] = "quick";
-        }
-    }
-    return header;
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, plan, started, programVersion)
 
 } // namespace ulpscope

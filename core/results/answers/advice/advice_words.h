@@ -1,15 +1,24 @@
 #pragma once
 
 #include "core/records/run/advice.h"
+#include "core/results/answers/answer_words.h"
 
-/// What a piece of advice says to build with, for the terminal, the window and reports.
+/// The sentences of a piece of advice.
 namespace ulpscope {
+
+/// The formula or function, or as in "the quick suite".
+std::string subjectOf(const Advice& advice);
+/// As in "stay within 2 ULP" or "be bit-identical to PoCL CPU".
+std::string goalText(const Advice& advice);
+
+std::string conclusionOf(const Advice& advice, const DeviceAdvice& result);
 
 struct BuildLine {
     std::string label;
     std::string text; ///< To be copied as it is. Empty if the label is a whole sentence.
 };
 
+/// What it says to build with.
 std::vector<BuildLine> buildLines(const Advice& advice, const DeviceAdvice& result);
 
 /// The line of the Ansel photo editor's configuration, with * for the number that only Ansel knows. Empty unless the

@@ -1,4 +1,4 @@
-#include "core/diagnosis/explain/repro.h"
+#include "core/results/answers/explanation/repro.h"
 
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
@@ -8,6 +8,7 @@
 #include "core/math/formula/calculation.h"
 #include "core/math/reference/ieee.h"
 #include "core/records/probe/lane_layout.h"
+#include "core/results/answers/explanation/explanation_words.h"
 
 #include <fmt/core.h>
 
@@ -53,7 +54,7 @@ std::string bufferRow(const std::string& name, ScalarType type, const Row& lanes
     return fmt::format("    {{{}, {}, {}, {}}},", stringLiteral(name), byteSize(type), lanes.size(), bitsList(lanes));
 }
 
-std::vector<std::string> storyOf(const Explanation& explanation, const DeviceAnswer& answer)
+std::vector<std::string> summaryLines(const Explanation& explanation, const DeviceAnswer& answer)
 {
     const InputPoint& point = explanation.point;
     const Device& device = explanation[answer.device];
@@ -62,15 +63,15 @@ std::vector<std::string> storyOf(const Explanation& explanation, const DeviceAns
                            [](const LaneValue& lane) { return lane.exact.value_or("none"); });
     std::vector<std::string> lines{
         "Formula:  " + join(words(point.formula.text), " "), "Input:    " + point.text(),
-        "Exact:    " + join(exact, ", "), "Options:  " + answer.options.text(),
+        "Exact:    " + join(exact, ", "), "Options:  " + BuildSettings::of(device, answer.options).inWords(),
         fmt::format("Seen on:  {}, {} {}", device.name, device.platform, device.driverVersion)};
     if (answer.status == Status::Ok) {
-        lines.push_back(fmt::format("Verdict:  {}. {}", nameOf(answer.verdict), answer.reason));
+        lines.push_back(fmt::format("Verdict:  {}. {}", nameOf(answer.verdict), reasonOf(explanation, answer)));
     } else {
         lines.push_back(fmt::format("Outcome:  {}. {}", nameOf(answer.status), split(answer.message, '\n').front()));
     }
     if (answer.cause != Cause::None) {
-        lines.push_back(fmt::format("Cause:    {}. {}", nameOf(answer.cause), answer.evidence));
+        lines.push_back(fmt::format("Cause:    {}. {}", nameOf(answer.cause), evidenceOf(explanation, answer)));
     }
     lines.emplace_back("Expected bits are those of IEEE 754 arithmetic, each step correctly rounded.");
     return lines;
@@ -125,7 +126,7 @@ Repro reproOf(const Explanation& explanation, const DeviceAnswer& answer, bool o
                 .buildCommand =
                     isCuda ? join(words("nvcc -arch=native " + options + " repro.cu"), " ") : "cc repro.c -lOpenCL"};
     const std::string common = fillTemplate(resourceText("kernels/repro/report.h"),
-                                            {{"STORY", stringLiterals(storyOf(explanation, answer))},
+                                            {{"STORY", stringLiterals(summaryLines(explanation, answer))},
                                              {"WORK_ITEMS", std::to_string(LaneLayout::leastWorkItems)},
                                              {"INPUTS", std::to_string(formula.inputs.size())},
                                              {"BUFFERS", join(buffers, "\n")},

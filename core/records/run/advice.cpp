@@ -1,0 +1,38 @@
+#include "core/records/run/advice.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+AdviceRequest AdviceRequest::of(std::span<const Probe> probes, Width width)
+{
+    const auto addOnce = [](auto& items, const auto& item) {
+        if (std::ranges::count(items, item) == 0) {
+            items.push_back(item);
+        }
+    };
+    const Probe& first = probes.front();
+    AdviceRequest request{.formula = first.formula.text, .width = width, .inputs = first.request};
+    if (const auto& rows = first.inputs.rows) {
+        request.inputFile = rows->file;
+        request.reading = rows->reading;
+    }
+    for (const Probe& probe : probes) {
+        addOnce(request.probes, probe.name);
+        addOnce(request.types, probe.formula.type);
+        if (!probe.suite.empty()) {
+            addOnce(request.suites, probe.suite);
+        }
+    }
+    const auto isWhole = [&](const std::string& suite) {
+        return std::ranges::all_of(suiteNamed(suite).entries, [&](const CatalogueEntry& entry) {
+            return std::ranges::count(request.probes, entry.name) > 0;
+        });
+    };
+    if (!request.suites.empty() && std::ranges::all_of(request.suites, isWhole)) {
+        request.probes.clear();
+    }
+    return request;
+}
+
+} // namespace ulpscope

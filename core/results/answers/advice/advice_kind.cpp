@@ -1,0 +1,177 @@
+#include "core/math/formula/parser.h"
+#include "core/records/probe/sweep_domain.h"
+#include "core/results/answers/advice/advice_document.h"
+#include "core/results/answers/advice/advice_words.h"
+#include "core/results/answers/answer_json.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tolerance, metric, limit, isDefault)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TriedOptions, options, status, error, isWithinTolerance, relativeTime, differing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceAdvice, device, options, status, message, error,
+                                                isWithinTolerance, culprits, recommended, fastest, tried, remedies,
+                                                mayDeleteTest, oldSentence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AdviceRequest, suites, probes, formula, types, width, inputs, inputFile, reading,
+                                   matchedOptions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Advice, request, tolerance, matched, inputCount, devices, results)
+
+namespace {
+
+using json::arrayOf, json::Json, json::orNull, json::ulpsOf;
+
+std::vector<Finding> adviceFindings(const Advice& advice)
+{
+    std::vector<Finding> findings(advice.results.size());
+    std::ranges::transform(advice.results, findings.begin(), [&](const DeviceAdvice& result) {
+        return Finding{result.isWithinTolerance ? Finding::Severity::Fine : Finding::Severity::Warning,
+                       conclusionOf(advice, result)};
+    });
+    return findings;
+}
+
+Json triedOf(const TriedOptions& tried)
+{
+    return {{"options", tried.options.text()},
+            {"status", nameOf(tried.status)},
+            {"error", orNull(tried.error)},
+            {"within_tolerance", tried.isWithinTolerance},
+            {"relative_time", orNull(tried.relativeTime)},
+            {"differing", orNull(tried.differing)}};
+}
+
+Json adviceJson(const Advice& advice)
+{
+    const auto resultOf = [&](const DeviceAdvice& result) {
+        const std::optional<TriedOptions>& best = result.recommended;
+        const BuildSettings settings = BuildSettings::of(advice[result.device], best ? best->options : OptionSet());
+        const auto remedyJson = [&](const TriedRemedy& remedy) {
+            return json::remedyOf(remedy, advice[result.device]);
+        };
+        return Json{{"device", result.device.value},
+                    {"options", result.options.text()},
+                    {"status", nameOf(result.status)},
+                    {"message", orNull(result.message)},
+                    {"sentence", conclusionOf(advice, result)},
+                    {"error", orNull(result.error)},
+                    {"within_tolerance", result.isWithinTolerance},
+                    {"culprits", result.culprits},
+                    {"recommended", best ? Json(best->options.text()) : Json()},
+                    {"relative_time", best ? orNull(best->relativeTime) : Json()},
+                    {"differing", best ? orNull(best->differing) : Json()},
+                    {"build_flags", best ? Json(settings.flags) : Json()},
+                    {"build_pragma", orNull(settings.pragma)},
+                    {"fastest", result.fastest ? Json(result.fastest->options.text()) : Json()},
+                    {"ansel", orNull(anselSetting(advice, result))},
+                    {"tried", arrayOf(result.tried, triedOf)},
+                    {"remedies", arrayOf(result.remedies, remedyJson)}};
+    };
+    return {{"subject", subjectOf(advice)},
+            {"metric", nameOf(advice.tolerance.metric)},
+            {"tolerance", advice.matched ? Json() : Json(advice.tolerance.limit)},
+            {"match", advice.matched ? Json(advice.matched->value) : Json()},
+            {"count", advice.inputCount},
+            {"results", arrayOf(advice.results, resultOf)}};
+}
+
+std::vector<Attempt> adviceAttempts(const Advice& advice)
+{
+    std::vector<Attempt> attempts(advice.results.size());
+    std::ranges::transform(advice.results, attempts.begin(), [&](const DeviceAdvice& result) {
+        return Attempt{&advice[result.device], result.status, result.status == Status::Ok && !result.isWithinTolerance};
+    });
+    return attempts;
+}
+
+Words adviceCommand(const Advice& advice)
+{
+    const AdviceRequest& request = advice.request;
+    if (request.suites.empty() && request.formula.empty()) {
+        return {};
+    }
+    Words flags = inputFlags(request.inputs, request.inputFile, request.reading);
+    if (!request.suites.empty()) {
+        flags.push_back(flag("suite", join(request.suites, ",")));
+        for (const std::string& probe : request.probes) {
+            flags.push_back(flag("probe", probe));
+        }
+    }
+    for (const ScalarType type : request.types) {
+        flags.push_back(flag("type", std::string(nameOf(type))));
+    }
+    if (request.width.value > 1) {
+        flags.push_back(flag("width", std::to_string(request.width.value)));
+    }
+    flags.push_back(advice.matched ? flag("match", advice.matched->value)
+                                   : flag(advice.tolerance.metric == Metric::Ulp ? "tolerance-ulp" : "tolerance",
+                                          fmt::format("{}", advice.tolerance.limit)));
+    if (!request.matchedOptions.flags().empty()) {
+        flags.push_back(flag("match-options", request.matchedOptions.text()));
+    }
+    std::ranges::copy(subjectFlags(advice, advice.results), std::back_inserter(flags));
+    return command("advise", request.suites.empty() ? request.formula : "", flags);
+}
+
+/// Format 2 keeps only the name of a probe, a formula or a suite. The rest is known if the run has that probe.
+AdviceRequest requestNamed(const std::string& subject, const Plan& plan)
+{
+    if (const auto probe = std::ranges::find(plan.probes, subject, &Probe::name); probe != plan.probes.end()) {
+        AdviceRequest request = AdviceRequest::of({&*probe, 1}, plan.widths.front());
+        // A sweep without ranges takes every value of the type, which advice never does.
+        if (probe->suite.empty() && !probe->inputs.rows && !hasFiniteRanges(probe->inputs, probe->formula)) {
+            request.inputs = {};
+        }
+        return request;
+    }
+    for (const Suite& suite : suites()) {
+        if (std::ranges::count(suite.entries, subject, &CatalogueEntry::name) > 0) {
+            return {.suites = {suite.name}, .probes = {subject}};
+        }
+    }
+    try {
+        return {.probes = {subject}, .formula = parseFormula(subject, ScalarType::Float, Syntax::Format2).text};
+    } catch (const FormulaError&) {
+        const auto isNamed = [&](const Suite& suite) { return std::ranges::count(words(subject), suite.name) > 0; };
+        const auto suite = std::ranges::find_if(suites(), isNamed);
+        return suite == suites().end() ? AdviceRequest{.probes = {subject}} : AdviceRequest{.suites = {suite->name}};
+    }
+}
+
+/// Format 2 recommends the best rewrite even if it misses the tolerance.
+void dropWrongAdvice(const Advice& advice, DeviceAdvice& result)
+{
+    for (TriedRemedy& remedy : result.remedies) {
+        if (remedy.isRecommended && !(remedy.error && *remedy.error <= advice.tolerance.limit)) {
+            remedy.isRecommended = false;
+            result.oldSentence.clear();
+        }
+    }
+    if (result.recommended && !isSpelledAsBuilt(advice[result.device], result.recommended->options)) {
+        result.oldSentence.clear();
+    }
+}
+
+std::shared_ptr<const Answer> restoreAdvice(nlohmann::json stored, const Plan& plan)
+{
+    if (stored.contains("request")) {
+        return std::make_shared<const Advice>(stored.get<Advice>());
+    }
+    keepOldSentences(stored);
+    const auto advice = std::make_shared<Advice>(stored.get<Advice>());
+    advice->request = requestNamed(stored.at("subject"), plan);
+    for (DeviceAdvice& result : advice->results) {
+        dropWrongAdvice(*advice, result);
+    }
+    return advice;
+}
+
+} // namespace
+
+AnswerKind adviceKind()
+{
+    return {"advice",       typeid(Advice), adviceFindings,     adviceDocument, adviceJson,
+            adviceAttempts, adviceCommand,  storedForm<Advice>, restoreAdvice};
+}
+
+} // namespace ulpscope

@@ -1,0 +1,174 @@
+#include "core/results/answers/advice/advice_words.h"
+
+#include "core/basics/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+std::string errorInWords(Metric metric, double error)
+{
+    return fmt::format(fmt::runtime(metric == Metric::Ulp ? "{:.3g} ULP" : "a scaled error of {:.2g}"), error);
+}
+
+std::string timeInWords(std::optional<double> relativeTime)
+{
+    return relativeTime ? fmt::format(" and takes {:.2f} times as long", *relativeTime) : "";
+}
+
+std::string settingsInWords(const Advice& advice, const DeviceAdvice& result, const OptionSet& options)
+{
+    return BuildSettings::of(advice[result.device], options).inWords();
+}
+
+std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
+{
+    const std::string& device = advice[result.device].label;
+    const std::string target = subjectName(advice[*advice.matched], advice.request.matchedOptions);
+    const std::string inputs = counted(advice.inputCount, "input");
+    if (result.isWithinTolerance) {
+        return fmt::format("{} is already bit-identical to {} on all {}.",
+                           subjectName(advice[result.device], result.options), target, inputs);
+    }
+    const TriedOptions& best = result.recommended.value();
+    const std::string before =
+        result.tried.front().differing
+            ? fmt::format(" With {}, {} differ.", settingsInWords(advice, result, result.options),
+                          withThousands(*result.tried.front().differing))
+            : "";
+    return best.isWithinTolerance
+               ? fmt::format("Built with {}, {} is bit-identical to {} on all {}.{}",
+                             settingsInWords(advice, result, best.options), device, target, inputs, before)
+               : fmt::format("No options make {} bit-identical to {}. It comes closest with {}, and then {} of {} "
+                             "still differ.",
+                             device, target, settingsInWords(advice, result, best.options),
+                             withThousands(*best.differing), inputs);
+}
+
+std::string responsibleInWords(const Advice& advice, const DeviceAdvice& result)
+{
+    if (!result.culprits.empty()) {
+        return fmt::format("The {} {}.",
+                           result.culprits.size() == 1 ? "option responsible is" : "options responsible, together, are",
+                           listInWords(result.culprits));
+    }
+    if (result.isWithinTolerance || result.options.flags().empty()) {
+        return "";
+    }
+    const auto plain = std::ranges::find(result.tried, OptionSet(), &TriedOptions::options);
+    const bool hasFigure = plain != result.tried.end() && plain->error;
+    return fmt::format("It also exceeds the tolerance with no options{}.",
+                       hasFigure ? ", where it reaches " + errorInWords(advice.tolerance.metric, *plain->error) : "");
+}
+
+} // namespace
+
+std::string subjectOf(const Advice& advice)
+{
+    const AdviceRequest& request = advice.request;
+    return request.probes.size() == 1 ? request.probes.front()
+           : request.suites.empty()
+               ? "the set of formulas"
+               : fmt::format("the {} suite{}", listInWords(request.suites), request.suites.size() > 1 ? "s" : "");
+}
+
+std::string goalText(const Advice& advice)
+{
+    if (advice.matched) {
+        return "be bit-identical to " + subjectName(advice[*advice.matched], advice.request.matchedOptions);
+    }
+    const std::string limit = fmt::format("{:g}", advice.tolerance.limit);
+    return advice.tolerance.metric == Metric::Ulp ? "stay within " + limit + " ULP"
+                                                  : "stay within a scaled error of " + limit;
+}
+
+std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
+{
+    if (!result.oldSentence.empty()) {
+        return result.oldSentence;
+    }
+    const Device& device = advice[result.device];
+    const std::string subject = subjectName(device, result.options);
+    if (result.status != Status::Ok && !(advice.matched && result.recommended)) {
+        return fmt::format("{} could not be measured: {}", subject, split(result.message, '\n').front());
+    }
+    if (advice.matched) {
+        return matchInWords(advice, result);
+    }
+    const Metric metric = advice.tolerance.metric;
+    std::vector<std::string> sentences{fmt::format("On {}, {} {} the tolerance of {:g}{}: it {}.", subject,
+                                                   subjectOf(advice),
+                                                   result.isWithinTolerance ? "is within" : "exceeds",
+                                                   advice.tolerance.limit, metric == Metric::Ulp ? " ULP" : "",
+                                                   result.error ? "reaches " + errorInWords(metric, *result.error)
+                                                                : "gives NaN or infinity for a finite value"),
+                                       responsibleInWords(advice, result)};
+    if (!result.recommended) {
+        sentences.emplace_back(device.takesKernels() ? "No set of options is within the tolerance." : "");
+    } else if (const TriedOptions& best = *result.recommended; best.options != result.options) {
+        sentences.push_back(fmt::format("Build with {}: it then reaches {}{}.",
+                                        settingsInWords(advice, result, best.options),
+                                        errorInWords(metric, best.error.value()), timeInWords(best.relativeTime)));
+    }
+    if (const auto remedy = std::ranges::find_if(result.remedies, &TriedRemedy::isRecommended);
+        remedy != result.remedies.end()) {
+        sentences.push_back(fmt::format("{}: {} reaches {}{}.", remedyTitle(*remedy, device), remedy->formula,
+                                        errorInWords(metric, remedy->error.value()),
+                                        timeInWords(remedy->relativeTime)));
+    } else if (!result.recommended && !result.remedies.empty()) {
+        sentences.emplace_back("None of the rewrites that were tried is within the tolerance.");
+    }
+    if (result.mayDeleteTest) {
+        sentences.emplace_back(
+            "The formula tests for NaN or infinity, and your options let a compiler delete that test.");
+    }
+    return joinSentences(sentences);
+}
+
+std::vector<BuildLine> buildLines(const Advice& advice, const DeviceAdvice& result)
+{
+    const Device& device = advice[result.device];
+    if (!result.recommended || !device.takesKernels()) {
+        return {};
+    }
+    const BuildSettings settings = BuildSettings::of(device, result.recommended->options);
+    std::vector<BuildLine> lines;
+    if (!settings.flags.empty()) {
+        lines.push_back({"Build with:", settings.flags});
+    }
+    if (!settings.pragma.empty()) {
+        lines.push_back({"Put in the source:", settings.pragma});
+    }
+    if (lines.empty()) {
+        lines.push_back({"Build with no options."});
+    }
+    if (const std::string setting = anselSetting(advice, result); !setting.empty()) {
+        lines.push_back(
+            {"For Ansel, edit the existing line in anselrc, keeping its number in place of the *:", setting});
+        lines.push_back({"Then delete Ansel's cached kernels:", "~/.cache/ansel/cached_kernels_for_*"});
+    }
+    if (result.fastest) {
+        lines.push_back(
+            {fmt::format("In this run, building with {} was also within the tolerance, and was the fastest.",
+                         BuildSettings::of(device, result.fastest->options).inWords())});
+    }
+    return lines;
+}
+
+std::string anselSetting(const Advice& advice, const DeviceAdvice& result)
+{
+    const Device& device = advice[result.device];
+    if (std::ranges::count(advice.request.suites, "quick") == 0 || advice.matched || !result.recommended ||
+        device.api != Api::OpenCl || device.kind != DeviceKind::Gpu) {
+        return "";
+    }
+    const BuildSettings settings = BuildSettings::of(device, result.recommended->options);
+    std::string name = lowerCase(device.name);
+    std::erase_if(name, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); });
+    return settings.pragma.empty() ? fmt::format("cldevice_v4/*/{}/building={}", name, settings.flags) : "";
+}
+
+} // namespace ulpscope

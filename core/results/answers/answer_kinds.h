@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/results/document/document.h"
+#include "core/results/formats/command_line.h"
+#include "core/results/summary/findings.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <functional>
+#include <typeindex>
+
+namespace ulpscope {
+
+/// One device's part of an answer, or a cell, as an exit status sees it.
+struct Attempt {
+    const Device* device = nullptr;
+    Status status = Status::Ok;
+    bool failsCheck = false;
+};
+
+/// Lets a function of one kind of answer be called with the base class.
+template <typename Result>
+struct AnswerFunction : std::function<Result(const Answer&)> {
+    template <typename Kind>
+    AnswerFunction(Result (*function)(const Kind&))
+        : std::function<Result(const Answer&)>(
+              [function](const Answer& answer) { return function(dynamic_cast<const Kind&>(answer)); })
+    {
+    }
+};
+
+/// All that the program needs to know about a kind of answer. Each kind fills one in, in its own folder.
+struct AnswerKind {
+    std::string name; ///< Of its list, in run files and in JSON output.
+    std::type_index type;
+    AnswerFunction<std::vector<Finding>> findings;
+    AnswerFunction<Document> document; ///< The details behind its findings.
+    AnswerFunction<nlohmann::ordered_json> json;
+    AnswerFunction<std::vector<Attempt>> attempts;
+    AnswerFunction<Words> command; ///< That asks it again; empty if an old file does not say enough.
+    AnswerFunction<nlohmann::json> stored;
+    /// Reads the stored form of any format. `plan` is that of the run which holds it.
+    std::shared_ptr<const Answer> (*restore)(nlohmann::json stored, const Plan& plan);
+};
+
+AnswerKind explanationKind();
+AnswerKind adviceKind();
+AnswerKind driftKind();
+
+/// A new kind is registered here.
+inline const std::vector<AnswerKind>& answerKinds()
+{
+    static const std::vector kinds{explanationKind(), adviceKind(), driftKind()};
+    return kinds;
+}
+
+const AnswerKind& kindOf(const Answer& answer);
+/// In the order of the kinds, which saving a run does not change.
+std::vector<std::pair<const AnswerKind&, const Answer&>> answersByKind(const Run& run);
+
+/// What a run shows, in plain sentences: its answers' conclusions, and then what its cells show, the most important
+/// first. There is always at least one.
+std::vector<Finding> findingsOf(const Run& run);
+/// A banner for each.
+Document findingsDocument(std::span<const Finding> findings);
+
+/// With its conclusions as banners.
+Document answerDocument(const Answer& answer);
+/// The details of a run's answers, whose conclusions are among its findings.
+Document answersDocument(const Run& run);
+
+} // namespace ulpscope

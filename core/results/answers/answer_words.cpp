@@ -1,0 +1,48 @@
+#include "core/results/answers/answer_words.h"
+
+#include "core/basics/base/text.h"
+#include "core/devices/backend/program_source.h"
+#include "core/measuring/steps/variants.h"
+
+namespace ulpscope {
+
+BuildSettings BuildSettings::of(const Device& device, const OptionSet& options)
+{
+    const OptionSet used = optionsOn(device, options).value_or(options);
+    return {used.compilerArguments(), used.enables(OptionSet::contractionOff) ? "#pragma OPENCL FP_CONTRACT OFF" : ""};
+}
+
+std::string BuildSettings::inWords() const
+{
+    if (pragma.empty()) {
+        return flags.empty() ? "no options" : flags;
+    }
+    return (flags.empty() ? "" : flags + " and ") + pragma + " in the source";
+}
+
+std::string subjectName(const Device& device, const OptionSet& options)
+{
+    return options.flags().empty() ? device.label
+                                   : device.label + " with " + BuildSettings::of(device, options).inWords();
+}
+
+std::string remedyTitle(const TriedRemedy& remedy, const Device& device)
+{
+    if (!remedy.oldTitle.empty()) {
+        return remedy.oldTitle;
+    }
+    return remedy.id ? titleOf(*remedy.id) : "Build with " + BuildSettings::of(device, remedy.options).inWords();
+}
+
+std::string remedyOutcome(const TriedRemedy& remedy)
+{
+    return remedy.isRecommended ? "✓ recommended" : remedy.isBetter ? "better" : "no better";
+}
+
+std::string joinSentences(std::vector<std::string> sentences)
+{
+    std::erase(sentences, "");
+    return join(sentences, " ");
+}
+
+} // namespace ulpscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/records/run/drift.h"
+#include "core/results/document/document.h"
+
+namespace ulpscope {
+
+std::string conclusionOf(const Drift& drift);
+/// Why it ended early, or remarks on how it ran; may be empty.
+std::string messageOf(const Drift& drift, const DeviceDrift& result);
+
+/// The values at some of the repetitions, for IEEE arithmetic and for each device that differs from it.
+Document driftDocument(const Drift& drift);
+
+} // namespace ulpscope

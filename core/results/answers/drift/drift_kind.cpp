@@ -1,0 +1,87 @@
+#include "core/results/answers/answer_json.h"
+#include "core/results/answers/drift/drift_document.h"
+
+#include <algorithm>
+
+namespace ulpscope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trajectory, values, errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceDrift, device, options, status, message, trajectory,
+                                                firstDifference, unwrittenAt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Drift, start, fedInputs, carriedInputs, repetitions, ieee, devices,
+                                                results, oldSentence)
+
+namespace {
+
+using json::arrayOf, json::Json, json::orNull, json::ulpsOf;
+
+std::vector<Finding> driftFindings(const Drift& drift)
+{
+    const bool differs = std::ranges::any_of(
+        drift.results, [](const DeviceDrift& result) { return result.firstDifference.has_value(); });
+    return {{differs ? Finding::Severity::Warning : Finding::Severity::Fine, conclusionOf(drift)}};
+}
+
+Json driftJson(const Drift& drift)
+{
+    Json object = json::pointOf(drift.start);
+    const auto nameAt = [&](std::size_t input) { return drift.start.formula.inputs.at(input).name; };
+    object["feed"] = drift.followedInput().name;
+    object["feeds"] = arrayOf(drift.fedInputs, nameAt);
+    object["carried"] = arrayOf(drift.carriedInputs, nameAt);
+    object["sentence"] = conclusionOf(drift);
+    object["ieee"] = arrayOf(drift.ieee.values, bitsText);
+    object["ieee_ulp"] = arrayOf(drift.ieee.errors, ulpsOf);
+    object["results"] = arrayOf(drift.results, [&](const DeviceDrift& result) {
+        return Json{{"device", result.device.value},
+                    {"options", result.options.text()},
+                    {"status", nameOf(result.status)},
+                    {"message", orNull(messageOf(drift, result))},
+                    {"bits", arrayOf(result.trajectory.values, bitsText)},
+                    {"ulp", arrayOf(result.trajectory.errors, ulpsOf)},
+                    {"first_difference", orNull(result.firstDifference)}};
+    });
+    return object;
+}
+
+std::vector<Attempt> driftAttempts(const Drift& drift)
+{
+    std::vector<Attempt> attempts(drift.results.size());
+    std::ranges::transform(drift.results, attempts.begin(), [&](const DeviceDrift& result) {
+        return Attempt{&drift[result.device], result.status,
+                       result.status == Status::Ok && result.trajectory.values.size() < drift.ieee.values.size()};
+    });
+    return attempts;
+}
+
+Words driftCommand(const Drift& drift)
+{
+    Words flags;
+    for (const std::size_t input : drift.fedInputs) {
+        flags.push_back(flag("feed", drift.start.formula.inputs.at(input).name));
+    }
+    flags.push_back(flag("repeat", std::to_string(drift.repetitions)));
+    std::ranges::copy(subjectFlags(drift, drift.results), std::back_inserter(flags));
+    return pointCommand("drift", drift.start, flags);
+}
+
+std::shared_ptr<const Answer> restoreDrift(nlohmann::json stored, const Plan&)
+{
+    // Format 2 has one fed input, and does not say how many repetitions were asked for.
+    if (stored.contains("fedInput")) {
+        keepOldSentences(stored);
+        stored["fedInputs"] = nlohmann::json::array({stored["fedInput"]});
+        stored["repetitions"] = stored.at("ieee").at("values").size();
+    }
+    return std::make_shared<const Drift>(stored.get<Drift>());
+}
+
+} // namespace
+
+AnswerKind driftKind()
+{
+    return {"drifts",      typeid(Drift), driftFindings,     driftDocument, driftJson,
+            driftAttempts, driftCommand,  storedForm<Drift>, restoreDrift};
+}
+
+} // namespace ulpscope

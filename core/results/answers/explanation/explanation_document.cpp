@@ -1,0 +1,229 @@
+#include "core/results/answers/explanation/explanation_document.h"
+
+#include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/results/answers/explanation/explanation_words.h"
+#include "core/results/summary/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope {
+namespace {
+
+using Face = Document::Face;
+using Tone = Document::Tone;
+
+std::string offText(std::optional<Ulps> error, ScalarType type)
+{
+    return !error ? "" : isFloating(type) ? errorText(error->value) + " ULP" : fmt::format("{:.3g}", error->value);
+}
+
+Document::Field exactField(const LaneValue& value)
+{
+    return {value.exact.value_or("no real value"), Face::Number};
+}
+
+Document::Field ieeeField(const LaneValue& value)
+{
+    return value.ieee ? Document::Field{decimalText(*value.ieee), Face::Number}
+                      : Document::Field{"implementation-defined"};
+}
+
+bool hasIntended(const std::vector<LaneValue>& lanes)
+{
+    return std::ranges::any_of(lanes, [](const LaneValue& lane) { return lane.intended.has_value(); });
+}
+
+/// A table with a row for each lane of an item. It names the item once, and numbers the lanes if there are several.
+class LaneTable {
+public:
+    LaneTable(const std::string& itemHeading, const std::vector<std::string>& headings, std::size_t lanes)
+        : m_grid{{itemHeading, lanes > 1 ? "Lane" : ""}}, m_lanes(lanes)
+    {
+        std::ranges::copy(headings, std::back_inserter(m_grid.headings));
+    }
+
+    void add(const Document::Field& item, Tone tone, const std::function<Document::Fields(std::size_t)>& fieldsOf)
+    {
+        for (std::size_t lane = 0; lane < m_lanes; ++lane) {
+            Document::Fields fields{lane == 0 ? item : Document::Field(), {m_lanes > 1 ? std::to_string(lane) : ""}};
+            std::ranges::copy(fieldsOf(lane), std::back_inserter(fields));
+            m_grid.rows.push_back({std::move(fields), tone});
+        }
+    }
+
+    /// Without the columns that stayed blank.
+    Document::Grid grid() const { return m_grid.withoutLinks(); }
+
+private:
+    Document::Grid m_grid;
+    std::size_t m_lanes;
+};
+
+void addResults(Document& page, const Explanation& explanation)
+{
+    const std::vector<LaneValue>& result = explanation.result;
+    const ScalarType type = explanation.point.formula.outputs.front().type;
+    LaneTable table("Source", {"Value", "Bits", "Error"}, result.size());
+    if (hasIntended(result)) {
+        table.add({"Intended"}, Tone::Plain, [&](std::size_t lane) -> Document::Fields {
+            return {{result[lane].intended.value_or(exactField(result[lane]).text), Face::Number}};
+        });
+    }
+    table.add({"Exact"}, Tone::Plain, [&](std::size_t lane) { return Document::Fields{exactField(result[lane])}; });
+    table.add({"Strict IEEE"}, Tone::Plain, [&](std::size_t lane) -> Document::Fields {
+        const LaneValue& value = result[lane];
+        return {ieeeField(value),
+                {value.ieee ? bitsText(*value.ieee) : "", Face::Code},
+                {offText(value.error, type), Face::Number}};
+    });
+    for (const DeviceAnswer& answer : explanation.answers) {
+        const Tone tone = answer.verdict == Verdict::Violates ? Tone::Bad
+                          : answer.cause == Cause::None       ? Tone::Plain
+                                                              : Tone::Warning;
+        table.add({subjectName(explanation[answer.device], answer.options)}, tone,
+                  [&](std::size_t lane) -> Document::Fields {
+                      if (answer.results.empty()) {
+                          return {{answer.status == Status::Ok ? "no result" : std::string(nameOf(answer.status))}};
+                      }
+                      const Scalar value = answer.results.at(lane);
+                      return {{decimalText(value), Face::Number},
+                              {bitsText(value), Face::Code},
+                              {offText(answer.errors.at(lane), type), Face::Number}};
+                  });
+    }
+    page.heading("The result at " + explanation.point.text());
+    page.add(table.grid());
+    page.note(joinSentences(
+        {hasIntended(result) ? "The intended value comes from the decimals as typed." : "",
+         "The exact value comes from the inputs as the kernel holds them, and errors are measured from it.",
+         "Strict IEEE rounds each step correctly and fuses nothing."}));
+}
+
+void addTriedRemedies(Document& page, const Explanation& explanation, const DeviceAnswer& answer)
+{
+    const InputPoint& point = explanation.point;
+    const Device& device = explanation[answer.device];
+    const Face valueFace = point.width.value > 1 ? Face::Text : Face::Number; // Only text is wrapped.
+    std::vector<Document::TableRow> rows;
+    for (const TriedRemedy& remedy : answer.remedies) {
+        const bool isRewritten = remedy.formula != point.formula.text || remedy.type != point.formula.type;
+        const std::optional<Ulps> error = remedy.error ? std::optional(Ulps(*remedy.error)) : std::nullopt;
+        rows.push_back({{{remedyTitle(remedy, device)},
+                         {isRewritten ? remedy.formula : "unchanged", isRewritten ? Face::Code : Face::Quiet},
+                         {lanesText(remedy.results), valueFace},
+                         {offText(error, point.formula.outputs.front().type), Face::Number},
+                         {remedyOutcome(remedy), Face::Number}},
+                        remedy.isRecommended ? Tone::Good : Tone::Plain});
+        if (isRewritten) {
+            rows.back().fields.push_back({"Try it", Face::Text, Link{Link::Target::Remedy, 0, remedy.formula}});
+        }
+    }
+    page.table(
+        {"Remedy", "Formula", "Value", point.width.value > 1 ? "Worst lane, from intended" : "From intended", "", ""},
+        rows);
+    for (const TriedRemedy& remedy : answer.remedies) {
+        if (const auto& worse = remedy.worseAt) {
+            page.note(fmt::format("\"{}\" is worse at {}, where it gives {} in place of {}.",
+                                  remedyTitle(remedy, device),
+                                  InputPoint{point.formula, point.width, worse->inputs}.text(),
+                                  lanesText(worse->results), lanesText(worse->resultsAsWritten)));
+        }
+    }
+}
+
+void addDeviceAnswer(Document& page, const Explanation& explanation, const DeviceAnswer& answer)
+{
+    const auto addFact = [&](const std::string& label, const std::string& text) {
+        if (!text.empty()) {
+            page.paragraph({{label, Face::Bold}, {text}});
+        }
+    };
+    page.heading(subjectName(explanation[answer.device], answer.options));
+    if (answer.status != Status::Ok) {
+        addFact(fmt::format("Not measured ({}):", nameOf(answer.status)), messageOf(explanation, answer));
+        return;
+    }
+    if (answer.cause == Cause::None) {
+        page.paragraph({{differenceOf(explanation, answer)}});
+    }
+    addFact(fmt::format("Cause ({}):", nameOf(answer.cause)), evidenceOf(explanation, answer));
+    addFact(fmt::format("Verdict ({}):", nameOf(answer.verdict)), reasonOf(explanation, answer));
+    addFact("Note:", messageOf(explanation, answer));
+    if (answer.singleResults) {
+        addFact("Note:", fmt::format("A launch of many work-items gives {}, but a launch of only one gives {}.",
+                                     lanesText(answer.results), lanesText(*answer.singleResults)));
+    }
+    if (!answer.remedies.empty()) {
+        addTriedRemedies(page, explanation, answer);
+    }
+}
+
+} // namespace
+
+Document explanationDocument(const Explanation& explanation)
+{
+    Document page;
+    page.heading("One input, explained", Document::Level::Section);
+    page.add(Document::Listing{explanation.point.formula.text});
+    addResults(page, explanation);
+    if (!explanation.steps.empty()) {
+        page.heading("Step by step");
+        page.append(stepsDocument(explanation));
+    }
+    page.heading("Why IEEE arithmetic differs from the intended value");
+    for (const HazardFound& found : explanation.hazards) {
+        page.paragraph({{fmt::format("{}:", nameOf(found.hazard)), Face::Bold}, {sentenceOf(found)}});
+    }
+    if (explanation.hazards.empty()) {
+        page.note("No cancellation, overflow or similar problem was found.");
+    }
+    for (const DeviceAnswer& answer : explanation.answers) {
+        addDeviceAnswer(page, explanation, answer);
+    }
+    page.heading("What this does not cover");
+    page.note("This explains one formula at one input. It cannot see loops, sums over many values (whose order differs "
+              "between devices), atomics, races or wrong indices.");
+    return page;
+}
+
+Document stepsDocument(const Explanation& explanation, std::optional<std::size_t> lane)
+{
+    constexpr std::size_t mostSteps = 120;
+    const std::vector<ExplainedStep>& steps = explanation.steps;
+    const bool showsIntended = std::ranges::any_of(steps, hasIntended, &ExplainedStep::lanes);
+    LaneTable table("Step", {"Type", showsIntended ? "Intended" : "", "Exact", "Strict IEEE", "Error"},
+                    lane ? 1 : explanation.point.width.value);
+    Document notes;
+    std::size_t listed = 0;
+    for (const ExplainedStep& step : steps) {
+        if (listed == mostSteps || (steps.size() > mostSteps && !step.loss && &step != &steps.back())) {
+            continue;
+        }
+        ++listed;
+        table.add({step.text, Face::Code}, step.loss ? Tone::Warning : Tone::Plain,
+                  [&](std::size_t row) -> Document::Fields {
+                      const LaneValue& value = step.lanes.at(lane.value_or(row));
+                      return {{std::string(nameOf(step.type))},
+                              {showsIntended ? value.intended.value_or("as exact") : "",
+                               value.intended ? Face::Number : Face::Quiet},
+                              exactField(value),
+                              ieeeField(value),
+                              {offText(value.error, step.type), Face::Number}};
+                  });
+        if (step.loss) {
+            notes.paragraph({{"▲ " + sentenceOf(*step.loss)}});
+        }
+    }
+    Document page;
+    page.add(table.grid());
+    page.append(notes);
+    if (listed < steps.size()) {
+        page.note(fmt::format("Of {}, only those that lose accuracy are listed.", counted(steps.size(), "step")));
+    }
+    return page;
+}
+
+} // namespace ulpscope
