@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/results/answers/advice/advice_words.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
