@@ -109,6 +109,9 @@ std::vector<Device> KernelFlags::findDevices(const std::vector<Device>& recorded
 {
     std::vector<Device> found = installedDevices(devices);
     found.insert(found.end(), recorded.begin(), recorded.end());
+    if (std::ranges::count(devices, strictDevice().id.value) > 0) {
+        found.push_back(strictDevice());
+    }
     found = chooseDevices(found, devices);
     std::erase_if(found, [](const Device& device) { return device.api == Api::Recorded; });
     return found;

@@ -156,6 +156,18 @@ cl_int deviceInfo(cl_device_id device, cl_device_info name, size_t room, void* a
     return real.clGetDeviceInfo(device, name, room, answer, answerSize);
 }
 
+/// FAULT_BINARY replaces a program's binary with a text that ends in a zero byte, as NVIDIA's does.
+cl_int programInfo(cl_program program, cl_program_info name, size_t room, void* answer, size_t* answerSize)
+{
+    const std::string text = setting("FAULT_BINARY");
+    const size_t size = text.size() + 1;
+    if (text.empty() || (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES)) {
+        return real.clGetProgramInfo(program, name, room, answer, answerSize);
+    }
+    return name == CL_PROGRAM_BINARIES ? answerWith(text.c_str(), size, *static_cast<char**>(answer), nullptr)
+                                       : answerWith(&size, sizeof size, answer, answerSize);
+}
+
 /// Every OpenCL object starts with a pointer to its driver's table of functions.
 void plantIn(cl_platform_id platform)
 {
@@ -170,6 +182,7 @@ void plantIn(cl_platform_id platform)
         table->clEnqueueReadImage = readImage;
         table->clGetEventInfo = eventInfo;
         table->clGetDeviceInfo = deviceInfo;
+        table->clGetProgramInfo = programInfo;
     }
 }
 

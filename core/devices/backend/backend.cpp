@@ -11,7 +11,8 @@ std::unique_ptr<Backend> openBackend(const Device& device, Seconds timeout, cons
                                      std::span<const Probe> probes)
 {
     switch (device.api) {
-    case Api::Host: return std::make_unique<HostBackend>(stop);
+    case Api::Host: return std::make_unique<CLibraryBackend>(stop);
+    case Api::Strict: return std::make_unique<StrictBackend>(stop);
     case Api::Cuda: return std::make_unique<CudaBackend>(device, timeout, stop);
     case Api::Recorded: return std::make_unique<RecordedBackend>(device.id, probes);
     case Api::OpenCl: break;

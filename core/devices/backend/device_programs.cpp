@@ -3,19 +3,9 @@
 #include "core/devices/backend/program_source.h"
 #include "core/records/probe/lane_layout.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace ulpscope {
-namespace {
-
-std::string kernelName(std::size_t index)
-{
-    return fmt::format("probe{}", index);
-}
-
-} // namespace
 
 DevicePrograms::DevicePrograms(Device device, Seconds timeout, std::stop_token stop)
     : m_device(std::move(device)), m_timeout(timeout), m_stop(std::move(stop))

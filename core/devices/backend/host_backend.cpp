@@ -1,13 +1,15 @@
 #include "core/devices/backend/host_backend.h"
 
 #include "core/basics/base/parallel.h"
+#include "core/math/reference/ieee.h"
 #include "core/math/reference/library_evaluator.h"
+#include "core/math/spec/rules.h"
 
 #include <algorithm>
 
 namespace ulpscope {
 
-std::optional<std::string> HostBackend::whyUnsupported(const Formula& formula, Width width) const
+std::optional<std::string> CLibraryBackend::whyUnsupported(const Formula& formula, Width width) const
 {
     if (width.value > 1) {
         return "The C library has no vectors.";
@@ -21,16 +23,36 @@ std::optional<std::string> HostBackend::whyUnsupported(const Formula& formula, W
     return missingFromCLibrary(lower(formula, width, Definitions::Keep));
 }
 
-Execution HostBackend::run(const Kernel& kernel, const Table& inputs)
+Table CLibraryBackend::evaluate(const Kernel& kernel, const Table& inputs, const std::stop_token& stop) const
 {
     constexpr std::size_t blockSize = 4096;
-    const Stopwatch clock;
     const Calculation calculation = lower(*kernel.formula, kernel.width, Definitions::Keep);
     Table results = emptyTable(calculation.outputTypes(), rowCount(inputs));
     parallelFor(
         rowCount(inputs), blockSize,
         [&](std::size_t begin, std::size_t end) { evaluateWithCLibrary(calculation, inputs, results, begin, end); },
-        m_stop);
+        stop);
+    return results;
+}
+
+std::optional<std::string> StrictBackend::whyUnsupported(const Formula& formula, Width width) const
+{
+    if (formula.image) {
+        return "Strict IEEE arithmetic has no images.";
+    }
+    // Only OpenCL says what a geometric function means, and only for some widths.
+    return formula.crossesLanes() ? missingFromOpenCl(formula, width) : std::nullopt;
+}
+
+Table StrictBackend::evaluate(const Kernel& kernel, const Table& inputs, const std::stop_token& stop) const
+{
+    return ieeeResults(lower(*kernel.formula, kernel.width), inputs, stop);
+}
+
+Execution HostBackend::run(const Kernel& kernel, const Table& inputs)
+{
+    const Stopwatch clock;
+    Table results = evaluate(kernel, inputs, m_stop);
     m_time.running += clock.elapsed();
     return {{std::move(results)}};
 }

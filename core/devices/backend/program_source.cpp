@@ -10,6 +10,11 @@
 
 namespace ulpscope {
 
+std::string kernelName(std::size_t index)
+{
+    return fmt::format("probe{}", index);
+}
+
 std::string kernelSource(const Device& device, std::string_view name, const Formula& formula, Width width)
 {
     if (formula.image) {

@@ -7,6 +7,8 @@
 /// What a device is given for a formula and an option set, whichever API it has.
 namespace ulpscope {
 
+/// The name of the kernel at that place in a program.
+std::string kernelName(std::size_t index);
 std::string kernelSource(const Device& device, std::string_view name, const Formula& formula, Width width);
 /// What comes before the kernels of a program.
 std::string programPreamble(const Device& device, const OptionSet& options);

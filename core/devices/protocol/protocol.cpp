@@ -6,7 +6,7 @@
 
 namespace ulpscope::protocol {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options, wantsListing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelType, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size, image)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, arguments)
@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, platform, driverVersion, 
                                    vendorId, floatConfig, doubleConfig, halfConfig)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormatRecord, order, channelType, isReadable, isWritable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds, isProfiled,
-                                   imageFormats, advice)
+                                   imageFormats, advice, buildLog, assembly)
 
 namespace {
 

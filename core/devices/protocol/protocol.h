@@ -26,6 +26,7 @@ struct Build {
     std::uint32_t slot = 0;
     std::string source;
     std::string options;
+    bool wantsListing = false; ///< The reply should hold the build log and the compiled code.
 };
 
 /// A 2-D RGBA image, whose rows lie packed.
@@ -96,6 +97,8 @@ struct Reply {
     bool isProfiled = true; ///< Otherwise those are shares of the time that the whole request took.
     std::vector<ImageFormatRecord> imageFormats;
     std::string advice; ///< What to install, if devices are there but cannot be used.
+    std::string buildLog;
+    std::string assembly; ///< Empty if the driver's compiled code is not text.
 };
 
 std::string encode(const Request& request);

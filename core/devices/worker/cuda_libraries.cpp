@@ -155,7 +155,8 @@ Compiled compile(const Library& compiler, const std::string& source, const std::
     const bool isBuilt =
         compiler.attempt("nvrtcCompileProgram", program, static_cast<int>(pointers.size()), pointers.data()) == 0;
     Compiled compiled{isBuilt ? textFrom(compiler, program, isKnown ? "CUBIN" : "PTX") : "",
-                      textFrom(compiler, program, "ProgramLog")};
+                      isBuilt ? textFrom(compiler, program, "PTX") : "", textFrom(compiler, program, "ProgramLog")};
+    std::erase(compiled.ptx, '\0');
     std::erase(compiled.log, '\0');
     compiler.call("nvrtcDestroyProgram", &program);
     return compiled;

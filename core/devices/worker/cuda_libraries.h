@@ -87,6 +87,7 @@ Library loadCompiler(int architecture, Version driver);
 
 struct Compiled {
     std::string image; ///< Empty if it failed.
+    std::string ptx;
     std::string log;
 };
 

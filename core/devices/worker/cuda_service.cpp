@@ -57,7 +57,8 @@ public:
             return {.error = "NVRTC could not compile the program.\n" + compiled.log, .isBuildError = true};
         }
         m_driver->call("cuModuleLoadData", &m_modules[request.slot], compiled.image.data());
-        return {};
+        return request.wantsListing ? protocol::Reply{.buildLog = compiled.log, .assembly = compiled.ptx}
+                                    : protocol::Reply();
     }
 
     protocol::Reply operator()(const protocol::Run& request)

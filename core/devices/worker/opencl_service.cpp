@@ -11,6 +11,7 @@
 #include <CL/opencl.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 namespace ulpscope {
@@ -85,6 +86,23 @@ protocol::DeviceRecord recordOf(const cl::Device& device)
             .halfConfig = has("cl_khr_fp16") ? device.getInfo<CL_DEVICE_HALF_FP_CONFIG>() : 0};
 }
 
+/// The program's binary if that is text, as NVIDIA's PTX is; otherwise empty.
+std::string assemblyOf(const cl::Program& program)
+{
+    std::size_t size = 0;
+    const cl_int status = clGetProgramInfo(program(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
+    std::string binary(size, '\0');
+    char* start = binary.data();
+    if (status != CL_SUCCESS || size == 0 ||
+        clGetProgramInfo(program(), CL_PROGRAM_BINARIES, sizeof start, static_cast<void*>(&start), nullptr) !=
+            CL_SUCCESS) {
+        return "";
+    }
+    binary.erase(binary.find_last_not_of('\0') + 1);
+    const auto isText = [](unsigned char byte) { return byte >= ' ' || std::isspace(byte) != 0; };
+    return std::ranges::all_of(binary, isText) ? binary : "";
+}
+
 /// Nothing, from a driver that keeps no profile, as Rusticl 22 does not.
 std::optional<double> profiledSeconds(const cl::Event& event)
 {
@@ -157,7 +175,10 @@ public:
                     .isBuildError = true};
         }
         m_programs[request.slot] = {program, device};
-        return {};
+        if (!request.wantsListing) {
+            return {};
+        }
+        return {.buildLog = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), .assembly = assemblyOf(program)};
     }
 
     protocol::Reply operator()(const protocol::Run& request)

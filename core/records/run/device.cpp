@@ -47,6 +47,21 @@ Device hostDevice()
             .note = "A control: what an ordinary C program gives here, with nothing fused and no build options."};
 }
 
+Device strictDevice()
+{
+    constexpr FpConfig ieee =
+        withFeatures(everyRoundingMode, {FpFeature::Subnormals, FpFeature::Fma, FpFeature::CorrectDivideSqrt});
+    return {.id = DeviceId("strict"),
+            .label = "Strict IEEE",
+            .name = "Strict IEEE arithmetic",
+            .platform = "IEEE 754",
+            .driverVersion = "2019",
+            .api = Api::Strict,
+            .claims = {.isBoundByOpenCl = false,
+                       .types = {{ScalarType::Half, ieee}, {ScalarType::Float, ieee}, {ScalarType::Double, ieee}}},
+            .note = "Every operation and function is correctly rounded in its own type, and nothing is fused."};
+}
+
 const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id)
 {
     return devices.at(std::ranges::find(devices, id, &Device::id) - devices.begin());

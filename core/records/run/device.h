@@ -16,12 +16,13 @@ enum class Api : std::uint8_t {
     Host,
     Cuda,
     Recorded, ///< Results that came in a file, from anywhere.
+    Strict,   ///< IEEE arithmetic, worked out by this program.
 };
 enum class DeviceKind : std::uint8_t { Cpu, Gpu, Accelerator };
 
 constexpr auto enumNames(Api)
 {
-    return std::array{"opencl", "host", "cuda", "recorded"};
+    return std::array{"opencl", "host", "cuda", "recorded", "strict"};
 }
 
 constexpr auto enumNames(DeviceKind)
@@ -68,8 +69,9 @@ struct Device {
     /// Nothing if it has the format, or if its formats are not known.
     std::optional<std::string> whyNoImage(const ImageAccess& access) const;
     bool takesKernels() const { return api == Api::OpenCl || api == Api::Cuda; }
+    bool runsInThisProcess() const { return api == Api::Host || api == Api::Strict; }
     /// Whether it can be run, rather than only read about.
-    bool isPresent() const { return api == Api::Host || !library.empty(); }
+    bool isPresent() const { return runsInThisProcess() || !library.empty(); }
 
     bool has(ScalarType type) const { return !isFloating(type) || claims.types.contains(type); }
 };
@@ -80,6 +82,8 @@ OpenClVersion openClVersionOf(const Device& device);
 
 /// The host's C library, as a control.
 Device hostDevice();
+/// Strict IEEE arithmetic, to compare other devices with. discoverDevices() does not list it.
+Device strictDevice();
 
 /// Throws std::out_of_range.
 const Device& deviceWithId(const std::vector<Device>& devices, const DeviceId& id);

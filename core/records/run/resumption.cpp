@@ -46,7 +46,7 @@ Resumption resumptionOf(const Run& run, const std::vector<Device>& installed, Fa
             device.library = here->library;
             device.index = here->index;
         }
-        if (isSameDriver ? needsBehaviour || !keys.empty() : device.api == Api::Recorded) {
+        if (isSameDriver ? needsBehaviour || !keys.empty() : device.api == Api::Recorded || device.api == Api::Strict) {
             wanted.insert(keys.begin(), keys.end());
             resumption.plan.devices.push_back(device);
         } else if (!keys.empty()) {

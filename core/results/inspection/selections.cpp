@@ -68,7 +68,7 @@ std::optional<Selection> counterpartSelection(const Run& run, const CellKey& cel
         return found && found->figures ? std::optional(key) : std::nullopt;
     };
     const auto isCpu = [&](const CellKey& key) { return plan[key.device].kind == DeviceKind::Cpu; };
-    const auto isDriver = [&](const CellKey& key) { return plan[key.device].api != Api::Host; };
+    const auto isDriver = [&](const CellKey& key) { return !plan[key.device].runsInThisProcess(); };
 
     std::vector<CellKey> candidates;
     for (const Device& device : plan.devices) {

@@ -1,6 +1,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/devices/backend/cuda_source.h"
+#include "core/devices/backend/kernel_listing.h"
 #include "core/devices/backend/program_source.h"
 #include "core/devices/protocol/protocol.h"
 #include "core/devices/worker/cuda_libraries.h"
@@ -258,6 +259,18 @@ private slots:
         QCOMPARE(bitsText(answer.results.at(0)), bits.toStdString());
         QCOMPARE(std::string(nameOf(answer.cause)), cause.toStdString());
         QCOMPARE(answer.verdict, Verdict::Unspecified);
+    }
+
+    void aListingHoldsThePtx()
+    {
+        if (!m_gpu) {
+            QSKIP(noGpu);
+        }
+        const Formula formula = floats("x * y + z");
+        VERIFY_CONTAINS(listKernel(*m_gpu, {&formula}, usualTimeout).assembly, "fma.rn.f32");
+        if (const auto openCl = installedDevice("nvidia")) {
+            VERIFY_CONTAINS(listKernel(*openCl, {&formula}, usualTimeout).assembly, "fma.rn.f32");
+        }
     }
 
     void sweepsEveryFloatOnTheDevice()

@@ -1,5 +1,6 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/devices/backend/kernel_listing.h"
 #include "core/devices/backend/opencl_source.h"
 #include "core/math/formula/parser.h"
 #include "core/math/reference/ieee.h"
@@ -147,6 +148,32 @@ private slots:
         Table inputs;
         appendRow(inputs, Row{sentinelValue(Sentinel::First, ScalarType::Float)});
         QVERIFY(backendOf("pocl")->run({&formula}, inputs).results.unwritten.empty());
+    }
+
+    void aListingHoldsTheSourceTheLogAndTextualCode()
+    {
+        const Formula formula = parseFormula("x * y + z", ScalarType::Float);
+        const Kernel kernel{&formula, Width(4), OptionSet::parse("-cl-mad-enable fp-contract-off")};
+        Device pocl = installedDevice("pocl").value();
+        const KernelListing built = listKernel(pocl, kernel, usualTimeout);
+        VERIFY_CONTAINS(built.source, "#pragma OPENCL FP_CONTRACT OFF\n");
+        VERIFY_CONTAINS(built.source, "vstore4(v0 * v1 + v3, i, out0);");
+        QCOMPARE(built.compilerArguments, "-cl-mad-enable");
+        QVERIFY(built.status == Status::Ok);
+        QCOMPARE(built.assembly, ""); // PoCL's binaries are not text.
+
+        pocl.library.clear();
+        const KernelListing absent = listKernel(pocl, kernel, usualTimeout);
+        QCOMPARE(absent.source, built.source);
+        QVERIFY(!absent.status);
+        QVERIFY(listKernel(hostDevice(), kernel, usualTimeout).status == Status::Unsupported);
+
+        const Environment textual(std::map<std::string, std::string>{{"FAULT_BINARY", "\tfma.rn.f32 %f4;\n"}});
+        QCOMPARE(listKernel(faultyDevice(), kernel, usualTimeout).assembly, "\tfma.rn.f32 %f4;\n");
+        const Environment broken = plant("v0 * v1", "no_such_name");
+        const KernelListing failed = listKernel(faultyDevice(), kernel, usualTimeout);
+        QVERIFY(failed.status == Status::BuildFailed);
+        VERIFY_CONTAINS(failed.log, "no_such_name");
     }
 
     void behaviourIsMeasuredNotTakenOnTrust()
