@@ -18,7 +18,7 @@ add_custom_target(programs DEPENDS ulpscope-cli)
 
 if(ULPSCOPE_WINDOW)
     add_executable(ulpscope window_main.cpp export_command.cpp)
-    target_link_libraries(ulpscope PRIVATE ulpscope_ui CLI11::CLI11)
+    target_link_libraries(ulpscope PRIVATE ulpscope_window CLI11::CLI11)
     add_dependencies(ulpscope ulpscope-worker)
     add_dependencies(programs ulpscope)
     install(TARGETS ulpscope)

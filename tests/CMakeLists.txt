@@ -64,12 +64,12 @@ add_custom_target(benchmarks DEPENDS ulpscope-plain-loops ulpscope-many-cells)
 
 if(ULPSCOPE_WINDOW)
     ulpscope_tests(ui-tests ui)
-    target_link_libraries(ui-tests PRIVATE ulpscope_ui)
+    target_link_libraries(ui-tests PRIVATE ulpscope_window)
     target_precompile_headers(ui-tests PRIVATE <QtWidgets> <QTest> <filesystem> <ranges> <stop_token>)
     add_dependencies(ui-tests ulpscope)
 
     add_executable(ulpscope-window-bench EXCLUDE_FROM_ALL benchmarks/window_benchmark.cpp ui/window_driver.cpp)
-    target_link_libraries(ulpscope-window-bench PRIVATE ulpscope_ui ulpscope_test_support)
+    target_link_libraries(ulpscope-window-bench PRIVATE ulpscope_window ulpscope_test_support)
     add_dependencies(benchmarks ulpscope-window-bench)
 endif()
 

@@ -3,7 +3,7 @@
 #include "core/results/store/run_file.h"
 #include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
-#include "ui/chart/still_chart.h"
+#include "ui/plot/still_chart.h"
 #include "ui/formula/formula_store.h"
 #include "ui/state/places.h"
 #include "ui/widgets/text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/chart/chart_view.h"
+#include "ui/plot/chart_view.h"
 #include "ui/window/main_window.h"
 
 #include <QListWidget>

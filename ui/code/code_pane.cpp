@@ -2,7 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
-#include "kernel_listing.h"
+#include "core/devices/backend/kernel_listing.h"
 #include "ui/code/editor.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/text.h"
@@ -150,14 +150,14 @@ void CodePane::listKernel()
         m_listing.start(
             [device, formula = m_comparison.probe().formula,
              key = m_comparison.keyOf(0)](const LatestJob::Context& job) {
-                return listKernelOf(*device, formula, key.width, key.options, job.stop);
+                return ulpscope::listKernel(*device, {&formula, key.width, key.options}, usualTimeout, job.stop);
             },
             [this, isPresent = device->isPresent()](const KernelListing& listing) {
                 const QString absent = tr("// A is not on this machine.");
                 m_listings[0]->setText(qt(listing.source));
                 m_listings[1]->setText(!isPresent                 ? absent
-                                       : listing.buildLog.empty() ? tr("// The compiler printed nothing.")
-                                                                  : qt(listing.buildLog));
+                                       : listing.log.empty() ? tr("// The compiler printed nothing.")
+                                                                  : qt(listing.log));
                 m_listings[2]->setText(!isPresent                 ? absent
                                        : listing.assembly.empty() ? tr("// This driver gives no PTX or assembly.")
                                                                   : qt(listing.assembly));

@@ -2,7 +2,7 @@
 
 #include "core/results/report/csv.h"
 #include "core/results/store/run_file.h"
-#include "ui/chart/chart_painter.h"
+#include "ui/plot/chart_painter.h"
 #include "ui/widgets/text.h"
 
 #include "core/basics/os/files.h"

@@ -2,7 +2,7 @@
 
 #include "core/results/chart/chart.h"
 #include "core/results/document/document.h"
-#include "ui/chart/chart_painter.h"
+#include "ui/plot/chart_painter.h"
 
 #include <QByteArray>
 #include <QImage>

@@ -83,11 +83,11 @@ public:
 
 class ChartDialog : public PreviewDialog {
 public:
-    ChartDialog(QWidget& parent, QLabel* preview, std::shared_ptr<const ChartData> data, const ChartChoices& shown,
+    ChartDialog(QWidget& parent, QLabel* preview, ChartMaker make, const ChartChoices& shown,
                 const QString& name)
         : PreviewDialog(parent, tr("Export the chart"), preview),
           m_preview(preview),
-          m_data(std::move(data)),
+          m_make(std::move(make)),
           m_shown(shown),
           m_width(new QSpinBox),
           m_height(new QSpinBox)
@@ -150,8 +150,8 @@ private:
     {
         buttons->setEnabled(false);
         job.start(
-            [data = m_data, sized = atExportSize(m_shown, chosenSize())](const LatestJob::Context& context) {
-                return std::make_shared<const Chart>(chartOf(data, sized, context.stop));
+            [make = m_make, sized = atExportSize(m_shown, chosenSize())](const LatestJob::Context& context) {
+                return std::make_shared<const Chart>(make(sized, context.stop));
             },
             [this](std::shared_ptr<const Chart> chart) {
                 m_chart = std::move(chart);
@@ -177,7 +177,7 @@ private:
     }
 
     QLabel* m_preview;
-    std::shared_ptr<const ChartData> m_data;
+    ChartMaker m_make;
     ChartChoices m_shown;
     QSpinBox* m_width;
     QSpinBox* m_height;
@@ -205,16 +205,8 @@ public:
         }
         m_sections->setObjectName("reportContents");
         choices->addRow(m_sections);
-        m_preview->figureHtml = [this](const Document::Figure& figure) {
-            const QString name = "chart" + QString::number(++m_figures);
-            const int width = m_preview->viewport()->width() - 50;
-            m_preview->document()->addResource(
-                QTextDocument::ImageResource, name,
-                imageOf(*figure.chart, sizeOf(figure), Setting::Embedded)
-                    .scaledToWidth(qRound(width * devicePixelRatioF()), Qt::SmoothTransformation));
-            return QString("<p><img src='%1' width=%2></p>").arg(name).arg(width);
-        };
-        connect(m_format, &QComboBox::activated, this, &ReportDialog::compose);
+        showFiguresIn(*m_preview);
+connect(m_format, &QComboBox::activated, this, &ReportDialog::compose);
         connect(m_sections, &QListWidget::itemChanged, this, &ReportDialog::compose);
         connect(buttons, &QDialogButtonBox::accepted, this, [this] {
             askForPath(*this, windowTitle(), {QString("%1 (*.%2)").arg(m_format->currentText(), qt(nameOf(format())))},
@@ -260,15 +252,24 @@ private:
     QComboBox* m_paper;
     CheckList* m_sections;
     Document m_report;
-    int m_figures = 0;
 };
 
 } // namespace
 
-void askToExportChart(QWidget& parent, std::shared_ptr<const ChartData> data, const ChartChoices& choices,
+void showFiguresIn(DocumentView& view)
+{
+    view.figureHtml = [&view](const Document::Figure& figure) {
+        const QString name = QString::number(reinterpret_cast<quintptr>(figure.chart.get()));
+        const int width = std::clamp(view.viewport()->width() - 50, 300, sizeOf(figure).width());
+        view.document()->addResource(QTextDocument::ImageResource, name, imageOf(*figure.chart, sizeOf(figure), Setting::Embedded).scaledToWidth(qRound(width * view.devicePixelRatioF()), Qt::SmoothTransformation));
+        return QString("<p><img src='%1' width=%2></p>").arg(name).arg(width);
+    };
+}
+
+void askToExportChart(QWidget& parent, ChartMaker make, const ChartChoices& choices,
                       const QString& name)
 {
-    (new ChartDialog(parent, new QLabel, std::move(data), choices, name))->open();
+    (new ChartDialog(parent, new QLabel, std::move(make), choices, name))->open();
 }
 
 void askForReport(QWidget& parent, ReportSubject subject)

@@ -1,5 +1,5 @@
 #include "core/basics/base/resources.h"
-#include "ui/chart/chart_painter.h"
+#include "ui/plot/chart_painter.h"
 #include "ui/export/chart_export.h"
 #include "ui/export/formats.h"
 #include "ui/widgets/document_html.h"

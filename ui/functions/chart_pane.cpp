@@ -5,7 +5,7 @@
 #include "core/results/inspection/exact_count.h"
 #include "core/results/summary/glossary.h"
 #include "core/results/summary/wording.h"
-#include "ui/chart/chart_view.h"
+#include "ui/plot/chart_view.h"
 #include "ui/code/inputs_dialog.h"
 #include "ui/functions/input_table.h"
 #include "ui/functions/side_bar.h"
@@ -14,6 +14,7 @@
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
+#include "ui/export/export_dialogs.h"
 
 #include <QApplication>
 #include <QButtonGroup>
@@ -64,16 +65,6 @@ QString errorOf(const Probe& probe, const Figures& figures)
 
 } // namespace
 
-QString withSideColours(const QString& text)
-{
-    QString html = text.toHtmlEscaped();
-    for (std::size_t side = 0; const char* letter : {"A", "B"}) {
-        html.replace(QRegularExpression(QString("(?<![\\w#-])%1(?![\\w-])(?! CL_)").arg(letter)),
-                     QString("<b style='color: %1'>%2</b>")
-                         .arg(sideColour(side++, QApplication::palette().base().color()).name(), letter));
-    }
-    return html;
-}
 
 ChartPane::ChartPane(Comparison& comparison)
     : m_comparison(comparison),
@@ -88,7 +79,7 @@ ChartPane::ChartPane(Comparison& comparison)
       m_chart(new ChartView(m_explorer)),
       m_message(new DocumentView("chartMessage", tr("Why there is no chart"))),
       m_count(noteLabel()),
-      m_resetZoom(linkButton("resetZoom", tr("Show all"))),
+      m_showDetails(linkButton("showDetails", tr("Details"))), m_dropFix(linkButton("dropFix", tr("Hide the fix"))), m_resetZoom(linkButton("resetZoom", tr("Show all"))),
       m_inputs(new InputTable(m_explorer))
 {
     m_finding->setObjectName("finding");
@@ -113,12 +104,13 @@ ChartPane::ChartPane(Comparison& comparison)
     m_flagRow->setLayout(flagLayout);
 
     m_message->setFrameShape(QFrame::NoFrame);
+    showFiguresIn(*m_message);
     m_pages->addWidget(m_message);
     m_pages->addWidget(m_chart);
     m_count->setObjectName("inputCount");
     m_count->setWordWrap(false);
     m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QBoxLayout* counts = sideBySide({m_count, m_resetZoom});
+    QBoxLayout* counts = sideBySide({m_count, m_showDetails, m_dropFix, m_resetZoom});
     counts->setStretchFactor(m_count, 1);
     auto* list = new QWidget;
     stack(*list, counts, m_inputs);
@@ -139,6 +131,8 @@ ChartPane::ChartPane(Comparison& comparison)
     connect(m_flags, &QTabBar::currentChanged, this, [this](int group) {
         m_comparison.setSide(0, {m_comparison.sides()[0].device, m_flagGroups.at(group).sets.front()});
     });
+    connect(m_showDetails, &QToolButton::clicked, this, [this] { showDocument(*this, tr("Details"), m_details); });
+    connect(m_dropFix, &QToolButton::clicked, &comparison, &Comparison::dropFix);
     connect(m_resetZoom, &QToolButton::clicked, this, [this] {
         m_explorer.resetZoom();
         m_explorer.drill({});
@@ -420,6 +414,7 @@ void ChartPane::showChart()
                     : showsDistance                       ? DistanceView
                                                           : ErrorView)
         ->setChecked(true);
+    std::ranges::for_each(m_views->buttons(), [&](QAbstractButton* view) { view->setEnabled(chart != nullptr); });
     m_views->button(DistanceView)->setEnabled(chart && chart->chartData->isComparison());
     showCount();
 }
@@ -429,6 +424,8 @@ void ChartPane::showCount()
     const std::shared_ptr<const Explorer::InputList>& list = m_explorer.list();
     const Focus& focus = m_explorer.focus();
     m_resetZoom->setVisible(m_explorer.isZoomed() || !focus.ranges.empty() || !focus.around.empty());
+    m_showDetails->setVisible(!m_details.blocks().empty());
+    m_dropFix->setVisible(m_comparison.showsFix());
     m_inputs->parentWidget()->setVisible(m_explorer.chart() != nullptr);
     m_count->setText(list ? qt(list->inputs.sentence) : QString());
     m_count->setToolTip(plainToolTip(m_count->text().toStdString()));

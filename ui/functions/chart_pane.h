@@ -29,8 +29,9 @@ public:
     ChartView& chart() const { return *m_chart; }
     InputTable& inputs() const { return *m_inputs; }
     void stepFlags(int step);
-    /// Stands in place of the finding, until A, B or the function changes. `details` are shown if there is no chart.
+    /// Stands in place of the finding, until A, B or the function changes. `details` stand in place of a chart, or behind a link.
     void setConclusion(const QString& sentence, Document details = {});
+    const Document& details() const { return m_details; }
     void askForInputs();
 
 private:
@@ -56,14 +57,13 @@ private:
     ChartView* m_chart;
     DocumentView* m_message;
     QLabel* m_count;
+    QToolButton* m_showDetails;
+    QToolButton* m_dropFix;
     QToolButton* m_resetZoom;
     InputTable* m_inputs;
     QString m_conclusion;
     Document m_details;
     std::vector<Comparison::FlagGroup> m_flagGroups;
 };
-
-/// As rich text in which the letters A and B have their colours.
-QString withSideColours(const QString& text);
 
 } // namespace ulpscope::ui

@@ -86,6 +86,7 @@ void FunctionList::choose(const QModelIndex& index)
     }
     const FunctionModel::Item item = *m_model.itemAt(index);
     const QScopedValueRollback choosing(m_isUpdating, true);
+    Q_EMIT chosen();
     if (item.function) {
         m_comparison.select(*item.function);
     } else if (item.entry) {
@@ -122,7 +123,7 @@ void FunctionList::showCurrent()
         return;
     }
     const QScopedValueRollback updating(m_isUpdating, true);
-    const QModelIndex index = m_comparison.function() ? m_model.indexOf(*m_comparison.function()) : QModelIndex();
+    const QModelIndex index = m_model.indexOf(m_comparison.work().state());
     if (index.isValid()) {
         m_view->setCurrentIndex(index);
     } else if (!m_comparison.function()) {

@@ -17,9 +17,12 @@ public:
     explicit FunctionList(Comparison& comparison);
 
     void focusSearch();
+    void showCurrent();
     const FunctionModel& model() const { return m_model; }
 
 Q_SIGNALS:
+    /// The user has picked any row.
+    void chosen();
     void answerChosen(std::size_t answer);
     void changeChosen(std::size_t change);
     /// The left or right arrow key, for the next set of flags.
@@ -29,7 +32,6 @@ private:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void choose(const QModelIndex& index);
     void restoreView();
-    void showCurrent();
 
     Comparison& m_comparison;
     FunctionModel m_model;

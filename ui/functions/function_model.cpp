@@ -90,7 +90,7 @@ void FunctionModel::compare()
             const bool hasSameRows =
                 std::ranges::equal(pairs, m_pairs,
                                    [](const auto& one, const auto& other) { return one.first == other.first; }) &&
-                m_answerCount == answersOf(*m_comparison.work().run()).size();
+                m_answerCount == m_comparison.work().run()->answers.size();
             m_pairs = std::move(pairs);
             m_hasPairs =
                 std::ranges::any_of(m_pairs, [](const auto& entry) { return entry.second.difference.has_value(); }) ||
@@ -166,18 +166,18 @@ std::vector<FunctionModel::Group> FunctionModel::groupsOfWork() const
         });
     }
 
-    groups.push_back({tr("Saved answers"), {}, true});
-    for (const SavedAnswer& answer : answersOf(*work.run())) {
-        groups.back().items.push_back(
-            {.title = answer.title, .searchText = answer.title, .answer = groups.back().items.size()});
-    }
-    return groups;
+    Group answers{tr("Saved answers"), {}, true};
+for (const std::shared_ptr<const Answer>& answer : work.run()->answers) {
+    answers.items.push_back({.title = titleOf(*answer), .searchText = titleOf(*answer), .answer = answers.items.size()});
+}
+groups.insert(groups.begin(), std::move(answers));
+return groups;
 }
 
 void FunctionModel::regroup()
 {
     beginResetModel();
-    m_answerCount = answersOf(*m_comparison.work().run()).size();
+    m_answerCount = m_comparison.work().run()->answers.size();
     m_groups = groupsOfWork();
     for (Group& group : m_groups) {
         std::erase_if(group.items, [&](const Item& item) {
@@ -191,6 +191,11 @@ void FunctionModel::regroup()
     endResetModel();
 }
 
+bool FunctionModel::isComplete() const
+{
+    return m_pairs.size() > 1 && std::ranges::all_of(m_pairs, [](const auto& entry) { return entry.second.cells[0] && entry.second.cells[1]; });
+}
+
 void FunctionModel::setFilter(const QString& words)
 {
     m_filter = words.split(' ', Qt::SkipEmptyParts);
@@ -202,11 +207,12 @@ const FunctionModel::Item* FunctionModel::itemAt(const QModelIndex& index) const
     return index.isValid() && index.internalId() > 0 ? &m_groups[index.internalId() - 1].items[index.row()] : nullptr;
 }
 
-QModelIndex FunctionModel::indexOf(FunctionId function) const
+QModelIndex FunctionModel::indexOf(const SavedWork& state) const
 {
+const auto isShown = [&](const Item& item) { return state.answer ? item.answer == state.answer : state.function && item.function == state.function; };
     for (std::size_t group = 0; group < m_groups.size(); ++group) {
         const std::vector<Item>& items = m_groups[group].items;
-        if (const auto found = std::ranges::find(items, function, &Item::function); found != items.end()) {
+        if (const auto found = std::ranges::find_if(items, isShown); found != items.end()) {
             return createIndex(static_cast<int>(found - items.begin()), Name, group + 1);
         }
     }

@@ -28,9 +28,12 @@ public:
     void setFilter(const QString& words);
     /// Null for a group.
     const Item* itemAt(const QModelIndex& index) const;
-    QModelIndex indexOf(FunctionId function) const;
+    /// Of the answer or the function that is on show.
+QModelIndex indexOf(const SavedWork& state) const;
     /// Whether a group holds anything that was measured or saved.
     bool hasResults(int group) const { return m_groups[group].hasResults; }
+    /// Whether there are several functions, and A and B have been tried on each.
+    bool isComplete() const;
     bool isBusy() const { return m_comparing.isBusy(); }
 
     QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;

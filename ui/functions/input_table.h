@@ -59,7 +59,7 @@ public:
     /// Null while there is none.
     const InputRow* currentRow() const { return m_model.rowAt(currentIndex().row()); }
     void step(int rows);
-    void copy();
+    Q_INVOKABLE void copy();
 
 Q_SIGNALS:
     /// `isByUser` is false where a new list has only selected its first row.

@@ -16,7 +16,8 @@ Autosave::~Autosave()
 
 void Autosave::save(SavedWork state)
 {
-    enqueue([state = std::move(state)] { state.save(); });
+    enqueue([this, state = std::move(state)] { state.save();
+Q_EMIT stateSaved(); });
 }
 
 void Autosave::save(std::shared_ptr<const Run> run)

@@ -27,6 +27,7 @@ public:
 Q_SIGNALS:
     void failed(const QString& message);
     void runSaved();
+    void stateSaved();
 
 private:
     void enqueue(std::function<void()> write);

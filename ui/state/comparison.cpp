@@ -60,7 +60,8 @@ void Comparison::present(const std::array<Side, 2>& sides, std::optional<Functio
         (function != this->function() || request().entry.formula != m_work.run()->plan[function->probe].formula.text);
     m_planning.drop();
     m_fix = changesSides || changesFunction ? std::nullopt : m_fix;
-    m_work.changeState([&](SavedWork& state) { state.sides = sides; });
+    m_work.changeState([&](SavedWork& state) { state.sides = sides;
+state.answer = changesSides || changesFunction ? std::nullopt : state.answer; });
     if (function) {
         setFunction(*function);
     }
@@ -71,6 +72,18 @@ void Comparison::present(const std::array<Side, 2>& sides, std::optional<Functio
     if (changesFunction) {
         Q_EMIT functionChanged();
     }
+}
+
+void Comparison::presentFormula(const std::array<Side, 2>& sides, const FunctionRequest& request)
+{
+    m_beforeEditing.reset();
+    m_fix.reset();
+    m_work.changeState([&](SavedWork& state) {
+        state.function.reset();
+        state.request = request;
+    });
+    present(sides, std::nullopt);
+    Q_EMIT functionChanged();
 }
 
 void Comparison::setFunction(FunctionId function)
@@ -104,6 +117,7 @@ void Comparison::edit(const std::string& text)
         state.request.entry = {.formula = text};
         state.request.effort = Effort::Sample;
         state.function.reset();
+state.answer.reset();
     });
     updateChart();
     Q_EMIT functionChanged();
@@ -137,11 +151,15 @@ void Comparison::run()
     }
     m_measuring.retry({keyOf(0), keyOf(1)});
     measureMissing();
-    if (probe().suite.empty() || m_work.effortOf(function()->probe) != Effort::Sample) {
-        return;
-    }
-    m_planning.start(
-        [entries = suiteNamed(probe().suite).entries,
+    if (!probe().suite.empty() && m_work.effortOf(function()->probe) == Effort::Sample) {
+    runSuite(probe().suite);
+}
+}
+
+void Comparison::runSuite(const std::string& suite, const std::vector<DeviceId>& others)
+{
+m_planning.start(
+        [entries = suiteNamed(suite).entries,
          probes = m_work.run()->plan.probes](const LatestJob::Context& job) {
             std::vector<Plan> plans;
             for (const CatalogueEntry& entry : entries) {
@@ -153,11 +171,13 @@ void Comparison::run()
             }
             return plans;
         },
-        [this](const std::vector<Plan>& plans) {
-            Measuring::Batch keys = suiteCells();
-            for (const FunctionId added : m_work.addFunctions(plans)) {
-                std::ranges::transform(sides(), std::back_inserter(keys),
-                                       [&](const Side& side) { return m_work.keyOf(added, side); });
+        [this, others](const std::vector<Plan>& plans) {
+            const std::vector<FunctionId> added = m_work.addFunctions(plans);
+            m_added.insert(added.begin(), added.end());
+            select(function() || added.empty() ? function().value() : added.front());
+            Measuring::Batch keys;
+            for (const DeviceId& device : others) {
+                std::ranges::transform(added, std::back_inserter(keys), [&](FunctionId other) { return m_work.keyOf(other, {device}); });
             }
             m_measuring.wantLater(std::move(keys));
         });
@@ -179,17 +199,22 @@ void Comparison::measureEverywhere(const std::vector<FunctionId>& functions)
     m_measuring.wantLater(std::move(keys));
 }
 
-void Comparison::tryFix(const FunctionRequest& rewritten, const OptionSet& options)
+void Comparison::tryFix(const FunctionRequest& rewritten, const Side& side)
 {
     m_planning.start([rewritten](const LatestJob::Context& job) { return rewritten.plan(job.stop); },
-                     [this, options,
-                      isRewritten = rewritten.entry.formula != request().entry.formula ||
+                     [this, side, isRewritten = rewritten.entry.formula != request().entry.formula ||
                                     rewritten.type != request().type](const Plan& plan) {
                          m_fix = m_work.keyOf(isRewritten ? m_work.addFunctions({plan}).front() : *function(),
-                                              {sides()[0].device, options});
-                         updateChart();
+                                              side);
+updateChart();
                          measureMissing();
                      });
+}
+
+void Comparison::dropFix()
+{
+m_fix.reset();
+updateChart();
 }
 
 void Comparison::setShowsEveryFlagSet(bool shows)
@@ -203,6 +228,7 @@ Measuring::Batch Comparison::suiteCells() const
 {
     const Run& run = *m_work.run();
     std::set<FunctionId> functions;
+std::ranges::copy_if(m_added, std::inserter(functions, functions.end()), [&](FunctionId added) { return run.plan[added.probe].suite == probe().suite; });
     for (const auto& [key, cell] : run.cells) {
         if (!probe().suite.empty() && run.plan[key.probe].suite == probe().suite && !cell->sweepTime) {
             functions.insert({key.probe, key.width});

@@ -41,16 +41,22 @@ public:
     void select(FunctionId function);
     /// Both at once, and without measuring: for what an opened file shows first.
     void present(const std::array<Side, 2>& sides, std::optional<FunctionId> function);
+    /// For an answer about a formula that the work has not measured.
+    void presentFormula(const std::array<Side, 2>& sides, const FunctionRequest& request);
     /// Takes the editor's text. Unless it is the function's, nothing is shown until it is run.
     void edit(const std::string& text);
     /// Adds the function to the work, and selects it.
     void ask(const FunctionRequest& request);
     /// Runs the edited formula; or else measures what A and B lack of the function's whole suite.
     void run();
+    /// Adds what the work lacks of a suite, and measures it for A and B; then on the `others`, without flags.
+    void runSuite(const std::string& suite, const std::vector<DeviceId>& others = {});
     /// On every installed device, with the standard sets of flags.
     void measureEverywhere(const std::vector<FunctionId>& functions);
-    /// Lays a fix over the chart: another formula, or the same, built with these options on A's device.
-    void tryFix(const FunctionRequest& rewritten, const OptionSet& options);
+    /// Lays a fix over the chart: another formula, or the same, built with these options on a side's device.
+    void tryFix(const FunctionRequest& rewritten, const Side& side);
+    void dropFix();
+    bool showsFix() const { return m_fix.has_value(); }
     void setShowsEveryFlagSet(bool shows);
 
 Q_SIGNALS:
@@ -70,6 +76,7 @@ private:
     Work& m_work;
     Measuring m_measuring;
     Explorer m_explorer;
+    std::set<FunctionId> m_added; ///< They may have no cell yet.
     std::optional<CellKey> m_fix;
     std::optional<FunctionId> m_beforeEditing;
     bool m_showsEveryFlagSet = false;

@@ -6,6 +6,7 @@
 #include "ui/widgets/text.h"
 
 #include <QUuid>
+#include <QLockFile>
 
 namespace ulpscope::ui {
 namespace {
@@ -97,6 +98,7 @@ SavedWork SavedWork::load(const QString& id)
         work.efforts[ProbeId(entry.section('=', 0, 0).toUInt())] =
             fromName<Effort>(entry.section('=', 1).toStdString()).value_or(Effort::Sample);
     }
+    work.answer = store.value("answer").toString().isEmpty() ? std::nullopt : std::optional(store.value("answer").toUInt());
     work.showsCode = store.value("shows-code").toBool();
     work.isDeleted = store.value("deleted").toBool();
     work.changed = QFileInfo(stateFileOf(id)).lastModified();
@@ -128,6 +130,7 @@ void SavedWork::save() const
         harder << QString("%1=%2").arg(probe.value).arg(qt(nameOf(effort)));
     }
     store.setValue("efforts", harder);
+    store.setValue("answer", answer ? QString::number(*answer) : QString());
     store.setValue("shows-code", showsCode);
     store.setValue("deleted", isDeleted);
     store.beginGroup("code");
@@ -160,9 +163,16 @@ bool SavedWork::hasOwnRun() const
     return QFile::exists(runPath());
 }
 
+bool SavedWork::isOpen() const
+{
+    QLockFile lock(lockPath());
+    lock.setStaleLockTime(0);
+    return !lock.tryLock(0) && lock.error() == QLockFile::LockFailedError;
+}
+
 bool SavedWork::isWorthKeeping() const
 {
-    return hasOwnRun() || (!function && (!trimmed(request.entry.formula).empty() || request.file));
+    return hasOwnRun() || (!function && !answer && (!trimmed(request.entry.formula).empty() || request.file));
 }
 
 std::vector<SavedWork> savedWorks()

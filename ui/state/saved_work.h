@@ -32,6 +32,7 @@ struct SavedWork {
     bool comparesSources = false; ///< They are an old run and a new one.
     std::array<Side, 2> sides;
     std::optional<FunctionId> function;
+    std::optional<std::size_t> answer; ///< The saved answer that is on show, by its place in the run.
     std::map<ProbeId, Effort> efforts; ///< Of the probes that were added to be swept or searched.
     bool showsCode = false;
     FunctionRequest request;
@@ -47,6 +48,8 @@ struct SavedWork {
     QString runPath() const;
     QString lockPath() const;
     bool hasOwnRun() const;
+    /// Whether a window has it open.
+    bool isOpen() const;
     /// Whether anything was measured or typed, as against a file that was only looked at.
     bool isWorthKeeping() const;
 };

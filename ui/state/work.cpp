@@ -35,11 +35,11 @@ void addOnce(std::vector<Item>& items, const Item& item)
     }
 }
 
-void addDevices(Plan& plan, const std::vector<Device>& devices)
+void addDevices(std::vector<Device>& known, const std::vector<Device>& devices)
 {
     for (const Device& device : devices) {
-        if (std::ranges::count(plan.devices, device.id, &Device::id) == 0) {
-            plan.devices.push_back(device);
+        if (std::ranges::count(known, device.id, &Device::id) == 0) {
+known.push_back(device);
         }
     }
 }
@@ -69,6 +69,7 @@ Work::Work(const Machine& machine, SavedWork state)
     m_stateTimer.setInterval(250ms);
     connect(&m_cellTimer, &QTimer::timeout, this, &Work::flush);
     connect(&m_stateTimer, &QTimer::timeout, this, [this] { m_autosave.save(m_state); });
+    connect(&m_autosave, &Autosave::stateSaved, this, &Work::saved);
     connect(&m_autosave, &Autosave::runSaved, this, [this] { m_isUnsaved = false; });
     connect(&m_autosave, &Autosave::failed, this, [this](const QString& message) {
         if (!std::exchange(m_isUnsaved, true)) {
@@ -134,12 +135,10 @@ void Work::changeState(const std::function<void(SavedWork&)>& change)
 std::vector<Device> Work::devices() const
 {
     std::vector<Device> all = m_run->plan.devices;
-    for (const Device& device : devicesOfAnswers(*m_run)) {
-        if (std::ranges::count(all, device.id, &Device::id) == 0) {
-            all.push_back(device);
-        }
-    }
-    for (Device installed : m_machine.devices()) {
+for (const std::shared_ptr<const Answer>& answer : m_run->answers) {
+    addDevices(all, answer->devices);
+}
+for (Device installed : m_machine.devices()) {
         if (std::ranges::none_of(all,
                                  [&](const Device& known) { return installedAs(known, {installed}).has_value(); })) {
             // One column must never mix two drivers' results.
@@ -211,7 +210,7 @@ std::vector<FunctionId> Work::addFunctions(const std::vector<Plan>& plans)
                 run.plan.searchTime = plan.searchTime;
             }
             addOnce(run.plan.widths, plan.widths.front());
-            addDevices(run.plan, plan.devices);
+            addDevices(run.plan.devices, plan.devices);
             functions.push_back({id, plan.widths.front()});
         }
     });
@@ -238,7 +237,7 @@ Plan Work::planCells(const std::vector<CellKey>& keys)
         want(run.plan, {});
         std::ranges::for_each(part.optionSets,
                               [&](const OptionSet& options) { addOnce(run.plan.optionSets, options); });
-        addDevices(run.plan, part.devices);
+        addDevices(run.plan.devices, part.devices);
     });
     // The file's plan must have room for the cells that are recorded into it.
     auto saved = std::make_shared<Run>(*m_run);
@@ -281,10 +280,10 @@ void Work::updateDevice(Device device)
     m_autosave.add(std::move(device));
 }
 
-void Work::addAnswers(const Run& answers)
+void Work::addAnswer(std::shared_ptr<const Answer> answer)
 {
     flush();
-    changeRun([&](Run& run) { appendAnswers(run, answers); });
+    changeRun([&](Run& run) { run.answers.push_back(std::move(answer)); });
     m_autosave.save(m_run);
 }
 

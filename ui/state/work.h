@@ -22,6 +22,7 @@ public:
     const SavedWork& state() const { return m_state; }
     void changeState(const std::function<void(SavedWork&)>& change);
 
+    bool isOpen() const { return m_isOpen; }
     /// Whether its run is open, and the machine's devices are known.
     bool isReady() const { return m_isOpen && m_machine.inventory(); }
     bool isBusy() const
@@ -51,7 +52,7 @@ public:
     /// Views hear of new cells a few times a second at most. Only a `isFinal` cell is saved.
     void addCell(Cell cell, bool isFinal);
     void updateDevice(Device device);
-    void addAnswers(const Run& answers);
+    void addAnswer(std::shared_ptr<const Answer> answer);
     /// Applies the cells that are waiting.
     void flush();
 
@@ -59,6 +60,8 @@ Q_SIGNALS:
     void ready();
     void runChanged();
     void stateChanged();
+    /// Its files have been brought up to date.
+    void saved();
     void failed(const QString& message);
 
 private:

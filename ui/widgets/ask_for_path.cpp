@@ -91,9 +91,9 @@ QString runFileFilter()
     return QFileDialog::tr("ulpscope runs (*.ulprun)");
 }
 
-void askForRuns(QWidget& parent, const QString& title, const std::function<void(const QStringList&)>& use)
+void askForFilesToOpen(QWidget& parent, const QString& title, const QStringList& filters, const std::function<void(const QStringList&)>& use)
 {
-    QFileDialog* dialog = fileDialog(parent, title, {runFileFilter(), QFileDialog::tr("All files (*)")});
+    QFileDialog* dialog = fileDialog(parent, title, filters);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     QObject::connect(dialog, &QFileDialog::filesSelected, &parent, use);
     dialog->open();

@@ -15,7 +15,7 @@ void askForPath(QWidget& parent, const QString& title, const QStringList& filter
                 const std::optional<QString>& nameToSave, const std::function<void(const QString&)>& use);
 
 QString runFileFilter();
-/// Asks for one run to open, or for several.
-void askForRuns(QWidget& parent, const QString& title, const std::function<void(const QStringList&)>& use);
+/// Asks for one file to open, or for several.
+void askForFilesToOpen(QWidget& parent, const QString& title, const QStringList& filters, const std::function<void(const QStringList&)>& use);
 
 } // namespace ulpscope::ui

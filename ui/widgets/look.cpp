@@ -12,6 +12,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QToolButton>
+#include <QRegularExpression>
 
 namespace ulpscope::ui {
 namespace {
@@ -36,6 +37,17 @@ QColor sideColour(std::size_t side, const QColor& ground)
     return side == 0        ? (isDark(ground) ? colours::sky : colours::blue)
            : isDark(ground) ? colours::orange
                             : QColor(0xd9, 0x77, 0x06);
+}
+
+QString withSideColours(const QString& text)
+{
+    QString html = text.toHtmlEscaped();
+    for (std::size_t side = 0; const char* letter : {"A", "B"}) {
+        html.replace(QRegularExpression(QString("(?<![\\w#-])%1(?![\\w-])(?! CL_)").arg(letter)),
+                     QString("<b style='color: %1'>%2</b>")
+                         .arg(sideColour(side++, QApplication::palette().base().color()).name(), letter));
+    }
+    return html;
 }
 
 QFont enlarged(QFont font, double factor)
@@ -82,6 +94,16 @@ void setAlarming(QLabel& note, bool isAlarming)
                      isAlarming ? blend(colours::vermilion, ink, 0.25) : blend(palette.window().color(), ink, 0.7));
     note.setPalette(palette);
     note.setProperty(alarmProperty, isAlarming);
+}
+
+QLabel* wrappedLabel(const QString& name)
+{
+    QLabel* label = plainLabel();
+    label->setObjectName(name);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
 }
 
 QLabel* headingLabel(const QString& text)

@@ -31,6 +31,9 @@ bool isDark(const QColor& ground);
 /// That of A for 0 and of B for 1, in charts and everywhere else.
 QColor sideColour(std::size_t side, const QColor& ground);
 
+/// As rich text in which the letters A and B have their colours.
+QString withSideColours(const QString& text);
+
 QFont bold(QFont font);
 QFont enlarged(QFont font, double factor);
 /// Of fixed width, in the size of other text.
@@ -42,6 +45,8 @@ QLabel* plainLabel(const QString& text = {});
 QLabel* noteLabel(const QString& text = {});
 /// Turns a note into a warning, or back.
 void setAlarming(QLabel& note, bool isAlarming);
+/// Plain text that can be selected, and that never widens its pane.
+QLabel* wrappedLabel(const QString& name);
 QLabel* headingLabel(const QString& text);
 /// Small capitals above a group of controls.
 QLabel* sectionLabel(const QString& text);

@@ -22,18 +22,14 @@ Section keysOf(const QMenuBar& menus)
 {
     Section keys{
         "Keys",
-        {{"Arrows", "In the matrix, chart another cell. In the chart, move the pointer; with Shift, further."},
-         {"Ctrl+Arrows, Ctrl+Space", "In the matrix, move to another cell, and add it to the chart."},
-         {"Enter", "In the matrix, chart the whole probe. In the chart, list the inputs at the pointer. In the "
-                   "list of inputs, explain one."},
-         {"Ctrl+I", "In the matrix, describe the cell's device."},
-         {"S", "In the list of inputs, sort by the current column."},
-         {"Plus, Minus", "In the chart, zoom in around the pointer, or out."},
-         {"Page Up, Page Down", "In the chart, move to another panel."},
-         {"Ctrl+Space", "In a formula, list the names that fit."},
-         {"Alt+Enter", "In a formula, take the suggestion for a marked mistake."},
-         {"Ctrl+Enter", "In a formula, measure, explain or repeat it."}}};
-    for (const QAction* title : menus.actions()) {
+        {{"Up, Down", "In the list of functions, go to another function. In the list of inputs, explain another input."},
+{"Left, Right", "In the list of functions, give A the previous or the next set of flags."},
+{"Arrows", "In the chart, move the pointer; with Shift, further."},
+{"Enter", "In the chart, list the inputs at the pointer. In the matrix, make a result A; with Shift, B."},
+{"Plus, Minus", "In the chart, zoom in around the pointer, or out. So does the wheel."},
+{"Ctrl+Space", "In the editor, list the names that fit."},
+{"Alt+Enter", "In the editor, take the suggestion for a marked mistake."}}};
+for (const QAction* title : menus.actions()) {
         for (const QAction* action : title->menu()->actions()) {
             if (!action->shortcut().isEmpty() && action->isVisible()) {
                 keys.entries.emplace_back(action->shortcut().toString(QKeySequence::NativeText).toStdString(),
@@ -44,18 +40,14 @@ Section keysOf(const QMenuBar& menus)
     return keys;
 }
 
-std::vector<Section> sectionsOf(const QMenuBar& menus, bool mentionsCuda)
+std::vector<Section> sectionsOf(const QMenuBar& menus)
 {
     Section words{"Terms"};
     Section options{"Build options"};
     for (const Term& term : glossary()) {
-        if (!term.isOption()) {
-            words.entries.emplace_back(term.name, term.meaning);
-        } else if (mentionsCuda || !term.name.starts_with("--")) {
-            options.entries.emplace_back(term.name, term.meaning);
-        }
-    }
-    return {words, options, keysOf(menus)};
+        (term.isOption() ? options : words).entries.emplace_back(term.name, term.meaning);
+}
+return {words, options, keysOf(menus)};
 }
 
 Document documentOf(const std::vector<Section>& sections, const QString& wanted)
@@ -83,21 +75,20 @@ Document documentOf(const std::vector<Section>& sections, const QString& wanted)
 
 } // namespace
 
-HelpDialog::HelpDialog(const QMenuBar& menus, bool mentionsCuda, QWidget* parent) : QDialog(parent)
+HelpDialog::HelpDialog(const QMenuBar& menus, QWidget* parent) : QDialog(parent)
 {
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("Terms and keys"));
+    setWindowTitle(tr("Glossary and keys"));
     resize(720, 600);
     QLineEdit* search = searchField("helpSearch", tr("Find a term, a build option or a key"));
-    auto* view = new DocumentView("helpDocument");
-    view->setAccessibleName(windowTitle());
+    auto* view = new DocumentView("helpDocument", windowTitle());
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(search);
     layout->addWidget(view);
     layout->addWidget(buttons);
 
-    const auto list = [view, sections = sectionsOf(menus, mentionsCuda)](const QString& wanted) {
+    const auto list = [view, sections = sectionsOf(menus)](const QString& wanted) {
         view->display(documentOf(sections, wanted.trimmed()));
     };
     connect(search, &QLineEdit::textChanged, this, list);

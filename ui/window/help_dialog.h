@@ -11,8 +11,8 @@ class HelpDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It lists the shortcuts of `menus`, and CUDA's options only if asked to.
-    HelpDialog(const QMenuBar& menus, bool mentionsCuda, QWidget* parent);
+    /// It lists the shortcuts of `menus`.
+    HelpDialog(const QMenuBar& menus, QWidget* parent);
 };
 
 } // namespace ulpscope::ui

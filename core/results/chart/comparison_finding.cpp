@@ -8,6 +8,7 @@
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"
+#include "core/results/summary/descriptions.h"
 
 #include <fmt/core.h>
 
@@ -58,7 +59,7 @@ std::string problemOf(const ChartData& data, std::span<const Trace> sides)
                : "";
 }
 
-std::string shareThatDiffers(const ChartData& data, const Comparison& comparison)
+std::string shareThatDiffers(const ChartData& data, const TraceComparison& comparison)
 {
     const Disagreement found = data.exactCount.value_or(comparison.disagreement);
     const std::string inputs = counted(found.compared, "input") + (data.zoom.empty() ? "" : " in view");
@@ -95,6 +96,21 @@ std::string largestError(const ChartData& data, const Trace& side, Metric metric
                        inputAt(side, *sample), resultAt(side, *sample, output), exactAt(side, *sample, output));
 }
 
+/// What an image did to the values; empty for any other probe.
+std::string imageOutcome(const ChartData& data, std::span<const Trace> sides)
+{
+    std::vector<std::string> sentences;
+    for (const Trace& side : sides) {
+        const Figures& figures = *data.run->find(side.key())->figures;
+        if (figures.filterWeights) {
+            sentences.push_back(fmt::format("On {}, the filter's weights have {}.", letterOf(data, side), filterPrecisionText(figures)));
+        } else if (figures.mismatches) {
+            sentences.push_back(fmt::format("On {}, {} of {} come back from the image {}.", letterOf(data, side), *figures.mismatches == 0 ? "all" : withThousands(*figures.mismatches), counted(figures.count, "value"), *figures.mismatches == 0 ? "unchanged" : "changed"));
+        }
+    }
+    return join(sentences, " ");
+}
+
 } // namespace
 
 std::string comparisonFinding(const Chart& chart)
@@ -105,7 +121,9 @@ std::string comparisonFinding(const Chart& chart)
     std::vector<std::string> sentences{problem};
     if (const std::string behaviour = behaviourWords(data); !behaviour.empty()) {
         sentences.insert(sentences.end(), {behaviour, portableWords(data)});
-    } else if (data.isComparison()) {
+    } else if (const std::string image = imageOutcome(data, sides); !image.empty()) {
+sentences.push_back(image);
+} else if (data.isComparison()) {
         sentences.insert(sentences.end(), {shareThatDiffers(data, compare(sides[0], sides[1])),
                                            problem.empty() ? widestGap(sides[0], sides[1], chart.metric) : ""});
     } else if (problem.empty()) {

@@ -15,11 +15,11 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 /// What a click on a text asks of the window. Every other medium leaves such a text out.
 struct Link {
-    enum class Target : std::uint8_t { Copy, Lane, DeviceAnswer, Remedy };
+    enum class Target : std::uint8_t { Copy, Fix };
 
     Target target = Target::Copy;
-    std::size_t index = 0;
-    std::string text; ///< The line to copy, or a remedy's formula.
+    std::size_t index = 0; ///< Which fix.
+    std::string text; ///< The line to copy.
 };
 
 /// A page of sentences and tables, for any medium. It takes plain text only, so nothing from a formula, a file or a

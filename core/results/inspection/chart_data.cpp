@@ -1,7 +1,7 @@
 #include "core/results/inspection/chart_data.h"
 
 #include "core/basics/base/text.h"
-#include "core/measuring/steps/wording.h"
+#include "core/results/answers/answer_words.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"

@@ -17,7 +17,7 @@ bool isPicked(const Trace& trace, std::size_t sample)
     return !trace.isPicked.empty() && trace.isPicked[sample];
 }
 
-std::string distanceSentence(const Trace& first, const Comparison& comparison)
+std::string distanceSentence(const Trace& first, const TraceComparison& comparison)
 {
     std::string sentence;
     if (comparison.farthest) {
@@ -86,9 +86,9 @@ Gap gapBetween(const Trace& first, std::size_t i, const Trace& second, std::size
     return payloadsDiffer ? Gap{true} : gap;
 }
 
-Comparison compare(const Trace& first, const Trace& second)
+TraceComparison compare(const Trace& first, const Trace& second)
 {
-    Comparison comparison;
+    TraceComparison comparison;
     for (const auto& [i, j] : commonRows(first.inputs(), second.inputs())) {
         const Gap gap = gapBetween(first, i, second, j);
         if (!isPicked(first, i) && !isPicked(second, j)) {
@@ -116,7 +116,7 @@ std::string comparisonSentence(const ChartData& chartData)
         return fmt::format("{} give the same bits on all {}.", names, counted(a.count, "input"));
     }
 
-    const Comparison comparison = compare(first, second);
+    const TraceComparison comparison = compare(first, second);
     const Disagreement disagreement = chartData.exactCount.value_or(comparison.disagreement);
     const Probe& probe = chartData.plan()[first.key().probe];
     const bool countsAll = static_cast<Wide>(disagreement.compared) ==

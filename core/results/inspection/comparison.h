@@ -26,14 +26,14 @@ Gap gapBetween(const Assessment& first, std::size_t i, const Assessment& second,
 Gap gapBetween(const Trace& first, std::size_t i, const Trace& second, std::size_t j);
 
 /// How two cells differ on the inputs that both hold.
-struct Comparison {
+struct TraceComparison {
     Disagreement disagreement;         ///< Leaves out the inputs that were picked for being bad.
     std::uint64_t withoutDistance = 0; ///< Inputs on which only one gives a number.
     std::uint64_t mostSteps = 0;
     std::optional<std::size_t> farthest; ///< A sample of the first trace.
 };
 
-Comparison compare(const Trace& first, const Trace& second);
+TraceComparison compare(const Trace& first, const Trace& second);
 
 /// How far two cells of one probe are apart on its generated inputs. It needs no reference, and so is quick.
 struct Difference {

@@ -211,7 +211,7 @@ private Q_SLOTS:
         Inspector inspector;
         const ChartData chartData =
             chartDataOf(std::make_shared<const Run>(run), {run.plan.cells(), Arrangement::Compare}, inspector);
-        const Comparison comparison = compare(chartData.traces[0], chartData.traces[1]);
+        const TraceComparison comparison = compare(chartData.traces[0], chartData.traces[1]);
         QCOMPARE(comparison.disagreement.compared, std::uint64_t{4097});
         QCOMPARE(comparison.disagreement.differing, std::uint64_t{0});
         QCOMPARE(comparison.mostSteps, std::uint64_t{2});

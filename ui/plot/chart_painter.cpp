@@ -1,4 +1,4 @@
-#include "ui/chart/chart_painter.h"
+#include "ui/plot/chart_painter.h"
 
 #include "ui/widgets/look.h"
 #include "ui/widgets/text.h"

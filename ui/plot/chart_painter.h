@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/chart/plot.h"
+#include "ui/plot/plot.h"
 
 namespace ulpscope::ui {
 

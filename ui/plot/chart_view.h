@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/chart/plot.h"
+#include "ui/plot/plot.h"
 #include "ui/state/explorer.h"
 #include <QWidget>
 

@@ -1,7 +1,7 @@
-#include "ui/chart/chart_view.h"
+#include "ui/plot/chart_view.h"
 
 #include "core/results/report/csv.h"
-#include "ui/chart/chart_painter.h"
+#include "ui/plot/chart_painter.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"

@@ -1,4 +1,4 @@
-#include "ui/chart/plot.h"
+#include "ui/plot/plot.h"
 
 #include "ui/widgets/look.h"
 #include "ui/widgets/text.h"

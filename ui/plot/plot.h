@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/chart/chart_theme.h"
+#include "ui/plot/chart_theme.h"
 
 namespace ulpscope::ui {
 

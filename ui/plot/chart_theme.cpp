@@ -1,4 +1,4 @@
-#include "ui/chart/chart_theme.h"
+#include "ui/plot/chart_theme.h"
 
 #include "ui/widgets/look.h"
 

@@ -1,0 +1,77 @@
+#include "ui/home/home_page.h"
+
+#include "ui/home/card.h"
+#include "ui/home/device_cards.h"
+#include "ui/home/work_list.h"
+#include "ui/widgets/look.h"
+
+#include <QLabel>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace ulpscope::ui {
+
+HomePage::HomePage(const Machine& machine) : m_devices(new DeviceCards(machine)), m_work(new WorkList)
+{
+    constexpr int widest = 1080;
+    QLabel* title = headingLabel(tr("Find out why your GPU and CPU give different numbers"));
+    title->setFont(enlarged(title->font(), 1.6));
+    title->setWordWrap(true);
+    auto* lists = new QHBoxLayout;
+    lists->setSpacing(40);
+    lists->addWidget(m_work, 3);
+    lists->addLayout(exampleLinks(), 2);
+
+    auto* column = new QWidget;
+    column->setMaximumWidth(widest);
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins(16, 20, 16, 8);
+    layout->setSpacing(8);
+    layout->addWidget(title);
+    layout->addLayout(waysIn());
+    layout->addWidget(sectionLabel(tr("Devices")));
+    layout->addWidget(m_devices);
+    layout->addLayout(lists, 1);
+    layout->addWidget(noteLabel(tr("You can drop code, a table or a saved run anywhere.")));
+
+    auto* page = new QWidget;
+    QBoxLayout* centred = sideBySide({nullptr, column, nullptr});
+    centred->setStretchFactor(column, 100);
+    page->setLayout(centred);
+    setWidget(page);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setBackgroundRole(QPalette::Base);
+}
+
+QLayout* HomePage::waysIn()
+{
+    auto* row = new QHBoxLayout;
+    row->setSpacing(10);
+    const auto add = [&](const QString& name, const QString& title, const QString& description, void (HomePage::*signal)()) {
+        auto* card = new Card(name, title, description, Card::Look::Inviting);
+        connect(card, &Card::clicked, this, signal);
+        row->addWidget(card, 1);
+    };
+    add("compareFunctions", tr("Compare math functions"), tr("Chart each function's error on two devices, with any build flags."), &HomePage::functionsChosen);
+    add("pasteCode", tr("Paste or type code"), tr("A formula, or lines from an OpenCL or CUDA kernel."), &HomePage::codeChosen);
+    add("openResults", tr("Open results"), tr("A table or array that your own program wrote, or a saved run."), &HomePage::resultsChosen);
+    return row;
+}
+
+QLayout* HomePage::exampleLinks()
+{
+    auto* column = new QVBoxLayout;
+    column->setSpacing(0);
+    column->addWidget(sectionLabel(tr("Examples, recorded on real devices")));
+    for (const std::pair<Example, QString>& installed : installedExamples()) {
+        QToolButton* link = linkButton(installed.first.question, tr(installed.first.question));
+        connect(link, &QToolButton::clicked, this, [this, installed] { Q_EMIT exampleChosen(installed.first, installed.second); });
+        column->addWidget(link);
+    }
+    column->addStretch(1);
+    return column;
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,85 @@
+#include "ui/inspector/fixes.h"
+
+#include "core/basics/base/text.h"
+#include "core/results/answers/advice/advice_words.h"
+#include "core/results/answers/answer_words.h"
+#include "core/results/summary/wording.h"
+
+namespace ulpscope::ui {
+namespace {
+
+std::string buildLine(const Device& device, const OptionSet& options)
+{
+    const BuildSettings settings = BuildSettings::of(device, options);
+    return trimmed(settings.flags + "\n" + settings.pragma);
+}
+
+Fix fixOf(const TriedRemedy& remedy, const Device& device, const std::string& formula, ScalarType type, const std::string& outcome)
+{
+    const bool isRewritten = remedy.formula != formula || remedy.type != type;
+    return {remedyTitle(remedy, device), isRewritten ? remedy.formula : "", remedy.type, {device.id, remedy.options}, remedy.formula != formula ? remedy.formula : buildLine(device, remedy.options),
+            remedy.isRecommended ? outcome : outcome + ", " + remedyOutcome(remedy), remedy.relativeTime, remedy.isRecommended};
+}
+
+} // namespace
+
+std::vector<Fix> fixesOf(const Explanation& explanation, const DeviceAnswer& answer)
+{
+    std::vector<Fix> fixes;
+    for (const TriedRemedy& remedy : answer.remedies) {
+        fixes.push_back(fixOf(remedy, explanation[answer.device], explanation.point.formula.text, explanation.point.formula.type, fmt::format("Gives {} here", lanesText(remedy.results))));
+    }
+    std::ranges::stable_partition(fixes, &Fix::isRecommended);
+    return fixes;
+}
+
+std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result)
+{
+    const Device& device = advice[result.device];
+    const ScalarType type = advice.request.types.empty() ? ScalarType::Float : advice.request.types.front();
+    const auto errorWords = [&](std::optional<double> error) {
+        return !error ? "Gives NaN or infinity" : advice.tolerance.metric == Metric::Ulp ? "Error " + errorText(*error) + " ULP" : "Scaled error " + errorText(*error);
+    };
+    std::vector<Fix> fixes;
+    for (const TriedOptions& tried : result.tried) {
+        if (tried.status != Status::Ok || tried.options == result.options) {
+            continue;
+        }
+        const std::string outcome = !advice.matched ? errorWords(tried.error) + (tried.isWithinTolerance ? "" : ", too large")
+                                    : tried.differing == 0U ? "The same bits on all " + counted(advice.inputCount, "input") : withThousands(tried.differing.value_or(0)) + " still differ";
+        fixes.push_back({"Build with " + BuildSettings::of(device, tried.options).inWords(), "", type, {device.id, tried.options}, buildLine(device, tried.options), outcome, tried.relativeTime,
+                         result.recommended && result.recommended->options == tried.options && !result.isWithinTolerance});
+    }
+    for (const TriedRemedy& remedy : result.remedies) {
+        const bool hasRecommendation = std::ranges::any_of(fixes, &Fix::isRecommended);
+        fixes.push_back(fixOf(remedy, device, advice.request.formula, type, errorWords(remedy.error)));
+        fixes.back().isRecommended = remedy.isRecommended && !hasRecommendation;
+    }
+    std::ranges::stable_partition(fixes, &Fix::isRecommended);
+    return fixes;
+}
+
+std::string timeText(const Fix& fix)
+{
+    return fix.relativeTime ? fmt::format("{:.2f} times as long", *fix.relativeTime) : "";
+}
+
+Document fixTable(const std::vector<Fix>& fixes)
+{
+    using Face = Document::Face;
+    std::vector<Document::TableRow> rows;
+    for (const Fix& fix : fixes) {
+        rows.push_back({{{fix.title + (fix.isRecommended ? " (recommended)" : "")},
+                         {fix.formula, Face::Code},
+                         {fix.outcome},
+                         {timeText(fix), Face::Number},
+                         {"Try", Face::Text, Link{Link::Target::Fix, rows.size()}},
+                         fix.line.empty() ? Document::Field() : Document::Field{"Copy", Face::Text, Link{Link::Target::Copy, 0, fix.line}}},
+                        fix.isRecommended ? Document::Tone::Good : Document::Tone::Plain});
+    }
+    Document page;
+    page.table({"Fix", "Formula", "Result", "Time", "", ""}, rows);
+    return page;
+}
+
+} // namespace ulpscope::ui

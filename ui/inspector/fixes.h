@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/records/run/advice.h"
+#include "core/records/run/explanation.h"
+#include "core/results/document/document.h"
+#include "ui/state/saved_work.h"
+
+
+namespace ulpscope::ui {
+
+/// Other flags or another formula for one side, as it was measured.
+struct Fix {
+    std::string title;
+    std::string formula; ///< Empty if that stays.
+    ScalarType type = ScalarType::Float;
+    Side side;
+    std::string line; ///< To copy: the flags, the pragma or the formula.
+    std::string outcome;
+    std::optional<double> relativeTime;
+    bool isRecommended = false;
+};
+
+// The recommended one comes first.
+
+/// From one input.
+std::vector<Fix> fixesOf(const Explanation& explanation, const DeviceAnswer& answer);
+/// From a function's whole range.
+std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result);
+
+/// As in "1.04 times as long"; empty if it was not timed.
+std::string timeText(const Fix& fix);
+/// One table, with links that try and copy each.
+Document fixTable(const std::vector<Fix>& fixes);
+
+} // namespace ulpscope::ui

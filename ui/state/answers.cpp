@@ -1,0 +1,166 @@
+#include "ui/state/answers.h"
+
+#include "core/basics/base/text.h"
+#include "core/records/run/advice.h"
+#include "core/records/run/drift.h"
+#include "core/results/answers/advice/advice_words.h"
+#include "core/results/answers/answer_kinds.h"
+#include "core/results/answers/answer_words.h"
+#include "core/results/answers/drift/drift_document.h"
+#include "core/results/answers/explanation/explanation_words.h"
+#include "core/results/chart/drift_chart.h"
+#include "core/results/summary/wording.h"
+#include "ui/widgets/text.h"
+#include <QRegularExpression>
+
+namespace ulpscope::ui {
+namespace {
+
+/// The first of `results` that stands out, and one that does not, on another device if there is one.
+template <typename Result>
+std::array<Side, 2> contrastOf(const std::vector<Result>& results, const auto& standsOut)
+{
+    const Result& a = *std::ranges::max_element(results, {}, standsOut);
+    const Result& b = *std::ranges::max_element(results, {}, [&](const Result& other) { return std::tuple(other.device != a.device, !standsOut(other), other.options == a.options); });
+    return {Side{a.device, a.options}, &a == &b ? Side{strictDevice().id} : Side{b.device, b.options}};
+}
+
+/// The sentence with A and B for the devices' names.
+std::string lettered(const std::string& sentence, const Answer& answer, const std::array<Side, 2>& sides)
+{
+    std::multimap<std::size_t, std::pair<QString, QString>, std::greater<>> names; // One name may begin another.
+    for (std::size_t side = 0; const char* letter : {"A", "B"}) {
+        const auto& [device, options] = sides[side++];
+        if (std::ranges::count(answer.devices, device, &Device::id) > 0) {
+            const QString name = qt(subjectName(answer[device], options));
+            names.emplace(name.size(), std::pair(name, letter));
+        }
+    }
+    QString text = qt(sentence);
+    for (const auto& [length, name] : names) {
+        text.replace(QRegularExpression(QRegularExpression::escape(name.first) + "(?! with -| \\()"), name.second);
+    }
+    return text.toStdString();
+}
+
+std::optional<FunctionId> functionOf(const Run& run, const FunctionRequest& request)
+{
+    const auto found = std::ranges::find_if(run.cells, [&](const auto& entry) {
+        const Formula& formula = run.plan[entry.first.probe].formula;
+        return formula.text == request.entry.formula && formula.type == request.type && entry.first.width == request.width;
+    });
+    return found == run.cells.end() ? std::nullopt : std::optional(FunctionId{found->first.probe, found->first.width});
+}
+
+FunctionRequest requestOf(const InputPoint& point)
+{
+    return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax}, .type = point.formula.type, .width = point.width};
+}
+
+void addExplanation(AnswerView& view, const Explanation& explanation, const Run& run)
+{
+    if (!explanation.answers.empty()) {
+        view.sides = contrastOf(explanation.answers, [](const DeviceAnswer& answer) { return answer.cause != Cause::None; });
+    }
+    view.request = requestOf(explanation.point);
+    view.function = functionOf(run, view.request);
+    const DeviceAnswer* a = answerOf(explanation, view.sides[0]);
+    const DeviceAnswer* b = answerOf(explanation, view.sides[1]);
+    std::vector<std::string> sentences = reasonsOf(explanation, view.sides);
+    sentences.resize(1);
+    if (a && b && !a->results.empty() && !b->results.empty() && !sameLanes(a->results, b->results)) {
+        sentences.insert(sentences.begin(), fmt::format("At {}, A gives {} and B gives {}.", explanation.point.text(), lanesText(a->results), lanesText(b->results)));
+    }
+    view.conclusion = joinSentences(sentences);
+}
+
+void addAdvice(AnswerView& view, const Advice& advice, const Run& run)
+{
+    const DeviceAdvice& result = *std::ranges::min_element(advice.results, {}, &DeviceAdvice::isWithinTolerance);
+    view.sides = {Side{result.device, result.options}, advice.matched ? Side{*advice.matched, advice.request.matchedOptions} : result.recommended && result.recommended->options != result.options ? Side{result.device, result.recommended->options} : Side{strictDevice().id}};
+    view.request = {.entry = {.formula = advice.request.formula}, .type = advice.request.types.empty() ? ScalarType::Float : advice.request.types.front(), .width = advice.request.width};
+    view.function = advice.request.probes.size() == 1 ? functionOf(run, view.request) : std::nullopt;
+    view.conclusion = lettered(conclusionOf(advice, result), advice, view.sides);
+    const Cell* cell = view.function ? run.find({view.function->probe, view.function->width, result.device, result.options}) : nullptr;
+    if (cell && cell->figures && cell->figures->grade > Grade::Ok && !result.culprits.empty()) {
+        view.conclusion = fmt::format("The {} {}. With {}, A {}.", result.culprits.size() == 1 ? "flag responsible is" : "flags responsible are", listInWords(result.culprits), result.culprits.size() == 1 ? "it" : "them", harmText(*cell->figures, run.plan[cell->key.probe], cell->key.width));
+    }
+}
+
+void addDrift(AnswerView& view, const std::shared_ptr<const Drift>& drift)
+{
+    if (!drift->results.empty()) {
+        view.sides = contrastOf(drift->results, [](const DeviceDrift& result) { return result.firstDifference.has_value(); });
+    }
+    view.request = requestOf(drift->start);
+    view.conclusion = lettered(conclusionOf(*drift), *drift, view.sides);
+    const ChartChoices size{.width = 900, .height = 480};
+    view.details = {};
+    view.details.add(Document::Figure{std::make_shared<const Chart>(driftChart(drift, size)), size.width, size.height});
+    view.details.append(driftDocument(*drift));
+}
+
+} // namespace
+
+QString titleOf(const Answer& answer)
+{
+    if (const auto* explanation = dynamic_cast<const Explanation*>(&answer)) {
+        return QObject::tr("Explained: %1").arg(qt(explanation->point.text()));
+    }
+    if (const auto* advice = dynamic_cast<const Advice*>(&answer)) {
+        return (advice->matched ? QObject::tr("Flags to match: %1") : QObject::tr("Fixes: %1")).arg(qt(subjectOf(*advice)).simplified());
+    }
+    if (const auto* drift = dynamic_cast<const Drift*>(&answer)) {
+        return QObject::tr("Repeated %1 times").arg(drift->repetitions);
+    }
+    return qt(kindOf(answer).name);
+}
+
+AnswerView viewOf(const std::shared_ptr<const Answer>& answer, const Run& run, const std::array<Side, 2>& sides)
+{
+    AnswerView view{.sides = sides, .details = answerDocument(*answer)};
+    if (const auto* explanation = dynamic_cast<const Explanation*>(answer.get())) {
+        addExplanation(view, *explanation, run);
+    } else if (const auto* advice = dynamic_cast<const Advice*>(answer.get()); advice && !advice->results.empty()) {
+        addAdvice(view, *advice, run);
+    } else if (const auto drift = std::dynamic_pointer_cast<const Drift>(answer)) {
+        addDrift(view, drift);
+    }
+    return view;
+}
+
+const DeviceAnswer* answerOf(const Explanation& explanation, const Side& side)
+{
+    const auto found = std::ranges::find_if(explanation.answers, [&](const DeviceAnswer& answer) {
+        return answer.device == side.device && (answer.options == side.options || !explanation[answer.device].takesKernels());
+    });
+    return found == explanation.answers.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> reasonsOf(const Explanation& explanation, const std::array<Side, 2>& sides)
+{
+    std::vector<std::string> reasons;
+    std::vector<std::string> strict;
+    for (std::size_t side = 0; side < (sides[0] == sides[1] ? 1 : 2); ++side) {
+        const std::string letter = side == 0 ? "A" : "B";
+        const DeviceAnswer* answer = answerOf(explanation, sides[side]);
+        if (answer && answer->status == Status::Ok && answer->cause == Cause::None && answer->verdict != Verdict::Violates) {
+            strict.push_back(letter);
+        } else if (answer) {
+            std::string sentence = differenceOf(explanation, *answer);
+            sentence.front() = lowerCase(sentence).front();
+            reasons.push_back(joinSentences({fmt::format("On {}, {}", letter, sentence), answer->recordedResults || answer->status != Status::Ok ? messageOf(explanation, *answer) : ""}));
+        }
+    }
+    const bool someDiffer = !reasons.empty();
+    const std::string agreement = strict.empty() ? "" : fmt::format("{} every step correctly{}.", strict.size() == 1 ? strict.front() + " gives the result of rounding" : "A and B both give the result of rounding", !someDiffer && clearsDrivers(explanation) ? ", so no driver is at fault" : "");
+    // Beside a device's difference, the last digit of a typed decimal matters little.
+    const bool hasHazard = !explanation.hazards.empty() && !(someDiffer && explanation.hazards.front().hazard == Hazard::Representation);
+    reasons.push_back(joinSentences({hasHazard && !someDiffer ? sentenceOf(explanation.hazards.front()) : "", agreement}));
+    reasons.push_back(hasHazard && someDiffer ? sentenceOf(explanation.hazards.front()) : "");
+    reasons.push_back(explanation.observed ? sentenceOf(*explanation.observed) : "");
+    std::erase(reasons, "");
+    return reasons;
+}
+
+} // namespace ulpscope::ui

@@ -1,0 +1,55 @@
+#include "ui/window/status_line.h"
+
+#include "core/results/summary/wording.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace ulpscope::ui {
+
+StatusLine::StatusLine(Comparison& comparison) : m_comparison(comparison), m_text(noteLabel()), m_progress(new QProgressBar), m_cancel(linkButton("cancel", tr("Cancel")))
+{
+    m_text->setObjectName("status");
+    m_text->setWordWrap(false);
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_progress->setAccessibleName(tr("Progress"));
+    m_progress->setTextVisible(false);
+    m_progress->setFixedSize(160, 10);
+    QBoxLayout* layout = sideBySide({m_text, m_progress, m_cancel});
+    layout->setStretchFactor(m_text, 1);
+    layout->setContentsMargins(10, 0, 8, 0);
+    setLayout(layout);
+    setFixedHeight(m_cancel->sizeHint().height());
+
+    Measuring& measuring = comparison.measuring();
+    connect(m_cancel, &QToolButton::clicked, &measuring, &Measuring::cancel);
+    connect(&measuring, &Measuring::activityChanged, this, &StatusLine::showActivity);
+    connect(&measuring, &Measuring::progressed, this, [this](const Progress& progress) {
+        m_progress->setValue(qRound(100 * progress.fraction));
+        remark(tr("Measuring %1…").arg(qt(progress.activity)) + (progress.timeLeft ? tr(" About %1 left.").arg(qt(durationText(*progress.timeLeft))) : QString()));
+    });
+    connect(&comparison.explorer(), &Explorer::remarked, this, &StatusLine::remark);
+    showActivity();
+}
+
+void StatusLine::remark(const QString& message)
+{
+    m_text->setText(message.simplified());
+    m_text->setToolTip(plainToolTip(message.toStdString()));
+}
+
+void StatusLine::showActivity()
+{
+    const bool isActive = m_comparison.measuring().isActive();
+    const Work& work = m_comparison.work();
+    m_progress->setValue(0);
+    m_progress->setVisible(isActive);
+    m_cancel->setVisible(isActive);
+    remark(isActive ? tr("Measuring…") : !work.isReady() ? QString() : work.isUnsaved() ? tr("This work could not be saved.") : tr("This work is saved as you go. You will find it on Home."));
+}
+
+} // namespace ulpscope::ui

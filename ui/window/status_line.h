@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/state/comparison.h"
+
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QToolButton;
+
+namespace ulpscope::ui {
+
+/// What a tab is measuring, with a way to cancel it; or else its last remark.
+class StatusLine : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(Comparison& comparison);
+
+    void remark(const QString& message);
+
+private:
+    void showActivity();
+
+    Comparison& m_comparison;
+    QLabel* m_text;
+    QProgressBar* m_progress;
+    QToolButton* m_cancel;
+};
+
+} // namespace ulpscope::ui

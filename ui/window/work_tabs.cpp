@@ -1,0 +1,270 @@
+#include "ui/window/work_tabs.h"
+
+#include "core/results/store/open_run.h"
+#include "ui/home/device_cards.h"
+#include "ui/home/home_page.h"
+#include "ui/home/work_list.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/places.h"
+#include "ui/widgets/text.h"
+#include "ui/window/opening.h"
+
+#include <QInputDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace ulpscope::ui {
+namespace {
+
+constexpr const char* openTabsKey = "work/open";
+constexpr const char* currentTabKey = "work/current";
+constexpr const char* quickCheckKey = "work/quick-check";
+
+} // namespace
+
+WorkTabs::WorkTabs(const Machine& machine) : m_machine(machine), m_bar(new QTabBar), m_pages(new QStackedWidget), m_home(new HomePage(machine)), m_reading([](const QString&) {})
+{
+    m_bar->setObjectName("tabs");
+    m_bar->setAccessibleName(tr("Open work"));
+    m_bar->setExpanding(false);
+    m_bar->setDrawBase(false);
+    m_bar->addTab(tr("Home"));
+    m_pages->addWidget(m_home);
+    QToolButton* plus = linkButton("newTab", "+");
+    plus->setAccessibleName(tr("New tab for code"));
+    plus->setToolTip(plus->accessibleName());
+    QBoxLayout* row = sideBySide({m_bar, plus, nullptr});
+    row->setContentsMargins(6, 0, 0, 0);
+    stack(*this, row, m_pages)->setSpacing(0);
+
+    connect(m_bar, &QTabBar::currentChanged, this, [this](int index) {
+        m_pages->setCurrentIndex(index);
+        store();
+        Q_EMIT currentChanged();
+    });
+    connect(m_bar, &QTabBar::tabBarDoubleClicked, this, &WorkTabs::renameCurrent);
+    connect(plus, &QToolButton::clicked, m_home, &HomePage::codeChosen);
+    connect(m_home, &HomePage::codeChosen, this, [this] { open(workOfCode()); });
+    connect(m_home, &HomePage::functionsChosen, this, &WorkTabs::showQuickCheck);
+    connect(m_home, &HomePage::exampleChosen, this, [this](const Example& example, const QString& path) {
+        SavedWork work = workOfRuns({path.toStdString()});
+        work.title = tr(example.question);
+        const std::vector<WorkTab*> tabs = all();
+        const auto opened = std::ranges::find(tabs, work.title, [](WorkTab* tab) { return tab->work().state().title; });
+        select(opened == tabs.end() ? add(std::move(work), {.probe = example.probe}) : **opened);
+    });
+    connect(&m_home->workList(), &WorkList::chosen, this, &WorkTabs::openSaved);
+    connect(&m_home->workList(), &WorkList::deleting, this, [this](const QString& id) {
+        if (WorkTab* tab = tabOf(id)) {
+            remove(*tab);
+        }
+    });
+    restore();
+}
+
+WorkTabs::~WorkTabs()
+{
+    m_isRestored = false;
+    m_bar->disconnect(this);
+    qDeleteAll(all());
+}
+
+void WorkTabs::restore()
+{
+    tidySavedWork();
+    const QSettings stored = settings();
+    for (const QString& id : stored.value(openTabsKey).toStringList()) {
+        if (SavedWork work = SavedWork::load(id); !work.title.isEmpty() && !work.isDeleted && !work.isOpen()) {
+            add(std::move(work), {});
+        }
+    }
+    if (const WorkTab* tab = tabOf(stored.value(currentTabKey).toString())) {
+        select(*tab);
+    }
+    m_isRestored = true;
+    if (!stored.contains(quickCheckKey)) {
+        quickCheck();
+    } else if (const SavedWork check{stored.value(quickCheckKey).toString()}; !tabOf(check.id) && check.hasOwnRun()) {
+        m_reading.start([path = check.runPath().toStdString()](const LatestJob::Context& job) { return std::make_shared<const Run>(openRun(path, job.stop)); }, std::bind_front(&DeviceCards::setQuickCheck, &m_home->devices()));
+    }
+}
+
+void WorkTabs::store() const
+{
+    if (!m_isRestored) {
+        return;
+    }
+    QStringList ids;
+    std::ranges::transform(all(), std::back_inserter(ids), [](WorkTab* tab) { return tab->work().state().id; });
+    QSettings stored = settings();
+    stored.setValue(openTabsKey, ids);
+    stored.setValue(currentTabKey, current() ? current()->work().state().id : QString());
+}
+
+WorkTab* WorkTabs::current() const
+{
+    return qobject_cast<WorkTab*>(m_pages->currentWidget());
+}
+
+std::vector<WorkTab*> WorkTabs::all() const
+{
+    std::vector<WorkTab*> tabs;
+    for (int index = 1; index < m_pages->count(); ++index) {
+        tabs.push_back(static_cast<WorkTab*>(m_pages->widget(index)));
+    }
+    return tabs;
+}
+
+WorkTab* WorkTabs::tabOf(const QString& id) const
+{
+    const std::vector<WorkTab*> tabs = all();
+    const auto found = std::ranges::find(tabs, id, [](WorkTab* tab) { return tab->work().state().id; });
+    return found == tabs.end() ? nullptr : *found;
+}
+
+WorkTab& WorkTabs::add(SavedWork state, WorkTab::Start start)
+{
+    auto* tab = new WorkTab(m_machine, std::move(state), std::move(start));
+    const Work& work = tab->work();
+    m_pages->addWidget(tab);
+    auto* close = linkButton("closeTab", "✕");
+    close->setAccessibleName(tr("Close the tab"));
+    close->setFocusPolicy(Qt::NoFocus);
+    close->setFixedSize(QSize(1, 1) * (fontMetrics().height() + 4));
+    m_bar->setTabButton(m_bar->addTab({}), QTabBar::RightSide, close);
+    connect(close, &QToolButton::clicked, tab, [this, tab] { askToClose(*tab); }, Qt::QueuedConnection);
+
+    const auto name = [this, tab, &work] {
+        constexpr qsizetype longest = 28;
+        const QString& title = work.state().title;
+        const QString text = withoutMnemonic(title.size() > longest ? title.left(longest - 1) + "…" : title);
+        if (const int index = m_pages->indexOf(tab); m_bar->tabText(index) != text) {
+            m_bar->setTabText(index, text);
+            m_bar->setTabToolTip(index, plainToolTip(title.toStdString()));
+        }
+    };
+    name();
+    connect(&work, &Work::stateChanged, tab, name);
+    connect(&work, &Work::saved, tab, [this] {
+        if (m_home->isVisible()) {
+            m_home->workList().refresh();
+        }
+    });
+    connect(&work, &Work::failed, tab, [this, tab, &work] {
+        if (!work.isOpen()) {
+            QMetaObject::invokeMethod(tab, [this, tab] { remove(*tab); }, Qt::QueuedConnection);
+        }
+    });
+    for (const auto signal : {&Work::ready, &Work::runChanged}) {
+        connect(&work, signal, tab, [this, &work, isQuickCheck = work.state().id == settings().value(quickCheckKey)] {
+            if (isQuickCheck) {
+                m_home->devices().setQuickCheck(work.run());
+            }
+        });
+    }
+    connect(&work, &Work::ready, this, &WorkTabs::currentChanged);
+    store();
+    return *tab;
+}
+
+void WorkTabs::select(const WorkTab& tab)
+{
+    m_bar->setCurrentIndex(m_pages->indexOf(&tab));
+}
+
+WorkTab& WorkTabs::open(SavedWork state, WorkTab::Start start)
+{
+    WorkTab& tab = add(std::move(state), std::move(start));
+    select(tab);
+    return tab;
+}
+
+void WorkTabs::openSaved(const QString& id)
+{
+    select(tabOf(id) ? *tabOf(id) : add(SavedWork::load(id), {}));
+}
+
+WorkTab& WorkTabs::quickCheck()
+{
+    SavedWork work = SavedWork::load(settings().value(quickCheckKey).toString());
+    if (WorkTab* tab = tabOf(work.id)) {
+        return *tab;
+    }
+    if (work.hasOwnRun() && !work.isDeleted) {
+        return add(std::move(work), {});
+    }
+    work = SavedWork::create(tr("Math functions"));
+    settings().setValue(quickCheckKey, work.id);
+    return add(std::move(work), {.runsQuickCheck = true});
+}
+
+void WorkTabs::showQuickCheck()
+{
+    select(quickCheck());
+}
+
+void WorkTabs::showHome()
+{
+    m_bar->setCurrentIndex(0);
+}
+
+void WorkTabs::step(int tabs)
+{
+    m_bar->setCurrentIndex((m_bar->currentIndex() + tabs + m_bar->count()) % m_bar->count());
+}
+
+void WorkTabs::closeCurrent()
+{
+    if (current()) {
+        askToClose(*current());
+    }
+}
+
+void WorkTabs::askToClose(WorkTab& tab)
+{
+    if (!tab.work().isUnsaved()) {
+        remove(tab);
+        return;
+    }
+    auto* box = new QMessageBox(QMessageBox::Warning, "ulpscope", tr("This work could not be saved. Close it, and lose its results?"), QMessageBox::Discard | QMessageBox::Cancel, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(box->button(QMessageBox::Discard), &QPushButton::clicked, &tab, [this, &tab] { remove(tab); }, Qt::QueuedConnection);
+    box->open();
+}
+
+void WorkTabs::remove(WorkTab& tab)
+{
+    const SavedWork state = tab.work().state();
+    const int index = m_pages->indexOf(&tab);
+    m_pages->removeWidget(&tab);
+    m_bar->removeTab(index);
+    m_pages->setCurrentIndex(m_bar->currentIndex());
+    delete &tab;
+    if (!state.isWorthKeeping()) {
+        state.removeFiles();
+    }
+    store();
+    Q_EMIT currentChanged();
+}
+
+void WorkTabs::renameCurrent()
+{
+    if (!current()) {
+        return;
+    }
+    auto* dialog = new QInputDialog(current());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Rename"));
+    dialog->setLabelText(tr("The name of this work:"));
+    dialog->setTextValue(current()->work().state().title);
+    connect(dialog, &QInputDialog::textValueSelected, current(), [&work = current()->work()](const QString& title) {
+        work.changeState([&](SavedWork& state) { state.title = title.simplified().isEmpty() ? state.title : title.simplified(); });
+    });
+    dialog->open();
+}
+
+} // namespace ulpscope::ui
