@@ -482,7 +482,7 @@ private slots:
     void adviceCanBeRepeatedFromARunThatLacksItsProbes_data()
     {
         QTest::addColumn<QString>("question");
-        QTest::newRow("formula") << "'exp(x) - y' --range x=1:2 --samples 77 --type double --width 2 --tolerance-ulp 9";
+        QTest::newRow("formula") << "'exp(x) - y' --range x=1:2 --samples 77 --type double --tolerance-ulp 9";
         QTest::newRow("suite") << "--suite quick --samples 55 --range 1:2";
         QTest::newRow("probes") << "--suite quick --probe exp --probe log --samples 55 --spacing even";
         QTest::newRow("rows") << "x*k --inputs rows.csv --column x=2 --range k=3";

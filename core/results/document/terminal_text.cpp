@@ -25,13 +25,15 @@ std::string plainLine(const Document::Fields& fields, std::string_view separator
     return texts.empty() ? "" : join(texts, separator) + "\n";
 }
 
-/// Breaks only at spaces, so a line is longer if one word is.
+constexpr std::string_view continuation = "  ";
+
+/// Breaks only at spaces. Later lines are indented, so that they are not taken for rows.
 std::vector<std::string> wrapped(const std::string& text, std::size_t width)
 {
     std::vector<std::string> lines;
     for (const std::string& word : words(text)) {
         if (lines.empty() || letterCount(lines.back()) + 1 + letterCount(word) > width) {
-            lines.push_back(word);
+            lines.push_back(std::string(lines.empty() ? "" : continuation) + word);
         } else {
             lines.back() += " " + word;
         }
@@ -44,15 +46,16 @@ std::vector<std::size_t> columnWidths(const std::vector<Document::TableRow>& row
 {
     constexpr std::size_t terminalWidth = 120;
     constexpr std::size_t gap = 2;
+    constexpr std::size_t shortText = 16;
     std::vector<std::size_t> widths(rows.front().fields.size());
     std::vector<std::size_t> least = widths;
     for (const Document::TableRow& row : rows) {
         for (std::size_t i = 0; i < widths.size(); ++i) {
             const std::string whole = join(words(row.fields[i].text), " ");
             widths[i] = std::max(widths[i], letterCount(whole));
-            for (const std::string& part :
-                 row.fields[i].face == Document::Face::Number ? std::vector{whole} : words(whole)) {
-                least[i] = std::max(least[i], letterCount(part));
+            const bool staysWhole = row.fields[i].face == Document::Face::Number || whole.size() <= shortText;
+            for (const std::string& line : staysWhole ? std::vector{whole} : wrapped(whole, 0)) {
+                least[i] = std::max(least[i], letterCount(line));
             }
         }
     }

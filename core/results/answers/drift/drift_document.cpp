@@ -132,6 +132,9 @@ Document driftDocument(const Drift& drift)
     }
     constexpr std::size_t devicesInTable = 2; // Their names, with their flags, are long.
     for (std::size_t first = 0; first == 0 || first < differing.size(); first += devicesInTable) {
+        if (first > 0) {
+            page.heading("The same, on further devices");
+        }
         page.table(
             valueRows(drift, std::span(differing).subspan(first, std::min(devicesInTable, differing.size() - first))));
     }

@@ -146,7 +146,7 @@ void addDeviceAnswer(Document& page, const Explanation& explanation, const Devic
         addFact(fmt::format("Not measured ({}):", nameOf(answer.status)), messageOf(explanation, answer));
         return;
     }
-    if (answer.cause == Cause::None) {
+    if (answer.cause == Cause::None && answer.basis.kind != VerdictBasis::Kind::SameAsIeee) {
         page.paragraph({{differenceOf(explanation, answer)}});
     }
     addFact(fmt::format("Cause ({}):", nameOf(answer.cause)), evidenceOf(explanation, answer));

@@ -301,19 +301,13 @@ std::string differenceOf(const Explanation& explanation, const DeviceAnswer& ans
                    ? "The result is bit-identical to IEEE, but another output violates the specification."
                    : "It is bit-identical to IEEE.";
     }
-    const bool isUnexplained = answer.cause == Cause::Unexplained;
-    if (isUnexplained && answer.verdict != Verdict::Violates && !ieeeResultOf(explanation)) {
+    if (answer.cause == Cause::Unexplained && answer.verdict != Verdict::Violates && !ieeeResultOf(explanation)) {
         return "The result is implementation-defined, so any value is allowed.";
     }
-    const bool isUndecided = answer.basis.kind == VerdictBasis::Kind::BeyondStepLimits ||
-                             answer.basis.kind == VerdictBasis::Kind::FusedWithoutContraction ||
-                             !answer.oldReason.empty();
     return fmt::format("The cause is {}. {}", causeInWords(answer.cause),
                        answer.verdict == Verdict::Violates   ? "That violates the specification."
                        : answer.verdict == Verdict::Conforms ? "The specification allows it."
-                       : isUndecided || answer.cause == Cause::Unwritten
-                           ? "No violation of the specification was shown."
-                           : "The specification sets no limit here.");
+                                                             : reasonOf(explanation, answer));
 }
 
 std::string evidenceOf(const Explanation& explanation, const DeviceAnswer& answer)
@@ -379,7 +373,7 @@ std::string reasonOf(const Explanation& explanation, const DeviceAnswer& answer)
         return "The error limits of the steps do not account for this result, but no single step was shown to exceed "
                "its limit.";
     case FusedWithoutContraction:
-        return "It seems to fuse although contraction is off. Measure x*y+z alone to prove that.";
+        return "It seems to fuse although contraction is off, which only x*y+z alone could prove.";
     case MayRearrange:
         return "These options let the compiler rearrange the formula, so no limit applies to it as a whole.";
     case MayAssumeFinite: return "The compiler may assume that no value is NaN or infinite, and here one is.";

@@ -18,6 +18,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
@@ -81,7 +82,10 @@ private slots:
     void anExplanationIsStoredAsFacts()
     {
         const Environment fault = plant("exp(", "1.001f * exp(");
-        const Explanation found = explain({pointAt("exp(x) - 1.0f", "x=1e-3"), subjectsOf({faultyDevice()}, {}), "7"});
+        // Unfused, or the planted product would join the subtraction.
+        const std::vector unfused{OptionSet::parse("fp-contract-off")};
+        const Explanation found =
+            explain({pointAt("exp(x) - 1.0f", "x=1e-3"), subjectsOf({faultyDevice()}, unfused), "7"});
         const Explanation opened = savedAndOpened(found);
         const DeviceAnswer& answer = opened.answers.at(0);
         QCOMPARE(answer.verdict, Verdict::Violates);
@@ -92,7 +96,7 @@ private slots:
         QCOMPARE(step.step, "exp(x)");
         QCOMPARE(step.ieee.value().at(0).value(), std::exp(1e-3F));
         QVERIFY(std::fabs(step.results.at(0).value() - 1.001 * std::exp(1e-3)) < 1e-6);
-        QVERIFY(answer.remedies.at(0).id == RemedyId("expm1"));
+        QCOMPARE(std::ranges::count(answer.remedies, std::optional(RemedyId("expm1")), &TriedRemedy::id), 1);
         QCOMPARE(opened.hazards.at(0).hazard, Hazard::Cancellation);
         QCOMPARE(opened.observed.value().origin, Origin::Unknown);
         QCOMPARE(textOf(answerDocument(opened)), textOf(answerDocument(found)));
@@ -222,7 +226,7 @@ private slots:
         const Explanation explanation =
             explain({pointAt("(exp(x * 0.123456789) - 1.0) / (sqrt(variance + 0.00001) + 1.0)",
                              "x=1e-9,3e-9,5e-9,7e-9 variance=0.37", 4, ScalarType::Double),
-                     subjectsOf({m_pocl, hostDevice(), absent}, {OptionSet::parse("legacy")})});
+                     subjectsOf({m_pocl, absent}, {OptionSet(), OptionSet::parse("legacy")})});
         const std::string text = textOf(answerDocument(explanation));
         for (const DeviceAnswer& answer : explanation.answers) {
             QCOMPARE(answer.remedies.empty(), answer.device == absent.id);

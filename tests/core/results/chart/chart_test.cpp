@@ -349,9 +349,10 @@ private Q_SLOTS:
     void driftShowsWhereDevicesPart()
     {
         constexpr Wide step = 0x1p-23L;
-        Drift drift{.start = InputPoint::parse(parseFormula("x * x", ScalarType::Float), Width(1), {"x=1"}),
-                    .fedInputs = {0},
-                    .ieee = {floats({1, 1, 1})}};
+        Drift drift;
+        drift.start = InputPoint::parse(parseFormula("x * x", ScalarType::Float), Width(1), {"x=1"});
+        drift.fedInputs = {0};
+        drift.ieee = {floats({1, 1, 1})};
         for (const auto& [name, values] : {std::pair{"A", floats({1, 1, 1})},
                                            {"B", floats({1, 1 + 2 * step, 1 + 5 * step})},
                                            {"C", floats({1, 1, 1})}}) {

@@ -93,7 +93,7 @@ private slots:
         Plan plan = planFor({.entries = suiteNamed("quick").entries,
                              .devices = {hostDevice()},
                              .types = {ScalarType::Double},
-                             .widths = {Width(2)},
+                             .widths = {Width(1), Width(2)},
                              .optionSets = {OptionSet::parse("mad")},
                              .inputs = {{"-3:900"}, 3000, Spacing::Even}});
         plan.screen = Screen::Host;
@@ -104,12 +104,14 @@ private slots:
         saveRun(run, m_file);
         const Run opened = loadRun(m_file);
         QVERIFY(membersOf(opened) == membersOf(run));
-        QCOMPARE(run.cells.size(), 8U);
+        QCOMPARE(run.cells.size(), 16U);
         for (const auto& [key, cell] : run.cells) {
             const Cell& own = *opened.cells.at(key);
             QVERIFY(membersOf(opened.plan[key.probe]) == membersOf(plan[key.probe]));
             QVERIFY(std::tie(own.status, own.message, own.rules) == std::tie(cell->status, cell->message, cell->rules));
-            QVERIFY(membersOf(own.figures.value()) == membersOf(cell->figures.value()));
+            // The C library has no vectors.
+            QCOMPARE(own.figures.has_value(), key.width == Width(1));
+            QVERIFY(!own.figures || membersOf(*own.figures) == membersOf(cell->figures.value()));
             QVERIFY(own.results.unpack().values == cell->results.unpack().values);
         }
     }
