@@ -197,7 +197,7 @@ private:
             seekMatch(device, advice);
         } else if (asked.status == Status::Ok) {
             advice.mayDeleteTest = deletesTest(options);
-            seekCulprits(device, advice);
+            seekResponsibleOptions(device, advice);
             seekOptions(device, advice);
             tryVariants(device, advice);
         }
@@ -217,7 +217,7 @@ private:
         advice.recommended = closest.differing ? std::optional(closest) : std::nullopt;
     }
 
-    void seekCulprits(const Device& device, DeviceAdvice& advice)
+    void seekResponsibleOptions(const Device& device, DeviceAdvice& advice)
     {
         for (const OptionSet& subset :
              advice.isWithinTolerance ? std::vector<OptionSet>() : subsetsOf(advice.options.units())) {

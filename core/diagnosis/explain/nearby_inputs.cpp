@@ -30,7 +30,7 @@ std::optional<std::string> movedDecimal(Scalar value, int units)
 
 std::optional<InputValue> movedValue(InputValue value, int units)
 {
-    // Only a typed decimal says what was meant.
+    // Only a typed decimal has an intended value.
     if (std::ranges::any_of(value.typed, isHexadecimal)) {
         value.typed.clear();
     }

@@ -194,7 +194,9 @@ Document stepsDocument(const Explanation& explanation, std::optional<std::size_t
     constexpr std::size_t mostSteps = 120;
     const std::vector<ExplainedStep>& steps = explanation.steps;
     const bool showsIntended = std::ranges::any_of(steps, hasIntended, &ExplainedStep::lanes);
-    LaneTable table("Step", {"Type", showsIntended ? "Intended" : "", "Exact", "Strict IEEE", "Error"},
+    const bool showsType =
+        std::ranges::count(steps, explanation.point.formula.type, &ExplainedStep::type) < std::ssize(steps);
+    LaneTable table("Step", {showsType ? "Type" : "", showsIntended ? "Intended" : "", "Exact", "Strict IEEE", "Error"},
                     lane ? 1 : explanation.point.width.value);
     Document notes;
     std::size_t listed = 0;
@@ -206,7 +208,7 @@ Document stepsDocument(const Explanation& explanation, std::optional<std::size_t
         table.add({step.text, Face::Code}, step.loss ? Tone::Warning : Tone::Plain,
                   [&](std::size_t row) -> Document::Fields {
                       const LaneValue& value = step.lanes.at(lane.value_or(row));
-                      return {{std::string(nameOf(step.type))},
+                      return {{std::string(showsType ? nameOf(step.type) : "")},
                               {showsIntended ? value.intended.value_or("as exact") : "",
                                value.intended ? Face::Number : Face::Quiet},
                               exactField(value),
