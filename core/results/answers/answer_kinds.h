@@ -22,9 +22,9 @@ struct Attempt {
 template <typename Result>
 struct AnswerFunction : std::function<Result(const Answer&)> {
     template <typename Kind>
-    AnswerFunction(Result (*function)(const Kind&))
+    AnswerFunction(Result (*typed)(const Kind&))
         : std::function<Result(const Answer&)>(
-              [function](const Answer& answer) { return function(dynamic_cast<const Kind&>(answer)); })
+              [typed](const Answer& answer) { return typed(dynamic_cast<const Kind&>(answer)); })
     {
     }
 };
