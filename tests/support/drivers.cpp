@@ -1,5 +1,6 @@
 #include "tests/support/drivers.h"
 
+#include <QByteArray>
 #include <sys/wait.h>
 
 namespace ulpscope::testing {
@@ -20,14 +21,15 @@ Environment::Environment(const std::map<std::string, std::string>& variables)
     for (const auto& [name, value] : variables) {
         const char* before = std::getenv(name.c_str());
         m_before[name] = before ? std::optional<std::string>(before) : std::nullopt;
-        setenv(name.c_str(), value.c_str(), 1);
+        // Qt's functions take the lock under which QTest's watchdog thread reads the environment.
+        qputenv(name.c_str(), value.c_str());
     }
 }
 
 Environment::~Environment()
 {
     for (const auto& [name, value] : m_before) {
-        value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+        value ? qputenv(name.c_str(), value->c_str()) : qunsetenv(name.c_str());
     }
 }
 
