@@ -51,7 +51,7 @@ std::string ChartData::nameOf(const Trace& trace, bool mayNameProbe) const
         const bool isOtherProbe =
             key.probe != selection.cells.front().probe || key.width != selection.cells.front().width;
         return (isOtherProbe ? probeTitle(plan()[key.probe], key.width) + " on " : "") +
-               subjectInWords(plan()[key.device], key.options);
+               subjectName(plan()[key.device], key.options);
     }
     std::vector<std::pair<std::string, std::vector<std::string>>> owners;
     for (const CellKey& key : trace.cells) {

@@ -63,13 +63,12 @@ void addRewrites(Document& page, const Advice& advice, const DeviceAdvice& resul
                          {remedy.formula, Face::Code},
                          {remedy.error ? errorText(*remedy.error) : "NaN or infinity", Face::Number},
                          {timeText(remedy.relativeTime), Face::Number},
-                         {remedyOutcome(remedy), Face::Number},
-                         {"Try it", Face::Text, Link{Link::Target::Remedy, 0, remedy.formula}}},
+                         {remedyOutcome(remedy), Face::Number}},
                         remedy.isRecommended ? Tone::Good : Tone::Plain});
     }
     if (!rows.empty()) {
         page.heading("Rewrites, as measured on " + subjectName(advice[result.device], result.options));
-        page.table({"Rewrite", "Formula", errorHeading(advice), "Time", "", ""}, rows);
+        page.table({"Rewrite", "Formula", errorHeading(advice), "Time", ""}, rows);
     }
 }
 

@@ -117,12 +117,9 @@ void addTriedRemedies(Document& page, const Explanation& explanation, const Devi
                          {offText(error, point.formula.outputs.front().type), Face::Number},
                          {remedyOutcome(remedy), Face::Number}},
                         remedy.isRecommended ? Tone::Good : Tone::Plain});
-        if (isRewritten) {
-            rows.back().fields.push_back({"Try it", Face::Text, Link{Link::Target::Remedy, 0, remedy.formula}});
-        }
     }
     page.table(
-        {"Remedy", "Formula", "Value", point.width.value > 1 ? "Worst lane, from intended" : "From intended", "", ""},
+        {"Remedy", "Formula", "Value", point.width.value > 1 ? "Worst lane, from intended" : "From intended", ""},
         rows);
     for (const TriedRemedy& remedy : answer.remedies) {
         if (const auto& worse = remedy.worseAt) {
