@@ -16,6 +16,8 @@
 #include <fmt/core.h>
 
 #include "core/results/store/open_run.h"
+#include "core/results/answers/answer_kinds.h"
+#include "core/records/run/drift.h"
 #include <QFileInfo>
 #include <set>
 
@@ -156,11 +158,11 @@ QSize sizeAskedFor(const ExportFlags& flags)
 Chart driftAskedFor(const Run& run, const ExportFlags& flags)
 {
     const std::size_t number = flags.drift.value_or(1);
-    if (number < 1 || number > run.drifts.size()) {
+    if (number < 1 || number > run.answersOf<Drift>().size()) {
         throw InputError(
-            fmt::format("--drift cannot be '{}': the run has {}.", number, counted(run.drifts.size(), "drift")));
+            fmt::format("--drift cannot be '{}': the run has {}.", number, counted(run.answersOf<Drift>().size(), "drift")));
     }
-    return driftChart(run.drifts[number - 1], ui::atExportSize({}, sizeAskedFor(flags)));
+    return driftChart(run.answersOf<Drift>()[number - 1], ui::atExportSize({}, sizeAskedFor(flags)));
 }
 
 Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const ExportFlags& flags)
@@ -229,7 +231,7 @@ QByteArray chartAskedFor(const std::shared_ptr<const Run>& run, ui::ExportFormat
         return QByteArray::fromStdString(cellsCsv(*narrowed(run, flags)));
     }
     refuse({{"--cells", flags.listsCells}}, "a .csv file");
-    const bool chartsDrift = flags.drift || (run->cells.empty() && !run->drifts.empty());
+    const bool chartsDrift = flags.drift || (run->cells.empty() && !run->answersOf<Drift>().empty());
     const auto chart =
         std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, flags) : cellsChartAskedFor(run, flags));
     return ui::prepareExport(chart, format, sizeAskedFor(flags))();

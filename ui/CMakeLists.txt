@@ -3,7 +3,6 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 set(CMAKE_AUTOMOC ON)
 
 ulpscope_folder(widgets USES document summary PUBLIC Qt6::Widgets)
-target_compile_definitions(ulpscope_widgets PUBLIC QT_NO_KEYWORDS)
 ulpscope_folder(state USES widgets report)
 ulpscope_folder(plot USES state PRIVATE Qt6::Charts)
 ulpscope_folder(export USES plot PRIVATE Qt6::Svg)

@@ -62,7 +62,7 @@ QWidget* CodePane::sourcePage()
         Qt::WidgetShortcut);
     connect(m_mend, &QPushButton::clicked, this, [this] {
         const auto [span, replacement] = m_suggestion;
-        m_source->replace(span, replacement);
+        m_source->replaceSpan(span, replacement);
         m_source->setFocus();
     });
 

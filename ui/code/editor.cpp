@@ -112,10 +112,10 @@ void Editor::restyle()
 
 void Editor::replaceCode(const std::string& code)
 {
-    replace({0, static_cast<std::size_t>(length())}, code);
+    replaceSpan({0, static_cast<std::size_t>(length())}, code);
 }
 
-void Editor::replace(SourceSpan span, const std::string& replacement)
+void Editor::replaceSpan(SourceSpan span, const std::string& replacement)
 {
     SendScintilla(SCI_SETTARGETRANGE, span.begin, static_cast<long>(span.end));
     SendScintilla(SCI_REPLACETARGET, replacement.size(), replacement.c_str());

@@ -16,7 +16,7 @@ public:
     std::string code() const { return text().toStdString(); }
     /// As one step that can be undone.
     void replaceCode(const std::string& code);
-    void replace(SourceSpan span, const std::string& replacement);
+    void replaceSpan(SourceSpan span, const std::string& replacement);
     void markError(SourceSpan span, const QString& message);
     void clearError();
 

@@ -8,6 +8,7 @@
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
+#include "core/basics/base/parallel.h"
 
 #include <QApplication>
 #include <QPalette>

@@ -10,6 +10,7 @@
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/records/run/request.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -4,6 +4,7 @@
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_words.h"
 #include "core/results/summary/wording.h"
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {

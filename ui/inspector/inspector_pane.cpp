@@ -14,6 +14,7 @@
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
+#include "core/measuring/judging/summary.h"
 
 #include <QApplication>
 #include <QGridLayout>
@@ -23,6 +24,7 @@
 #include <QRegularExpression>
 #include <QToolButton>
 #include <QVBoxLayout>
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {

@@ -11,6 +11,7 @@
 #include <QApplication>
 #include <QLabel>
 #include <QVBoxLayout>
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {

@@ -3,6 +3,7 @@
 #include "ui/plot/plot.h"
 #include "ui/state/explorer.h"
 #include <QWidget>
+#include <QTimer>
 
 namespace ulpscope::ui {
 

@@ -12,6 +12,7 @@
 #include "core/results/summary/wording.h"
 #include "ui/widgets/text.h"
 #include <QRegularExpression>
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {
@@ -68,7 +69,7 @@ void addExplanation(AnswerView& view, const Explanation& explanation, const Run&
     const DeviceAnswer* b = answerOf(explanation, view.sides[1]);
     std::vector<std::string> sentences = reasonsOf(explanation, view.sides);
     sentences.resize(1);
-    if (a && b && !a->results.empty() && !b->results.empty() && !sameLanes(a->results, b->results)) {
+    if (a && b && !a->results.empty() && !b->results.empty() && !std::ranges::equal(a->results, b->results, sameResult)) {
         sentences.insert(sentences.begin(), fmt::format("At {}, A gives {} and B gives {}.", explanation.point.text(), lanesText(a->results), lanesText(b->results)));
     }
     view.conclusion = joinSentences(sentences);

@@ -5,6 +5,7 @@
 #include "core/results/inspection/exact_count.h"
 #include "core/results/inspection/zoom.h"
 #include "ui/widgets/text.h"
+#include "core/basics/base/parallel.h"
 
 namespace ulpscope::ui {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/measuring/judging/default_ranges.h"
 #include "core/records/run/request.h"
 #include "ui/widgets/text.h"
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {

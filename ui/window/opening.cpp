@@ -7,6 +7,7 @@
 
 #include <QFileInfo>
 #include <QTextStream>
+#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {

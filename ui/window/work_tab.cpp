@@ -118,7 +118,7 @@ WorkTab::~WorkTab()
 {
     // The panes refer to the work and the comparison, which would otherwise go first.
     m_previewing.drop();
-    while (auto* pane = findChild<QWidget*>(Qt::FindDirectChildrenOnly)) {
+    while (auto* pane = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly)) {
         delete pane;
     }
 }
