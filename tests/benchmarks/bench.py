@@ -55,7 +55,7 @@ class Benchmarks:
         return timed(self.cli, *words, "--device", self.device["id"], "--json")
 
     def plain(self, *words):
-        return timed(self.arguments.bin / "ulpscope-plain-loops", self.device["name"], *words)
+        return timed(self.arguments.bin / "../tests/ulpscope-plain-loops", self.device["name"], *words)
 
     def quick(self):
         for name, run in ("ulpscope", lambda: self.ours("run", "quick")), ("plain loop", lambda: self.plain("quick")):
@@ -125,7 +125,7 @@ class Benchmarks:
         with tempfile.TemporaryDirectory() as folder:
             for count in 1_000, 10_000, 100_000:
                 run = Path(folder) / f"{count}.ulprun"
-                timed(self.arguments.bin / "ulpscope-many-cells", count, run)
+                timed(self.arguments.bin / "../tests/ulpscope-many-cells", count, run)
                 start = time.perf_counter()
                 process = subprocess.Popen([self.cli, "show", run], stdout=subprocess.DEVNULL)
                 usage = os.wait4(process.pid, 0)[2]
@@ -134,7 +134,7 @@ class Benchmarks:
 
     def window(self):
         with empty_kernel_cache():
-            print(timed(self.arguments.bin / "ulpscope-window-bench").output, end="")
+            print(timed(self.arguments.bin / "../tests/ulpscope-window-bench").output, end="")
 
 
 def main():

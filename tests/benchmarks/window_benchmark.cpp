@@ -4,12 +4,15 @@
 
 #include "core/results/store/run_file.h"
 #include "tests/ui/window_driver.h"
+#include "ui/widgets/places.h"
 
 #include <QApplication>
 #include <QProcess>
 
 #include <fmt/core.h>
 
+#include <QLineEdit>
+#include <QTableView>
 #include <ctime>
 #include <sys/resource.h>
 
@@ -45,8 +48,7 @@ void timeOpening(const QString& path)
 {
     const Stopwatch clock;
     const Seconds userBefore = userTime();
-    WindowDriver driver(path);
-    driver.settle();
+    WindowDriver driver({path});
     fmt::print("{:>12} {:8.2f} {:12.2f} {:12.0f}\n", driver.run().cells.size(), clock.elapsed().count(),
                (userTime() - userBefore).count(), peakMegabytes());
 }
@@ -82,6 +84,7 @@ void saveLargeRun(const QString& path, std::size_t cells)
         const ProbeId id(large.plan.probes.size());
         const ProbeId original(id.value % example.plan.probes.size());
         large.plan.probes.emplace_back(example.plan[original]).name += std::to_string(id.value);
+        large.plan.probes.back().suite.clear();
         for (const Device& device : large.plan.devices) {
             Cell cell = *example.find({original, Width(1), device.id, {}});
             cell.key.probe = id;
@@ -112,41 +115,32 @@ int main(int argc, char** argv)
     saveLargeRun(home.path("large.ulprun"), 10'000);
 
     fmt::print("{:44} {:>8} {:>12} {:>12} {:>12}\n", "", "time, s", "user CPU, s", "stall, ms", "its CPU, ms");
-    const Stopwatch sinceStart;
-    WindowDriver driver;
-    const auto isCharted = [&] { return !driver.find<ui::ChartView>().frames().empty(); };
-    const auto hasPoclCell = [&] {
-        return std::ranges::any_of(driver.run().cells,
-                                   [](const auto& entry) { return entry.first.device != hostDevice().id; });
-    };
+    ui::settings().clear();
+    std::optional<WindowDriver> window;
+    timePhase("first start, and the whole quick check", [&] { window.emplace(); });
+    WindowDriver& driver = *window;
     const auto step = [&](const char* name, const std::function<void()>& action) {
         timePhase(name, [&] {
             action();
             driver.settle();
         });
     };
-    Seconds firstChart{0};
-    Seconds firstPoclCell{0};
-    step("first start, and the whole quick suite", [&] {
-        waitUntil(isCharted);
-        firstChart = sinceStart.elapsed();
-        waitUntil(hasPoclCell);
-        firstPoclCell = sinceStart.elapsed();
-    });
-    step("chart one cell", [&] { driver.clickCell(driver.cell("gelu", "PoCL")); });
-    step("zoom, measuring again", [&] { driver.dragChart({0.2, 0.5}, {0.4, 0.5}); });
-    step("drill down", [&] { driver.clickChart({0.5, 0.5}); });
-    step("chart all cells of a probe", [&] { driver.clickProbe("exp"); });
-    step("compare two devices", [&] { driver.click("compare"); });
-    step("histogram", [&] { driver.pick("form", "Histogram"); });
-    step("back to the curve", [&] { driver.pick("form", "Curve"); });
-    step("export a PNG, with its file dialog", [&] { driver.saveThrough("exportChart", home.path("chart.png")); });
-    step("open 10,000 cells", [&] { driver.window().session().open(home.path("large.ulprun")); });
-    step("  worst first", [&] { driver.click("worstFirst"); });
-    step("  only problems", [&] { driver.click("onlyProblems"); });
-    step("  search", [&] { driver.type("matrixSearch", "e"); });
-    fmt::print("\nFirst chart after {:.2f} s; PoCL's first cell after {:.2f} s.\n", firstChart.count(),
-               firstPoclCell.count());
+    step("show the comparison", [&] { driver.click("compareFunctions"); });
+    step("next function", [&] { driver.press("functions", Qt::Key_Down); });
+    step("next set of flags", [&] { driver.press("functions", Qt::Key_Right); });
+    step("next input, explained", [&] { driver.click("Next input"); });
+    step("zoom, measuring again", [&] { driver.turnWheel({0.6, 0.5}, 1); });
+    step("list the inputs at a point", [&] { driver.clickChart({0.5, 0.5}); });
+    step("distance between A and B", [&] { driver.click("A − B"); });
+    step("histogram", [&] { driver.pickFromMenu("chartOptions", "Histogram"); });
+    step("all devices and flags", [&] { driver.click("showMatrix"); });
+    step("open the recorded GPU", [&] { driver.window().openFiles({examplePath("cpu-vs-gpu.ulprun")}); });
+    step("  another function", [&] { driver.chooseFunction("exp"); });
+    step("  scroll to the last input", [&] { driver.find<QTableView>("inputs").scrollToBottom(); });
+    step("  copy the chart", [&] { driver.pickFromMenu("export", "Copy the chart"); });
+    step("open 10,000 cells", [&] { driver.window().openFiles({home.path("large.ulprun")}); });
+    step("  search", [&] { driver.find<QLineEdit>("functionSearch").setText("e"); });
+    step("  all devices and flags", [&] { driver.click("showMatrix"); });
 
     fmt::print("\n{:>12} {:>8} {:>12} {:>12}\n", "cells opened", "time, s", "user CPU, s", "memory, MB");
     for (const std::size_t cells : {1'000, 10'000, 100'000}) {

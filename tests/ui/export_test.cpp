@@ -31,11 +31,7 @@ class ExportTest : public QObject {
         return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
     }
 
-    QString contentsOf(const QString& name) const
-    {
-        QFile file(m_home.path(name));
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QString();
-    }
+    QString contentsOf(const QString& name) const { return contentsOfFile(m_home.path(name)); }
 
 private Q_SLOTS:
     void initTestCase()
@@ -45,17 +41,21 @@ private Q_SLOTS:
         }
     }
 
-    void pngShowsTheCurves()
+    void pngShowsBothDevicesInTheirColours()
     {
-        QCOMPARE(exportTo("chart.png", {}), 0);
+        QCOMPARE(exportTo("chart.png", {"--probe", "exp", "--device", "nvidia", "--device", "pocl", "--options=none"}),
+                 0);
         const QImage image(m_home.path("chart.png"));
-        int coloured = 0;
+        int a = 0;
+        int b = 0;
         for (int y = 0; y < image.height(); y += 3) {
             for (int x = 0; x < image.width(); x += 3) {
-                coloured += image.pixelColor(x, y).saturation() > 80 ? 1 : 0;
+                const QColor colour = image.pixelColor(x, y);
+                a += colour.saturation() > 80 && colour.blue() > colour.red() ? 1 : 0;
+                b += colour.saturation() > 80 && colour.blue() < colour.red() ? 1 : 0;
             }
         }
-        QVERIFY(coloured > 300);
+        QVERIFY(a > 100 && b > 100);
     }
 
     void svgStandsAloneAndKeepsNamesAsText()
@@ -111,6 +111,19 @@ private Q_SLOTS:
     {
         QCOMPARE(exportTo("small.png", {"--size", "640x480"}), 0);
         QCOMPARE(QImage(m_home.path("small.png")).size(), QSize(960, 720));
+    }
+
+    void aChartCanBeAPdfOfItsOwnSize()
+    {
+        QCOMPARE(exportTo("chart.pdf", {"--chart", "--probe", "exp", "--size", "960x480"}), 0);
+        QProcess reader;
+        reader.start("sh", {"-c", "pdfinfo \"$0\"; pdftotext \"$0\" -", m_home.path("chart.pdf")});
+        QVERIFY(reader.waitForFinished(-1));
+        const QString text = QString(reader.readAllStandardOutput()).simplified();
+        for (const char* wanted : {"Pages: 1 ", "Page size: 720 x 360 pts", "error in ULP", "PoCL CPU"}) {
+            VERIFY_SAYS(text, wanted);
+        }
+        QVERIFY(!text.contains("this machine"));
     }
 
     void aPdfHasEveryWordOnItsPages()
@@ -213,7 +226,7 @@ private Q_SLOTS:
     {
         QFile::copy(examplePath("truncation.ulprun"), m_home.path("run.md"));
         QCOMPARE(exportTo("run.md", {}, m_home.path("run.md")), 2);
-        QCOMPARE(loadRun(m_home.path("run.md").toStdString()).explanations.size(), 1U);
+        QCOMPARE(loadRun(m_home.path("run.md").toStdString()).answers.size(), 1U);
     }
 
     void refuses_data()

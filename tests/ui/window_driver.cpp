@@ -1,9 +1,7 @@
 #include "tests/ui/window_driver.h"
-
-#include "ui/matrix/matrix_model.h"
-#include "ui/matrix/matrix_view.h"
-#include "ui/state/places.h"
-#include "ui/widgets/task_bar.h"
+#include "ui/code/editor.h"
+#include "ui/plot/chart_view.h"
+#include "ui/widgets/places.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
@@ -12,12 +10,19 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
 #include <QPlainTextEdit>
+#include <QSpinBox>
 #include <QTabWidget>
 #include <QTest>
 #include <QTextBrowser>
+#include <QTextDocumentFragment>
+#include <QToolButton>
+#include <QTreeView>
 
 namespace ulpscope::testing {
 
@@ -48,6 +53,9 @@ TemporaryHome::TemporaryHome()
 {
     qputenv("XDG_CONFIG_HOME", path("config").toUtf8());
     qputenv("XDG_DATA_HOME", path("data").toUtf8());
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
+                       path("config")); // Qt reads the variable only once.
+    ui::settings().setValue("work/quick-check", "none");
 }
 
 void TemporaryHome::keepOnlyDrivers(const QStringList& files) const
@@ -82,15 +90,6 @@ void waitUntil(const std::function<bool()>& condition)
     } while (!condition());
 }
 
-void tick(QListWidget& list, const QString& start, bool isTicked)
-{
-    const QList<QListWidgetItem*> rows = list.findItems(start, Qt::MatchStartsWith);
-    if (rows.isEmpty()) {
-        throw std::runtime_error("No row starts with " + start.toStdString());
-    }
-    rows.front()->setCheckState(isTicked ? Qt::Checked : Qt::Unchecked);
-}
-
 QStringList obstaclesIn(QWidget& window)
 {
     QStringList obstacles;
@@ -117,91 +116,68 @@ QStringList obstaclesIn(QWidget& window)
     return controls.isEmpty() ? QStringList{"There are no controls."} : obstacles;
 }
 
-Run lastRecording()
+QString contentsOfFile(const QString& path)
 {
-    return loadRun(ui::recordedRuns().at(0).path.toStdString());
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QString();
 }
 
-WindowDriver::WindowDriver(const QString& runPath)
-    : m_window(runPath.isEmpty() ? std::vector<std::string>() : std::vector{runPath.toStdString()})
+void writeTextFile(const QString& path, const QByteArray& text)
 {
-    m_window.resize(1366, 740);
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(text) != text.size()) {
+        throw std::runtime_error("Cannot write " + path.toStdString());
+    }
+}
+
+WindowDriver::WindowDriver(const QStringList& files)
+{
+    m_window.resize(1366, 700);
     m_window.show();
+    m_window.openFiles(files);
+    settle();
+}
+
+ui::WorkTab& WindowDriver::tab()
+{
+    if (!m_window.tabs().current()) {
+        throw std::runtime_error("Home is on show.");
+    }
+    return *m_window.tabs().current();
 }
 
 const Chart& WindowDriver::chart()
 {
-    if (!m_window.explorer().chart()) {
-        throw std::runtime_error("There is no chart: " + m_window.explorer().message().toStdString());
+    if (!comparison().explorer().chart()) {
+        throw std::runtime_error("There is no chart: " + (label("finding") + document("chartMessage")).toStdString());
     }
-    return *m_window.explorer().chart();
+    return *comparison().explorer().chart();
 }
 
 void WindowDriver::settle()
 {
-    const ui::Session& session = m_window.session();
-    const ui::Explorer& explorer = m_window.explorer();
-    const auto& view = find<ui::ChartView>();
+    const auto isDrawn = [this] {
+        const ui::Explorer& explorer = comparison().explorer();
+        const auto& view = find<ui::ChartView>();
+        return !explorer.chart() || !view.isVisible() ||
+               (!view.frames().empty() && std::cmp_equal(explorer.choices().width, view.width()) &&
+                std::cmp_equal(explorer.choices().height, view.height()));
+    };
+    // One step may start the next through the event loop, so a single quiet moment is not enough.
+    int quietPolls = 0;
     waitUntil([&] {
-        const bool isDrawn = !explorer.chart() || !view.isVisible() ||
-                             (!view.frames().empty() && std::cmp_equal(explorer.choices().width, view.width()) &&
-                              std::cmp_equal(explorer.choices().height, view.height()));
-        return !session.isBusy() && !explorer.isBusy() && isDrawn &&
-               std::ranges::none_of(m_window.findChildren<ui::TaskBar*>(), &ui::TaskBar::isBusy);
+        const bool isQuiet = !m_window.tabs().isBusy() && (!m_window.tabs().current() || isDrawn());
+        quietPolls = isQuiet ? quietPolls + 1 : 0;
+        return quietPolls > 2;
     });
 }
 
 QString WindowDriver::label(const QString& name)
 {
-    return find<QLabel>(name).text();
-}
-
-void WindowDriver::click(const QString& name)
-{
-    auto& button = find<QAbstractButton>(name);
-    if (!button.isEnabled()) {
-        throw std::runtime_error(name.toStdString() + " is disabled: " + button.toolTip().toStdString());
-    }
-    button.click();
-}
-
-void WindowDriver::type(const QString& name, const QString& text)
-{
-    auto& field = find<QLineEdit>(name);
-    field.clear();
-    QTest::keyClicks(&field, text);
-    QTest::keyClick(&field, Qt::Key_Return);
-}
-
-void WindowDriver::pick(const QString& name, const QString& choice)
-{
-    auto& box = find<QComboBox>(name);
-    box.setCurrentText(choice);
-    Q_EMIT box.activated(box.currentIndex());
-}
-
-void WindowDriver::write(const QString& name, const QString& formula)
-{
-    find<QPlainTextEdit>(name).setPlainText(formula);
-    QTest::qWait(1); // The page reviews its choices once the event loop is idle.
-}
-
-void WindowDriver::turnTo(const QString& page)
-{
-    auto& pages = find<QTabWidget>("workspace");
-    for (int tab = 0; tab < pages.count(); ++tab) {
-        if (pages.tabText(tab).startsWith(page) && pages.isTabVisible(tab)) {
-            pages.setCurrentIndex(tab);
-            return;
-        }
-    }
-    throw std::runtime_error("The window has no page " + page.toStdString());
-}
-
-QString WindowDriver::currentPage()
-{
-    const auto& pages = find<QTabWidget>("workspace");
-    return pages.tabText(pages.currentIndex()).section(" (", 0, 0);
+    const auto& found = find<QLabel>(name);
+    return (found.textFormat() == Qt::RichText ? QTextDocumentFragment::fromHtml(found.text()).toPlainText()
+                                               : found.text())
+        .simplified();
 }
 
 QString WindowDriver::document(const QString& name)
@@ -209,17 +185,79 @@ QString WindowDriver::document(const QString& name)
     return find<QTextBrowser>(name).toPlainText();
 }
 
-void WindowDriver::follow(const QString& document, const QString& link)
+QString WindowDriver::takeProblem()
 {
-    auto& view = find<QTextBrowser>(document);
-    QTextCursor found(view.document());
-    do {
-        found = view.document()->find(link, found, QTextDocument::FindCaseSensitively);
-    } while (!found.isNull() && !found.charFormat().isAnchor());
-    if (found.isNull()) {
-        throw std::runtime_error("There is no link " + link.toStdString());
+    waitUntil([this] { return m_window.findChild<QMessageBox*>() != nullptr; });
+    auto& box = find<QMessageBox>();
+    const QString text = box.text();
+    delete &box;
+    return text;
+}
+
+void WindowDriver::click(const QString& name)
+{
+    auto& button = find<QAbstractButton>(name);
+    if (!button.isEnabled() || !button.isVisible()) {
+        throw std::runtime_error(name.toStdString() + " cannot be clicked.");
     }
-    Q_EMIT view.anchorClicked(QUrl(found.charFormat().anchorHref()));
+    button.click();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+void WindowDriver::type(const QString& name, const QString& text)
+{
+    auto& control = find<QWidget>(name);
+    auto* field =
+        qobject_cast<QComboBox*>(&control) ? control.findChild<QLineEdit*>() : qobject_cast<QLineEdit*>(&control);
+    field->clear();
+    QTest::keyClicks(field, text);
+    QTest::keyClick(field, Qt::Key_Return);
+}
+
+void WindowDriver::pick(const QString& name, const QString& choice)
+{
+    auto& box = find<QComboBox>(name);
+    if (box.findText(choice, Qt::MatchContains) < 0) {
+        throw std::runtime_error(name.toStdString() + " has no entry " + choice.toStdString());
+    }
+    box.setCurrentIndex(box.findText(choice, Qt::MatchContains));
+    Q_EMIT box.activated(box.currentIndex());
+}
+
+void WindowDriver::pickFromMenu(const QString& button, const QString& start)
+{
+    QMenu& menu = *find<QToolButton>(button).menu();
+    Q_EMIT menu.aboutToShow();
+    for (QAction* action : menu.actions()) {
+        if (action->iconText().startsWith(start) && action->isEnabled()) {
+            action->trigger();
+            return;
+        }
+    }
+    throw std::runtime_error("The menu does not offer " + start.toStdString());
+}
+
+void WindowDriver::press(const QString& name, Qt::Key key)
+{
+    QTest::keyClick(&find<QWidget>(name), key);
+}
+
+void WindowDriver::chooseFunction(const QString& start)
+{
+    auto& view = find<QTreeView>("functions");
+    const QModelIndexList found =
+        view.model()->match(view.model()->index(0, 0), Qt::DisplayRole, start, 1,
+                            Qt::MatchStartsWith | Qt::MatchCaseSensitive | Qt::MatchRecursive);
+    if (found.isEmpty()) {
+        throw std::runtime_error("The list has no " + start.toStdString());
+    }
+    view.scrollTo(found.front());
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(found.front()).center());
+}
+
+void WindowDriver::write(const QString& formula)
+{
+    find<ui::Editor>("source").replaceCode(formula.toStdString());
 }
 
 void WindowDriver::answerFileDialog(const QString& path)
@@ -230,75 +268,58 @@ void WindowDriver::answerFileDialog(const QString& path)
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
-void WindowDriver::saveThrough(const QString& action, const QString& path)
+void WindowDriver::answerInputDialog(const QString& text)
 {
-    find<QAction>(action).trigger();
-    answerFileDialog(path);
-    waitUntil([&] { return label("status").endsWith(path + "."); });
+    auto& dialog = find<QInputDialog>();
+    dialog.setTextValue(text);
+    dialog.accept();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
-int WindowDriver::rowOfProbe(const QString& probe)
+void WindowDriver::runFormula(const QString& formula, const std::map<QString, QString>& ranges)
 {
-    const QAbstractItemModel& model = *find<ui::MatrixView>().model();
-    for (int row = 0; row < model.rowCount(); ++row) {
-        if (model.headerData(row, Qt::Vertical).toString().startsWith(probe + " ·")) {
-            return row;
-        }
+    click("newTab");
+    settle();
+    write(formula);
+    click("chooseInputs");
+    for (const auto& [input, range] : ranges) {
+        find<QLineEdit>("range of " + input).setText(range);
     }
-    throw std::runtime_error("The matrix has no row " + probe.toStdString());
+    find<QSpinBox>("Sample size").setValue(5000);
+    click("useInputs");
+    settle();
 }
 
-QModelIndex WindowDriver::cell(const QString& probe, const QString& device, const QString& options)
+QPoint WindowDriver::pointAt(QPointF position)
 {
-    const QAbstractItemModel& model = *find<ui::MatrixView>().model();
-    for (int column = 0; column < model.columnCount(); ++column) {
-        if (model.headerData(column, Qt::Horizontal).toString() == options &&
-            model.headerData(column, Qt::Horizontal, ui::MatrixModel::DeviceLabelRole).toString().contains(device)) {
-            return model.index(rowOfProbe(probe), column);
-        }
-    }
-    throw std::runtime_error("The matrix has no column for " + device.toStdString());
+    return find<ui::ChartView>().frames().at(0).pointAt(position.x(), position.y()).toPoint();
 }
 
-void WindowDriver::clickCell(const QModelIndex& index, Qt::KeyboardModifiers modifiers)
-{
-    auto& matrix = find<ui::MatrixView>();
-    matrix.scrollTo(index);
-    QTest::mouseClick(matrix.viewport(), Qt::LeftButton, modifiers, matrix.visualRect(index).center());
-}
-
-void WindowDriver::clickProbe(const QString& probe)
-{
-    auto& matrix = find<ui::MatrixView>();
-    const int row = rowOfProbe(probe);
-    matrix.scrollTo(matrix.model()->index(row, 0));
-    QTest::mouseClick(matrix.verticalHeader()->viewport(), Qt::LeftButton, {},
-                      {10, matrix.rowViewportPosition(row) + matrix.rowHeight(row) / 2});
-}
-
-QPoint WindowDriver::pointAt(QPointF position, std::size_t panel)
-{
-    return find<ui::ChartView>().frames().at(panel).pointAt(position.x(), position.y()).toPoint();
-}
-
-void WindowDriver::hoverChart(QPointF position, std::size_t panel)
+void WindowDriver::hoverChart(QPointF position)
 {
     auto& view = find<ui::ChartView>();
-    const QPoint point = pointAt(position, panel);
-    QMouseEvent move(QEvent::MouseMove, point, view.mapToGlobal(point), Qt::NoButton, {}, {});
+    QMouseEvent move(QEvent::MouseMove, pointAt(position), view.mapToGlobal(pointAt(position)), Qt::NoButton, {}, {});
     QCoreApplication::sendEvent(&view, &move);
     waitUntil([&] { return !view.hoverText().isEmpty(); });
 }
 
-void WindowDriver::clickChart(QPointF position, std::size_t panel)
+void WindowDriver::clickChart(QPointF position)
 {
-    QTest::mouseClick(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(position, panel));
+    QTest::mouseClick(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(position));
 }
 
 void WindowDriver::dragChart(QPointF from, QPointF to)
 {
-    QTest::mousePress(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(from, 0));
-    QTest::mouseRelease(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(to, 0));
+    QTest::mousePress(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(from));
+    QTest::mouseRelease(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(to));
+}
+
+void WindowDriver::turnWheel(QPointF position, int notches)
+{
+    auto& view = find<ui::ChartView>();
+    QWheelEvent turn(pointAt(position), view.mapToGlobal(pointAt(position)), {},
+                     {0, notches * QWheelEvent::DefaultDeltasPerStep}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(&view, &turn);
 }
 
 } // namespace ulpscope::testing

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "ui/plot/chart_view.h"
 #include "ui/window/main_window.h"
-
+#include "ui/window/work_tabs.h"
 #include <QListWidget>
 #include <QModelIndex>
 #include <QTemporaryDir>
 
 namespace ulpscope::testing {
 
-/// Points settings and recorded runs at a folder that goes when this does.
+/// Points settings and saved work at a folder that goes when this does. The quick check counts as done.
 class TemporaryHome {
 public:
     TemporaryHome();
@@ -23,14 +22,11 @@ private:
 };
 
 QString examplePath(const QString& name);
-/// What the window recorded last.
-Run lastRecording();
+QString contentsOfFile(const QString& path);
+void writeTextFile(const QString& path, const QByteArray& text);
 
 /// Runs the event loop until the condition holds. Throws if it never does.
 void waitUntil(const std::function<bool()>& condition);
-
-/// Ticks the first row that starts so.
-void tick(QListWidget& list, const QString& start, bool isTicked = true);
 
 /// The controls on show that a screen reader could not name, or the Tab key could not reach.
 QStringList obstaclesIn(QWidget& window);
@@ -38,54 +34,62 @@ QStringList obstaclesIn(QWidget& window);
 /// Uses a real window through its widgets, as a person would.
 class WindowDriver {
 public:
-    explicit WindowDriver(const QString& runPath = {});
+    /// Opens the files, and settles.
+    explicit WindowDriver(const QStringList& files = {});
 
     ui::MainWindow& window() { return m_window; }
-    const Run& run() { return *m_window.session().run(); }
+    ui::WorkTab& tab();
+    ui::Comparison& comparison() { return tab().comparison(); }
+    const Run& run() { return *tab().work().run(); }
     const Chart& chart();
-    const DrillDown& list() { return *m_window.explorer().drillDown(); }
+    const DrillDown& list() { return comparison().explorer().list()->inputs; }
 
-    /// Throws if there is none.
+    /// In the page that is on show, or else anywhere. Throws if there is none.
     template <typename Object>
     Object& find(const QString& name = {})
     {
-        auto* found = m_window.findChild<Object*>(name);
+        const QWidget* page = m_window.tabs().current();
+        auto* found =
+            page && page->findChild<Object*>(name) ? page->findChild<Object*>(name) : m_window.findChild<Object*>(name);
         if (!found) {
             throw std::runtime_error("The window has no " + name.toStdString());
         }
         return *found;
     }
 
-    /// Waits until devices are listed, and nothing is being measured, drawn or answered.
+    /// Waits until devices are listed, and nothing is being measured, drawn, answered or saved.
     void settle();
+
+    /// Without markup.
     QString label(const QString& name);
-    void click(const QString& name);
-    void type(const QString& name, const QString& text);
-    void pick(const QString& name, const QString& choice);
-    /// By its object name, as in "formulaText".
-    void write(const QString& name, const QString& formula);
-    /// As in "Explain".
-    void turnTo(const QString& page);
-    QString currentPage();
     QString document(const QString& name);
-    /// Follows the first link with that text.
-    void follow(const QString& document, const QString& link);
+    /// The text of the message box that is open, which it closes.
+    QString takeProblem();
+
+    // These do not settle.
+    void click(const QString& name);
+    /// Into a line, followed by Enter.
+    void type(const QString& name, const QString& text);
+    /// The first entry that contains the text.
+    void pick(const QString& name, const QString& choice);
+    void pickFromMenu(const QString& button, const QString& start);
+    void press(const QString& name, Qt::Key key);
+    void chooseFunction(const QString& start);
+    void write(const QString& formula);
     void answerFileDialog(const QString& path);
-    /// Triggers an action, and answers its file dialog.
-    void saveThrough(const QString& action, const QString& path);
+    void answerInputDialog(const QString& text);
 
-    QModelIndex cell(const QString& probe, const QString& device, const QString& options = "none");
-    void clickCell(const QModelIndex& index, Qt::KeyboardModifiers modifiers = {});
-    void clickProbe(const QString& probe);
+    /// In a new tab, with a small sample of these ranges. It settles.
+    void runFormula(const QString& formula, const std::map<QString, QString>& ranges = {});
 
-    /// These take positions in a panel, from 0 to 1.
-    void hoverChart(QPointF position, std::size_t panel = 0);
-    void clickChart(QPointF position, std::size_t panel = 0);
+    // These take positions in the chart, from 0 to 1.
+    void hoverChart(QPointF position);
+    void clickChart(QPointF position);
     void dragChart(QPointF from, QPointF to);
+    void turnWheel(QPointF position, int notches);
 
 private:
-    QPoint pointAt(QPointF position, std::size_t panel);
-    int rowOfProbe(const QString& probe);
+    QPoint pointAt(QPointF position);
 
     ui::MainWindow m_window;
 };

@@ -75,6 +75,7 @@ InputsDialog::InputsDialog(const FunctionRequest& request, std::function<void(co
     buttons->button(QDialogButtonBox::Ok)->setObjectName("useInputs");
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    m_problem->setObjectName("inputProblem");
     setAlarming(*m_problem, true);
     form->addRow(m_problem);
     form->addRow(buttons);

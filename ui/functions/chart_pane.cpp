@@ -5,16 +5,16 @@
 #include "core/results/inspection/exact_count.h"
 #include "core/results/summary/glossary.h"
 #include "core/results/summary/wording.h"
-#include "ui/plot/chart_view.h"
 #include "ui/code/inputs_dialog.h"
+#include "ui/export/export_dialogs.h"
 #include "ui/functions/input_table.h"
 #include "ui/functions/side_bar.h"
+#include "ui/plot/chart_view.h"
 #include "ui/widgets/document_view.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
-#include "ui/export/export_dialogs.h"
 
 #include <QApplication>
 #include <QButtonGroup>
@@ -58,13 +58,13 @@ QString errorOf(const Probe& probe, const Figures& figures)
     if (const std::optional<std::string> outcome = outcomeWords(probe, figures)) {
         return qt(*outcome);
     }
-    return naturalMetric(probe) == Metric::Scaled && figures.scaledError ? qt(errorText(*figures.scaledError))
-           : figures.maxUlp                                              ? qt(errorText(figures.maxUlp->value)) + " ULP"
-                                                                         : QString();
+    return naturalMetric(probe) == Metric::Scaled && figures.scaledError
+               ? "error " + qt(errorText(*figures.scaledError))
+           : figures.maxUlp ? qt(errorText(figures.maxUlp->value)) + " ULP"
+                            : QString();
 }
 
 } // namespace
-
 
 ChartPane::ChartPane(Comparison& comparison)
     : m_comparison(comparison),
@@ -79,7 +79,9 @@ ChartPane::ChartPane(Comparison& comparison)
       m_chart(new ChartView(m_explorer)),
       m_message(new DocumentView("chartMessage", tr("Why there is no chart"))),
       m_count(noteLabel()),
-      m_showDetails(linkButton("showDetails", tr("Details"))), m_dropFix(linkButton("dropFix", tr("Hide the fix"))), m_resetZoom(linkButton("resetZoom", tr("Show all"))),
+      m_showDetails(linkButton("showDetails", tr("Details"))),
+      m_dropFix(linkButton("dropFix", tr("Hide the fix"))),
+      m_resetZoom(linkButton("resetZoom", tr("Show all"))),
       m_inputs(new InputTable(m_explorer))
 {
     m_finding->setObjectName("finding");
@@ -311,7 +313,8 @@ void ChartPane::showFunction()
 {
     constexpr qsizetype longestName = 22;
     const std::optional<FunctionId> function = m_comparison.work().isReady() ? m_comparison.function() : std::nullopt;
-    m_name->setText(function ? shortened(qt(m_comparison.probe().name).simplified(), longestName) : QString());
+    m_name->setText(shortened(
+        qt(function ? m_comparison.probe().name : m_comparison.request().entry.formula).simplified(), longestName));
     m_name->setToolTip(function ? plainToolTip(m_comparison.probe().formula.text) : QString());
     m_range->setText(withoutMnemonic(shortened(function ? inputsSummary(m_comparison.probe(), function->width,
                                                                         m_comparison.work().effortOf(function->probe))
@@ -337,10 +340,11 @@ void ChartPane::showFlags()
     }
     for (int tab = 0; const Comparison::FlagGroup& group : m_flagGroups) {
         const auto chosen = std::ranges::find(group.sets, m_comparison.sides()[0].options);
-        const QString others = group.sets.size() > 1 ? tr(" and %1 alike").arg(group.sets.size() - 1) : QString();
+        const QString others =
+            group.sets.size() > 1 ? tr(", and %1 that match it").arg(group.sets.size() - 1) : QString();
         const QString text =
             withoutMnemonic(shortened(flagsText(chosen == group.sets.end() ? group.sets.front() : *chosen), 32)) +
-            others + " · " + errorOf(m_comparison.probe(), *group.cell->figures);
+            others + ": " + errorOf(m_comparison.probe(), *group.cell->figures);
         if (tab == m_flags->count()) {
             m_flags->addTab(text);
         }
@@ -406,7 +410,7 @@ void ChartPane::showChart()
     m_finding->setToolTip(finding.size() > longestFinding ? plainToolTip(finding.toStdString()) : QString());
     m_pages->setCurrentWidget(chart ? static_cast<QWidget*>(m_chart) : m_message);
     if (!chart) {
-        m_message->display(m_details.blocks().empty() ? whyNoChart() : m_details);
+        m_message->display(m_details.blocks().empty() || m_explorer.isBusy() ? whyNoChart() : m_details);
     }
     const bool showsDistance =
         m_explorer.choices().panels == ChartChoices::Panels::Distance && chart && chart->chartData->isComparison();

@@ -30,7 +30,7 @@ FunctionList::FunctionList(Comparison& comparison)
     m_view->setFrameShape(QFrame::NoFrame);
     m_view->setUniformRowHeights(true);
     m_view->setAllColumnsShowFocus(true);
-    m_view->setIndentation(12);
+    m_view->setIndentation(9);
     m_view->setStyleSheet("QTreeView::item { padding: 3px 0 }");
     m_view->installEventFilter(this);
     QHeaderView* header = m_view->header();

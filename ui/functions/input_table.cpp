@@ -1,12 +1,12 @@
 #include "ui/functions/input_table.h"
 
+#include "core/basics/base/parallel.h"
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/results/report/csv.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
-#include "core/basics/base/parallel.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -282,6 +282,12 @@ void InputTable::resizeEvent(QResizeEvent* event)
 {
     QTableView::resizeEvent(event);
     fitColumns();
+}
+
+void InputTable::deselect()
+{
+    const QScopedValueRollback quiet(m_isTakingList, true);
+    selectionModel()->clear();
 }
 
 void InputTable::step(int rows)

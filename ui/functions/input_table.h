@@ -59,6 +59,7 @@ public:
     /// Null while there is none.
     const InputRow* currentRow() const { return m_model.rowAt(currentIndex().row()); }
     void step(int rows);
+    void deselect();
     Q_INVOKABLE void copy();
 
 Q_SIGNALS:

@@ -85,15 +85,15 @@ void SideBar::addSide(QBoxLayout& layout, std::size_t side)
     QComboBox* devices = m_devices[side] = narrowChooser("device" + letter, tr("Device of %1").arg(letter), 12);
     QComboBox* flags = m_flags[side] = narrowChooser(
         "flags" + letter, tr("Build flags of %1. Pick a set, or type any flags and press Enter.").arg(letter), 12);
-    devices->setMaximumWidth(330);
+    devices->setMaximumWidth(400);
     flags->setMaximumWidth(300);
     flags->setEditable(true);
     flags->setInsertPolicy(QComboBox::NoInsert);
     flags->setCompleter(nullptr);
     flags->setMaxVisibleItems(24);
     layout.addWidget(letterBadge(side));
-    layout.addWidget(devices, 6);
-    layout.addWidget(flags, 5);
+    layout.addWidget(devices, 5);
+    layout.addWidget(flags, 4);
     connect(devices, &QComboBox::activated, this, [this, side, devices] {
         const DeviceId id(devices->currentData().toString().toStdString());
         m_comparison.setSide(
@@ -134,7 +134,7 @@ void SideBar::listChoices()
         flags.clear();
         for (const Device& device : all) {
             const bool isRecording = device.api != Api::Recorded && !installedAs(device, work.machine().devices());
-            devices.addItem(isRecording ? tr("%1, recorded").arg(qt(device.label)) : qt(device.label),
+            devices.addItem(isRecording ? tr("Recorded: %1").arg(qt(device.label)) : qt(device.label),
                             qt(device.id.value));
             if (device.id != chosen.device) {
                 continue;

@@ -19,6 +19,7 @@ public:
     WorkList();
 
     void refresh();
+    bool isBusy() const { return m_reading.isBusy(); }
 
 Q_SIGNALS:
     void chosen(const QString& id);

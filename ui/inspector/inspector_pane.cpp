@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/diagnosis/explain/explain.h"
+#include "core/measuring/judging/summary.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/inspection/questions.h"
 #include "ui/functions/input_table.h"
@@ -14,7 +15,6 @@
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
-#include "core/measuring/judging/summary.h"
 
 #include <QApplication>
 #include <QGridLayout>
@@ -22,6 +22,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QRegularExpression>
+#include <QScrollBar>
 #include <QToolButton>
 #include <QVBoxLayout>
 #include <fmt/core.h>
@@ -37,9 +38,11 @@ InputPoint pointOf(const QString& text, const FunctionRequest& request)
     std::vector<std::string> assignments;
     for (const QRegularExpressionMatch& match : item.globalMatch(text)) {
         if (!match.hasCaptured(1) && assignments.size() >= formula.inputs.size()) {
-            throw InputError(fmt::format("The formula has only {}. Write numbers with a decimal point.", counted(formula.inputs.size(), "input")));
+            throw InputError(fmt::format("The formula has only {}. Write numbers with a decimal point.",
+                                         counted(formula.inputs.size(), "input")));
         }
-        const std::string name = match.hasCaptured(1) ? match.captured(1).toStdString() : formula.inputs[assignments.size()].name;
+        const std::string name =
+            match.hasCaptured(1) ? match.captured(1).toStdString() : formula.inputs[assignments.size()].name;
         assignments.push_back(name + "=" + match.captured(2).remove('(').remove(')').remove(' ').toStdString());
     }
     return InputPoint::parse(formula, request.width.value_or(formula.declaredWidth.value_or(Width(1))), assignments);
@@ -48,8 +51,16 @@ InputPoint pointOf(const QString& text, const FunctionRequest& request)
 } // namespace
 
 InspectorPane::InspectorPane(Comparison& comparison, InputTable& inputs)
-    : m_comparison(comparison), m_inputs(inputs), m_input(new QLineEdit), m_results(new ResultBox), m_whyHeading(sectionLabel(tr("Why"))), m_why(wrappedLabel("why")), m_fixes(new FixBox(comparison)),
-      m_explaining([this](const QString& message) { showReasons(message.toHtmlEscaped()); }), m_repeating([this](const QString& message) { showProblem(*this, message); })
+    : m_comparison(comparison),
+      m_inputs(inputs),
+      m_input(new QLineEdit),
+      m_wholeInput(wrappedLabel("wholeInput")),
+      m_results(new ResultBox),
+      m_whyHeading(sectionLabel(tr("Why"))),
+      m_why(wrappedLabel("why")),
+      m_fixes(new FixBox(comparison)),
+      m_explaining([this](const QString& message) { showReasons(message.toHtmlEscaped()); }),
+      m_repeating([this](const QString& message) { showProblem(*this, message); })
 {
     using namespace std::chrono_literals;
     m_input->setObjectName("inspectedInput");
@@ -75,6 +86,7 @@ InspectorPane::InspectorPane(Comparison& comparison, InputTable& inputs)
     layout->setContentsMargins(10, 6, 10, 4);
     layout->setSpacing(3);
     layout->addLayout(header);
+    layout->addWidget(m_wholeInput);
     layout->addWidget(m_results);
     layout->addWidget(m_whyHeading);
     layout->addWidget(m_why);
@@ -87,7 +99,9 @@ InspectorPane::InspectorPane(Comparison& comparison, InputTable& inputs)
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setBackgroundRole(QPalette::Base);
-    setMinimumWidth(QFontMetrics(codeFont()).horizontalAdvance(QString(40, '0')));
+    setMinimumWidth(
+        std::max(page->minimumSizeHint().width(), QFontMetrics(codeFont()).horizontalAdvance(QString(40, '0'))) +
+        verticalScrollBar()->sizeHint().width());
 
     // Someone who steps through a list is not to start a compiler at every row.
     m_delay.setSingleShot(true);
@@ -115,22 +129,29 @@ QLayout* InspectorPane::linkGrid()
 {
     auto* grid = new QGridLayout;
     grid->setSpacing(0);
-    const auto add = [&](const QString& name, const QString& text, const QString& purpose, const std::function<void()>& act) {
+    const auto add = [&](const QString& name, const QString& text, const QString& purpose,
+                         const std::function<void()>& act) {
         QToolButton* button = linkButton(name, text);
         button->setToolTip(purpose);
         connect(button, &QToolButton::clicked, this, act);
         grid->addWidget(button, grid->count() / 2, grid->count() % 2, Qt::AlignLeft);
         return button;
     };
-    m_offers = {add("steps", tr("Step by step"), tr("Every step's exact and rounded value, and the evidence for the cause."), [this] { showDocument(*this, tr("Step by step"), answerDocument(*m_explanation)); }),
-                add("observed", tr("I saw another value…"), tr("Says whether rounding can account for a value that you saw at this input."), [this] { askForObserved(); }),
-                add("repeat", tr("Repeat…"), tr("Feeds the result back in, to show how A and B drift apart."), [this] { repeat(); }),
-                add("keep", tr("Keep this answer"), tr("Saves the explanation with the work, and in its reports."), [this] {
-                    if (std::ranges::count(m_comparison.work().run()->answers, m_explanation) == 0) {
-                        m_comparison.work().addAnswer(m_explanation);
-                    }
-                })};
-    add("showKernel", tr("Kernel, log and PTX"), tr("The code that really ran on A."), [this] { Q_EMIT kernelRequested(); });
+    m_offers = {
+        add("steps", tr("Step by step"), tr("Every step's exact and rounded value, and the evidence for the cause."),
+            [this] { showDocument(*this, tr("Step by step"), answerDocument(*m_explanation)); }),
+        add("observed", tr("I saw another value…"),
+            tr("Says whether rounding can account for a value that you saw at this input."),
+            [this] { askForObserved(); }),
+        add("repeat", tr("Repeat…"), tr("Feeds the result back in, to show how A and B drift apart."),
+            [this] { repeat(); }),
+        add("keep", tr("Keep this answer"), tr("Saves the explanation with the work, and in its reports."), [this] {
+            if (std::ranges::count(m_comparison.work().run()->answers, m_explanation) == 0) {
+                m_comparison.work().addAnswer(m_explanation);
+            }
+        })};
+    add("showKernel", tr("Kernel, log and PTX"), tr("The code that really ran on A."),
+        [this] { Q_EMIT kernelRequested(); });
     return grid;
 }
 
@@ -156,18 +177,26 @@ void InspectorPane::clear()
     m_delay.stop();
     m_explaining.drop();
     m_question.reset();
-    m_input->clear();
+    showInput({});
     m_results->clear();
     display(nullptr);
     Q_EMIT inputChanged({});
+}
+
+void InspectorPane::showInput(const QString& text)
+{
+    m_input->setText(text);
+    m_input->setCursorPosition(0);
+    m_wholeInput->setText(QString(text).left(400).replace(" = ", "\u00a0=\u00a0"));
+    m_wholeInput->setVisible(m_input->fontMetrics().horizontalAdvance(text) > m_input->width() - 8);
 }
 
 void InspectorPane::pin(std::shared_ptr<const Explanation> explanation)
 {
     clear();
     m_isPinned = true;
-    m_input->setText(qt(explanation->point.text()));
-    m_input->setCursorPosition(0);
+    m_inputs.deselect();
+    showInput(qt(explanation->point.text()));
     display(std::move(explanation));
 }
 
@@ -175,6 +204,7 @@ void InspectorPane::takeRow(bool isByUser)
 {
     const InputRow* row = m_inputs.currentRow();
     if (!isByUser && (m_isPinned || (m_input->isModified() && m_input->hasFocus()))) {
+        m_inputs.deselect();
         return;
     }
     m_isPinned = false;
@@ -184,13 +214,15 @@ void InspectorPane::takeRow(bool isByUser)
         return;
     }
     Question question = questionAbout(*list->data, list->inputs, *row, m_comparison.work().machine().devices());
-    const auto isSameSubject = [](const Subject& one, const Subject& other) { return one.device.id == other.device.id && one.options == other.options; };
-    if (m_question && m_question->point.assignments() == question.point.assignments() && std::ranges::equal(m_question->subjects, question.subjects, isSameSubject)) {
+    const auto isSameSubject = [](const Subject& one, const Subject& other) {
+        return one.device.id == other.device.id && one.options == other.options;
+    };
+    if (m_question && m_question->point.assignments() == question.point.assignments() &&
+        std::ranges::equal(m_question->subjects, question.subjects, isSameSubject)) {
         return; // The list was made again, with the same first row.
     }
     clear();
-    m_input->setText(qt(inputsText(list->inputs.inputNames, row->inputs)));
-    m_input->setCursorPosition(0);
+    showInput(qt(inputsText(list->inputs.inputNames, row->inputs)));
     m_results->display(*list->data, list->inputs, *row);
     Q_EMIT inputChanged(row->inputs);
     explainSoon(std::move(question));
@@ -201,6 +233,7 @@ void InspectorPane::takeTypedInput()
     const QString text = m_input->text();
     clear();
     m_isPinned = true;
+    m_inputs.deselect();
     m_input->setText(text);
     try {
         explainSoon({pointOf(text, m_comparison.request()), runnableSides()});
@@ -232,17 +265,23 @@ void InspectorPane::explainSoon(Question question)
 void InspectorPane::explainNow()
 {
     if (m_question->point.formula.image) {
-        showReasons(tr("The value passes through an image, so there are no steps to explain. The whole result is under Export ▸ Report."));
+        showReasons(tr("The value passes through an image, so there are no steps to explain. The whole result is under "
+                       "Export ▸ Report."));
         return;
     }
-    m_explaining.start([question = *m_question](const LatestJob::Context& job) { return std::make_shared<const Explanation>(explain(question, job.stop)); }, std::bind_front(&InspectorPane::display, this));
+    m_explaining.start(
+        [question = *m_question](const LatestJob::Context& job) {
+            return std::make_shared<const Explanation>(explain(question, job.stop));
+        },
+        std::bind_front(&InspectorPane::display, this));
 }
 
 void InspectorPane::display(std::shared_ptr<const Explanation> explanation)
 {
     m_explanation = std::move(explanation);
     QString html;
-    for (const std::string& reason : m_explanation ? reasonsOf(*m_explanation, m_comparison.sides()) : std::vector<std::string>()) {
+    for (const std::string& reason :
+         m_explanation ? reasonsOf(*m_explanation, m_comparison.sides()) : std::vector<std::string>()) {
         html += "<p style='margin: 0 0 4px 0'>" + withSideColours(shortened(qt(reason), 500)) + "</p>";
     }
     showReasons(html);
@@ -268,7 +307,11 @@ void InspectorPane::askForObserved()
     dialog->setLabelText(tr("Which result did you see for this input?"));
     connect(dialog, &QInputDialog::textValueSelected, this, [this, asked = m_explanation](const QString& text) {
         if (asked == m_explanation) {
-            m_explaining.start([asked, text](const LatestJob::Context&) { return std::make_shared<const Explanation>(withObserved(*asked, text.trimmed().toStdString())); }, std::bind_front(&InspectorPane::display, this));
+            m_explaining.start(
+                [asked, text](const LatestJob::Context&) {
+                    return std::make_shared<const Explanation>(withObserved(*asked, text.trimmed().toStdString()));
+                },
+                std::bind_front(&InspectorPane::display, this));
         }
     });
     dialog->open();
@@ -276,13 +319,17 @@ void InspectorPane::askForObserved()
 
 void InspectorPane::repeat()
 {
-    askToRepeat(*this, {.start = m_explanation->point, .subjects = runnableSides()}, [this](const DriftQuestion& question) {
-        m_repeating.start([question](const LatestJob::Context& job) { return std::make_shared<const Drift>(measureDrift(question, job.stop)); },
-                          [this](std::shared_ptr<const Drift> drift) {
-                              m_comparison.work().addAnswer(std::move(drift));
-                              Q_EMIT answerAdded();
-                          });
-    });
+    askToRepeat(*this, {.start = m_explanation->point, .subjects = runnableSides()},
+                [this](const DriftQuestion& question) {
+                    m_repeating.start(
+                        [question](const LatestJob::Context& job) {
+                            return std::make_shared<const Drift>(measureDrift(question, job.stop));
+                        },
+                        [this](std::shared_ptr<const Drift> drift) {
+                            m_comparison.work().addAnswer(std::move(drift));
+                            Q_EMIT answerAdded();
+                        });
+                });
 }
 
 } // namespace ulpscope::ui

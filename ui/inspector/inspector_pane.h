@@ -16,7 +16,8 @@ class FixBox;
 class InputTable;
 class ResultBox;
 
-/// One input, selected or typed: what A and B give, why, and what to change. It is emptied whenever the question changes.
+/// One input, selected or typed: what A and B give, why, and what to change. It is emptied whenever the question
+/// changes.
 class InspectorPane : public QScrollArea {
     Q_OBJECT
 
@@ -39,6 +40,7 @@ Q_SIGNALS:
 private:
     QLayout* linkGrid();
     void clear();
+    void showInput(const QString& text);
     void takeRow(bool isByUser);
     void takeTypedInput();
     void explainSoon(Question question);
@@ -52,6 +54,7 @@ private:
     Comparison& m_comparison;
     InputTable& m_inputs;
     QLineEdit* m_input;
+    QLabel* m_wholeInput; ///< For one that the field is too short for.
     ResultBox* m_results;
     QLabel* m_whyHeading;
     QLabel* m_why;

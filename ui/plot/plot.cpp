@@ -58,6 +58,17 @@ bool isSparse(const Series& series, const Panel& panel, double width)
     return panel.across && series.showsSamples() && dotSpacing * static_cast<double>(series.points.size()) < width;
 }
 
+void addLine(QChart& chart, const QList<QPointF>& points, const QPen& pen)
+{
+    auto* line = new QLineSeries;
+    line->setPen(pen);
+    chart.addSeries(line);
+    for (QAbstractAxis* axis : chart.axes()) {
+        line->attachAxis(axis);
+    }
+    line->replace(points);
+}
+
 void addLines(QChart& chart, const Panel& panel, const ChartTheme& theme)
 {
     std::vector<const Series*> order;
@@ -75,14 +86,13 @@ void addLines(QChart& chart, const Panel& panel, const ChartTheme& theme)
         } else if (!panel.across) {
             pen.setWidthF(1.6);
         }
+        // The same goes for errors. A wide pen takes too long on so many points, so thin lines lie side by side.
+        const bool isWidened = pen.widthF() == 1 && series->role == Series::Role::Cells && series->colour == 0 &&
+                               std::ranges::count(panel.series, Series::Role::Cells, &Series::role) > 1;
         for (const QList<QPointF>& piece : unbrokenPieces(*series)) {
-            auto* line = new QLineSeries;
-            line->setPen(pen);
-            chart.addSeries(line);
-            for (QAbstractAxis* axis : chart.axes()) {
-                line->attachAxis(axis);
+            for (const double shift : isWidened ? std::vector{-1.0, 1.0, 0.0} : std::vector{0.0}) {
+                addLine(chart, QPolygonF(piece).translated(0, shift / chart.size().height()), pen);
             }
-            line->replace(piece);
         }
     }
 }

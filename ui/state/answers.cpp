@@ -19,10 +19,13 @@ namespace {
 
 /// The first of `results` that stands out, and one that does not, on another device if there is one.
 template <typename Result>
-std::array<Side, 2> contrastOf(const std::vector<Result>& results, const auto& standsOut)
+std::array<Side, 2> contrastOf(const Answer& answer, const std::vector<Result>& results, const auto& standsOut)
 {
     const Result& a = *std::ranges::max_element(results, {}, standsOut);
-    const Result& b = *std::ranges::max_element(results, {}, [&](const Result& other) { return std::tuple(other.device != a.device, !standsOut(other), other.options == a.options); });
+    const Result& b = *std::ranges::max_element(results, {}, [&](const Result& other) {
+        return std::tuple(other.device != a.device, !standsOut(other),
+                          answer[other.device].kind != answer[a.device].kind, other.options == a.options);
+    });
     return {Side{a.device, a.options}, &a == &b ? Side{strictDevice().id} : Side{b.device, b.options}};
 }
 
@@ -48,20 +51,24 @@ std::optional<FunctionId> functionOf(const Run& run, const FunctionRequest& requ
 {
     const auto found = std::ranges::find_if(run.cells, [&](const auto& entry) {
         const Formula& formula = run.plan[entry.first.probe].formula;
-        return formula.text == request.entry.formula && formula.type == request.type && entry.first.width == request.width;
+        return formula.text == request.entry.formula && formula.type == request.type &&
+               entry.first.width == request.width;
     });
     return found == run.cells.end() ? std::nullopt : std::optional(FunctionId{found->first.probe, found->first.width});
 }
 
 FunctionRequest requestOf(const InputPoint& point)
 {
-    return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax}, .type = point.formula.type, .width = point.width};
+    return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax},
+            .type = point.formula.type,
+            .width = point.width};
 }
 
 void addExplanation(AnswerView& view, const Explanation& explanation, const Run& run)
 {
     if (!explanation.answers.empty()) {
-        view.sides = contrastOf(explanation.answers, [](const DeviceAnswer& answer) { return answer.cause != Cause::None; });
+        view.sides = contrastOf(explanation, explanation.answers,
+                                [](const DeviceAnswer& answer) { return answer.cause != Cause::None; });
     }
     view.request = requestOf(explanation.point);
     view.function = functionOf(run, view.request);
@@ -69,8 +76,10 @@ void addExplanation(AnswerView& view, const Explanation& explanation, const Run&
     const DeviceAnswer* b = answerOf(explanation, view.sides[1]);
     std::vector<std::string> sentences = reasonsOf(explanation, view.sides);
     sentences.resize(1);
-    if (a && b && !a->results.empty() && !b->results.empty() && !std::ranges::equal(a->results, b->results, sameResult)) {
-        sentences.insert(sentences.begin(), fmt::format("At {}, A gives {} and B gives {}.", explanation.point.text(), lanesText(a->results), lanesText(b->results)));
+    if (a && b && !a->results.empty() && !b->results.empty() &&
+        !std::ranges::equal(a->results, b->results, sameResult)) {
+        sentences.insert(sentences.begin(), fmt::format("At {}, A gives {} and B gives {}.", explanation.point.text(),
+                                                        lanesText(a->results), lanesText(b->results)));
     }
     view.conclusion = joinSentences(sentences);
 }
@@ -78,20 +87,31 @@ void addExplanation(AnswerView& view, const Explanation& explanation, const Run&
 void addAdvice(AnswerView& view, const Advice& advice, const Run& run)
 {
     const DeviceAdvice& result = *std::ranges::min_element(advice.results, {}, &DeviceAdvice::isWithinTolerance);
-    view.sides = {Side{result.device, result.options}, advice.matched ? Side{*advice.matched, advice.request.matchedOptions} : result.recommended && result.recommended->options != result.options ? Side{result.device, result.recommended->options} : Side{strictDevice().id}};
-    view.request = {.entry = {.formula = advice.request.formula}, .type = advice.request.types.empty() ? ScalarType::Float : advice.request.types.front(), .width = advice.request.width};
+    view.sides = {Side{result.device, result.options},
+                  advice.matched ? Side{*advice.matched, advice.request.matchedOptions}
+                  : result.recommended && result.recommended->options != result.options
+                      ? Side{result.device, result.recommended->options}
+                      : Side{strictDevice().id}};
+    view.request = {.entry = {.formula = advice.request.formula},
+                    .type = advice.request.types.empty() ? ScalarType::Float : advice.request.types.front(),
+                    .width = advice.request.width};
     view.function = advice.request.probes.size() == 1 ? functionOf(run, view.request) : std::nullopt;
     view.conclusion = lettered(conclusionOf(advice, result), advice, view.sides);
-    const Cell* cell = view.function ? run.find({view.function->probe, view.function->width, result.device, result.options}) : nullptr;
+    const Cell* cell =
+        view.function ? run.find({view.function->probe, view.function->width, result.device, result.options}) : nullptr;
     if (cell && cell->figures && cell->figures->grade > Grade::Ok && !result.culprits.empty()) {
-        view.conclusion = fmt::format("The {} {}. With {}, A {}.", result.culprits.size() == 1 ? "flag responsible is" : "flags responsible are", listInWords(result.culprits), result.culprits.size() == 1 ? "it" : "them", harmText(*cell->figures, run.plan[cell->key.probe], cell->key.width));
+        view.conclusion = fmt::format("The {} {}. With {}, A {}.",
+                                      result.culprits.size() == 1 ? "flag responsible is" : "flags responsible are",
+                                      listInWords(result.culprits), result.culprits.size() == 1 ? "it" : "them",
+                                      harmText(*cell->figures, run.plan[cell->key.probe], cell->key.width));
     }
 }
 
 void addDrift(AnswerView& view, const std::shared_ptr<const Drift>& drift)
 {
     if (!drift->results.empty()) {
-        view.sides = contrastOf(drift->results, [](const DeviceDrift& result) { return result.firstDifference.has_value(); });
+        view.sides = contrastOf(*drift, drift->results,
+                                [](const DeviceDrift& result) { return result.firstDifference.has_value(); });
     }
     view.request = requestOf(drift->start);
     view.conclusion = lettered(conclusionOf(*drift), *drift, view.sides);
@@ -109,7 +129,8 @@ QString titleOf(const Answer& answer)
         return QObject::tr("Explained: %1").arg(qt(explanation->point.text()));
     }
     if (const auto* advice = dynamic_cast<const Advice*>(&answer)) {
-        return (advice->matched ? QObject::tr("Flags to match: %1") : QObject::tr("Fixes: %1")).arg(qt(subjectOf(*advice)).simplified());
+        return (advice->matched ? QObject::tr("Flags to match: %1") : QObject::tr("Fixes: %1"))
+            .arg(qt(subjectOf(*advice)).simplified());
     }
     if (const auto* drift = dynamic_cast<const Drift*>(&answer)) {
         return QObject::tr("Repeated %1 times").arg(drift->repetitions);
@@ -119,7 +140,7 @@ QString titleOf(const Answer& answer)
 
 AnswerView viewOf(const std::shared_ptr<const Answer>& answer, const Run& run, const std::array<Side, 2>& sides)
 {
-    AnswerView view{.sides = sides, .details = answerDocument(*answer)};
+    AnswerView view{.sides = sides, .details = kindOf(*answer).document(*answer)};
     if (const auto* explanation = dynamic_cast<const Explanation*>(answer.get())) {
         addExplanation(view, *explanation, run);
     } else if (const auto* advice = dynamic_cast<const Advice*>(answer.get()); advice && !advice->results.empty()) {
@@ -133,7 +154,8 @@ AnswerView viewOf(const std::shared_ptr<const Answer>& answer, const Run& run, c
 const DeviceAnswer* answerOf(const Explanation& explanation, const Side& side)
 {
     const auto found = std::ranges::find_if(explanation.answers, [&](const DeviceAnswer& answer) {
-        return answer.device == side.device && (answer.options == side.options || !explanation[answer.device].takesKernels());
+        return answer.device == side.device &&
+               (answer.options == side.options || !explanation[answer.device].takesKernels());
     });
     return found == explanation.answers.end() ? nullptr : &*found;
 }
@@ -145,19 +167,32 @@ std::vector<std::string> reasonsOf(const Explanation& explanation, const std::ar
     for (std::size_t side = 0; side < (sides[0] == sides[1] ? 1 : 2); ++side) {
         const std::string letter = side == 0 ? "A" : "B";
         const DeviceAnswer* answer = answerOf(explanation, sides[side]);
-        if (answer && answer->status == Status::Ok && answer->cause == Cause::None && answer->verdict != Verdict::Violates) {
+        if (answer && answer->status == Status::Ok && answer->cause == Cause::None &&
+            answer->verdict != Verdict::Violates) {
             strict.push_back(letter);
         } else if (answer) {
             std::string sentence = differenceOf(explanation, *answer);
             sentence.front() = lowerCase(sentence).front();
-            reasons.push_back(joinSentences({fmt::format("On {}, {}", letter, sentence), answer->recordedResults || answer->status != Status::Ok ? messageOf(explanation, *answer) : ""}));
+            reasons.push_back(joinSentences(
+                {fmt::format("On {}, {}", letter, sentence),
+                 answer->evidence.step && explanation.steps.size() > 1
+                     ? fmt::format("The step that differs is {}.", answer->evidence.step->step)
+                     : "",
+                 answer->recordedResults || answer->status != Status::Ok ? messageOf(explanation, *answer) : ""}));
         }
     }
     const bool someDiffer = !reasons.empty();
-    const std::string agreement = strict.empty() ? "" : fmt::format("{} every step correctly{}.", strict.size() == 1 ? strict.front() + " gives the result of rounding" : "A and B both give the result of rounding", !someDiffer && clearsDrivers(explanation) ? ", so no driver is at fault" : "");
+    const std::string agreement =
+        strict.empty() ? ""
+                       : fmt::format("{} every step correctly{}.",
+                                     strict.size() == 1 ? strict.front() + " gives the result of rounding"
+                                                        : "A and B both give the result of rounding",
+                                     !someDiffer && clearsDrivers(explanation) ? ", so no driver is at fault" : "");
     // Beside a device's difference, the last digit of a typed decimal matters little.
-    const bool hasHazard = !explanation.hazards.empty() && !(someDiffer && explanation.hazards.front().hazard == Hazard::Representation);
-    reasons.push_back(joinSentences({hasHazard && !someDiffer ? sentenceOf(explanation.hazards.front()) : "", agreement}));
+    const bool hasHazard =
+        !explanation.hazards.empty() && !(someDiffer && explanation.hazards.front().hazard == Hazard::Representation);
+    reasons.push_back(
+        joinSentences({hasHazard && !someDiffer ? sentenceOf(explanation.hazards.front()) : "", agreement}));
     reasons.push_back(hasHazard && someDiffer ? sentenceOf(explanation.hazards.front()) : "");
     reasons.push_back(explanation.observed ? sentenceOf(*explanation.observed) : "");
     std::erase(reasons, "");

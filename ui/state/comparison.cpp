@@ -60,8 +60,10 @@ void Comparison::present(const std::array<Side, 2>& sides, std::optional<Functio
         (function != this->function() || request().entry.formula != m_work.run()->plan[function->probe].formula.text);
     m_planning.drop();
     m_fix = changesSides || changesFunction ? std::nullopt : m_fix;
-    m_work.changeState([&](SavedWork& state) { state.sides = sides;
-state.answer = changesSides || changesFunction ? std::nullopt : state.answer; });
+    m_work.changeState([&](SavedWork& state) {
+        state.sides = sides;
+        state.answer = changesSides || changesFunction ? std::nullopt : state.answer;
+    });
     if (function) {
         setFunction(*function);
     }
@@ -117,7 +119,7 @@ void Comparison::edit(const std::string& text)
         state.request.entry = {.formula = text};
         state.request.effort = Effort::Sample;
         state.function.reset();
-state.answer.reset();
+        state.answer.reset();
     });
     updateChart();
     Q_EMIT functionChanged();
@@ -152,15 +154,14 @@ void Comparison::run()
     m_measuring.retry({keyOf(0), keyOf(1)});
     measureMissing();
     if (!probe().suite.empty() && m_work.effortOf(function()->probe) == Effort::Sample) {
-    runSuite(probe().suite);
-}
+        runSuite(probe().suite);
+    }
 }
 
 void Comparison::runSuite(const std::string& suite, const std::vector<DeviceId>& others)
 {
-m_planning.start(
-        [entries = suiteNamed(suite).entries,
-         probes = m_work.run()->plan.probes](const LatestJob::Context& job) {
+    m_planning.start(
+        [entries = suiteNamed(suite).entries, probes = m_work.run()->plan.probes](const LatestJob::Context& job) {
             std::vector<Plan> plans;
             for (const CatalogueEntry& entry : entries) {
                 if (std::ranges::none_of(probes, [&](const Probe& known) {
@@ -177,7 +178,8 @@ m_planning.start(
             select(function() || added.empty() ? function().value() : added.front());
             Measuring::Batch keys;
             for (const DeviceId& device : others) {
-                std::ranges::transform(added, std::back_inserter(keys), [&](FunctionId other) { return m_work.keyOf(other, {device}); });
+                std::ranges::transform(added, std::back_inserter(keys),
+                                       [&](FunctionId other) { return m_work.keyOf(other, {device}); });
             }
             m_measuring.wantLater(std::move(keys));
         });
@@ -201,20 +203,26 @@ void Comparison::measureEverywhere(const std::vector<FunctionId>& functions)
 
 void Comparison::tryFix(const FunctionRequest& rewritten, const Side& side)
 {
-    m_planning.start([rewritten](const LatestJob::Context& job) { return rewritten.plan(job.stop); },
-                     [this, side, isRewritten = rewritten.entry.formula != request().entry.formula ||
-                                    rewritten.type != request().type](const Plan& plan) {
-                         m_fix = m_work.keyOf(isRewritten ? m_work.addFunctions({plan}).front() : *function(),
-                                              side);
-updateChart();
-                         measureMissing();
-                     });
+    m_planning.start(
+        [rewritten](const LatestJob::Context& job) { return rewritten.plan(job.stop); },
+        [this, side,
+         isRewritten =
+             rewritten.entry.formula != request().entry.formula || rewritten.type != request().type](const Plan& plan) {
+            const bool isRecorded = !isRewritten && m_work.run()->find(m_work.keyOf(*function(), side));
+            if (!isRecorded && !m_work.runnable(side.device)) {
+                Q_EMIT refused(tr("This fix cannot be tried here, because its device is only a recording."));
+                return;
+            }
+            m_fix = m_work.keyOf(isRewritten ? m_work.addFunctions({plan}).front() : *function(), side);
+            updateChart();
+            measureMissing();
+        });
 }
 
 void Comparison::dropFix()
 {
-m_fix.reset();
-updateChart();
+    m_fix.reset();
+    updateChart();
 }
 
 void Comparison::setShowsEveryFlagSet(bool shows)
@@ -228,7 +236,8 @@ Measuring::Batch Comparison::suiteCells() const
 {
     const Run& run = *m_work.run();
     std::set<FunctionId> functions;
-std::ranges::copy_if(m_added, std::inserter(functions, functions.end()), [&](FunctionId added) { return run.plan[added.probe].suite == probe().suite; });
+    std::ranges::copy_if(m_added, std::inserter(functions, functions.end()),
+                         [&](FunctionId added) { return run.plan[added.probe].suite == probe().suite; });
     for (const auto& [key, cell] : run.cells) {
         if (!probe().suite.empty() && run.plan[key.probe].suite == probe().suite && !cell->sweepTime) {
             functions.insert({key.probe, key.width});

@@ -11,8 +11,8 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QToolButton>
 #include <QRegularExpression>
+#include <QToolButton>
 
 namespace ulpscope::ui {
 namespace {
@@ -81,6 +81,7 @@ QLabel* noteLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);
     label->setWordWrap(true);
+    label->setForegroundRole(QPalette::WindowText);
     setAlarming(*label, false);
     whenThemeChanges(*label, [label] { setAlarming(*label, label->property(alarmProperty).toBool()); });
     return label;
@@ -130,7 +131,9 @@ QToolButton* linkButton(const QString& name, const QString& text)
     button->setCursor(Qt::PointingHandCursor);
     const auto colour = [button] {
         QPalette palette;
-        palette.setColor(QPalette::ButtonText, sideColour(0, palette.base().color()));
+        for (const QPalette::ColorGroup group : {QPalette::Active, QPalette::Inactive}) {
+            palette.setColor(group, QPalette::ButtonText, sideColour(0, palette.base().color()));
+        }
         button->setPalette(palette);
     };
     whenThemeChanges(*button, colour);

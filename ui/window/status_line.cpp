@@ -11,7 +11,11 @@
 
 namespace ulpscope::ui {
 
-StatusLine::StatusLine(Comparison& comparison) : m_comparison(comparison), m_text(noteLabel()), m_progress(new QProgressBar), m_cancel(linkButton("cancel", tr("Cancel")))
+StatusLine::StatusLine(Comparison& comparison)
+    : m_comparison(comparison),
+      m_text(noteLabel()),
+      m_progress(new QProgressBar),
+      m_cancel(linkButton("cancel", tr("Cancel")))
 {
     m_text->setObjectName("status");
     m_text->setWordWrap(false);
@@ -30,9 +34,11 @@ StatusLine::StatusLine(Comparison& comparison) : m_comparison(comparison), m_tex
     connect(&measuring, &Measuring::activityChanged, this, &StatusLine::showActivity);
     connect(&measuring, &Measuring::progressed, this, [this](const Progress& progress) {
         m_progress->setValue(qRound(100 * progress.fraction));
-        remark(tr("Measuring %1…").arg(qt(progress.activity)) + (progress.timeLeft ? tr(" About %1 left.").arg(qt(durationText(*progress.timeLeft))) : QString()));
+        remark(tr("Measuring %1…").arg(qt(progress.activity)) +
+               (progress.timeLeft ? tr(" About %1 left.").arg(qt(durationText(*progress.timeLeft))) : QString()));
     });
     connect(&comparison.explorer(), &Explorer::remarked, this, &StatusLine::remark);
+    connect(&comparison.work(), &Work::ready, this, &StatusLine::showActivity);
     showActivity();
 }
 
@@ -49,7 +55,10 @@ void StatusLine::showActivity()
     m_progress->setValue(0);
     m_progress->setVisible(isActive);
     m_cancel->setVisible(isActive);
-    remark(isActive ? tr("Measuring…") : !work.isReady() ? QString() : work.isUnsaved() ? tr("This work could not be saved.") : tr("This work is saved as you go. You will find it on Home."));
+    remark(isActive           ? tr("Measuring…")
+           : !work.isReady()  ? QString()
+           : work.isUnsaved() ? tr("This work could not be saved.")
+                              : tr("Whatever you measure is saved as you go, and listed on Home."));
 }
 
 } // namespace ulpscope::ui

@@ -26,12 +26,18 @@ constexpr const char* quickCheckKey = "work/quick-check";
 
 } // namespace
 
-WorkTabs::WorkTabs(const Machine& machine) : m_machine(machine), m_bar(new QTabBar), m_pages(new QStackedWidget), m_home(new HomePage(machine)), m_reading([](const QString&) {})
+WorkTabs::WorkTabs(const Machine& machine)
+    : m_machine(machine),
+      m_bar(new QTabBar),
+      m_pages(new QStackedWidget),
+      m_home(new HomePage(machine)),
+      m_reading([](const QString&) {})
 {
     m_bar->setObjectName("tabs");
     m_bar->setAccessibleName(tr("Open work"));
     m_bar->setExpanding(false);
     m_bar->setDrawBase(false);
+    m_bar->setElideMode(Qt::ElideRight);
     m_bar->addTab(tr("Home"));
     m_pages->addWidget(m_home);
     QToolButton* plus = linkButton("newTab", "+");
@@ -89,7 +95,11 @@ void WorkTabs::restore()
     if (!stored.contains(quickCheckKey)) {
         quickCheck();
     } else if (const SavedWork check{stored.value(quickCheckKey).toString()}; !tabOf(check.id) && check.hasOwnRun()) {
-        m_reading.start([path = check.runPath().toStdString()](const LatestJob::Context& job) { return std::make_shared<const Run>(openRun(path, job.stop)); }, std::bind_front(&DeviceCards::setQuickCheck, &m_home->devices()));
+        m_reading.start(
+            [path = check.runPath().toStdString()](const LatestJob::Context& job) {
+                return std::make_shared<const Run>(openRun(path, job.stop));
+            },
+            std::bind_front(&DeviceCards::setQuickCheck, &m_home->devices()));
     }
 }
 
@@ -117,6 +127,11 @@ std::vector<WorkTab*> WorkTabs::all() const
         tabs.push_back(static_cast<WorkTab*>(m_pages->widget(index)));
     }
     return tabs;
+}
+
+bool WorkTabs::isBusy() const
+{
+    return !m_machine.inventory() || m_home->workList().isBusy() || std::ranges::any_of(all(), &WorkTab::isBusy);
 }
 
 WorkTab* WorkTabs::tabOf(const QString& id) const
@@ -230,9 +245,13 @@ void WorkTabs::askToClose(WorkTab& tab)
         remove(tab);
         return;
     }
-    auto* box = new QMessageBox(QMessageBox::Warning, "ulpscope", tr("This work could not be saved. Close it, and lose its results?"), QMessageBox::Discard | QMessageBox::Cancel, this);
+    auto* box = new QMessageBox(QMessageBox::Warning, "ulpscope",
+                                tr("This work could not be saved. Close it, and lose its results?"),
+                                QMessageBox::Discard | QMessageBox::Cancel, this);
     box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(box->button(QMessageBox::Discard), &QPushButton::clicked, &tab, [this, &tab] { remove(tab); }, Qt::QueuedConnection);
+    connect(
+        box->button(QMessageBox::Discard), &QPushButton::clicked, &tab, [this, &tab] { remove(tab); },
+        Qt::QueuedConnection);
     box->open();
 }
 
@@ -262,7 +281,8 @@ void WorkTabs::renameCurrent()
     dialog->setLabelText(tr("The name of this work:"));
     dialog->setTextValue(current()->work().state().title);
     connect(dialog, &QInputDialog::textValueSelected, current(), [&work = current()->work()](const QString& title) {
-        work.changeState([&](SavedWork& state) { state.title = title.simplified().isEmpty() ? state.title : title.simplified(); });
+        work.changeState(
+            [&](SavedWork& state) { state.title = title.simplified().isEmpty() ? state.title : title.simplified(); });
     });
     dialog->open();
 }

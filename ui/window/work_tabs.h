@@ -24,6 +24,7 @@ public:
     /// Null on Home.
     WorkTab* current() const;
     std::vector<WorkTab*> all() const;
+    bool isBusy() const;
 
     WorkTab& open(SavedWork state, WorkTab::Start start = {});
     void openSaved(const QString& id);
