@@ -9,7 +9,7 @@ ulpscope_folder(math/formula USES number)
 ulpscope_folder(math/reference USES formula EXCEPT math/reference/sleef_functions.cpp)
 ulpscope_folder(math/spec USES reference)
 
-ulpscope_folder(records/probe USES formula)
+ulpscope_folder(records/probe USES formula PUBLIC ${json})
 ulpscope_folder(records/run USES probe spec os PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
 
 # The worker must load no shared C++ library, because Intel's runtime needs a newer libstdc++ than Debian's. So it takes
@@ -31,10 +31,20 @@ ulpscope_folder(diagnosis/advice USES runner)
 ulpscope_folder(results/store USES explain PRIVATE SQLiteCpp SQLite::SQLite3 ${json})
 ulpscope_folder(results/summary USES explain advice)
 ulpscope_folder(results/compare USES store summary)
-ulpscope_folder(results/inspection USES summary)
-ulpscope_folder(results/chart USES inspection)
 ulpscope_folder(results/document USES base PRIVATE Qt6::Core)
-ulpscope_folder(results/report USES chart compare document PRIVATE Boost::headers ${json})
+
+# Each kind of probe implements records/probe/probe_kind.h, which is all that the folders above know of it. They find
+# the kinds through one function of the registry, so a program that uses probes must link ulpscope_kinds.
+ulpscope_folder(kinds/plain USES store summary document)
+ulpscope_folder(kinds/conversion USES plain)
+ulpscope_folder(kinds/image USES conversion)
+ulpscope_folder(kinds/registry USES plain conversion image)
+add_library(ulpscope_kinds INTERFACE)
+target_link_libraries(ulpscope_kinds INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,ulpscope_registry>)
+
+ulpscope_folder(results/inspection USES summary conversion)
+ulpscope_folder(results/chart USES inspection)
+ulpscope_folder(results/report USES chart compare document PUBLIC ulpscope_kinds PRIVATE Boost::headers ${json})
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
     ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)

@@ -59,7 +59,7 @@ add_dependencies(core-tests ulpscope-cli)
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
 add_executable(ulpscope-many-cells EXCLUDE_FROM_ALL benchmarks/many_cells.cpp)
-target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_runner ulpscope_store)
+target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_kinds)
 add_custom_target(benchmarks DEPENDS ulpscope-plain-loops ulpscope-many-cells)
 
 if(ULPSCOPE_WINDOW)

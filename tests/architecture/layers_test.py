@@ -30,7 +30,7 @@ class LayersTest(unittest.TestCase):
     def test_includes_follow_the_declared_dependencies(self):
         for source in (source for part in {folder.split("/")[0] for folder in USES} for source in sources_in(part)):
             with self.subTest(str(source.relative_to(ROOT))):
-                allowed = reachable_from(str(source.parent.relative_to(ROOT))) | {"kernels"}
+                allowed = reachable_from(str(source.parent.relative_to(ROOT))) | {"kernels/sweep"}
                 included = set(re.findall(r'^#include "(\w+/[^"]+)', source.read_text(), re.MULTILINE))
                 forbidden = [name for name in included - HEADERS_FOR_ALL if str(Path(name).parent) not in allowed]
                 self.assertEqual(forbidden, [])

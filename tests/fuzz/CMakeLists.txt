@@ -9,5 +9,5 @@ function(ulpscope_fuzzer name library)
     target_link_libraries(fuzz_${name} PRIVATE ${library})
 endfunction()
 
-ulpscope_fuzzer(data_file ulpscope_import)
+ulpscope_fuzzer(data_file ulpscope_kinds)
 ulpscope_fuzzer(formula ulpscope_formula)

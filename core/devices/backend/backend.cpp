@@ -1,9 +1,8 @@
 #include "core/devices/backend/backend.h"
 
-#include "core/devices/backend/cuda_backend.h"
 #include "core/devices/backend/host_backend.h"
-#include "core/devices/backend/opencl_backend.h"
 #include "core/devices/backend/recorded_backend.h"
+#include "core/devices/backend/worker_backend.h"
 
 namespace ulpscope {
 

@@ -33,9 +33,6 @@ std::optional<std::string> functionFor(const Formula& formula, const Node& node)
 
 std::optional<std::string> missingFromCuda(const Formula& formula, Width width)
 {
-    if (formula.image && formula.image->cudaFile.empty()) {
-        return "This probe is OpenCL's.";
-    }
     if (width.value > 1) {
         return "CUDA has no arithmetic on vectors.";
     }
@@ -56,7 +53,7 @@ std::string cudaKernel(std::string_view name, const Formula& formula)
     const auto functionName = [](const Formula& whole, const Node& node, unsigned) {
         return functionFor(whole, node).value();
     };
-    return printKernel({"kernels/probe.cu", "", typeName, functionName}, name, formula, Width(1));
+    return printKernel({"kernels/probe/probe.cu", "", typeName, functionName}, name, formula, Width(1));
 }
 
 } // namespace ulpscope

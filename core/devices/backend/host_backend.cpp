@@ -4,6 +4,7 @@
 #include "core/math/reference/ieee.h"
 #include "core/math/reference/library_evaluator.h"
 #include "core/math/spec/rules.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <algorithm>
 
@@ -14,8 +15,8 @@ std::optional<std::string> CLibraryBackend::whyUnsupported(const Formula& formul
     if (width.value > 1) {
         return "The C library has no vectors.";
     }
-    if (formula.image) {
-        return "The C library has no images.";
+    if (auto reason = kindOf(formula).whyUnsupported(formula, width, hostDevice())) {
+        return reason;
     }
     if (std::ranges::count(formula.nodes, Node::Kind::Conversion, &Node::kind) > 0) {
         return "C has casts, but none of OpenCL's conversion functions.";
@@ -37,8 +38,8 @@ Table CLibraryBackend::evaluate(const Kernel& kernel, const Table& inputs, const
 
 std::optional<std::string> StrictBackend::whyUnsupported(const Formula& formula, Width width) const
 {
-    if (formula.image) {
-        return "Strict IEEE arithmetic has no images.";
+    if (auto reason = kindOf(formula).whyUnsupported(formula, width, strictDevice())) {
+        return reason;
     }
     // Only OpenCL says what a geometric function means, and only for some widths.
     return formula.crossesLanes() ? missingFromOpenCl(formula, width) : std::nullopt;

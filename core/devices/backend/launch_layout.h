@@ -20,9 +20,4 @@ public:
     virtual Table read(const std::byte* memory) const = 0;
 };
 
-/// A buffer for each input and output of a formula.
-std::unique_ptr<LaunchLayout> bufferLayout(const Kernel& kernel, LaneLayout lanes, std::size_t samples);
-/// The arguments of an image probe's kernel, with at least `leastTexels` in its image.
-std::unique_ptr<LaunchLayout> imageLayout(const Formula& formula, std::size_t samples, std::size_t leastTexels = 0);
-
 } // namespace ulpscope

@@ -28,7 +28,7 @@ std::string openClKernel(std::string_view name, const Formula& formula, Width wi
     const auto functionName = [](const Formula&, const Node& node, unsigned lanes) {
         return node.builtin ? node.builtin->name : node.conversion.name(lanes);
     };
-    return printKernel({"kernels/probe.cl", "global ", typeName, functionName}, name, formula, width);
+    return printKernel({"kernels/probe/probe.cl", "global ", typeName, functionName}, name, formula, width);
 }
 
 bool fillsAllLanes(const Formula& formula, const Port& output)

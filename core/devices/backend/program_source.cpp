@@ -1,10 +1,9 @@
 #include "core/devices/backend/program_source.h"
 
 #include "core/basics/base/resources.h"
-#include "core/devices/backend/cuda_source.h"
-#include "core/devices/backend/image_source.h"
 #include "core/devices/backend/opencl_source.h"
 #include "core/math/formula/printer.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -17,15 +16,12 @@ std::string kernelName(std::size_t index)
 
 std::string kernelSource(const Device& device, std::string_view name, const Formula& formula, Width width)
 {
-    if (formula.image) {
-        return imageKernel(name, *formula.image, device.api);
-    }
-    return device.api == Api::Cuda ? cudaKernel(name, formula) : openClKernel(name, formula, width);
+    return kindOf(formula).kernelSource(name, formula, width, device.api);
 }
 
 std::string programPreamble(const Device& device, const OptionSet& options)
 {
-    return device.api == Api::Cuda ? std::string(resourceText("kernels/preamble.cu"))
+    return device.api == Api::Cuda ? std::string(resourceText("kernels/probe/preamble.cu"))
                                    : openClPreamble(device.claims, options);
 }
 

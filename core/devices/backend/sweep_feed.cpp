@@ -49,7 +49,7 @@ std::string feedSource(const Formula& formula, const SweepDomain& domain, Width 
         add(output, byteSize(output.type) == 8 ? "sentinel * 0x100000001UL" : "sentinel");
     }
     return sweepInputsSource(domain) +
-           fillTemplate(resourceText(api == Api::Cuda ? "kernels/sweep_feed.cu" : "kernels/sweep_feed.cl"),
+           fillTemplate(resourceText(api == Api::Cuda ? "kernels/sweep/sweep_feed.cu" : "kernels/sweep/sweep_feed.cl"),
                         {{"PARAMETERS", parameters},
                          {"WIDTH", std::to_string(width.value)},
                          {"FIRST_LANES", width.value == 4 ? ".s0123" : ""},
@@ -60,7 +60,7 @@ std::string feedSource(const Formula& formula, const SweepDomain& domain, Width 
 
 std::string sweepInputsSource(const SweepDomain& domain)
 {
-    return fillTemplate(resourceText("kernels/sweep_inputs.cl"),
+    return fillTemplate(resourceText("kernels/sweep/sweep_inputs.cl"),
                         {{"FIRST_INPUT", inputExpression(domain, 0)}, {"SECOND_INPUT", inputExpression(domain, 1)}});
 }
 

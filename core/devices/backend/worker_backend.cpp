@@ -1,6 +1,12 @@
 #include "core/devices/backend/worker_backend.h"
 
+#include "core/basics/base/resources.h"
+#include "core/devices/backend/cuda_source.h"
 #include "core/devices/backend/sweep_feed.h"
+#include "core/math/spec/rules.h"
+#include "core/records/probe/probe_kind.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -36,37 +42,31 @@ Execution WorkerBackend::run(const Kernel& kernel, const Table& inputs)
 {
     const Formula& formula = *kernel.formula;
     const std::size_t samples = rowCount(inputs);
-    if (!formula.image) {
-        return execute(kernel, *bufferLayout(kernel, {formula, kernel.width, samples}, samples), inputs, true);
-    }
-    Execution execution = execute(kernel, *imageLayout(formula, samples), inputs, true);
-    if (formula.image->isTimed) {
-        execution.timePerValue = timeOfImageRead(kernel, inputs);
+    const ProbeKind& kind = kindOf(formula);
+    Execution execution =
+        execute(kernel, *kind.layout(kernel, {formula, kernel.width, samples}, samples), inputs, true);
+    if (const auto layout = kind.timingLayout(formula, samples, device())) {
+        execution.timePerValue = timePerValue(kernel, *layout, inputs);
     }
     return execution;
 }
 
 Results WorkerBackend::runOneItem(const Kernel& kernel, const Table& lanes, LaunchSize launchSize)
 {
-    if (kernel.formula->image) {
-        return execute(kernel, *imageLayout(*kernel.formula, rowCount(lanes)), lanes, false).results;
-    }
     const std::size_t workItems = launchSize == LaunchSize::One ? 1 : LaneLayout::leastWorkItems;
-    const auto layout = bufferLayout(kernel, LaneLayout::ofOneItem(rowCount(lanes), workItems), rowCount(lanes));
+    const auto layout =
+        kindOf(*kernel.formula).layout(kernel, LaneLayout::ofOneItem(rowCount(lanes), workItems), rowCount(lanes));
     return execute(kernel, *layout, lanes, false).results;
 }
 
-/// On an image larger than the caches, since a small one would time only the launch.
-Seconds WorkerBackend::timeOfImageRead(const Kernel& kernel, const Table& inputs)
+Seconds WorkerBackend::timePerValue(const Kernel& kernel, const LaunchLayout& layout, const Table& inputs)
 {
     constexpr std::size_t launches = 5;
-    const auto layout =
-        imageLayout(*kernel.formula, rowCount(inputs), device().kind == DeviceKind::Cpu ? 1 << 20 : 1 << 22);
     protocol::Launch launch = m_programs.launchOf(kernel);
-    layout->describe(launch);
-    layout->write(inputs, m_programs.worker().memory().reserve(layout->size()));
+    layout.describe(launch);
+    layout.write(inputs, m_programs.worker().memory().reserve(layout.size()));
     const std::vector<double> seconds = m_programs.run(std::vector(launches, launch)).launchSeconds;
-    return Seconds(std::ranges::min(seconds) / static_cast<double>(layout->slotCount()));
+    return Seconds(std::ranges::min(seconds) / static_cast<double>(layout.slotCount()));
 }
 
 Execution WorkerBackend::execute(const Kernel& kernel, const LaunchLayout& layout, const Table& inputs, bool isTimed)
@@ -129,6 +129,49 @@ void WorkerBackend::stream(const Kernel& kernel, const SweepDomain& domain, std:
             throw;
         }
     }
+}
+
+std::optional<std::string> OpenClBackend::whyUnsupported(const Formula& formula, Width width) const
+{
+    if (auto reason = kindOf(formula).whyUnsupported(formula, width, device())) {
+        return reason;
+    }
+    for (const ScalarType type : floatingTypes) {
+        if (formula.needs(type, width) && !device().has(type)) {
+            return fmt::format("The device has no {} (cl_khr_fp{}).", nameOf(type), bitSize(type));
+        }
+    }
+    return missingFromOpenCl(formula, width);
+}
+
+std::optional<IlogbMacros> OpenClBackend::readIlogbMacros()
+{
+    protocol::Launch launch = programs()->helperLaunch(
+        DevicePrograms::Purpose::Helper, std::string(resourceText("kernels/probe/ilogb_macros.cl")), "ilogb_macros");
+    launch.workItems = launch.groupSize = 1;
+    launch.arguments = {{protocol::Argument::Kind::SharedOutput, 0, sizeof(IlogbMacros)}};
+    const std::byte* memory = programs()->worker().memory().reserve(sizeof(IlogbMacros));
+    programs()->run({launch});
+    IlogbMacros macros;
+    std::memcpy(&macros, memory, sizeof macros);
+    return macros;
+}
+
+std::optional<std::vector<SupportedImageFormat>> OpenClBackend::readImageFormats()
+{
+    const protocol::Reply reply = programs()->worker().ask(protocol::ListImageFormats{device().index});
+    std::vector<SupportedImageFormat> formats;
+    formats.reserve(reply.imageFormats.size());
+    for (const protocol::ImageFormatRecord& record : reply.imageFormats) {
+        formats.push_back({{record.order, record.channelType}, record.isReadable, record.isWritable});
+    }
+    return formats;
+}
+
+std::optional<std::string> CudaBackend::whyUnsupported(const Formula& formula, Width width) const
+{
+    const auto reason = kindOf(formula).whyUnsupported(formula, width, device());
+    return reason ? reason : missingFromCuda(formula, width);
 }
 
 } // namespace ulpscope

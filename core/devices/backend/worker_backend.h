@@ -27,10 +27,27 @@ protected:
 
 private:
     Execution execute(const Kernel& kernel, const LaunchLayout& layout, const Table& inputs, bool isTimed);
-    Seconds timeOfImageRead(const Kernel& kernel, const Table& inputs);
+    Seconds timePerValue(const Kernel& kernel, const LaunchLayout& layout, const Table& inputs);
 
     DevicePrograms m_programs;
     Kernel m_lastKernel;
+};
+
+class OpenClBackend : public WorkerBackend {
+public:
+    using WorkerBackend::WorkerBackend;
+
+    std::optional<std::string> whyUnsupported(const Formula& formula, Width width) const override;
+    std::optional<IlogbMacros> readIlogbMacros() override;
+    std::optional<std::vector<SupportedImageFormat>> readImageFormats() override;
+};
+
+class CudaBackend : public WorkerBackend {
+public:
+    using WorkerBackend::WorkerBackend;
+
+    std::optional<std::string> whyUnsupported(const Formula& formula, Width width) const override;
+    std::optional<IlogbMacros> readIlogbMacros() override { return std::nullopt; }
 };
 
 } // namespace ulpscope

@@ -6,6 +6,7 @@
 #include "core/diagnosis/advice/variant_probes.h"
 #include "core/math/spec/flag_names.h"
 #include "core/measuring/steps/hazards.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -52,8 +53,8 @@ void check(const AdviceQuestion& question)
         }
     }
     for (const Probe& probe : plan.probes) {
-        if (probe.formula.image) {
-            throw InputError("No build option changes what an image does, so there is nothing to advise on.");
+        if (const auto reason = kindOf(probe.formula).whyUnfitFor(ProbeUse::Advice)) {
+            throw InputError(*reason);
         }
         if (!question.matched && tolerance.metric == Metric::Scaled && !isGraded(probe.inputs, probe.formula)) {
             throw InputError(
@@ -144,7 +145,7 @@ private:
     /// Nothing if it failed, or lost a number.
     std::optional<double> errorOf(const Cell& cell)
     {
-        if (!cell.figures || cell.figures->lostNumber || cell.figures->apart.unwritten > 0) {
+        if (!cell.figures || cell.figures->nonFiniteWitness || cell.figures->excluded.unwritten > 0) {
             return std::nullopt;
         }
         const Metric metric = m_tolerance.metric;
@@ -320,7 +321,7 @@ private:
                 const Formula& formula = m_plan[m_variants[i]].formula;
                 const std::optional<double> error = errorOf(*cells[i]);
                 const bool keeps = error && *error <= m_tolerance.limit;
-                const bool definesMore = cells[i]->figures->apart.undefined < original.apart.undefined;
+                const bool definesMore = cells[i]->figures->excluded.undefined < original.excluded.undefined;
                 const bool isBetter =
                     error && (!advice.error || *error < *advice.error / 2 || (keeps && !advice.isWithinTolerance) ||
                               (definesMore && *error <= *advice.error));

@@ -137,7 +137,7 @@ private:
         const Judgement judgement = judgeResult(m_stepper, subject.device, subject.options, results, diagnosis);
         answer.verdict = judgement.verdict;
         answer.reason = judgement.reason;
-        if (m_question.triesRemedies && !m_point.formula.image) {
+        if (m_question.triesRemedies && !m_point.formula.hasOwnKernel()) {
             answer.remedies = tryRemedies(m_stepper, m_references, m_hazards, trials, answer);
         }
         return answer;

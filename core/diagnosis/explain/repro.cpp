@@ -8,6 +8,7 @@
 #include "core/math/formula/calculation.h"
 #include "core/math/reference/ieee.h"
 #include "core/records/probe/lane_layout.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -83,12 +84,12 @@ Repro reproOf(const Explanation& explanation, const DeviceAnswer& answer, bool o
     const InputPoint& point = explanation.point;
     const Formula& formula = point.formula;
     const Device& device = explanation[answer.device];
-    if (!device.takesKernels() || formula.image) {
-        throw InputError(
-            formula.image
-                ? "An image probe has no repro. Its kernel is there to copy."
-                : fmt::format("{} runs no kernel, so there is none to reproduce. Choose an OpenCL or CUDA device.",
-                              device.label));
+    if (const auto reason = kindOf(formula).whyUnfitFor(ProbeUse::Repro)) {
+        throw InputError(*reason);
+    }
+    if (!device.takesKernels()) {
+        throw InputError(fmt::format(
+            "{} runs no kernel, so there is none to reproduce. Choose an OpenCL or CUDA device.", device.label));
     }
     if (answer.status == Status::Unsupported) {
         throw InputError(fmt::format("{} cannot run this. {}", device.label, answer.message));

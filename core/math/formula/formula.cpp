@@ -140,7 +140,8 @@ std::optional<Conversion> soleConversion(const Formula& formula)
 {
     const NodeId root = formula.behindVariables(formula.outputs.front().node);
     const auto conversion = conversionAt(formula, root);
-    const bool isSole = conversion && !formula.image && formula.inputs.size() == 1 && formula.outputs.size() == 1 &&
+    const bool isSole = conversion && !formula.hasOwnKernel() && formula.inputs.size() == 1 &&
+                        formula.outputs.size() == 1 &&
                         formula[formula[root].arguments.front()].kind == Node::Kind::Input;
     return isSole ? conversion : std::nullopt;
 }
@@ -156,7 +157,7 @@ std::optional<SoleBuiltin> soleBuiltin(const Formula& formula)
         const bool isConstant = node.kind == Node::Kind::Literal && !node.literal.isSubnormal();
         return isOwnType && (node.kind == Node::Kind::Input || isConstant);
     };
-    if (formula.image || !sole || !sole->builtin || !sole->builtin->isProbe() ||
+    if (formula.hasOwnKernel() || !sole || !sole->builtin || !sole->builtin->isProbe() ||
         !std::ranges::all_of(sole->arguments, isPlain) || sole->builtin->outputs.size() != formula.outputs.size() ||
         root.type != sole->builtin->outputs.front().typeFor(formula.type)) {
         return std::nullopt;

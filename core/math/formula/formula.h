@@ -3,7 +3,6 @@
 #include "core/basics/base/error.h"
 #include "core/math/formula/builtin.h"
 #include "core/math/formula/conversion.h"
-#include "core/math/formula/image_access.h"
 
 namespace ulpscope {
 
@@ -153,11 +152,13 @@ struct Formula {
     std::optional<Width> declaredWidth;
     /// Not Current only for a saved formula that is now refused or means something else.
     Syntax syntax = Syntax::Current;
-    const ImageAccess* image = nullptr; ///< The image that carries it out, if it is a probe of that suite.
+    /// The probe whose hand-written kernel runs in place of the formula, which then only says what should come out.
+    std::string ownKernel;
     bool hasCudaSpelling = false;
 
     const Node& operator[](NodeId id) const { return nodes[id.value]; }
 
+    bool hasOwnKernel() const { return !ownKernel.empty(); }
     /// By its name, or as the formula spells it: `v[i]` for `v`.
     std::optional<std::size_t> inputNamed(std::string_view name) const;
     /// Whether a result depends on several lanes, as that of `dot` does.

@@ -14,72 +14,46 @@ using Accuracy = LibraryFunction::Accuracy;
 template <typename Real>
 constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
-/// Unlike <, puts -0 before +0.
-template <typename Real>
-bool precedes(Real first, Real second)
-{
-    return first < second || (first == second && std::signbit(first) && !std::signbit(second));
-}
+using std::copysign, std::fabs, std::isnan, std::signbit, std::trunc;
 
-/// Turns computed values into bounds. No bound crosses zero, and underflow and overflow leave one end open.
+/// The rules that the host shares with the devices, for one floating type.
 template <typename Real>
-[[gnu::always_inline]] inline void widenEach(Real* low, Real* high, std::size_t count, Real tolerance, Real zeroSpread)
+struct Intervals {
+    using Interval = Bounds<Real>;
+
+#define INTERVAL_FUNCTION [[gnu::always_inline]] static
+#define REAL_MIN std::numeric_limits<Real>::min()
+#define REAL_MAX std::numeric_limits<Real>::max()
+#include "kernels/sweep/interval_rules.h"
+};
+
+static_assert(Shape{SHAPE_POWER} == Shape::Power && Shape{SHAPE_WAVE} == Shape::Wave &&
+              Shape{SHAPE_SAWTOOTH} == Shape::Sawtooth && Shape{SHAPE_IRREGULAR} == Shape::Irregular);
+
+template <typename Real>
+[[gnu::always_inline]] inline void widenEach(Real* low, Real* high, std::size_t count, Real tolerance, bool zeroIsExact)
 {
-    constexpr Real underflow = 4 * std::numeric_limits<Real>::min();
-    constexpr Real overflow = std::numeric_limits<Real>::max() / 4;
     for (std::size_t i = 0; i < count; ++i) {
-        const Real value = low[i];
-        const Real size = std::fabs(value);
-        const Real inner = size < underflow ? 0 : size > overflow ? overflow / 2 : size * (1 - tolerance);
-        const Real outer = size == 0          ? zeroSpread * underflow
-                           : size < underflow ? 2 * underflow
-                                              : size * (1 + tolerance);
-        const bool isNegative = std::copysign(Real(1), value) < 0;
-        low[i] = isNegative ? -outer : inner;
-        high[i] = isNegative ? -inner : outer;
+        const Bounds<Real> bounds = Intervals<Real>::widened(low[i], tolerance, zeroIsExact);
+        low[i] = bounds.low;
+        high[i] = bounds.high;
     }
 }
 
 ULPSCOPE_VECTORISED void widen(double* low, double* high, std::size_t count, double tolerance, bool zeroIsExact = false)
 {
-    widenEach(low, high, count, tolerance, zeroIsExact ? 0.0 : 2.0);
+    widenEach(low, high, count, tolerance, zeroIsExact);
 }
 
 void widen(Wide* low, Wide* high, std::size_t count, Wide tolerance, bool zeroIsExact = false)
 {
-    widenEach(low, high, count, tolerance, zeroIsExact ? 0.0L : 2.0L);
-}
-
-template <typename Real>
-bool isExactSum(Real first, Real second, Real sum)
-{
-    const Real secondPart = sum - first;
-    return (first - (sum - secondPart)) + (second - secondPart) == 0;
+    widenEach(low, high, count, tolerance, zeroIsExact);
 }
 
 template <typename Real>
 bool isFloat(Real value)
 {
     return static_cast<float>(value) == value;
-}
-
-template <typename Real>
-void makeUnknown(Real& low, Real& high)
-{
-    low = -infinity<Real>;
-    high = infinity<Real>;
-}
-
-template <typename Real>
-void fitIntegers(Real* low, Real* high, std::size_t count, ScalarType type)
-{
-    for (std::size_t i = 0; i < count; ++i) {
-        low[i] = std::trunc(low[i]) + 0;
-        high[i] = std::trunc(high[i]) + 0;
-        if (!(low[i] == high[i] && low[i] >= lowestOf(type) && high[i] <= highestOf(type))) {
-            makeUnknown(low[i], high[i]);
-        }
-    }
 }
 
 } // namespace
@@ -149,10 +123,15 @@ void Estimator<Real>::run(std::size_t count)
             overIntervals(slot, count);
         }
         if (!isFloating(slot.step.type)) {
-            fitIntegers(slot.low.data(), slot.high.data(), count, slot.step.type);
+            const auto lowest = static_cast<Real>(lowestOf(slot.step.type));
+            const auto beyond = static_cast<Real>(highestOf(slot.step.type) + 1);
+            for (std::size_t i = 0; i < count; ++i) {
+                slot.set(i, Intervals<Real>::as_whole({slot.low[i], slot.high[i]}, lowest, beyond));
+            }
         }
-        slot.isExact = std::equal(slot.low.begin(), slot.low.begin() + static_cast<std::ptrdiff_t>(count),
-                                  slot.high.begin(), [](Real low, Real high) { return !precedes(low, high); });
+        slot.isExact =
+            std::equal(slot.low.begin(), slot.low.begin() + static_cast<std::ptrdiff_t>(count), slot.high.begin(),
+                       [](Real low, Real high) { return !Intervals<Real>::precedes(low, high); });
     }
 }
 
@@ -174,7 +153,7 @@ void Estimator<Real>::atPoints(const Slot& slot, const Real* const* points, Real
     const Real sign = slot.step.operation == operations::subtract ? -1 : 1;
     for (std::size_t i = 0; i < count; ++i) {
         const bool isExact = accuracy == Accuracy::Sum
-                                 ? isExactSum(points[0][i], sign * points[1][i], low[i])
+                                 ? Intervals<Real>::is_exact_sum(points[0][i], sign * points[1][i], low[i])
                                  : accuracy == Accuracy::Product && isFloat(points[0][i]) && isFloat(points[1][i]);
         high[i] = low[i];
         if (!isExact) {
@@ -222,52 +201,27 @@ void Estimator<Real>::overIntervals(Slot& slot, std::size_t count)
         atPoints(slot, points.data(), low.data(), high.data(), count);
         const bool mustRise = number == 1 && slot.function->shape == Shape::Sawtooth;
         for (std::size_t i = 0; i < count; ++i) {
-            if (std::isnan(low[i]) != std::isnan(slot.low[i]) || (mustRise && high[i] < slot.low[i])) {
-                makeUnknown(slot.low[i], slot.high[i]);
-            }
-            slot.low[i] = precedes(low[i], slot.low[i]) ? low[i] : slot.low[i];
-            slot.high[i] = precedes(slot.high[i], high[i]) ? high[i] : slot.high[i];
+            slot.set(i, Intervals<Real>::hull({slot.low[i], slot.high[i]}, {low[i], high[i]}, mustRise));
         }
     }
     applyShape(slot, count);
 }
 
-/// Corrects the hull of the corners where the function is not monotone.
 template <typename Real>
 void Estimator<Real>::applyShape(Slot& slot, std::size_t count) const
 {
+    const int shape = static_cast<int>(slot.function->shape);
     const bool isEquality = slot.step.operation == operations::equal;
     const Slot& first = argumentOf(slot, 0);
     const Slot& last = argumentOf(slot, slot.step.arguments.size() - 1);
     for (std::size_t i = 0; i < count; ++i) {
         bool isBounded = true;
         for (std::size_t a = 0; a < slot.step.arguments.size(); ++a) {
-            const Slot& argument = argumentOf(slot, a);
-            isBounded = isBounded && !Bounds<Real>{argument.low[i], argument.ends()[i]}.isUnknown();
+            isBounded = isBounded && !argumentOf(slot, a).at(i).isUnknown();
         }
-        const bool firstVaries = first.low[i] < first.ends()[i];
-        const bool lastVaries = last.low[i] < last.ends()[i];
-        const Real width = firstVaries ? first.ends()[i] - first.low[i] : 0;
-        switch (slot.function->shape) {
-        case Shape::Monotone: break;
-        case Shape::Power: isBounded = isBounded && !(first.low[i] < 0 && lastVaries); break;
-        case Shape::Sawtooth: isBounded = isBounded && width < Real(0.25); break;
-        case Shape::Wave:
-            isBounded = isBounded && width < Real(0.25);
-            // A wave strays from its chord by at most curvature * width^2 / 8, and the curvature is below 10.
-            if (firstVaries) {
-                const Real stray = 2 * width * width + libraryTolerance<Real> * std::fabs(slot.low[i]);
-                slot.low[i] -= stray;
-                slot.high[i] += stray;
-            }
-            break;
-        case Shape::Irregular:
-            const bool areApart = first.ends()[i] < last.low[i] || last.ends()[i] < first.low[i];
-            isBounded = isBounded && (!(firstVaries || lastVaries) || (isEquality && areApart));
-        }
-        if (!isBounded) {
-            makeUnknown(slot.low[i], slot.high[i]);
-        }
+        slot.set(i, isBounded ? Intervals<Real>::shaped({slot.low[i], slot.high[i]}, first.at(i), last.at(i), shape,
+                                                        isEquality, libraryTolerance<Real>)
+                              : Intervals<Real>::unknown());
     }
 }
 
@@ -275,15 +229,10 @@ template <typename Real>
 void Estimator<Real>::select(Slot& slot, std::size_t count) const
 {
     const Slot& condition = argumentOf(slot, 0);
+    const Slot& whenTrue = argumentOf(slot, 1);
+    const Slot& whenFalse = argumentOf(slot, 2);
     for (std::size_t i = 0; i < count; ++i) {
-        const Real low = condition.low[i];
-        const Real high = condition.ends()[i];
-        const Slot& chosen = argumentOf(slot, low == 0 && high == 0 ? 2 : 1);
-        slot.low[i] = chosen.low[i];
-        slot.high[i] = chosen.ends()[i];
-        if (low < high && low <= 0 && high >= 0) {
-            makeUnknown(slot.low[i], slot.high[i]);
-        }
+        slot.set(i, Intervals<Real>::chosen(condition.at(i), whenTrue.at(i), whenFalse.at(i)));
     }
 }
 

@@ -17,7 +17,7 @@ struct Bounds {
 };
 
 /// Interval arithmetic in hardware floating point, over blocks of samples. It trusts the library's documented
-/// accuracy, so it ranks and nominates but never proves. An object serves one thread.
+/// accuracy, so it ranks results and picks candidates, but proves nothing. An object serves one thread.
 template <typename Real>
 class Estimator {
 public:
@@ -48,6 +48,12 @@ private:
         bool isExact = true; ///< Every sample's bounds are one value, held in `low` alone.
 
         const Real* ends() const { return isExact ? low.data() : high.data(); }
+        Bounds<Real> at(std::size_t index) const { return {low[index], ends()[index]}; }
+        void set(std::size_t index, Bounds<Real> value)
+        {
+            low[index] = value.low;
+            high[index] = value.high;
+        }
     };
 
     const Slot& argumentOf(const Slot& slot, std::size_t index) const

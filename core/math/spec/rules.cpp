@@ -40,33 +40,33 @@ bool isOpenClC2OrLater(const OptionSet& options)
     return anyStartsWith("-cl-std=") && !anyStartsWith("-cl-std=CL1");
 }
 
-std::string waiverFor(bool isCovered, ScalarType type, const Claims& claims, const OptionSet& options)
+std::optional<Waiver> waiverFor(bool isCovered, ScalarType type, const Claims& claims, const OptionSet& options)
 {
     if (!claims.isBoundByOpenCl) {
-        return "OpenCL's limits do not bind this device.";
+        return Waiver{Waiver::Kind::NotOpenCl};
     }
     if (!isCovered) {
-        return "OpenCL limits the error of single functions, not of whole formulas.";
+        return Waiver{Waiver::Kind::CompoundFormula};
     }
     if (const std::string flag = options.unknownFlag(); !flag.empty()) {
-        return fmt::format("The specification does not say how {} affects accuracy.", flag);
+        return Waiver{Waiver::Kind::UnknownFlag, flag};
     }
     if (!options.enables(opencl_flags::unsafeMath)) {
-        return "";
+        return std::nullopt;
     }
     if (type != ScalarType::Float) {
-        return fmt::format("Relaxed math has no limits for {}.", nameOf(type));
+        return Waiver{Waiver::Kind::RelaxedType, std::string(nameOf(type))};
     }
     if (claims.version < OpenClVersion{2, 0}) {
-        return "Relaxed math has no limits on an OpenCL 1.x device.";
+        return Waiver{Waiver::Kind::RelaxedDevice};
     }
     if (!isOpenClC2OrLater(options)) {
-        return "Relaxed math has no limits in OpenCL C 1.x; add -cl-std=CL2.0 or -cl-std=CL3.0 to get them.";
+        return Waiver{Waiver::Kind::RelaxedLanguage};
     }
     if (claims.version < OpenClVersion{2, 2} && !options.enables(opencl_flags::fastRelaxedMath)) {
-        return "On an OpenCL 2.0 or 2.1 device, relaxed math has limits only under -cl-fast-relaxed-math.";
+        return Waiver{Waiver::Kind::RelaxedOtherFlag};
     }
-    return "";
+    return std::nullopt;
 }
 
 } // namespace
@@ -82,6 +82,21 @@ std::string Limit::text() const
     case Kind::None: break;
     }
     return "no limit";
+}
+
+std::string Waiver::text() const
+{
+    switch (kind) {
+    case Kind::NotOpenCl: return "OpenCL's limits do not bind this device.";
+    case Kind::CompoundFormula: return "OpenCL limits the error of single functions, not of whole formulas.";
+    case Kind::UnknownFlag: return fmt::format("The specification does not say how {} affects accuracy.", subject);
+    case Kind::RelaxedType: return fmt::format("Relaxed math has no limits for {}.", subject);
+    case Kind::RelaxedDevice: return "Relaxed math has no limits on an OpenCL 1.x device.";
+    case Kind::RelaxedLanguage:
+        return "Relaxed math has no limits in OpenCL C 1.x; add -cl-std=CL2.0 or -cl-std=CL3.0 to get them.";
+    case Kind::RelaxedOtherFlag: break;
+    }
+    return "On an OpenCL 2.0 or 2.1 device, relaxed math has limits only under -cl-fast-relaxed-math.";
 }
 
 std::optional<std::string> missingFromOpenCl(const Formula& formula, Width width)

@@ -17,7 +17,39 @@ struct Limit {
 
     /// As in "3 ULP" or "correctly rounded".
     std::string text() const;
+    bool operator==(const Limit&) const = default;
 };
+
+constexpr auto enumNames(Limit::Kind)
+{
+    return std::array{"none", "ulp", "absolute", "correctly-rounded", "fused-or-not", "not-fused"};
+}
+
+/// Why no limit binds a cell at all.
+struct Waiver {
+    enum class Kind : std::uint8_t {
+        NotOpenCl,
+        CompoundFormula,
+        UnknownFlag,
+        RelaxedType,      ///< Relaxed math has limits only for float,
+        RelaxedDevice,    ///< only from OpenCL 2.0 on,
+        RelaxedLanguage,  ///< only from OpenCL C 2.0 on,
+        RelaxedOtherFlag, ///< and before OpenCL 2.2 only under -cl-fast-relaxed-math.
+    };
+
+    Kind kind = Kind::NotOpenCl;
+    std::string subject; ///< The unknown flag, or the name of the type.
+
+    /// A sentence.
+    std::string text() const;
+    bool operator==(const Waiver&) const = default;
+};
+
+constexpr auto enumNames(Waiver::Kind)
+{
+    return std::array{"not-opencl",     "compound-formula", "unknown-flag",      "relaxed-type",
+                      "relaxed-device", "relaxed-language", "relaxed-other-flag"};
+}
 
 /// A row of resources/catalogue/conditions.tsv.
 enum class Condition : std::uint8_t {
@@ -48,8 +80,7 @@ public:
     Rules(const Builtin* builtin, ScalarType type, const Claims& claims, const OptionSet& options,
           bool hasDirectRule = false);
 
-    /// Why nothing binds this cell at all, as a sentence; empty if something does.
-    const std::string& waiver() const { return m_waiver; }
+    const std::optional<Waiver>& waiver() const { return m_waiver; }
 
     /// Whether limits and conditions depend on the input, so that they need a filled RuleContext.
     bool varies() const { return m_varies; }
@@ -85,7 +116,7 @@ private:
     void loadConditions(const Builtin& builtin, const Claims& claims);
     void loadLimits(const Builtin& builtin, ScalarType type, const Claims& claims, const OptionSet& options);
 
-    std::string m_waiver;
+    std::optional<Waiver> m_waiver;
     std::vector<Clause> m_clauses;
     std::vector<std::pair<Condition, RuleExpression>> m_conditions;
     bool m_varies = false;

@@ -40,7 +40,7 @@ void Tally::add(const SampleError& error)
     someUnjudged |= error.conformance == Conformance::Unjudged && error.outcome != Outcome::Undefined;
     someExcused |= error.conformance == Conformance::Excused;
     someViolate |= error.conformance == Conformance::Violates;
-    lostNumbers += error.lostNumber ? 1 : 0;
+    wronglyNonFinite += error.isWronglyNonFinite ? 1 : 0;
     outsideDomain += error.isOutsideDomain ? 1 : 0;
 }
 
@@ -51,7 +51,7 @@ void Tally::add(const Tally& more)
     someUnjudged |= more.someUnjudged;
     someExcused |= more.someExcused;
     someViolate |= more.someViolate;
-    lostNumbers += more.lostNumbers;
+    wronglyNonFinite += more.wronglyNonFinite;
     outsideDomain += more.outsideDomain;
 }
 
@@ -100,7 +100,7 @@ SampleError Assessment::certified(std::size_t sample) const
     return assess(sample, inputs, true);
 }
 
-bool Assessment::assessOrdinary(std::size_t sample, const Judge::OrdinaryRule& rule)
+bool Assessment::assessOrdinary(std::size_t sample, const OrdinaryRule& rule)
 {
     const OrdinaryValue& value = m_reference->ordinary(sample);
     const auto result = static_cast<double>(m_results.values.front()[sample].value());
@@ -130,8 +130,8 @@ SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) co
     }
     if (std::ranges::binary_search(m_results.unwritten, sample)) {
         const Exact exact = m_reference->exact(sample, 0);
-        const bool isOrdinary = exact.hasValue() && Scalar::rounded(m_results.values[0].type(), exact.value).isFinite();
-        return {Outcome::Unwritten, m_judge.conformanceOfNoResult(inputs, exact), 0, isOrdinary};
+        const bool isNumber = exact.hasValue() && Scalar::rounded(m_results.values[0].type(), exact.value).isFinite();
+        return {Outcome::Unwritten, conformanceOfNoResult(m_judge.rules(), inputs, exact), 0, isNumber};
     }
 
     SampleError error;
@@ -144,9 +144,9 @@ SampleError Assessment::assess(std::size_t sample, Row& inputs, bool certify) co
             const Exact exact = m_reference->exact(sample, output);
             ruling = m_judge.ruling(inputs, result, output, exact);
             size = std::fabs(exact.value);
-            error.lostNumber =
-                error.lostNumber || (!result.isFinite() && ruling->outcome != Outcome::Undefined && exact.hasValue() &&
-                                     Scalar::rounded(result.type(), exact.value).isFinite());
+            error.isWronglyNonFinite = error.isWronglyNonFinite ||
+                                       (!result.isFinite() && ruling->outcome != Outcome::Undefined &&
+                                        exact.hasValue() && Scalar::rounded(result.type(), exact.value).isFinite());
         }
         if (output == 0 && ruling->outcome == (result.isNan() ? Outcome::Measured : Outcome::WrongNan)) {
             error.isOutsideDomain = std::ranges::all_of(inputs, &Scalar::isFinite);

@@ -16,7 +16,8 @@ struct SampleError {
     Outcome outcome = Outcome::Undefined;
     Conformance conformance = Conformance::Unjudged;
     std::uint8_t output = 0; ///< The one that came out worst.
-    bool lostNumber = false; ///< NaN, infinite or unwritten, where the exact value is an ordinary number of the type.
+    bool isWronglyNonFinite =
+        false; ///< NaN, infinite or unwritten, where the exact value is an ordinary number of the type.
     bool isOutsideDomain = false; ///< The inputs are numbers, but there is no real value.
     float ulpDoubt = 0;           ///< How far the estimates may be off; 0 once they are certified.
     float scaledDoubt = 0;
@@ -37,7 +38,7 @@ struct Tally {
     bool someUnjudged = false; ///< Apart from undefined ones.
     bool someExcused = false;
     bool someViolate = false;
-    std::uint64_t lostNumbers = 0;
+    std::uint64_t wronglyNonFinite = 0;
     std::uint64_t outsideDomain = 0;
 
     void add(const SampleError& error);
@@ -75,7 +76,7 @@ private:
     using Peaks = std::array<Bounds<double>, 2>;
 
     /// The short way, which most samples take. False if this one cannot.
-    bool assessOrdinary(std::size_t sample, const Judge::OrdinaryRule& rule);
+    bool assessOrdinary(std::size_t sample, const OrdinaryRule& rule);
     SampleError assess(std::size_t sample, Row& inputs, bool certify) const;
 
     std::shared_ptr<const Reference> m_reference;

@@ -40,9 +40,13 @@ Inspector::Remembered Inspector::referenceFor(const Probe& probe, const Cell& ce
 {
     constexpr std::size_t mostRemembered = 6;
     const Formula& formula = probe.formula;
-    const ReferenceKey key{
-        formula.text, formula.syntax,  formula.image, formula.type, formula.crossesLanes() ? cell.key.width : Width(1),
-        probe.inputs, cell.extraInputs};
+    const ReferenceKey key{formula.text,
+                           formula.syntax,
+                           formula.ownKernel,
+                           formula.type,
+                           formula.crossesLanes() ? cell.key.width : Width(1),
+                           probe.inputs,
+                           cell.extraInputs};
     const std::scoped_lock lock(m_mutex);
     if (const auto known = std::ranges::find(m_recent, key, &Remembered::key); known != m_recent.end()) {
         m_recent.splice(m_recent.begin(), m_recent, known);
@@ -82,7 +86,7 @@ Figures Inspector::judge(const Plan& plan, const Cell& cell, const std::stop_tok
     if (provenance.lanesOf && !cell.extraInputs.empty()) {
         // Only the witnesses remember in which work-item an extra input ran.
         provenance.lanesOf = [&](std::size_t sample) {
-            for (const auto* witness : {&stored.proof, &stored.worst, &stored.worstScaled, &stored.lostNumber}) {
+            for (const auto* witness : {&stored.proof, &stored.worst, &stored.worstScaled, &stored.nonFiniteWitness}) {
                 if (*witness && (*witness)->inputs == rowOf(inputs, sample)) {
                     return (*witness)->lanes;
                 }
@@ -92,7 +96,7 @@ Figures Inspector::judge(const Plan& plan, const Cell& cell, const std::stop_tok
     }
     if (stored.count != rowCount(inputs)) {
         // A sweep keeps a sample of each kind of outcome, so mismatches of which none is left are now undefined.
-        Counts& counts = provenance.apart.emplace(stored.apart);
+        Counts& counts = provenance.excluded.emplace(stored.excluded);
         const auto outcomes =
             std::span(assessment->tally().outcomes).subspan(static_cast<std::size_t>(Outcome::WrongSpecial), 3);
         if (std::ranges::max(outcomes) == 0) {

@@ -33,7 +33,7 @@ private:
     struct ReferenceKey {
         std::string formula;
         Syntax syntax;
-        const ImageAccess* image; ///< An image probe has other inputs than its formula alone.
+        std::string ownKernel; ///< A probe with one has other inputs than its formula alone.
         ScalarType type;
         Width lanes;
         InputSet inputs;

@@ -64,9 +64,8 @@ Reference::Reference(const Formula& formula, Width width, Table inputs, const st
                 const auto [low, high] = estimator.bounds(output, i);
                 m_estimates[keyOf(begin + i, output)] = Estimate::of({low, high}, types[output]);
             }
-            if (types.size() == 1 && std::ranges::all_of(m_inputs, [&](const Column& column) {
-                    return Judge::isOrdinary(column[begin + i]);
-                })) {
+            if (types.size() == 1 &&
+                std::ranges::all_of(m_inputs, [&](const Column& column) { return isOrdinary(column[begin + i]); })) {
                 m_ordinary[begin + i] = ordinaryValueOf(m_estimates[begin + i], types[0]);
             }
         }

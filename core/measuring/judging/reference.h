@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math/spec/judge.h"
+#include "core/measuring/judging/judge.h"
 
 #include <mutex>
 #include <stop_token>

@@ -2,10 +2,8 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
-#include "core/measuring/judging/overflow_survey.h"
 #include "core/records/probe/lane_layout.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -53,90 +51,26 @@ std::optional<std::size_t> bestProof(const Assessment& assessment)
     return best;
 }
 
-std::string violationReason(const Assessment& assessment, std::size_t sample, const Witness& proof)
-{
-    const Calculation& calculation = assessment.reference().calculation();
-    std::vector<std::string> bits;
-    std::ranges::transform(proof.inputs, std::back_inserter(bits), bitsText);
-    const std::string lane =
-        proof.lanes.size() > 1 ? fmt::format(", in lane {} of {},", proof.lane, proof.lanes.size()) : "";
-    const std::string place =
-        fmt::format("At {} ({}){}", inputsText(calculation.inputNames, proof.inputs), join(bits, ", "), lane);
-    if (assessment.errors()[sample].outcome == Outcome::Unwritten) {
-        return place + " the kernel stored no result.";
-    }
-    const Scalar result = proof.results[proof.output];
-    const std::string name = proof.output == 0 && calculation.outputNames[0] == "result"
-                                 ? "the result"
-                                 : calculation.outputNames[proof.output];
-    return fmt::format("{} {} is {}{} ({}); {}.", place, name,
-                       result.bits().value == 0 && isFloating(result.type()) ? "+" : "", decimalText(result),
-                       bitsText(result),
-                       assessment.judge().brokenRule(proof.inputs, result, proof.output,
-                                                     assessment.reference().exact(sample, proof.output)));
-}
-
-std::string coverageText(const Figures& figures)
-{
-    const std::string count = withThousands(figures.count);
-    if (figures.coverage == Coverage::Exhaustive && figures.apart.undecided == 0) {
-        return fmt::format("on all {} inputs", count);
-    }
-    switch (figures.coverage) {
-    case Coverage::Exhaustive:
-        return fmt::format("on all {} inputs but {} left undecided", count, withThousands(figures.apart.undecided));
-    case Coverage::Partial: return fmt::format("on the {} inputs that the unfinished sweep has tried", count);
-    case Coverage::Searched: return fmt::format("on the {} inputs that a search sampled; others may be worse", count);
-    default: return fmt::format("on {} sampled inputs; others were not tried", count);
-    }
-}
-
-std::string conformingReason(const Assessment& assessment, const Figures& figures, bool someUnjudged)
-{
-    const Judge& judge = assessment.judge();
-    std::string limit = "the specification's limits";
-    if (figures.worst && !judge.rules().varies()) {
-        const Limit constant = judge.limitAt(figures.worst->inputs, 0, 0);
-        limit = constant.kind == Limit::Kind::None ? limit : fmt::format("the limit ({})", constant.text());
-    }
-    if (judge.image() && judge.image()->rule == ImageAccess::Rule::NormalisedWrite &&
-        figures.apart.specialMismatches > 0) {
-        return fmt::format("Within {} {}. NaN is not written as 0, which the specification only prefers.", limit,
-                           coverageText(figures));
-    }
-    if (judge.conversion() && judge.conversion()->saturates && judge.rules().bindsNonFinite() &&
-        figures.apart.specialMismatches > 0) {
-        return fmt::format("Right wherever the specification requires a result, {}. NaN does not give 0, which is "
-                           "required only from OpenCL 3.1 on.",
-                           coverageText(figures));
-    }
-    if (judge.conversion() && figures.apart.undefined > 0) {
-        return fmt::format("Right wherever the specification defines the result, {}.", coverageText(figures));
-    }
-    return fmt::format("Within {}{} {}.{}", limit, someUnjudged ? ", where there are any," : "", coverageText(figures),
-                       figures.apart.flushed > 0 ? " It flushes subnormals, as it may." : "");
-}
-
 void judgeCell(Figures& figures, const Assessment& assessment, const Provenance& provenance)
 {
     const Tally& tally = assessment.tally();
-    if (const auto sample = tally.someViolate ? bestProof(assessment) : std::nullopt) {
-        figures.verdict = Verdict::Violates;
-        figures.proof = witnessOf(assessment, *sample, provenance);
-        figures.reason = violationReason(assessment, *sample, *figures.proof);
-        return;
-    }
     const Judge& judge = assessment.judge();
-    if (!judge.rules().waiver().empty()) {
-        figures.reason = judge.rules().waiver();
-    } else if (tally.someExcused) {
-        figures.reason =
-            "Some errors exceed the relaxed limit, but the device may use a derived formula that has none.";
-    } else if (!tally.somePass || !judge.hasLimit()) {
-        figures.reason = "The specification sets no limit here.";
+    if (const auto sample = tally.someViolate ? bestProof(assessment) : std::nullopt) {
+        const Witness& proof = figures.proof.emplace(witnessOf(assessment, *sample, provenance));
+        figures.verdict = Verdict::Violates;
+        figures.reason = assessment.errors()[*sample].outcome == Outcome::Unwritten
+                             ? BrokenRule{BrokenRule::Kind::NoResult}
+                             : judge.brokenRule(proof.inputs, proof.results[proof.output], proof.output,
+                                                assessment.reference().exact(*sample, proof.output));
+    } else if (judge.rules().waiver()) {
+        figures.reason = *judge.rules().waiver();
+    } else if (tally.someExcused || !tally.somePass || !judge.hasLimit()) {
+        figures.reason = NoLimit{tally.someExcused};
     } else {
+        const bool isConstant = figures.worst && !judge.rules().varies();
         figures.verdict = Verdict::Conforms;
-        figures.reason = conformingReason(assessment, figures, tally.someUnjudged);
+        figures.reason = WithinLimit{isConstant ? judge.limitAt(figures.worst->inputs, 0, 0) : Limit(),
+                                     tally.someUnjudged, judge.rules().bindsNonFinite()};
     }
 }
 
@@ -148,15 +82,15 @@ std::optional<std::size_t> worstScaled(const Assessment& assessment, const std::
                                                                                                        : std::nullopt;
 }
 
-/// Of the samples that lose a number, the one whose inputs are of the most ordinary size, and whether IEEE arithmetic
-/// loses it too. Those that only the device loses come first.
-std::pair<std::size_t, bool> plainestLostNumber(const Assessment& assessment, const std::stop_token& stop)
+/// Of the samples that are wrongly NaN or infinite, the one whose inputs are of the most ordinary size, and whether
+/// IEEE arithmetic gives no number there either. Those at which only the device fails come first.
+std::pair<std::size_t, bool> plainestNonFinite(const Assessment& assessment, const std::stop_token& stop)
 {
     const Table& ieee = assessment.reference().ieee(stop);
     std::optional<std::tuple<bool, Wide, std::size_t>> best;
     for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
         const SampleError& error = assessment.errors()[sample];
-        if (!error.lostNumber) {
+        if (!error.isWronglyNonFinite) {
             continue;
         }
         Wide oddness = 0;
@@ -206,32 +140,17 @@ void countNonFinite(Figures& figures, const Assessment& assessment, const Proven
 {
     const Tally& tally = assessment.tally();
     if (provenance.count == assessment.errors().size()) {
-        figures.nonFinite = tally.lostNumbers;
+        figures.nonFinite = tally.wronglyNonFinite;
         figures.outsideDomain = tally.outsideDomain;
     }
-    if (tally.lostNumbers > 0) {
-        const auto [sample, ieeeLosesItToo] = plainestLostNumber(assessment, stop);
-        figures.lostNumber = witnessOf(assessment, sample, provenance);
-        figures.ieeeLosesNumbersToo = ieeeLosesItToo;
+    if (tally.wronglyNonFinite > 0) {
+        const auto [sample, ieeeIsNonFiniteToo] = plainestNonFinite(assessment, stop);
+        figures.nonFiniteWitness = witnessOf(assessment, sample, provenance);
+        figures.ieeeIsNonFiniteToo = ieeeIsNonFiniteToo;
         // Over its whole type a built-in may overflow and still conform, so there only the verdict decides.
         if (provenance.isGraded || !assessment.judge().isSoleBuiltin()) {
             figures.grade = Grade::Broken;
         }
-    }
-}
-
-void describeImage(Figures& figures, const Assessment& assessment, const std::stop_token& stop)
-{
-    const ImageAccess::Rule rule = assessment.judge().image()->rule;
-    const Column& results = assessment.results().values.front();
-    const bool keepsBits = rule <= ImageAccess::Rule::FloatWords;
-    const Column& expected = (keepsBits ? assessment.reference().inputs() : assessment.reference().ieee(stop)).front();
-    figures.mismatches = 0;
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        *figures.mismatches += (keepsBits ? results[i] == expected[i] : sameResult(results[i], expected[i])) ? 0 : 1;
-    }
-    if (rule == ImageAccess::Rule::Filter) {
-        figures.filterWeights = distinctRowsInOrder(assessment.results().values).size();
     }
 }
 
@@ -257,9 +176,9 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
                     .count = provenance.count,
                     .fingerprint = fingerprintOf(assessment.results().values)};
     for (std::size_t outcome = 0; outcome < assessment.tally().outcomes.size(); ++outcome) {
-        countOutcome(figures.apart, static_cast<Outcome>(outcome), assessment.tally().outcomes[outcome]);
+        countOutcome(figures.excluded, static_cast<Outcome>(outcome), assessment.tally().outcomes[outcome]);
     }
-    figures.apart = provenance.apart.value_or(figures.apart);
+    figures.excluded = provenance.excluded.value_or(figures.excluded);
     if (const auto sample = assessment.worst(Metric::Ulp, stop)) {
         figures.maxUlp = Ulps(assessment.certified(*sample).in(Metric::Ulp));
         figures.worst = witnessOf(assessment, *sample, provenance);
@@ -268,14 +187,22 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
         gradeCell(figures, assessment, provenance, stop);
     }
     judgeCell(figures, assessment, provenance);
-    if (const auto& conversion = assessment.judge().conversion()) {
-        figures.outOfRange = surveyOverflow(*conversion, assessment.reference().inputs().front(), assessment.results());
-    } else if (assessment.judge().image()) {
-        describeImage(figures, assessment, stop);
+    if (const DirectRule* direct = assessment.judge().directRule()) {
+        figures.own = direct->ownFigures(assessment, stop);
     } else {
         countNonFinite(figures, assessment, provenance, stop);
     }
     return figures;
+}
+
+Figures summarisePoint(const InputPoint& point, const Claims& claims, const OptionSet& options, const Results& results)
+{
+    const Table samples = point.samples();
+    const Assessment assessment(std::make_shared<const Reference>(point.formula, point.width, samples),
+                                Judge(point.formula, point.width, claims, options), results, 0);
+    std::vector<Row> lanes(rowCount(samples));
+    std::ranges::generate(lanes, [&, lane = std::size_t{0}]() mutable { return rowOf(samples, lane++); });
+    return summarise(assessment, {.count = lanes.size(), .lanesOf = [&](std::size_t) { return lanes; }});
 }
 
 std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop)

@@ -10,9 +10,9 @@ namespace ulpscope {
 /// How the samples of an assessment came about.
 struct Provenance {
     Coverage coverage = Coverage::Sampled;
-    std::uint64_t count = 0; ///< How many inputs were tried; the assessment may hold only the telling ones.
+    std::uint64_t count = 0; ///< How many inputs were tried; the assessment may hold only the notable ones.
     /// The counts over all those inputs, if they differ from the assessment's own.
-    std::optional<Counts> apart;
+    std::optional<Counts> excluded;
     bool isGraded = false;
     /// The inputs of the work-item that measured a sample, lane by lane.
     std::function<std::vector<Row>(std::size_t sample)> lanesOf;
@@ -20,6 +20,9 @@ struct Provenance {
 };
 
 Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop = {});
+
+/// The figures of one work-item's results.
+Figures summarisePoint(const InputPoint& point, const Claims& claims, const OptionSet& options, const Results& results);
 
 /// How to find a sample's work-item, when `inputs` went to the device in one piece.
 std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Formula& formula, Width width);

@@ -1,15 +1,15 @@
 #include "core/measuring/runner/behaviour.h"
 
-#include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
 #include "core/math/reference/ieee.h"
 #include "core/math/spec/flag_names.h"
 #include "core/records/probe/input_set.h"
 
-#include <fmt/core.h>
-
 namespace ulpscope {
 namespace {
+
+using Topic = Observation::Topic;
+using Behaviour = Observation::Behaviour;
 
 constexpr std::array formulaTexts{"x * y", "x + y", "x / y", "sqrt(x)", "x * y + z"};
 enum Operation : std::uint8_t { Multiply, Add, Divide, Root, MultiplyAdd };
@@ -33,26 +33,26 @@ public:
     Observation subnormalInputs()
     {
         const Wide half = m_format.smallestNormal / 2;
-        return subnormals("Subnormal inputs", {{"*", at(Multiply, {half, 4}) != 0},
-                                               {"+", at(Add, {half, 2 * half}) != 2 * half},
-                                               {"/", at(Divide, {half, 0.25L}) != 0},
-                                               {"sqrt", at(Root, {half}) != 0}});
+        return subnormals(Topic::SubnormalInputs, {{"*", at(Multiply, {half, 4}) != 0},
+                                                   {"+", at(Add, {half, 2 * half}) != 2 * half},
+                                                   {"/", at(Divide, {half, 0.25L}) != 0},
+                                                   {"sqrt", at(Root, {half}) != 0}});
     }
 
     Observation subnormalResults()
     {
         const Wide least = m_format.smallestNormal;
-        return subnormals("Subnormal results", {{"*", at(Multiply, {least, 0.5L}) != 0},
-                                                {"+", at(Add, {1.5L * least, -least}) != 0},
-                                                {"/", at(Divide, {least, 2}) != 0}});
+        return subnormals(Topic::SubnormalResults, {{"*", at(Multiply, {least, 0.5L}) != 0},
+                                                    {"+", at(Add, {1.5L * least, -least}) != 0},
+                                                    {"/", at(Divide, {least, 2}) != 0}});
     }
 
     Observation fusing()
     {
         const bool isFused = at(MultiplyAdd, {1 + epsilon(), 1 - epsilon(), -1}) != 0 ||
                              at(MultiplyAdd, {64 + 64 * epsilon(), 64 - 64 * epsilon(), -4096}) != 0;
-        return {m_type, "a*b+c by default", m_config.has(FpFeature::Fma) ? "has fma" : "no fma",
-                isFused ? "fused" : "not fused"};
+        return {m_type, Topic::Fusing, m_config.has(FpFeature::Fma) ? Behaviour::HasFma : Behaviour::NoFma,
+                isFused ? Behaviour::Fused : Behaviour::NotFused};
     }
 
     Observation rounding()
@@ -60,13 +60,13 @@ public:
         const bool up = at(Add, {1, 0.75L * epsilon()}) > 1;
         const bool down = at(Add, {-1, -0.75L * epsilon()}) < -1;
         const bool tiesAway = at(Add, {1, epsilon() / 2}) > 1;
-        const std::string nearest = "to nearest, ties to even";
-        const std::string measured = up && down ? (tiesAway ? "to nearest, ties away" : nearest)
-                                     : up       ? "upward"
-                                     : down     ? "downward"
-                                                : "toward zero";
-        const std::string claimed = m_config.has(FpFeature::RoundToNearest) ? nearest : "toward zero";
-        return {m_type, "Rounding", claimed, measured, measured != claimed};
+        const Behaviour measured = up && down ? (tiesAway ? Behaviour::NearestAway : Behaviour::NearestEven)
+                                   : up       ? Behaviour::Upward
+                                   : down     ? Behaviour::Downward
+                                              : Behaviour::TowardZero;
+        const Behaviour claimed =
+            m_config.has(FpFeature::RoundToNearest) ? Behaviour::NearestEven : Behaviour::TowardZero;
+        return {m_type, Topic::Rounding, claimed, measured, measured != claimed};
     }
 
     Observation correctRounding(Operation operation, const OptionSet& options)
@@ -82,16 +82,18 @@ public:
             wrong += results[i] == expected[i] ? 0 : 1;
         }
         const bool isPromised = m_type == ScalarType::Double || !options.flags().empty();
-        return {m_type,
-                fmt::format("{}{}", operation == Divide ? "Divide" : "Square root",
-                            options.flags().empty() ? "" : ", with the option"),
-                isPromised                                   ? "correctly rounded"
-                : m_config.has(FpFeature::CorrectDivideSqrt) ? "correctly rounded on request"
-                                                             : "no claim",
-                wrong == 0 ? fmt::format("correctly rounded in {}", counted(results.size(), "sample"))
-                           : fmt::format("not correctly rounded in {} of {}", withThousands(wrong),
-                                         counted(results.size(), "sample")),
-                isPromised && wrong > 0};
+        const Topic topic = options.flags().empty()
+                                ? (operation == Divide ? Topic::Divide : Topic::SquareRoot)
+                                : (operation == Divide ? Topic::DivideWithOption : Topic::SquareRootWithOption);
+        return {.type = m_type,
+                .topic = topic,
+                .claimed = isPromised                                   ? Behaviour::CorrectlyRounded
+                           : m_config.has(FpFeature::CorrectDivideSqrt) ? Behaviour::CorrectOnRequest
+                                                                        : Behaviour::NoClaim,
+                .measured = wrong == 0 ? Behaviour::CorrectlyRounded : Behaviour::NotCorrectlyRounded,
+                .contradictsClaim = isPromised && wrong > 0,
+                .samples = results.size(),
+                .misrounded = wrong};
     }
 
 private:
@@ -106,7 +108,7 @@ private:
         return m_backend.run({&m_formulas[operation]}, inputs).results.values[0][0].value();
     }
 
-    Observation subnormals(const std::string& topic, const std::vector<std::pair<std::string, bool>>& keptBy) const
+    Observation subnormals(Topic topic, const std::vector<std::pair<std::string, bool>>& keptBy) const
     {
         std::vector<std::string> flushing;
         for (const auto& [operation, isKept] : keptBy) {
@@ -115,10 +117,15 @@ private:
             }
         }
         const bool isClaimed = m_config.has(FpFeature::Subnormals);
-        const std::string measured = flushing.empty()                   ? "kept by basic arithmetic"
-                                     : flushing.size() == keptBy.size() ? "flushed"
-                                                                        : "flushed by " + listInWords(flushing);
-        return {m_type, topic, isClaimed ? "kept" : "may be flushed", measured, isClaimed && !flushing.empty()};
+        const Behaviour measured = flushing.empty()                   ? Behaviour::KeptByArithmetic
+                                   : flushing.size() == keptBy.size() ? Behaviour::Flushed
+                                                                      : Behaviour::FlushedBySome;
+        return {m_type,
+                topic,
+                isClaimed ? Behaviour::Kept : Behaviour::MayBeFlushed,
+                measured,
+                isClaimed && !flushing.empty(),
+                flushing};
     }
 
     Backend& m_backend;
@@ -150,7 +157,7 @@ std::vector<Observation> observeBehaviour(const Device& device, Backend& backend
                                     {observer.correctRounding(Divide, option), observer.correctRounding(Root, option)});
             }
         } catch (const DeviceFailure& failure) {
-            observations.push_back({type, "Not measured", "", failure.what()});
+            observations.push_back({.type = type, .log = failure.what()});
         }
     }
     return observations;

@@ -1,15 +1,14 @@
 #include "core/measuring/runner/runner.h"
 
 #include "core/basics/base/parallel.h"
-#include "core/basics/base/text.h"
 #include "core/devices/backend/program_source.h"
 #include "core/measuring/runner/behaviour.h"
 #include "core/measuring/runner/progress_meter.h"
 #include "core/measuring/steps/guilty_step.h"
 #include "core/measuring/sweep/cell_job.h"
-#include "core/measuring/sweep/exhaustive.h"
+#include "core/measuring/sweep/retained_samples.h"
 #include "core/measuring/sweep/search.h"
-#include "core/measuring/sweep/siblings.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -187,22 +186,13 @@ private:
     }
 
     /// Asks the device only what this formula makes it necessary to know.
-    void learnWhatItNeeds(DeviceWorker& worker, const Formula& formula)
+    void learnWhatItNeeds(DeviceWorker& worker, const Formula& formula, Width width)
     {
-        Device& device = worker.device;
-        const auto sole = soleBuiltin(formula);
-        if (sole && sole->builtin->name == "ilogb" && !device.claims.ilogb) {
-            device.claims.ilogb = worker.backend->readIlogbMacros();
-            notify(m_observer.deviceObserved, device);
+        const ProbeKind& kind = kindOf(formula);
+        if (kind.queryDevice(formula, worker.device, *worker.backend)) {
+            notify(m_observer.deviceObserved, worker.device);
         }
-        if (!formula.image || formula.image->role == ImageAccess::Role::None) {
-            return;
-        }
-        if (!device.imageFormats) {
-            device.imageFormats = worker.backend->readImageFormats();
-            notify(m_observer.deviceObserved, device);
-        }
-        if (const auto reason = device.whyNoImage(*formula.image)) {
+        if (const auto reason = kind.whyUnsupported(formula, width, worker.device)) {
             throw DeviceFailure(Status::Unsupported, *reason);
         }
     }
@@ -223,7 +213,7 @@ private:
             notify(m_observer.cellPreviewed, cell);
         };
         try {
-            learnWhatItNeeds(worker, m_plan[key.probe].formula);
+            learnWhatItNeeds(worker, m_plan[key.probe].formula, key.width);
             worker.backend->build({&m_plan[key.probe].formula, key.width, key.options});
             // A kernel that shared the cores with that work would seem slow, and so flatter the later option sets.
             const Stopwatch waiting;
@@ -234,14 +224,13 @@ private:
                               worker.device, *worker.backend,
                               shared,        m_stop.get_token(),
                               progressed,    m_observer.cellPreviewed ? previewed : nullptr};
-            Cell cell = m_plan.effort == Effort::Sample   ? sampleCell(job)
-                        : m_plan.effort == Effort::Search ? searchCell(job)
-                                                          : sweepCell(job);
+            Cell cell = m_plan.effort == Effort::Search ? searchCell(job)
+                        : m_plan.effort == Effort::Sample || job.samplesEveryInput()
+                            ? sampleCell(job)
+                            : kindOf(job.probe().formula).sweep(job);
             if (cell.isFinished()) {
                 seekGuiltyStep(cell, m_plan, worker.device, m_stop.get_token());
             }
-            cell.message =
-                trimmed(translationRemark(job.probe().formula, worker.device, key.options) + " " + cell.message);
             return cell;
         } catch (const DeviceFailure& failure) {
             return {key, failure.status(), failure.what()};

@@ -1,7 +1,7 @@
 #include "core/measuring/steps/allowed_range.h"
 
 #include "core/basics/number/ulp.h"
-#include "core/math/spec/judge.h"
+#include "core/measuring/judging/judge.h"
 
 #include <algorithm>
 

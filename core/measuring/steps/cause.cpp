@@ -3,7 +3,7 @@
 #include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
 #include "core/math/spec/flag_names.h"
-#include "core/math/spec/judge.h"
+#include "core/measuring/judging/judge.h"
 #include "core/measuring/steps/build_settings.h"
 #include "core/measuring/steps/hazards.h"
 #include "core/measuring/steps/variants.h"
@@ -68,7 +68,7 @@ public:
             return {};
         }
         // The device's own steps come before any model, which could give the right bits by chance.
-        m_replay = m_formula.image ? std::nullopt : replaySteps(m_stepper, m_trials, m_options, m_results);
+        m_replay = m_formula.hasOwnKernel() ? std::nullopt : replaySteps(m_stepper, m_trials, m_options, m_results);
         const bool isReplayed = m_replay && m_replay->result && sameLanes(*m_replay->result, m_results);
         Diagnosis found{Cause::Unexplained, m_trials.isLive()
                                                 ? "No model gives these bits, and no rerun removes the difference."
@@ -228,7 +228,8 @@ private:
         const bool isAlone = step && std::ranges::all_of(step->operands, [&](NodeId id) {
                                  return m_formula[id].kind == Node::Kind::Input;
                              });
-        if (m_replay || !isAlone || step->operands.empty() || m_stepper.point().width.value > 1 || m_formula.image) {
+        if (m_replay || !isAlone || step->operands.empty() || m_stepper.point().width.value > 1 ||
+            m_formula.hasOwnKernel()) {
             return std::nullopt;
         }
         DeviatingStep odd{step, {step->lone->formula}, {}, m_stepper.ieee()[step->node.value]};

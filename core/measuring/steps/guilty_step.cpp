@@ -1,10 +1,8 @@
 #include "core/measuring/steps/guilty_step.h"
 
+#include "core/measuring/judging/summary.h"
 #include "core/measuring/steps/trial.h"
 #include "core/measuring/steps/verdict.h"
-#include "core/measuring/steps/wording.h"
-
-#include <fmt/core.h>
 
 namespace ulpscope {
 
@@ -18,12 +16,11 @@ void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const st
     Figures& figures = *cell.figures;
     const OptionSet& options = cell.key.options;
     std::optional<Trials> trials;
-    for (const std::optional<Witness>& witness : {figures.worstScaled, figures.worst, figures.lostNumber}) {
+    for (const std::optional<Witness>& witness : {figures.worstScaled, figures.worst, figures.nonFiniteWitness}) {
         if (!witness || witness->output >= lower(formula, cell.key.width).resultLanes) {
             continue;
         }
-        const Stepper stepper(InputPoint::ofSamples(
-            formula, cell.key.width, witness->lanes.empty() ? std::vector<Row>(1, witness->inputs) : witness->lanes));
+        const Stepper stepper(witness->pointOf(formula, cell.key.width));
         const std::size_t lane = formula.crossesLanes() ? witness->output : witness->lane;
         const Scalar measured = witness->results[witness->output];
         if (!exceedsStepLimits(stepper, device, options, lane, measured)) {
@@ -37,12 +34,13 @@ void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const st
         if (lanes.empty() || !sameResult(lanes[lane], measured)) {
             continue;
         }
-        Judgement judgement =
-            judgeResult(stepper, device, options, {*results}, diagnose(stepper, *trials, options, lanes));
+        const Diagnosis diagnosis = diagnose(stepper, *trials, options, lanes);
+        Judgement judgement = judgeResult(stepper, device, options, {*results}, diagnosis);
         if (judgement.guiltyStep) {
+            const DeviatingStep& step = *diagnosis.provenStep;
+            const Figures alone = summarisePoint(step.alone, device.claims, options, {step.results});
             figures.verdict = Verdict::Violates;
-            figures.reason =
-                fmt::format("At {} the result is {}. {}", stepper.point().text(), lanesText(lanes), judgement.reason);
+            figures.reason = BrokenByStep{lanes, alone.proof.value(), std::get<BrokenRule>(alone.reason)};
             figures.proof = witness;
             figures.guiltyStep = std::move(judgement.guiltyStep);
             return;

@@ -258,7 +258,7 @@ Variant withTargetOf(const Formula& original, const Variant& variant)
 
 std::vector<Variant> variantsOf(const Formula& formula)
 {
-    if (formula.nodes.size() > mostNodes || formula.image) {
+    if (formula.nodes.size() > mostNodes || formula.hasOwnKernel()) {
         return {};
     }
     std::vector<Variant> variants;

@@ -1,6 +1,7 @@
 #include "core/measuring/steps/verdict.h"
 
 #include "core/math/spec/flag_names.h"
+#include "core/measuring/judging/reason_text.h"
 #include "core/measuring/judging/summary.h"
 #include "core/measuring/steps/allowed_range.h"
 #include "core/measuring/steps/hazards.h"
@@ -27,7 +28,7 @@ Judgement judgeAsCell(const InputPoint& point, const Claims& claims, const Optio
     const Figures figures = summarise(assessment, {.count = rowCount(samples), .lanesOf = lanesOf});
     if (figures.verdict == Verdict::Conforms) {
         const Limit limit = assessment.judge().limitAt(rowOf(samples, 0), 0, assessment.reference().exact(0, 0).value);
-        return {Verdict::Conforms, figures.apart.flushed > 0 && results.values != assessment.reference().ieee()
+        return {Verdict::Conforms, figures.excluded.flushed > 0 && results.values != assessment.reference().ieee()
                                        ? "It flushes a subnormal, as it may."
                                        : fmt::format("Within the limit ({}).", limit.text())};
     }
@@ -35,9 +36,9 @@ Judgement judgeAsCell(const InputPoint& point, const Claims& claims, const Optio
         return {Verdict::Unspecified,
                 "C or the options leave this case undefined, so the compiler may drop the store."};
     }
-    const bool isOpen = figures.verdict == Verdict::Unspecified && figures.apart.undefined == figures.count;
-    return {figures.verdict,
-            isOpen ? "The specification leaves the result for this input to the implementation." : figures.reason};
+    const bool isOpen = figures.verdict == Verdict::Unspecified && figures.excluded.undefined == figures.count;
+    return {figures.verdict, isOpen ? "The specification leaves the result for this input to the implementation."
+                                    : reasonText(figures, point.formula, point.width)};
 }
 
 /// Why no limit binds a compound formula; or empty.
@@ -48,8 +49,8 @@ std::string waiverFor(const Stepper& stepper, const Device& device, const Option
     if (device.claims.isBoundByOpenCl && options.enables(opencl_flags::unsafeMath)) {
         return "These options let the compiler rearrange the formula, so no limit applies to it as a whole.";
     }
-    if (!rules.waiver().empty()) {
-        return rules.waiver();
+    if (rules.waiver()) {
+        return rules.waiver()->text();
     }
     if (!rules.bindsNonFinite() && stepper.meets(std::not_fn(&Scalar::isFinite))) {
         return "The compiler may assume that no value is NaN or infinite, and here one is.";
@@ -70,7 +71,7 @@ Judgement judgeResult(const Stepper& stepper, const Device& device, const Option
                       const Diagnosis& diagnosis)
 {
     const InputPoint& point = stepper.point();
-    if (soleBuiltin(point.formula) || hasEdges(point.formula) || !results.unwritten.empty()) {
+    if (!isCompound(point.formula) || !results.unwritten.empty()) {
         return judgeAsCell(point, device.claims, options, results);
     }
     if (const std::string waiver = waiverFor(stepper, device, options); !waiver.empty()) {

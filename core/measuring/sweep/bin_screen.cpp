@@ -19,7 +19,7 @@ void boundsAt(Estimator<double>& estimator, std::size_t inputs, int output, std:
 
 #define SCREEN_CONTEXT , Estimator<double>&estimator, std::size_t inputCount
 #define BOUNDS_AT(output, first, second, low, high) boundsAt(estimator, inputCount, output, {first, second}, low, high)
-#include "kernels/screen_sample.h"
+#include "kernels/sweep/screen_sample.h"
 
 } // namespace
 } // namespace screening
@@ -177,7 +177,7 @@ bool BinScreen::hasOddInput(IndexRange piece) const
         const Scalar first = m_task.domain.inputAt(input, piece.first);
         const Scalar last = m_task.domain.inputAt(input, piece.end() - 1);
         const auto spans = [&](Wide value) { return first.value() <= value && value <= last.value(); };
-        if (!Judge::isOrdinary(first) || !Judge::isOrdinary(last) || spans(0) || spans(1) || spans(-1)) {
+        if (!isOrdinary(first) || !isOrdinary(last) || spans(0) || spans(1) || spans(-1)) {
             return true;
         }
     }

@@ -1,10 +1,7 @@
 #include "core/measuring/sweep/device_screener.h"
 
 #include "core/devices/backend/sweep_feed.h"
-#include "core/measuring/judging/summary.h"
 #include "core/measuring/sweep/screen_source.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -53,7 +50,7 @@ protocol::Launch DeviceScreener::launchOf(const std::string& kernel, std::uint64
     return {built.slot, kernel, workItems, screenGroupSize, std::move(arguments)};
 }
 
-std::optional<std::string> DeviceScreener::audit(const Reference& reference)
+std::optional<Row> DeviceScreener::audit(const Reference& reference)
 {
     const Table& inputs = reference.inputs();
     const std::size_t outputs = m_task.outputTypes.size();
@@ -79,8 +76,7 @@ std::optional<std::string> DeviceScreener::audit(const Reference& reference)
         // Signalling NaNs have no agreed results.
         if (!agree(bounds, reference.estimate(i / outputs, i % outputs).bounds) &&
             std::ranges::none_of(rowOf(inputs, i / outputs), &Scalar::isSignallingNan)) {
-            return fmt::format("its doubles failed their audit at {}",
-                               inputsText(reference.calculation().inputNames, rowOf(inputs, i / outputs)));
+            return rowOf(inputs, i / outputs);
         }
     }
     return std::nullopt;

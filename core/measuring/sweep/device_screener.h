@@ -11,9 +11,9 @@ class DeviceScreener : public Screener {
 public:
     DeviceScreener(const ScreenTask& task, DevicePrograms& programs);
 
-    /// Checks the device's estimates against the host's, at inputs from all over the range. Says what is wrong with
-    /// them, or nothing if they can be trusted.
-    std::optional<std::string> audit(const Reference& reference);
+    /// Checks the device's estimates against the host's, at inputs from all over the range. Returns inputs at which
+    /// they disagree, or nothing if they can be trusted.
+    std::optional<Row> audit(const Reference& reference);
     void screen(std::size_t first, std::size_t count, const Deliver& deliver) override;
 
     /// The probe kernel's own time for each value screened so far.

@@ -1,13 +1,9 @@
 #include "core/measuring/sweep/exhaustive.h"
 
-#include "core/measuring/sweep/bin_hashes.h"
-#include "core/measuring/sweep/conversion_sweep.h"
 #include "core/measuring/sweep/device_screener.h"
 #include "core/measuring/sweep/host_screener.h"
 #include "core/measuring/sweep/recheck.h"
 #include "core/measuring/sweep/retained_samples.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -68,22 +64,22 @@ private:
             return;
         }
         if (!isAble) {
-            fallBack("it runs no kernels in double");
+            fallBack({HostFallback::Cause::NoDouble});
             return;
         }
         try {
-            if (const auto complaint = m_device.emplace(m_task, *programs).audit(*m_job.shared.reference)) {
-                fallBack(*complaint);
+            if (const auto inputs = m_device.emplace(m_task, *programs).audit(*m_job.shared.reference)) {
+                fallBack({HostFallback::Cause::WrongEstimate, *inputs});
             }
         } catch (const DeviceFailure& failure) {
-            fallBack(fmt::format("the screen failed there ({})", failure.what()));
+            fallBack({.cause = HostFallback::Cause::DriverFailure, .log = failure.what()});
         }
     }
 
-    void fallBack(const std::string& reason)
+    void fallBack(HostFallback why)
     {
         m_device.reset();
-        m_remark = fmt::format("Screened on the host, not on the device: {}.", reason);
+        m_fallback = std::move(why);
     }
 
     void screenAll()
@@ -107,7 +103,7 @@ private:
             if (!m_device || failure.status() == Status::Timeout) {
                 throw;
             }
-            fallBack(fmt::format("the screen failed there ({})", failure.what()));
+            fallBack({.cause = HostFallback::Cause::DriverFailure, .log = failure.what()});
             m_host.screen(m_bins.size(), count - m_bins.size(), append);
         }
         confirmSentinels();
@@ -195,7 +191,7 @@ private:
             hashes.emplace_back(bin.words[WORD_HASH]);
         }
         Cell cell = m_samples.toCell(assessment, {coverage, m_task.domain.bins(0, m_bins.size()).count, counts}, {});
-        cell.message = m_remark;
+        cell.fallback = m_fallback;
         if (m_device && m_device->timePerValue()) {
             cell.figures->timePerValue = m_device->timePerValue();
         }
@@ -211,7 +207,7 @@ private:
     ScreenTask m_task;
     HostScreener m_host;
     std::optional<DeviceScreener> m_device;
-    std::string m_remark;
+    std::optional<HostFallback> m_fallback;
     std::vector<BinSummary> m_bins;
     Table m_suspects;
     Results m_suspectResults;
@@ -219,11 +215,9 @@ private:
 
 } // namespace
 
-Cell sweepCell(const CellJob& job)
+Cell sweepByEstimates(const CellJob& job)
 {
-    return job.samplesEveryInput()               ? sampleCell(job)
-           : soleConversion(job.probe().formula) ? sweepConversion(job)
-                                                 : Sweep(job).run();
+    return Sweep(job).run();
 }
 
 } // namespace ulpscope

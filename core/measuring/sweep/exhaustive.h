@@ -4,8 +4,8 @@
 
 namespace ulpscope {
 
-/// Tries every input in the probe's ranges; see whyNotExhaustive. If it is cancelled on the way, the cell holds what
-/// was measured, as partial.
-Cell sweepCell(const CellJob& job);
+/// Tries every input in the probe's ranges, with a fast first pass that compares each result with an estimate. See
+/// ProbeKind::sweep.
+Cell sweepByEstimates(const CellJob& job);
 
 } // namespace ulpscope

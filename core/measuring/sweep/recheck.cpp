@@ -21,7 +21,7 @@ public:
     Recheck look() &&
     {
         settleUnsure();
-        if (m_witnesses.judge().rules().waiver().empty() && !m_witnesses.tally().someViolate &&
+        if (!m_witnesses.judge().rules().waiver() && !m_witnesses.tally().someViolate &&
             !m_witnesses.tally().someExcused) {
             settleLimits();
         }
@@ -69,7 +69,7 @@ private:
             countOutcome(counts, error.outcome);
             std::size_t& kept = worst
                                     .try_emplace({found[sample].first / m_task.domain.binSize(), error.outcome,
-                                                  error.conformance, error.lostNumber},
+                                                  error.conformance, error.isWronglyNonFinite},
                                                  sample)
                                     .first->second;
             kept = error.in(Metric::Ulp) > assessment.errors()[kept].in(Metric::Ulp) ? sample : kept;

@@ -4,7 +4,7 @@
 
 namespace ulpscope {
 
-/// A cell in the making: the probe's generated samples, and further ones that a sweep or a search found telling.
+/// A cell in the making: the probe's generated samples, and further ones that a sweep or a search found notable.
 class RetainedSamples {
 public:
     /// Runs the generated samples.
@@ -27,5 +27,14 @@ private:
     Results m_extraResults;
     std::vector<std::pair<Row, std::vector<Row>>> m_lanes;
 };
+
+/// Gives a swept cell the hashes of its finished bins. Their sum becomes its fingerprint, which so covers every result
+/// and not only those that the cell keeps.
+void setBinHashes(Cell& cell, std::span<const Fingerprint> hashes);
+
+/// Sweeps and searches keep different inputs. So that a saved run can show each device where another is at its worst,
+/// this adds the cell's results at the worst inputs of the probe's other cells. Nothing, if there are none to add.
+std::optional<Cell> withSiblingsWorstInputs(const Plan& plan, const Cell& cell, std::span<const Cell> all,
+                                            Backend& backend);
 
 } // namespace ulpscope

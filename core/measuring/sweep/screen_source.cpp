@@ -54,7 +54,7 @@ std::string boundsExpression(const Step& step, const LibraryFunction& function)
     if (function.accuracy != Accuracy::Approximate) {
         return fmt::format("rounded_unless({:d}, {})", function.accuracy == Accuracy::Exact, value);
     }
-    return fmt::format("widened({}, {} * TOLERANCE, {:d})", value, function.toleranceFactor(),
+    return fmt::format("quickly_widened({}, {} * TOLERANCE, {:d})", value, function.toleranceFactor(),
                        function.neverUnderflows());
 }
 
@@ -76,13 +76,13 @@ public:
             const bool needsFitting = library && !isFloating(step.type) && !(isPredicate && argumentsArePoints);
             if (needsFitting) {
                 value = fmt::format("as_whole({}, {}, {})", value, literal(lowestOf(step.type)),
-                                    literal(highestOf(step.type)));
+                                    literal(highestOf(step.type) + 1));
             }
-            body += fmt::format("    const double2 v{} = {};\n", isPoint.size(), value);
+            body += fmt::format("    const Interval v{} = {};\n", isPoint.size(), value);
             isPoint.push_back(library ? argumentsArePoints && library->accuracy == Accuracy::Exact && !needsFitting
-                                      : value != "UNKNOWN");
+                                      : value != "unknown()");
         }
-        return fmt::format("\nstatic double2 {}(double first, double second)\n{{\n{}    return v{};\n}}\n", name, body,
+        return fmt::format("\nstatic Interval {}(double first, double second)\n{{\n{}    return v{};\n}}\n", name, body,
                            calculation.outputs[output].value);
     }
 
@@ -98,14 +98,14 @@ private:
             const Wide constant = step.constant.value();
             const bool fits =
                 step.arguments.empty() && (static_cast<double>(constant) == constant || step.constant.isNan());
-            return fits ? fmt::format("point({})", literal(constant)) : "UNKNOWN";
+            return fits ? fmt::format("point({})", literal(constant)) : "unknown()";
         }
         std::vector<std::string> arguments(3, "0.0");
         const bool isSelect = step.operation == operations::select;
         const bool takesPoints = argumentsArePoints && !isSelect;
         for (std::size_t i = 0; i < arguments.size(); ++i) {
             arguments[i] = i < step.arguments.size()
-                               ? fmt::format("v{}{}", step.arguments[i].value, takesPoints ? ".x" : "")
+                               ? fmt::format("v{}{}", step.arguments[i].value, takesPoints ? ".low" : "")
                            : takesPoints ? "0.0"
                                          : "point(0.0)";
         }
@@ -114,7 +114,7 @@ private:
         }
         const std::string& name = step.operation.value;
         if (m_written.insert(name).second) {
-            m_operations += fillTemplate(resourceText("kernels/screen_operation.cl"),
+            m_operations += fillTemplate(resourceText("kernels/sweep/screen_operation.cl"),
                                          {{"NAME", name},
                                           {"BOUNDS", boundsExpression(step, *library)},
                                           {"SHAPE", std::to_string(static_cast<int>(library->shape))},
@@ -136,11 +136,11 @@ std::string estimatesSource(const ScreenTask& task)
         functions += writer.function(fmt::format("estimate{}", output), task.calculation, output);
         if (const auto& condition = task.undefinedInputs[output]) {
             functions += writer.function(fmt::format("undefined{}", output), *condition, 0);
-            undefined[output] = fmt::format("undefined{}(first, second).x > 0", output);
+            undefined[output] = fmt::format("undefined{}(first, second).low > 0", output);
         }
     }
     return writer.operationsSource() + functions +
-           fillTemplate(resourceText("kernels/screen_estimates.cl"),
+           fillTemplate(resourceText("kernels/sweep/screen_estimates.cl"),
                         {{"LAST_OUTPUT", std::to_string(task.outputTypes.size() - 1)},
                          {"FIRST_UNDEFINED", undefined[0]},
                          {"SECOND_UNDEFINED", undefined[1]}});
@@ -195,14 +195,14 @@ std::string screenSource(const ScreenTask& task, Api api)
         "#define GROUP_SIZE {}\n#define PART_SIZE {}\n#define INPUTS {}\n#define OUTPUTS {}\n#define IS_GRADED {:d}\n",
         literal(acceptedDoubtInUlp), literal(acceptedRelativeDoubt), literal(libraryTolerance<double>), screenGroupSize,
         screenPartSize, inputs.size(), task.outputTypes.size(), task.scaleFloor > 0);
-    const auto file = [](const char* name) { return std::string(resourceText(fmt::format("kernels/{}", name))); };
+    const auto file = [](const char* name) { return std::string(resourceText(fmt::format("kernels/sweep/{}", name))); };
     return settings + file(api == Api::Cuda ? "screen_dialect.cu" : "screen_dialect.cl") +
            inputMacros("FIRST", inputs.front()) +
            inputMacros("SECOND", inputs.size() > 1 ? std::optional(inputs.back()) : std::nullopt) +
            outputMacros("FIRST", task.outputTypes.front(), task.rules.front()) +
            outputMacros("SECOND", task.outputTypes.back(), task.rules.back()) + sweepInputsSource(task.domain) +
-           file("screen_bounds.cl") + estimatesSource(task) + file("screen_rules.h") + file("screen_sample.h") +
-           file("screen.cl");
+           file("interval_types.cl") + file("interval_rules.h") + file("screen_bounds.cl") + estimatesSource(task) +
+           file("screen_rules.h") + file("screen_sample.h") + file("screen.cl");
 }
 
 } // namespace ulpscope

@@ -8,7 +8,7 @@ namespace ulpscope {
 inline constexpr std::uint64_t screenGroupSize = 64;
 inline constexpr std::uint64_t screenPartSize = SweepDomain::smallestBin;
 
-/// The OpenCL program with the kernels `screen`, `merge` and `audit` of kernels/screen.cl.
-std::string screenSource(const ScreenTask& task, Api api = Api::OpenCl);
+/// The OpenCL program with the kernels `screen`, `merge` and `audit` of kernels/sweep/screen.cl.
+std::string screenSource(const ScreenTask& task, Api api);
 
 } // namespace ulpscope

@@ -35,7 +35,7 @@ screening::ScreenRules rulesFor(const Judge& judge, std::size_t output)
         .prescribes_values = prescribes && !rules.conditionTexts(Condition::Prescribed).empty(),
         .prescribes_zero = prescribes && bindsZero,
         .binds_sign_of_zero = bindsZero,
-        .frees_non_finite = !rules.bindsNonFinite() && rules.waiver().empty(),
+        .frees_non_finite = !rules.bindsNonFinite() && !rules.waiver(),
         .zero_depends_on_input = !bindsZero && !rules.holds(Condition::FreeZero, {}),
         .may_select_unflushed = rules.mayFlush() && rules.holds(Condition::Selects, {})};
     if (isFloating(type)) {
@@ -58,7 +58,7 @@ ScreenTask::ScreenTask(const Probe& probe, Kernel probeKernel, const Judge& judg
 {
     for (std::size_t output = 0; output < outputTypes.size(); ++output) {
         rules.push_back(rulesFor(judge, output));
-        undefinedInputs.push_back(judge.undefinedInputs(output));
+        undefinedInputs.push_back(judge.rules().undefinedInputs(output));
     }
 }
 

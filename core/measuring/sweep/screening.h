@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/devices/backend/backend.h"
-#include "core/math/spec/judge.h"
+#include "core/measuring/judging/judge.h"
 
 #include <bit>
 #include <cmath>
@@ -21,11 +21,11 @@ inline constexpr auto as_double = [](ulong bits) { return std::bit_cast<double>(
 #define SCREEN_FUNCTION [[gnu::always_inline]] inline
 #define ACCEPTED_DOUBT acceptedDoubtInUlp
 #define ACCEPTED_RELATIVE_DOUBT acceptedRelativeDoubt
-#include "kernels/screen_rules.h"
+#include "kernels/sweep/screen_rules.h"
 
 } // namespace screening
 
-/// What a screen keeps of a bin, laid out as the device writes it. See kernels/screen_rules.h for the words.
+/// What a screen keeps of a bin, laid out as the device writes it. See kernels/sweep/screen_rules.h for the words.
 struct BinSummary {
     std::array<std::uint64_t, WORDS> words{};
     std::array<std::uint64_t, KEYS> results{}; ///< At each key: the first output's bits, and the second's above them.

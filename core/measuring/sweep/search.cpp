@@ -125,7 +125,7 @@ private:
                     if (error.outcome != Outcome::Measured || error.conformance > Conformance::Passes) {
                         const std::scoped_lock lock(mutex);
                         countOutcome(m_counts, error.outcome);
-                        if (m_kindsKept.emplace(error.outcome, error.conformance, error.lostNumber).second) {
+                        if (m_kindsKept.emplace(error.outcome, error.conformance, error.isWronglyNonFinite).second) {
                             keep(sample);
                         }
                     }

@@ -5,7 +5,7 @@
 
 namespace ulpscope {
 
-/// Most option sets give the very bits of another, and those need not be judged again. Safe for several threads.
+/// Most option sets give the same bits as another, and those need not be judged again. Safe for several threads.
 class JudgedResults {
 public:
     std::optional<Figures> find(const PackedResults& results, Width width, const Judge& judge) const;

@@ -3,8 +3,8 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/matching_rows.h"
 #include "core/basics/number/scalar_text.h"
-#include "core/records/probe/edge_inputs.h"
 #include "core/records/probe/mixed_inputs.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -231,9 +231,11 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width)
     if (population <= static_cast<Wide>(set.count)) {
         return everySample(ranges, static_cast<std::size_t>(population));
     }
-    if (set.spacing == Spacing::Edges && set.ranges.empty() && hasEdges(formula)) {
+    if (set.spacing == Spacing::Edges && set.ranges.empty()) {
         Random random(inputSeed);
-        return {edgeInputs(formula, set.count, random)};
+        if (std::optional<Column> edges = kindOf(formula).edgeInputs(formula, set.count, random)) {
+            return {std::move(*edges)};
+        }
     }
     if (set.spacing >= Spacing::Mixed && set.ranges.empty()) {
         std::vector<ScalarType> types(ranges.size());
@@ -257,14 +259,9 @@ Wide populationOf(const InputSet& set, const Formula& formula, Width width)
     return population;
 }
 
-bool hasEdges(const Formula& formula)
-{
-    return formula.image || soleConversion(formula);
-}
-
 bool isGraded(const InputSet& set, const Formula& formula)
 {
-    return hasFiniteRanges(set, formula) && !hasEdges(formula);
+    return hasFiniteRanges(set, formula) && !traitsOf(formula).hasExactRule;
 }
 
 bool hasFiniteRanges(const InputSet& set, const Formula& formula)
@@ -275,7 +272,7 @@ bool hasFiniteRanges(const InputSet& set, const Formula& formula)
 
 bool isCompound(const Formula& formula)
 {
-    return !soleBuiltin(formula) && !hasEdges(formula);
+    return !soleBuiltin(formula) && !traitsOf(formula).hasExactRule;
 }
 
 Spacing defaultSpacing(const InputSet& set, const Formula& formula)
@@ -283,7 +280,7 @@ Spacing defaultSpacing(const InputSet& set, const Formula& formula)
     // Mixed inputs hold rows of equal values only where they cross all the hard ones.
     const bool lacksEqualRows =
         set.ranges.empty() && (formula.crossesLanes() || formula.inputs.size() > mostCrossedInputs);
-    return hasEdges(formula) ? (hasFiniteRanges(set, formula) ? Spacing::Even : Spacing::Edges)
+    return traitsOf(formula).hasExactRule ? (hasFiniteRanges(set, formula) ? Spacing::Even : Spacing::Edges)
            : hasFiniteRanges(set, formula) || lacksEqualRows ? Spacing::Random
                                                              : Spacing::Mixed;
 }

@@ -65,12 +65,10 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width);
 Wide populationOf(const InputSet& set, const Formula& formula, Width width);
 
 bool hasFiniteRanges(const InputSet& set, const Formula& formula);
-/// Whether it is a conversion or an image probe, which must be right rather than close.
-bool hasEdges(const Formula& formula);
-/// Only with finite ranges, or a file's rows, is there a scale, and so a grade. What has edges has none.
+/// Only with finite ranges, or a file's rows, is there a scale, and so a grade. A probe with an exact rule has none.
 bool isGraded(const InputSet& set, const Formula& formula);
 
-/// Whether it is more than one built-in, conversion or image access.
+/// Whether it is neither one built-in nor a probe with an exact rule.
 bool isCompound(const Formula& formula);
 /// The spacing that a user's formula gets unless one is chosen.
 Spacing defaultSpacing(const InputSet& set, const Formula& formula);

@@ -1,9 +1,8 @@
 #include "core/records/probe/probe.h"
 
-#include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
-#include "core/records/probe/conversion_suite.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -11,41 +10,6 @@
 
 namespace ulpscope {
 namespace {
-
-constexpr std::size_t usualSamples = 200'000;
-
-Suite quickSuite()
-{
-    Suite suite{"quick", {}, {ScalarType::Float}, {Width(1)}, true, "-8:8", usualSamples};
-    for (const ResourceRow& row : catalogueTable("quick-suite.tsv")) {
-        suite.entries.push_back({row.at("name"), suite.name, "Quick suite", row.at("formula")});
-    }
-    return suite;
-}
-
-Suite builtinSuite()
-{
-    constexpr std::size_t everyHalf = 65'536;
-    Suite suite{
-        "builtins", {},       {floatingTypes.begin(), floatingTypes.end()}, {allWidths.begin(), allWidths.end()}, false,
-        "",         everyHalf};
-    for (const Builtin& builtin : builtins()) {
-        if (builtin.isProbe()) {
-            suite.entries.push_back({builtin.name, suite.name, builtin.group, builtin.probeFormula()});
-        }
-    }
-    return suite;
-}
-
-Suite imageSuite()
-{
-    constexpr std::size_t samples = 131'072;
-    Suite suite{.name = "images", .types = {ScalarType::Float}, .widths = {Width(1)}, .samples = samples};
-    for (const ImageAccess& access : imageAccesses()) {
-        suite.entries.push_back({access.name, suite.name, access.group, access.formula, access.type});
-    }
-    return suite;
-}
 
 template <typename Named>
 std::vector<std::string> namesOf(const std::vector<Named>& items)
@@ -83,9 +47,22 @@ void applyRanges(Probe& probe, const std::vector<std::string>& texts)
 
 } // namespace
 
+const ProbeKind& kindOf(const Formula& formula)
+{
+    const auto kinds = probeKinds();
+    return **std::find_if(kinds.rbegin(), kinds.rend(),
+                          [&](const ProbeKind* kind) { return kind->recognises(formula); });
+}
+
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{quickSuite(), builtinSuite(), conversionSuite(), imageSuite()};
+    static const std::vector<Suite> all = [] {
+        std::vector<Suite> gathered;
+        for (const ProbeKind* kind : probeKinds()) {
+            std::ranges::move(kind->suites(), std::back_inserter(gathered));
+        }
+        return gathered;
+    }();
     return all;
 }
 
@@ -124,28 +101,27 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
 {
     Probe probe{entry.name, entry.suite, entry.group,
                 parseFormula(entry.formula, entry.onlyType.value_or(type), entry.syntax)};
-    const ImageAccess* image = probe.formula.image = entry.suite == "images" ? findImageAccess(entry.name) : nullptr;
     if (probe.formula.inputs.empty()) {
         throw InputError("The formula has no input to vary. Any free name, such as x, is one.");
     }
-    const Suite* suite = entry.suite.empty() ? nullptr : &suiteNamed(entry.suite);
-    if (const std::string usual = image ? image->range : suite ? suite->range : ""; !usual.empty()) {
+    static const Suite noSuite;
+    const Suite& suite = entry.suite.empty() ? noSuite : suiteNamed(entry.suite);
+    // An entry that was made from a saved probe has only its names and its formula.
+    const auto found = std::ranges::find(suite.entries, entry.name, &CatalogueEntry::name);
+    const CatalogueEntry& listed = found == suite.entries.end() ? entry : *found;
+    probe.formula.ownKernel = listed.hasOwnKernel ? listed.name : "";
+    if (const std::string& usual = listed.range.empty() ? suite.range : listed.range; !usual.empty()) {
         applyRanges(probe, {usual});
     }
     probe.request = choices;
     applyRanges(probe, choices.ranges);
-    // Positions 2^-16 apart are exact in a float coordinate.
-    constexpr std::size_t filterPositions = 65'537;
-    const bool isFilter = image && image->rule == ImageAccess::Rule::Filter;
-    probe.inputs.count = choices.samples.value_or(isFilter ? filterPositions : suite ? suite->samples : usualSamples);
+    probe.inputs.count = choices.samples.value_or(listed.samples.value_or(suite.samples));
     if (probe.inputs.count < 1 || probe.inputs.count > maxSampleCount) {
         throw InputError(fmt::format("The number of samples must be from 1 to {}. An exhaustive sweep tries more.",
                                      withThousands(maxSampleCount)));
     }
-    // The quick suite keeps the grid of the program that it comes from, so that their figures can be compared.
-    const bool keepsGrid = entry.suite == "quick";
     probe.inputs.spacing =
-        choices.spacing.value_or(keepsGrid ? Spacing::Even : defaultSpacing(probe.inputs, probe.formula));
+        choices.spacing.value_or(suite.spacing.value_or(defaultSpacing(probe.inputs, probe.formula)));
     return probe;
 }
 

@@ -33,6 +33,9 @@ struct CatalogueEntry {
     std::string formula;
     std::optional<ScalarType> onlyType; ///< For one whose formula names its own types.
     Syntax syntax = Syntax::Current;    ///< An earlier one is only for the formula of a saved run.
+    bool hasOwnKernel = false;          ///< See Formula::ownKernel.
+    std::string range;                  ///< In place of its suite's.
+    std::optional<std::size_t> samples; ///< In place of its suite's.
 };
 
 /// A suite's probes, and what it runs unless told otherwise.
@@ -43,7 +46,8 @@ struct Suite {
     std::vector<Width> widths;
     bool usesStandardOptionSets = false;
     std::string range; ///< For every input; empty for all values.
-    std::size_t samples = 0;
+    std::size_t samples = 200'000;
+    std::optional<Spacing> spacing; ///< In place of defaultSpacing().
 };
 
 const std::vector<Suite>& suites();

@@ -1,4 +1,5 @@
 #include "core/records/probe/sweep_domain.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <algorithm>
 
@@ -7,12 +8,12 @@ namespace ulpscope {
 std::optional<std::string> whyNotExhaustive(const Probe& probe, Width width)
 {
     const Formula& formula = probe.formula;
-    if (formula.image) {
-        return "An image probe has inputs of its own, and no exhaustive sweep.";
+    if (auto reason = kindOf(formula).whyUnfitFor(ProbeUse::ExhaustiveSweep)) {
+        return reason;
     }
     const auto isWide = [](const Port& port) { return byteSize(port.type) > 4; };
     if (std::ranges::any_of(formula.inputs, isWide) ||
-        (std::ranges::any_of(formula.outputs, isWide) && !soleConversion(formula))) {
+        (std::ranges::any_of(formula.outputs, isWide) && !traitsOf(formula).sweepsWideResults)) {
         return "An exhaustive sweep takes float or half, and no 64-bit values. Search instead.";
     }
     if (formula.inputs.size() > 2 || (formula.crossesLanes() && width.value > 1) ||

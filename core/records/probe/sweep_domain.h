@@ -13,7 +13,7 @@ struct IndexRange {
 };
 
 /// Why the probe has too many inputs to try them all, or nothing if it has not.
-std::optional<std::string> whyNotExhaustive(const Probe& probe, Width width = Width(1));
+std::optional<std::string> whyNotExhaustive(const Probe& probe, Width width);
 
 /// Numbers every input of a probe in ascending order, and cuts them into bins. Run files hold a hash for each bin, so
 /// neither may change.

@@ -3,24 +3,9 @@
 #include "core/basics/os/libraries.h"
 #include "core/math/spec/usual_configs.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace ulpscope {
-
-std::optional<std::string> Device::whyNoImage(const ImageAccess& access) const
-{
-    const bool writes = access.role == ImageAccess::Role::Output;
-    if (!imageFormats || std::ranges::any_of(*imageFormats, [&](const SupportedImageFormat& supported) {
-            return supported.format == access.format && (writes ? supported.isWritable : supported.isReadable);
-        })) {
-        return std::nullopt;
-    }
-    return imageFormats->empty() ? "The device has no images."
-                                 : fmt::format("The device cannot {} CL_{}, CL_{} images.", writes ? "write" : "read",
-                                               access.format.order, access.format.channelType);
-}
 
 OpenClVersion openClVersionOf(const Device& device)
 {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/math/formula/image_access.h"
 #include "core/math/spec/claims.h"
+#include "core/records/run/observation.h"
 
 #include <string>
 #include <vector>
@@ -30,13 +30,12 @@ constexpr auto enumNames(DeviceKind)
     return std::array{"cpu", "gpu", "accelerator"};
 }
 
-/// Something that a device advertises, next to what it was seen to do.
-struct Observation {
-    ScalarType type = ScalarType::Float;
-    std::string topic;
-    std::string claimed;
-    std::string measured;
-    bool contradictsClaim = false; ///< It does less than it claims. Doing more is allowed.
+/// OpenCL's names without their CL_, as in RGBA and UNORM_INT8.
+struct ImageFormat {
+    std::string order;
+    std::string channelType;
+
+    auto operator<=>(const ImageFormat&) const = default;
 };
 
 struct SupportedImageFormat {
@@ -66,8 +65,6 @@ struct Device {
     /// For 2-D images; empty if it has none. Asked for only when an image probe runs.
     std::optional<std::vector<SupportedImageFormat>> imageFormats;
 
-    /// Nothing if it has the format, or if its formats are not known.
-    std::optional<std::string> whyNoImage(const ImageAccess& access) const;
     bool takesKernels() const { return api == Api::OpenCl || api == Api::Cuda; }
     bool runsInThisProcess() const { return api == Api::Host || api == Api::Strict; }
     /// Whether it can be run, rather than only read about.

@@ -2,12 +2,14 @@
 
 #include "core/basics/base/stopwatch.h"
 #include "core/basics/number/ulp.h"
+#include "core/math/spec/ruling.h"
 #include "core/records/probe/given_rows.h"
 #include "core/records/probe/input_point.h"
-#include "core/records/run/out_of_range.h"
 
+#include <any>
 #include <optional>
 #include <string>
+#include <variant>
 
 namespace ulpscope {
 
@@ -79,6 +81,13 @@ struct Witness {
     std::vector<Row> lanes;
     std::size_t lane = 0;
     std::optional<FileLine> line;
+
+    /// What its work-item computed.
+    InputPoint pointOf(const Formula& formula, Width width) const
+    {
+        return InputPoint::ofSamples(formula, width, lanes.empty() ? std::span(&inputs, 1) : std::span(lanes));
+    }
+    bool operator==(const Witness&) const = default;
 };
 
 /// One step of a compound formula that, run as a kernel of its own, accounts for the device's result for the whole.
@@ -88,7 +97,43 @@ struct StepEvidence {
     Row results; ///< Lane by lane.
 };
 
-/// The samples that are counted apart from the largest error.
+struct NotMeasured {
+    bool operator==(const NotMeasured&) const = default;
+};
+
+struct NoLimit {
+    /// There is a relaxed limit, and errors exceed it, but the device may use a derived formula instead.
+    bool allowsDerivedForm = false;
+
+    bool operator==(const NoLimit&) const = default;
+};
+
+struct WithinLimit {
+    Limit limit; ///< Of kind None if it varies with the input.
+    bool hasUnjudgedInputs = false;
+    bool bindsNonFinite = true;
+
+    bool operator==(const WithinLimit&) const = default;
+};
+
+/// The rule that Figures::guiltyStep breaks.
+struct BrokenByStep {
+    Row results;       ///< Of the whole formula, lane by lane.
+    Witness stepProof; ///< Of the step as a kernel of its own.
+    BrokenRule rule;
+
+    bool operator==(const BrokenByStep&) const = default;
+};
+
+/// Runs of formats 1 and 2 hold only a sentence.
+using StoredSentence = Strong<std::string, struct SentenceTag>;
+
+/// What a verdict rests on. reasonText() words it.
+struct Reason : std::variant<NotMeasured, Waiver, NoLimit, WithinLimit, BrokenRule, BrokenByStep, StoredSentence> {
+    using variant::variant;
+};
+
+/// The samples that are left out of the largest error, by cause.
 struct Counts {
     std::uint64_t flushed = 0;
     std::uint64_t specialMismatches = 0;
@@ -112,7 +157,7 @@ struct Counts {
 struct Figures {
     Coverage coverage = Coverage::Sampled;
     std::uint64_t count = 0;
-    Counts apart;
+    Counts excluded;
     Fingerprint fingerprint;
 
     std::optional<Ulps> maxUlp;
@@ -124,35 +169,37 @@ struct Figures {
     std::optional<double> ieeeScaledError;
     std::optional<Witness> worstScaled;
 
-    /// Without a finite range, only a compound formula that loses a number has one.
+    /// Without a finite range, only a compound formula with a `nonFiniteWitness` has one.
     std::optional<Grade> grade;
-    std::optional<Witness> lostNumber; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
-    bool ieeeLosesNumbersToo = false;  ///< At every input where the device does.
+    std::optional<Witness> nonFiniteWitness; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
+    bool ieeeIsNonFiniteToo = false;         ///< At every input where the device does.
     /// How many inputs give such a result, and how many have no real value. Nothing unless every result was kept.
     std::optional<std::uint64_t> nonFinite;
     std::optional<std::uint64_t> outsideDomain;
 
     Verdict verdict = Verdict::Unspecified;
-    std::string reason;
+    Reason reason;
     std::optional<Witness> proof;
     std::optional<StepEvidence> guiltyStep; ///< What a compound formula's violation rests on.
 
     std::optional<Seconds> timePerValue;
 
-    /// Only for a conversion that met inputs whose result the specification leaves open.
-    std::optional<OutOfRange> outOfRange;
-    /// Only for an image probe: the values that came back changed.
-    std::optional<std::uint64_t> mismatches;
-    /// Only for a linear filter: how many distinct weights it gave.
-    std::optional<std::uint64_t> filterWeights;
+    /// Figures that only one kind of probe has, in a type of that kind's folder.
+    std::any own;
 
+    /// Null if the cell has none of that type.
+    template <typename Own>
+    const Own* ownAs() const
+    {
+        return std::any_cast<Own>(&own);
+    }
     /// Whether a strict device would be about as wrong, so that the formula is to blame.
     bool isFormulasFault() const
     {
-        return (lostNumber ? ieeeLosesNumbersToo : scaledError.has_value()) &&
+        return (nonFiniteWitness ? ieeeIsNonFiniteToo : scaledError.has_value()) &&
                scaledError.value_or(0) <= 4 * ieeeScaledError.value_or(0);
     }
-    bool isBrokenByLostNumber() const { return lostNumber && grade; }
+    bool isBrokenByNonFinite() const { return nonFiniteWitness && grade; }
     bool isProblem() const { return verdict == Verdict::Violates || grade > Grade::Ok; }
 };
 

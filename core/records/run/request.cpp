@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/math/formula/parser.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/records/probe/sweep_domain.h"
 #include <algorithm>
 #include <functional>
@@ -68,7 +69,7 @@ void makeExhaustive(Plan& plan)
     }
     plan.effort = Effort::Exhaustive;
     for (Probe& probe : plan.probes) {
-        if (!hasEdges(probe.formula)) {
+        if (!traitsOf(probe.formula).hasExactRule) {
             probe.inputs.count = fourPerBin;
             probe.inputs.spacing = Spacing::Patterns;
         }

@@ -79,15 +79,30 @@ struct PackedResults {
     bool operator==(const PackedResults&) const = default;
 };
 
+/// Why the fast first pass of an exhaustive sweep ran on the host, although the device was to run it.
+struct HostFallback {
+    enum class Cause : std::uint8_t { NoDouble, WrongEstimate, DriverFailure };
+
+    Cause cause = Cause::NoDouble;
+    Row inputs;      ///< At which the device's estimate was wrong.
+    std::string log; ///< Of the driver's failure.
+};
+
+constexpr auto enumNames(HostFallback::Cause)
+{
+    return std::array{"no-double", "wrong-estimate", "driver-failure"};
+}
+
 struct Cell {
     CellKey key;
     Status status = Status::Cancelled;
-    std::string message; ///< Why it failed, with the build log; or a remark on how it was measured.
+    /// Why it has no figures, with the driver's log. In runs of formats 1 and 2, also the remarks of one that has.
+    std::string message;
     std::optional<Figures> figures;
 
     /// One for each of the probe's generated inputs.
     PackedResults results;
-    /// The further inputs that an exhaustive sweep or a search found telling, and their results.
+    /// The further inputs that an exhaustive sweep or a search found notable, and their results.
     PackedTable extraInputs;
     PackedResults extraResults;
     /// For an exhaustive sweep, a hash of the results in each finished bin of consecutive inputs.
@@ -95,6 +110,7 @@ struct Cell {
     std::optional<Seconds> sweepTime; ///< Of an exhaustive sweep or a search, without building.
 
     RulesRevision rules = currentRules; ///< What its figures were judged by.
+    std::optional<HostFallback> fallback;
 
     /// Whether it came to an end, be that a crash.
     bool isFinished() const

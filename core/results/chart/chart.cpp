@@ -1,6 +1,7 @@
 #include "core/results/chart/chart.h"
 
 #include "core/basics/base/parallel.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/chart/limit_lines.h"
 #include "core/results/chart/result_curves.h"
@@ -41,11 +42,6 @@ std::size_t columnsFor(std::size_t panels, const ChartChoices& choices)
     return best;
 }
 
-bool isFilter(const Probe& probe)
-{
-    return probe.formula.image && probe.formula.image->rule == ImageAccess::Rule::Filter;
-}
-
 Metric suitableMetric(const ChartData& chartData)
 {
     Metric metric = Metric::Ulp;
@@ -54,8 +50,7 @@ Metric suitableMetric(const ChartData& chartData)
         if (naturalMetric(probe) == Metric::Scaled) {
             return Metric::Scaled;
         }
-        // A filter's weights are fixed-point numbers.
-        metric = isFilter(probe) ? Metric::Absolute : metric;
+        metric = traitsOf(probe.formula).isFixedPoint ? Metric::Absolute : metric;
     }
     return metric;
 }
@@ -63,7 +58,8 @@ Metric suitableMetric(const ChartData& chartData)
 Form suitableForm(const ChartData& chartData)
 {
     const auto probeOf = [&](const Trace& trace) -> const Probe& { return chartData.plan()[trace.key().probe]; };
-    if (std::ranges::all_of(chartData.traces, convertsToInteger, probeOf)) {
+    if (std::ranges::all_of(chartData.traces,
+                            [&](const Trace& trace) { return traitsOf(probeOf(trace).formula).chartsResults; })) {
         return Form::Results;
     }
     // A file's rows need not fill a map, and formulas that are rivals belong on one chart.
@@ -210,8 +206,8 @@ private:
         const bool showsOneProbe = std::ranges::all_of(panel.traces, [&](std::size_t other) {
             return areComparable(m_chartData.plan(), trace.key(), m_chartData.traces[other].key());
         });
-        const bool isCompound =
-            !trace.assessment->judge().isSoleBuiltin() && !trace.comparesPayloads && !isFilter(probeOf(trace));
+        const bool isCompound = !trace.assessment->judge().isSoleBuiltin() && !trace.comparesPayloads &&
+                                !traitsOf(probeOf(trace).formula).isFixedPoint;
         if (!showsDistance(panel) && showsOneProbe && m_chart.form != Form::Results &&
             (isCompound || m_chart.metric == Metric::Scaled)) {
             panel.series.push_back({Role::Ieee, "strict IEEE", first});
@@ -258,8 +254,8 @@ private:
             }
         }
         // A filter's teeth are about as narrow as pixels. The two would beat, and show teeth that are not there.
-        const auto turns =
-            isFilter(probeOf(trace)) && !m_resultAxis ? turningPoints(amounts) : std::vector<std::size_t>();
+        const auto turns = traitsOf(probeOf(trace).formula).isFixedPoint && !m_resultAxis ? turningPoints(amounts)
+                                                                                          : std::vector<std::size_t>();
         if (turns.size() > m_plotWidth / 4 && turns.size() < 8 * m_plotWidth) {
             series.points.resize(turns.size());
             std::ranges::transform(turns, series.points.begin(), [&](std::size_t sample) {
@@ -287,8 +283,8 @@ private:
             }
         }
         const double largest = std::ranges::max(values);
-        const bool showsTeeth =
-            m_chart.metric == Metric::Absolute && largest > 0 && isFilter(probeOf(m_chartData.traces.front()));
+        const bool showsTeeth = m_chart.metric == Metric::Absolute && largest > 0 &&
+                                traitsOf(probeOf(m_chartData.traces.front()).formula).isFixedPoint;
         const ErrorAxis axis = showsTeeth                      ? ErrorAxis::upTo(largest)
                                : m_chart.metric != Metric::Ulp ? ErrorAxis::logarithmic(values)
                                : largest <= mostLinearUlps

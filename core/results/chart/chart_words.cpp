@@ -2,10 +2,10 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
-#include "core/results/summary/descriptions.h"
 #include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
@@ -41,21 +41,11 @@ std::string failureWords(Status status)
     }
 }
 
-/// What a device does with an image probe, where that is not a matter of error.
-std::string imageWords(const ChartData& chartData, const CellKey& key)
+/// What a device does with a probe, where that is not a matter of error.
+std::string kindsWords(const ChartData& chartData, const CellKey& key)
 {
-    const Figures& figures = *chartData.run->find(key)->figures;
-    const std::string& device = chartData.plan()[key.device].label;
-    if (figures.filterWeights) {
-        return fmt::format("The weights of {} have {}.", device, filterPrecisionText(figures));
-    }
-    if (!figures.mismatches || !chartData.traces.front().comparesPayloads) {
-        return {};
-    }
-    const std::string values = counted(figures.count, "value");
-    return figures.mismatches == 0U
-               ? fmt::format("{} keeps every bit of all {}.", device, values)
-               : fmt::format("{} changes {} of {}.", device, withThousands(*figures.mismatches), values);
+    const Formula& formula = chartData.plan()[key.probe].formula;
+    return kindOf(formula).captionText(formula, *chartData.run->find(key)->figures, chartData.plan()[key.device]);
 }
 
 std::string rivalsWords(const ChartData& chartData)
@@ -65,7 +55,7 @@ std::string rivalsWords(const ChartData& chartData)
     };
     const Trace& best = *std::ranges::min_element(chartData.traces, {}, [&](const Trace& trace) {
         const Figures& figures = figuresOf(trace);
-        return std::tuple(figures.lostNumber.has_value(), figures.scaledError, figures.maxUlp);
+        return std::tuple(figures.nonFiniteWitness.has_value(), figures.scaledError, figures.maxUlp);
     });
     const Trace& fastest = *std::ranges::min_element(chartData.traces, {}, [&](const Trace& trace) {
         return figuresOf(trace).timePerValue.value_or(Seconds::max());
@@ -85,8 +75,7 @@ std::string chartTitle(const ChartData& chartData)
     const Plan& plan = chartData.plan();
     auto probes = distinctTexts(chartData, [&](const CellKey& key) { return probeTitle(plan[key.probe], key.width); });
     const Probe& first = plan[chartData.traces.front().key().probe];
-    const bool nameSaysIt = soleBuiltin(first.formula) || soleConversion(first.formula) || first.formula.image ||
-                            words(first.name) == words(first.formula.text);
+    const bool nameSaysIt = !isCompound(first.formula) || words(first.name) == words(first.formula.text);
     if (probes.size() == 1 && !nameSaysIt) {
         probes.front() += " = " + first.formula.text;
     }
@@ -110,7 +99,7 @@ std::string chartCaption(const ChartData& chartData)
     const Cell& worst = *std::ranges::max(charted, {}, concernOf);
     const std::string habits =
         trimmed(outOfRangeWords(chartData) + " " +
-                join(distinctTexts(chartData, std::bind_front(imageWords, std::cref(chartData))), " "));
+                join(distinctTexts(chartData, std::bind_front(kindsWords, std::cref(chartData))), " "));
     if (!habits.empty() && worst.figures->verdict != Verdict::Violates) {
         sentences.push_back(habits);
     } else if (comparesFormulas(chartData) && chartData.zoom.empty()) {
@@ -237,24 +226,11 @@ std::string nanosecondsText(Seconds time)
 
 std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figures)
 {
-    if (figures.isBrokenByLostNumber()) {
-        const Scalar result = figures.lostNumber->results[figures.lostNumber->output];
+    if (figures.isBrokenByNonFinite()) {
+        const Scalar result = figures.nonFiniteWitness->results[figures.nonFiniteWitness->output];
         return result.isFinite() ? "no result" : result.isNan() ? "NaN" : "infinite";
     }
-    if (figures.filterWeights) {
-        return (figures.filterWeights == figures.count ? "≥" : "") + counted(filterBits(figures), "bit");
-    }
-    // Other formats round, so that a changed value is no news.
-    if (figures.mismatches && probe.formula.image && probe.formula.image->rule <= ImageAccess::Rule::ExactValue) {
-        return *figures.mismatches == 0 ? "intact" : withThousands(*figures.mismatches) + " changed";
-    }
-    if (convertsToInteger(probe)) {
-        return figures.verdict == Verdict::Violates || figures.maxUlp > Ulps(0) ? "wrong"
-               : figures.outOfRange ? std::string(nameOf(figures.outOfRange->behaviour))
-                                    : "exact";
-    }
-    return probe.formula.image && figures.maxUlp ? std::optional(errorText(figures.maxUlp->value) + " ULP")
-                                                 : std::nullopt;
+    return kindOf(probe.formula).outcomeText(probe.formula, figures);
 }
 
 std::string inputsInWords(const Probe& probe)
@@ -287,17 +263,17 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
     const Probe& probe = plan[cell.key.probe];
     const bool isUlpNatural = naturalMetric(probe) == Metric::Ulp;
     std::vector<std::string> sentences;
-    const bool isExactOrNot = (convertsToInteger(probe) || probe.formula.image) && figures.maxUlp == Ulps(0);
-    if (figures.lostNumber) {
+    const bool isExactOrNot = traitsOf(probe.formula).isDescribedInWords && figures.maxUlp == Ulps(0);
+    if (figures.nonFiniteWitness) {
         sentences.push_back(
             fmt::format("{} {}.", figures.grade ? "Broken: it" : "It", harmText(figures, probe, cell.key.width)));
     }
-    if (figures.maxUlp && isUlpNatural && !isExactOrNot && !figures.filterWeights) {
+    if (figures.maxUlp && isUlpNatural && !isExactOrNot && !traitsOf(probe.formula).isFixedPoint) {
         const double largest = figures.maxUlp->value;
         sentences.push_back(fmt::format("Largest error {} ULP{}.", errorText(largest),
                                         largest > 0 ? ", at " + placeOf(*figures.worst, probe, cell.key.width) : ""));
     }
-    if (!figures.lostNumber && figures.scaledError && (!isUlpNatural || figures.grade > Grade::Ok)) {
+    if (!figures.nonFiniteWitness && figures.scaledError && (!isUlpNatural || figures.grade > Grade::Ok)) {
         const bool blamesFormula = figures.grade > Grade::Ok && figures.isFormulasFault();
         sentences.push_back(fmt::format("Scaled error {} ({}), at {}{}.", errorText(*figures.scaledError),
                                         nameOf(*figures.grade), placeOf(*figures.worstScaled, probe, cell.key.width),
@@ -306,11 +282,10 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
     if (figures.outsideDomain > 0U) {
         sentences.push_back(outsideDomainText(figures));
     }
-    sentences.push_back((figures.verdict == Verdict::Violates ? "Violates the specification. " : "") + figures.reason);
-    if (figures.outOfRange && figures.reason.find(figures.outOfRange->text()) == std::string::npos) {
-        sentences.push_back(figures.outOfRange->text());
-    }
-    return trimmed(join(sentences, " ") + " " + cell.message);
+    sentences.push_back((figures.verdict == Verdict::Violates ? "Violates the specification. " : "") +
+                        reasonText(plan, cell));
+    sentences.push_back(kindOf(probe.formula).behaviourText(figures));
+    return trimmed(trimmed(join(sentences, " ")) + " " + messageText(plan, cell));
 }
 
 std::string optionsExplained(const OptionSet& options)

@@ -31,7 +31,7 @@ LimitLine lineOf(const Judge& judge, const Assessment& assessment, const Series&
 {
     const Reference& reference = assessment.reference();
     const ScalarType type = assessment.results().values.front().type();
-    LimitLine line{.binds = judge.rules().waiver().empty()};
+    LimitLine line{.binds = !judge.rules().waiver()};
     std::set<std::string> texts;
     bool followsGap = false;
     for (const Point& point : curve.points) {

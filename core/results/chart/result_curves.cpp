@@ -1,5 +1,6 @@
 #include "core/results/chart/result_curves.h"
 
+#include "core/records/probe/probe_kind.h"
 #include "core/results/inspection/conversions.h"
 
 #include <algorithm>
@@ -41,7 +42,7 @@ std::vector<Point> extremesAlong(const InputAxis& axis, std::size_t pixels, cons
 
 std::optional<Shading> definedShading(const Probe& probe, const InputAxis& axis)
 {
-    if (!convertsToInteger(probe) || !axis.range().isFinite()) {
+    if (!traitsOf(probe.formula).chartsResults || !axis.range().isFinite()) {
         return std::nullopt;
     }
     const std::optional<Range> defined = definedPartOf(axis.range(), *soleConversion(probe.formula));

@@ -27,15 +27,19 @@ Change changeOf(const Rank& before, const Rank& after)
     return after > before ? Change::Worse : after < before ? Change::Better : Change::Different;
 }
 
+/// A log starts on the second line of a message, and words that introduce it end the first with a colon.
+std::string withoutLog(const std::string& message)
+{
+    const std::string line = message.substr(0, message.find('\n'));
+    return line.ends_with(':') ? line.substr(0, line.rfind('.') + 1) : line;
+}
+
 Ranking byStatus(const Cell& before, const Cell& after)
 {
     const auto rank = [](const Cell& cell) {
         return cell.status == Status::Ok ? 0 : cell.status == Status::Unsupported ? 1 : 2;
     };
-    const std::string cause = after.figures
-                                  ? ""
-                                  : " " + after.message.substr(0, std::min(after.message.find('\n'),
-                                                                           after.message.find(" Its last output:")));
+    const std::string cause = after.figures ? "" : " " + withoutLog(after.message);
     return {
         changeOf(rank(before), rank(after)),
         trimmed(fmt::format("Its status was {} and is now {}.{}", nameOf(before.status), nameOf(after.status), cause))};
@@ -51,23 +55,26 @@ std::string fromTo(double before, double after)
     return fmt::format("{} from {} to {}", after > before ? "rose" : "fell", texts.first, texts.second);
 }
 
-std::optional<Ranking> byVerdict(const Figures& before, const Figures& after)
+std::optional<Ranking> byVerdict(const Plan& plan, const Cell& before, const Cell& after)
 {
-    const Change change = changeOf(before.verdict == Verdict::Violates, after.verdict == Verdict::Violates);
+    const Change change =
+        changeOf(before.figures->verdict == Verdict::Violates, after.figures->verdict == Verdict::Violates);
     if (change == Change::Different) {
         return std::nullopt;
     }
-    return Ranking{change, change == Change::Worse ? "It now violates the specification. " + after.reason
+    return Ranking{change, change == Change::Worse ? "It now violates the specification. " + reasonText(plan, after)
                                                    : "It no longer violates the specification."};
 }
 
 /// By the weightiest figure that moved.
-std::optional<Ranking> byFigures(const Formula& formula, const Figures& before, const Figures& after,
+std::optional<Ranking> byFigures(const Plan& plan, const Cell& oldCell, const Cell& newCell,
                                  const ChangedResults& results)
 {
-    if (auto judgement = byVerdict(before, after)) {
+    if (auto judgement = byVerdict(plan, oldCell, newCell)) {
         return judgement;
     }
+    const Figures& before = *oldCell.figures;
+    const Figures& after = *newCell.figures;
     if (before.grade && after.grade && before.grade != after.grade) {
         return Ranking{changeOf(before.grade, after.grade),
                        fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
@@ -75,20 +82,22 @@ std::optional<Ranking> byFigures(const Formula& formula, const Figures& before, 
     if (results.newlyViolating > 0 && results.noLongerViolating == 0) {
         return Ranking{Change::Worse, "Results that were allowed now violate the specification."};
     }
-    const auto wrong = [](const Figures& figures) { return figures.apart.specialMismatches + figures.apart.unwritten; };
+    const auto wrong = [](const Figures& figures) {
+        return figures.excluded.specialMismatches + figures.excluded.unwritten;
+    };
     if (wrong(before) != wrong(after)) {
         return Ranking{changeOf(wrong(before), wrong(after)),
                        fmt::format("Wrong special values and missing results went from {} to {}.",
                                    withThousands(wrong(before)), withThousands(wrong(after)))};
     }
     // Flushed results count towards no largest error.
-    if (before.apart.flushed != after.apart.flushed) {
-        return Ranking{changeOf(before.apart.flushed, after.apart.flushed),
-                       fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.apart.flushed),
-                                   withThousands(after.apart.flushed))};
+    if (before.excluded.flushed != after.excluded.flushed) {
+        return Ranking{changeOf(before.excluded.flushed, after.excluded.flushed),
+                       fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.excluded.flushed),
+                                   withThousands(after.excluded.flushed))};
     }
     // Where a formula cancels, its largest error in ULP is noise.
-    if (!soleBuiltin(formula) && before.scaledError && after.scaledError) {
+    if (!soleBuiltin(plan[newCell.key.probe].formula) && before.scaledError && after.scaledError) {
         if (before.scale == after.scale && before.scaledError != after.scaledError) {
             return Ranking{changeOf(before.scaledError, after.scaledError),
                            fmt::format("Its scaled error {}.", fromTo(*before.scaledError, *after.scaledError))};
@@ -112,7 +121,7 @@ Change byMajority(const ChangedResults& found)
 }
 
 /// What a search finds depends on its luck, so a find at an input that the other did not try proves no change.
-std::optional<Ranking> bySearches(const Figures& before, const Figures& after)
+std::optional<Ranking> bySearches(const Figures& before, const Figures& after, const std::string& newReason)
 {
     if (before.verdict == after.verdict && before.grade == after.grade) {
         return std::nullopt;
@@ -124,7 +133,7 @@ std::optional<Ranking> bySearches(const Figures& before, const Figures& after)
     return Ranking{
         Change::Different,
         trimmed(fmt::format("One search ended in {} and the next in {}, which may be luck. {}", outcome(before),
-                            outcome(after), after.verdict == Verdict::Violates ? after.reason : ""))};
+                            outcome(after), after.verdict == Verdict::Violates ? newReason : ""))};
 }
 
 std::string oneResultText(const ChangedResult& result, const std::vector<std::string>& inputNames)
@@ -168,13 +177,13 @@ bool claimAlike(const Claims& first, const Claims& second)
 std::optional<Ranking> withSameResults(const Plan& plan, const Cell& before, const Cell& after)
 {
     if (after.figures->coverage == Coverage::Searched) {
-        return bySearches(*before.figures, *after.figures);
+        return bySearches(*before.figures, *after.figures, reasonText(plan, after));
     }
     if (before.figures->verdict == after.figures->verdict) {
         return std::nullopt;
     }
     const bool claimsChanged = !claimAlike(plan[before.key.device].claims, plan[after.key.device].claims);
-    const auto judgement = claimsChanged ? byVerdict(*before.figures, *after.figures) : std::nullopt;
+    const auto judgement = claimsChanged ? byVerdict(plan, before, after) : std::nullopt;
     return Ranking{judgement ? judgement->change : Change::Different,
                    fmt::format("The results are the same, but {}: its verdict was {} and is now {}.",
                                claimsChanged ? "the device's claims changed" : "they were judged by other rules",
@@ -254,9 +263,8 @@ std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, co
         return described(withSameResults(plan, before, after));
     }
     const Formula& formula = plan[after.key.probe].formula;
-    const auto byFigure = after.figures->coverage == Coverage::Searched
-                              ? std::nullopt
-                              : byFigures(formula, *before.figures, *after.figures, results);
+    const auto byFigure =
+        after.figures->coverage == Coverage::Searched ? std::nullopt : byFigures(plan, before, after, results);
     Ranking judgement = byFigure.value_or(Ranking{byMajority(results)});
     judgement.sentence =
         trimmed(judgement.sentence + " " + resultsText(results, lower(formula, after.key.width).inputNames));

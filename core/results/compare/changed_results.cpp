@@ -5,6 +5,7 @@
 #include "core/measuring/judging/inspector.h"
 #include "core/measuring/sweep/exact_comparison.h"
 #include "core/measuring/sweep/single_change.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/records/probe/sweep_domain.h"
 
 #include <algorithm>
@@ -103,9 +104,8 @@ public:
         const bool withExtras = areSweeps || m_after.key.width.value == 1;
         const StoredSamples before = samplesOf(m_before, withExtras);
         const StoredSamples after = samplesOf(m_after, withExtras);
-        const ImageAccess* image = m_probe.formula.image;
         const Differences stored =
-            differencesOf(before, after, image && image->rule <= ImageAccess::Rule::FloatWords, m_found.compared);
+            differencesOf(before, after, traitsOf(m_probe.formula).comparesPayloads, m_found.compared);
         weigh(stored, false);
         if (areSweeps) {
             compareHashes(before, after, stored);

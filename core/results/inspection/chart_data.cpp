@@ -1,6 +1,7 @@
 #include "core/results/inspection/chart_data.h"
 
 #include "core/basics/base/text.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"
@@ -25,7 +26,7 @@ Trace traceOf(const ChartData& chartData, const Cell& cell, Inspector& inspector
                      ? sibling->ieee
                      : std::make_shared<const Assessment>(Assessment::ofIeee(reference, probe.formula, cell.key.width,
                                                                              trace.assessment->scale(), stop));
-    trace.comparesPayloads = probe.formula.image && probe.formula.image->rule <= ImageAccess::Rule::FloatWords;
+    trace.comparesPayloads = traitsOf(probe.formula).comparesPayloads;
     if (!cell.extraInputs.empty()) {
         trace.isPicked.assign(trace.size(), true);
         for (const auto& pair :
@@ -108,15 +109,15 @@ bool areAlike(const Cell& first, const Cell& second)
     const Figures& b = *second.figures;
     // The same bits may break a rule under one option set and not under another.
     const bool oneViolates = a.verdict == Verdict::Violates || b.verdict == Verdict::Violates;
-    return a.fingerprint == b.fingerprint && a.apart == b.apart && first.extraInputs == second.extraInputs &&
-           first.results.unwritten == second.results.unwritten && (!oneViolates || a.reason == b.reason);
+    return a.fingerprint == b.fingerprint && a.excluded == b.excluded && first.extraInputs == second.extraInputs &&
+           first.results.unwritten == second.results.unwritten &&
+           (!oneViolates || (a.reason == b.reason && a.proof == b.proof));
 }
 
 Metric naturalMetric(const Probe& probe)
 {
     const Formula& formula = probe.formula;
-    const bool isOneStep = soleBuiltin(formula) || soleConversion(formula) || formula.image;
-    return !isOneStep && isGraded(probe.inputs, formula) ? Metric::Scaled : Metric::Ulp;
+    return isCompound(formula) && isGraded(probe.inputs, formula) ? Metric::Scaled : Metric::Ulp;
 }
 
 std::string metricTitle(Metric metric)

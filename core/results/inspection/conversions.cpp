@@ -1,6 +1,8 @@
 #include "core/results/inspection/conversions.h"
 
 #include "core/basics/base/text.h"
+#include "core/kinds/conversion/out_of_range.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +14,7 @@ namespace {
 
 std::optional<Conversion> portableOf(const Probe& probe)
 {
-    return convertsToInteger(probe) ? soleConversion(probe.formula)->portable() : std::nullopt;
+    return traitsOf(probe.formula).chartsResults ? soleConversion(probe.formula)->portable() : std::nullopt;
 }
 
 /// From an input that is defined towards one that need not be, the last that is.
@@ -33,15 +35,9 @@ Scalar lastDefined(const Conversion& conversion, Scalar inside, Scalar outside)
 
 } // namespace
 
-bool convertsToInteger(const Probe& probe)
-{
-    const std::optional<Conversion> conversion = soleConversion(probe.formula);
-    return conversion && !isFloating(conversion->to) && !probe.formula.image;
-}
-
 std::optional<Range> windowOf(const Probe& probe, const Zoom& zoom)
 {
-    if (!convertsToInteger(probe)) {
+    if (!traitsOf(probe.formula).chartsResults) {
         return std::nullopt;
     }
     const Port& input = probe.formula.inputs.front();
@@ -77,12 +73,12 @@ Selection withPortableSpelling(const Plan& plan, Selection selection)
     const CellKey first = selection.cells.front();
     const Probe& probe = plan[first.probe];
     const auto isInRow = [&](const CellKey& key) { return key.probe == first.probe && key.width == first.width; };
-    if (!convertsToInteger(probe) || !std::ranges::all_of(selection.cells, isInRow)) {
+    if (!traitsOf(probe.formula).chartsResults || !std::ranges::all_of(selection.cells, isInRow)) {
         return selection;
     }
     const std::optional<Conversion> wanted = portableOf(probe);
     const auto portable = std::ranges::find_if(plan.probes, [&](const Probe& other) {
-        return wanted && convertsToInteger(other) && soleConversion(other.formula) == wanted;
+        return wanted && traitsOf(other.formula).chartsResults && soleConversion(other.formula) == wanted;
     });
     if (portable != plan.probes.end()) {
         for (CellKey key : std::vector(selection.cells)) {
@@ -102,12 +98,12 @@ std::string outOfRangeWords(const ChartData& chartData)
     std::vector<std::string> habits;
     const OutOfRange* last = nullptr;
     for (const Trace& trace : chartData.traces) {
-        const std::optional<OutOfRange>& beyond = chartData.run->find(trace.key())->figures->outOfRange;
+        const auto* beyond = chartData.run->find(trace.key())->figures->ownAs<OutOfRange>();
         if (beyond && trace.key().probe == probe) {
             constexpr std::array verbs{"wraps", "clamps", "gives one constant", "follows no one rule"};
             habits.push_back(
                 fmt::format("{} on {}", verbs[static_cast<std::size_t>(beyond->behaviour)], chartData.nameOf(trace)));
-            last = &*beyond;
+            last = beyond;
         }
     }
     return !last                ? ""

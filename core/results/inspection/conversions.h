@@ -6,11 +6,8 @@
 
 namespace ulpscope {
 
-/// Whether the probe is one conversion to an integer type, whose results say more than their errors.
-bool convertsToInteger(const Probe& probe);
-
-/// The inputs to lay evenly along such a probe's chart: a few times its destination's range, or the range that was
-/// asked for. Nothing for another probe.
+/// The inputs to lay evenly along the chart of a conversion to an integer type: a few times its destination's range, or
+/// the range that was asked for. Nothing for another probe.
 std::optional<Range> windowOf(const Probe& probe, const Zoom& zoom);
 
 /// The inputs of a finite range whose results the specification prescribes, if there are any.

@@ -4,6 +4,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/measuring/judging/summary.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/reduction.h"
 
@@ -52,7 +53,7 @@ public:
           m_stop(std::move(stop)),
           m_key(chartData.traces[region.traces.front()].key()),
           m_probe(chartData.plan()[m_key.probe]),
-          m_ranksByGap(region.traces.size() == 2 && convertsToInteger(m_probe)),
+          m_ranksByGap(region.traces.size() == 2 && traitsOf(m_probe.formula).chartsResults),
           m_ranges(region.ranges)
     {
         for (const std::size_t index : region.traces) {
@@ -223,7 +224,7 @@ private:
     {
         const Figures& figures = *m_chartData.run->find(trace.key())->figures;
         std::vector<const Witness*> witnesses;
-        for (const auto* witness : {&figures.proof, &figures.worst, &figures.worstScaled, &figures.lostNumber}) {
+        for (const auto* witness : {&figures.proof, &figures.worst, &figures.worstScaled, &figures.nonFiniteWitness}) {
             if (*witness) {
                 witnesses.push_back(&**witness);
             }

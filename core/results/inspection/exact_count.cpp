@@ -24,7 +24,8 @@ bool canCountExactly(const ChartData& chartData)
     const Cell& second = *chartData.run->find(chartData.traces[1].key());
     // Where a kernel stores nothing, a rerun would return the sentinel as if it were a result.
     const auto isWhole = [](const Cell& cell) {
-        return cell.binHashes && cell.figures->coverage == Coverage::Exhaustive && cell.figures->apart.unwritten == 0;
+        return cell.binHashes && cell.figures->coverage == Coverage::Exhaustive &&
+               cell.figures->excluded.unwritten == 0;
     };
     return isWhole(first) && isWhole(second) && first.figures->fingerprint != second.figures->fingerprint;
 }

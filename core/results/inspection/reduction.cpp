@@ -16,7 +16,7 @@ Anomaly oddityOf(const SampleError& error)
     case Outcome::WrongNan: return Anomaly::Nan;
     case Outcome::Unwritten: return Anomaly::Unwritten;
     default:
-        return error.lostNumber                             ? Anomaly::Infinite
+        return error.isWronglyNonFinite                     ? Anomaly::Infinite
                : error.conformance == Conformance::Violates ? Anomaly::OverLimit
                                                             : Anomaly::None;
     }

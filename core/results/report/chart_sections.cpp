@@ -1,6 +1,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/measuring/judging/summary.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/chart/focus.h"
 #include "core/results/inspection/conversions.h"
@@ -78,8 +79,7 @@ std::optional<Chart> chartFor(const std::shared_ptr<const Run>& run, const Selec
         return std::nullopt;
     }
     // In print, a whole filter's teeth would run together.
-    if (const Probe& probe = run->plan[selection.cells.front().probe];
-        run->find(chartData.traces.front().key())->figures->filterWeights) {
+    if (const Probe& probe = run->plan[selection.cells.front().probe]; traitsOf(probe.formula).isFixedPoint) {
         const Port& position = probe.formula.inputs.front();
         const Range whole = probe.inputs.rangeOf(position);
         const Wide end = whole.low.value() + (whole.high.value() - whole.low.value()) / 16;
@@ -96,7 +96,8 @@ std::vector<Selection> tellingSelections(const Run& run, const std::vector<Findi
     std::set<std::string> charted;
     const auto isNew = [&](const CellKey& key) {
         const std::optional<Figures>& figures = run.find(key)->figures;
-        const bool isFlat = !figures || (figures->maxUlp == Ulps(0) && !figures->outOfRange && !figures->isProblem());
+        const bool isFlat = !figures || (figures->maxUlp == Ulps(0) && !figures->isProblem() &&
+                                         kindOf(run.plan[key.probe].formula).behaviourText(*figures).empty());
         return !isFlat && charted.insert(run.plan[key.probe].name).second;
     };
     for (const Finding& finding : findings) {

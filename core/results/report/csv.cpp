@@ -251,7 +251,8 @@ std::string cellsCsv(const Run& run)
                            figures.maxUlp ? number(figures.maxUlp->value) : "", number(figures.scaledError),
                            figures.grade ? nameOf(*figures.grade) : "", nameOf(figures.verdict),
                            figures.timePerValue ? number(figures.timePerValue->count() * 1e9) : "",
-                           csvText(figures.reason), figures.nonFinite ? std::to_string(*figures.nonFinite) : "");
+                           csvText(reasonText(run.plan, *cell)),
+                           figures.nonFinite ? std::to_string(*figures.nonFinite) : "");
     }
     return csv;
 }

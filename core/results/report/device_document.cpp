@@ -25,10 +25,11 @@ Document deviceDocument(const Device& device)
     std::vector<Document::TableRow> behaviour;
     behaviour.reserve(device.behaviour.size());
     for (const Observation& seen : device.behaviour) {
+        const Observation::Words said = seen.words();
         behaviour.push_back({{{std::string(nameOf(seen.type))},
-                              {seen.topic},
-                              {seen.claimed},
-                              {seen.measured},
+                              {said.topic},
+                              {said.claimed},
+                              {said.measured},
                               {seen.contradictsClaim ? "less than it claims" : "", Document::Face::Bold}},
                              seen.contradictsClaim ? Document::Tone::Bad : Document::Tone::Plain});
     }

@@ -2,12 +2,12 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
-#include "core/devices/backend/image_source.h"
 #include "core/devices/backend/program_source.h"
 #include "core/math/reference/exact.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/report/json_parts.h"
-#include "core/results/summary/descriptions.h"
 #include "core/results/summary/findings.h"
+#include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
 
@@ -28,10 +28,11 @@ Json deviceJson(const Device& device)
     }
     Json behaviour;
     for (const Observation& seen : device.behaviour) {
+        const Observation::Words said = seen.words();
         behaviour.push_back({{"type", nameOf(seen.type)},
-                             {"topic", seen.topic},
-                             {"claimed", seen.claimed},
-                             {"measured", seen.measured},
+                             {"topic", said.topic},
+                             {"claimed", said.claimed},
+                             {"measured", said.measured},
                              {"contradicts_claim", seen.contradictsClaim}});
     }
     Json formats = device.imageFormats ? Json::array() : Json();
@@ -94,43 +95,10 @@ Json stepJson(const std::optional<StepEvidence>& step)
             {"bits", arrayOf(step->results, bitsText)}};
 }
 
-Json conversionJson(const Conversion& conversion, const std::optional<OutOfRange>& found)
-{
-    const auto number = [](const std::optional<Scalar>& value) { return value ? Json(decimalText(*value)) : Json(); };
-    Json details;
-    if (found) {
-        details = {{"sentence", found->text()},
-                   {"nan", number(found->ofNan)},
-                   {"plus_infinity", number(found->ofPlusInfinity)},
-                   {"minus_infinity", number(found->ofMinusInfinity)}};
-        for (const OverflowStretch& stretch : found->stretches) {
-            details["ranges"].push_back({{"from", number(stretch.from)},
-                                         {"to", number(stretch.to)},
-                                         {"behaviour", nameOf(stretch.behaviour)},
-                                         {"constant", number(stretch.constant)}});
-        }
-    }
-    const std::optional<Conversion> portable = conversion.portable();
-    return {{"out_of_range", found ? Json(nameOf(found->behaviour)) : Json()},
-            {"out_of_range_details", details},
-            {"portable", portable ? Json(portable->name()) : Json()}};
-}
-
-Json imageJson(const ImageAccess& access, Api api, const Figures& figures)
-{
-    Json json{{"mismatches", orNull(figures.mismatches)},
-              {"kernel", orNull(trimmed(imageKernel("probe", access, api)))}};
-    if (figures.filterWeights) {
-        json["filter_weights"] = *figures.filterWeights;
-        json["filter_bits"] = filterBits(figures);
-    }
-    return json;
-}
-
 Json cellJson(const Plan& plan, const Cell& cell)
 {
     const Probe& probe = plan[cell.key.probe];
-    const Figures figures = cell.figures.value_or(Figures{.reason = "Not measured."});
+    const Figures figures = cell.figures.value_or(Figures());
     const auto witness = [&](const std::optional<Witness>& sample) {
         return witnessJson(sample, probe.formula, cell.key.width);
     };
@@ -145,7 +113,7 @@ Json cellJson(const Plan& plan, const Cell& cell)
               {"built_with", builtWith ? Json(builtWith->text()) : Json()},
               {"runs_as", orNull(runsAs(probe.formula, device))},
               {"status", nameOf(cell.status)},
-              {"message", orNull(cell.message)},
+              {"message", orNull(messageText(plan, cell))},
               // Scripts expect three kinds of coverage, and a cancelled sweep is a sample of the whole.
               {"coverage", nameOf(figures.coverage == Coverage::Partial ? Coverage::Sampled : figures.coverage)},
               {"partial", figures.coverage == Coverage::Partial},
@@ -157,25 +125,21 @@ Json cellJson(const Plan& plan, const Cell& cell)
               {"ieee_scaled_error", orNull(figures.ieeeScaledError)},
               {"grade", figures.grade ? Json(nameOf(*figures.grade)) : Json()},
               {"non_finite", orNull(figures.nonFinite)},
-              {"non_finite_witness", witness(figures.lostNumber)},
+              {"non_finite_witness", witness(figures.nonFiniteWitness)},
               {"outside_domain", orNull(figures.outsideDomain)},
-              {"flushed", figures.apart.flushed},
-              {"special_mismatches", figures.apart.specialMismatches},
-              {"unwritten", figures.apart.unwritten},
-              {"undecided", figures.apart.undecided},
-              {"undefined", figures.apart.undefined},
+              {"flushed", figures.excluded.flushed},
+              {"special_mismatches", figures.excluded.specialMismatches},
+              {"unwritten", figures.excluded.unwritten},
+              {"undecided", figures.excluded.undecided},
+              {"undefined", figures.excluded.undefined},
               {"verdict", nameOf(figures.verdict)},
-              {"reason", figures.reason},
+              {"reason", reasonText(plan, cell)},
               {"proof", witness(figures.proof)},
               {"guilty_step", stepJson(figures.guiltyStep)},
               {"hash", cell.figures ? Json(fmt::format("0x{:016x}", figures.fingerprint.value)) : Json()},
               {"kernel_ns_per_value", figures.timePerValue ? Json(figures.timePerValue->count() * 1e9) : Json()},
               {"sweep_seconds", cell.sweepTime ? Json(cell.sweepTime->count()) : Json()}};
-    if (const auto conversion = soleConversion(probe.formula)) {
-        json.update(conversionJson(*conversion, figures.outOfRange));
-    } else if (probe.formula.image) {
-        json.update(imageJson(*probe.formula.image, device.api, figures));
-    }
+    kindOf(probe.formula).addJson(probe.formula, device.api, figures, json);
     return json;
 }
 

@@ -1,6 +1,6 @@
 #include "core/basics/base/text.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/chart/chart_words.h"
-#include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/report/sections.h"
 #include "core/results/summary/badge.h"
@@ -105,9 +105,9 @@ Document::Grid gridOf(const Run& run, const MatrixPart& part, std::optional<Metr
         for (const Width width : part.columns.front().width ? std::vector{Width(1)} : plan.widths) {
             Document::Fields fields{
                 {probeTitle(probe, width), probe.suite.empty() ? Document::Face::Code : Document::Face::Text},
-                {convertsToInteger(probe) || probe.formula.image ? ""
-                 : metric == Metric::Ulp                         ? "ULP"
-                                                                 : "scaled",
+                {traitsOf(probe.formula).isDescribedInWords ? ""
+                 : metric == Metric::Ulp                    ? "ULP"
+                                                            : "scaled",
                  Document::Face::Quiet}};
             bool hasNews = false;
             for (const MatrixColumn& column : part.columns) {

@@ -2,11 +2,11 @@
 
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/records/run/resumption.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/chart/drift_chart.h"
 #include "core/results/inspection/selections.h"
-#include "core/results/report/image_section.h"
 #include "core/results/report/repeat_commands.h"
 #include "core/results/report/run_document.h"
 #include "core/results/report/sections.h"
@@ -152,7 +152,9 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
     }
     if (includes(ReportSection::Matrix)) {
         addMatrix(page, run, choices);
-        page.append(imagesDocument(run));
+        for (const ProbeKind* kind : probeKinds()) {
+            kind->addSections(run, page);
+        }
     }
     if (includes(ReportSection::Devices)) {
         addDevices(page, run);

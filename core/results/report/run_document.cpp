@@ -1,11 +1,10 @@
 #include "core/results/report/run_document.h"
 
 #include "core/basics/base/text.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/report/advice_document.h"
 #include "core/results/report/drift_document.h"
 #include "core/results/report/explanation_document.h"
-#include "core/results/report/image_section.h"
-#include "core/results/summary/descriptions.h"
 #include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
@@ -28,25 +27,18 @@ std::vector<std::string> cellRow(const Plan& plan, const Cell& cell)
     for (const auto& [count, what] :
          {std::pair{figures.nonFinite.value_or(0), "NaN or infinite in place of a number"},
           {figures.outsideDomain.value_or(0) * (figures.scale ? 1 : 0), "outside the domain"},
-          {figures.apart.flushed, "flushed"},
-          {figures.apart.specialMismatches,
-           figures.apart.specialMismatches == 1 ? "wrong special value" : "wrong special values"},
-          {figures.apart.unwritten, "unwritten"},
-          {figures.apart.undecided, "undecided"}}) {
+          {figures.excluded.flushed, "flushed"},
+          {figures.excluded.specialMismatches,
+           figures.excluded.specialMismatches == 1 ? "wrong special value" : "wrong special values"},
+          {figures.excluded.unwritten, "unwritten"},
+          {figures.excluded.undecided, "undecided"}}) {
         if (count > 0) {
             remarks.push_back(withThousands(count) + " " + what);
         }
     }
-    if (figures.outOfRange) {
-        remarks.push_back("out of range: " + std::string(nameOf(figures.outOfRange->behaviour)));
-    }
-    if (figures.filterWeights) {
-        remarks.push_back("weights of " + filterPrecisionText(figures));
-    } else if (figures.mismatches > 0) {
-        remarks.push_back(withThousands(*figures.mismatches) +
-                          (plan[cell.key.probe].formula.image->rule <= ImageAccess::Rule::FloatWords
-                               ? " changed"
-                               : " not correctly rounded"));
+    const Formula& formula = plan[cell.key.probe].formula;
+    if (std::string own = kindOf(formula).remarkText(formula, figures); !own.empty()) {
+        remarks.push_back(std::move(own));
     }
     row.insert(row.end(),
                {figures.maxUlp ? errorText(figures.maxUlp->value) : "-",
@@ -58,7 +50,7 @@ std::vector<std::string> cellRow(const Plan& plan, const Cell& cell)
 
 void addDeviceResults(Document& page, const Run& run, const Device& device)
 {
-    constexpr std::size_t fewProbes = 24; // Beyond this, what a conversion does out of range is given in a word.
+    constexpr std::size_t fewProbes = 24; // Beyond this, a device's behaviour is given only in the table.
     TextRows rows{{"probe", "options", "max ULP", "scaled", "grade", "verdict", "ns/value", ""}};
     std::vector<std::pair<std::string, std::vector<std::string>>> notes; // Cells with the same note share a line.
     for (const CellKey& key : run.plan.cells()) {
@@ -68,6 +60,9 @@ void addDeviceResults(Document& page, const Run& run, const Device& device)
         const Cell* found = run.find(key);
         const Cell cell = found ? *found : Cell{key};
         const auto addNote = [&](const std::string& note) {
+            if (note.empty()) {
+                return;
+            }
             const auto known = std::ranges::find(notes, note, [](const auto& entry) { return entry.first; });
             (known == notes.end() ? notes.emplace_back(note, std::vector<std::string>()) : *known)
                 .second.push_back(probeTitle(run.plan[key.probe], key.width) + ", " + key.options.text());
@@ -76,13 +71,11 @@ void addDeviceResults(Document& page, const Run& run, const Device& device)
             rows.push_back(cellRow(run.plan, cell));
         }
         if (cell.figures && cell.figures->verdict == Verdict::Violates) {
-            addNote(cell.figures->reason);
-        } else if (cell.figures && cell.figures->outOfRange && run.plan.probes.size() <= fewProbes) {
-            addNote(cell.figures->outOfRange->text());
+            addNote(reasonText(run.plan, cell));
+        } else if (cell.figures && run.plan.probes.size() <= fewProbes) {
+            addNote(kindOf(run.plan[key.probe].formula).behaviourText(*cell.figures));
         }
-        if (!cell.message.empty()) {
-            addNote((cell.status == Status::Unsupported ? "Unsupported. " : "") + cell.message);
-        }
+        addNote((cell.status == Status::Unsupported ? "Unsupported. " : "") + messageText(run.plan, cell));
     }
     page.heading(fmt::format("{} ({}, driver {})", device.label, device.id.value, device.driverVersion),
                  Document::Level::Topic);
@@ -104,7 +97,9 @@ Document runDocument(const Run& run)
     for (const Device& device : run.plan.probes.empty() ? std::vector<Device>() : run.plan.devices) {
         addDeviceResults(page, run, device);
     }
-    page.append(imagesDocument(run));
+    for (const ProbeKind* kind : probeKinds()) {
+        kind->addSections(run, page);
+    }
     page.append(answersDocument(run));
     return page;
 }

@@ -113,7 +113,8 @@ std::string cellText(const Cell& cell)
                    {"extraResults", jsonOf(cell.extraResults)},
                    {"binHashes", cell.binHashes},
                    {"sweepTime", cell.sweepTime},
-                   {"rules", cell.rules}});
+                   {"rules", cell.rules},
+                   {"fallback", cell.fallback}});
 }
 
 std::vector<PackedColumn> columnsOf(const Cell& cell)
@@ -175,7 +176,8 @@ Cell readCell(const std::string& text, const Plan& plan, const Columns& columns)
               results(json.at("extraResults")),
               column(json.at("binHashes")),
               json.value("sweepTime", Json()).get<std::optional<Seconds>>(),
-              json.value("rules", RulesRevision(0))};
+              json.value("rules", RulesRevision(0)),
+              json.value("fallback", std::optional<HostFallback>())};
     if (cell.key.probe.value >= plan.probes.size() ||
         std::ranges::count(plan.devices, cell.key.device, &Device::id) == 0) {
         throw std::runtime_error("a cell belongs to no probe or device of the run");

@@ -2,16 +2,19 @@
 
 // How a run stores a formula, so that it opens with the meaning that it was measured with.
 #include "core/math/formula/parser.h"
+#include "core/records/probe/probe.h"
 
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 namespace ulpscope {
 
 inline void to_json(nlohmann::json& json, const Formula& formula)
 {
     json = {{"text", formula.text}, {"type", nameOf(formula.type)}, {"syntax", static_cast<int>(formula.syntax)}};
-    if (formula.image) {
-        json["image"] = formula.image->name;
+    if (formula.hasOwnKernel()) {
+        json["ownKernel"] = formula.ownKernel;
     }
 }
 
@@ -55,11 +58,15 @@ inline void from_json(const nlohmann::json& json, Formula& formula)
     }
     formula = upgradedIfUnchanged(json.contains("inputs") ? parseWithInputs(text, type, json.at("inputs"))
                                                           : parseFormula(text, type, static_cast<Syntax>(syntax)));
-    if (json.contains("image")) {
-        formula.image = findImageAccess(json.at("image").get<std::string>());
-        if (!formula.image || formula.image->formula != formula.text || formula.image->type != formula.type) {
-            throw std::runtime_error("it names an unknown image probe");
-        }
+    formula.ownKernel = json.value("ownKernel", json.value("image", "")); // The latter is its name in format 2.
+    const auto listsIt = [&](const Suite& suite) {
+        return std::ranges::any_of(suite.entries, [&](const CatalogueEntry& entry) {
+            return entry.hasOwnKernel && entry.name == formula.ownKernel && entry.formula == formula.text &&
+                   entry.onlyType == formula.type;
+        });
+    };
+    if (formula.hasOwnKernel() && std::ranges::none_of(suites(), listsIt)) {
+        throw std::runtime_error("it names an unknown probe");
     }
 }
 

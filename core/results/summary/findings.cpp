@@ -2,7 +2,8 @@
 
 #include "core/basics/base/text.h"
 #include "core/math/spec/flag_names.h"
-#include "core/results/summary/descriptions.h"
+#include "core/records/probe/probe_kind.h"
+#include "core/results/summary/across_devices.h"
 #include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
@@ -14,7 +15,6 @@ namespace ulpscope {
 namespace {
 
 using Severity = Finding::Severity;
-using Cells = std::vector<const Cell*>;
 
 std::string shortList(std::vector<std::string> items)
 {
@@ -82,8 +82,8 @@ public:
         addFailures();
         addGrade(Grade::Degraded);
         const bool isClear = m_findings.empty();
-        for (const auto describe : {conversionFindings, imageFindings}) {
-            std::ranges::move(describe(m_run), std::back_inserter(m_findings));
+        for (const ProbeKind* kind : probeKinds()) {
+            std::ranges::move(kind->findings(m_run), std::back_inserter(m_findings));
         }
         const std::vector<Finding> answers = answersIn(m_run);
         if (isClear && (answers.empty() || !m_cells.empty())) {
@@ -129,7 +129,7 @@ private:
         Cells cells =
             cellsWhere(m_cells, [&](const Cell& cell) { return cell.figures && cell.figures->grade == grade; });
         const auto harm = [](const Cell* cell) {
-            return cell->figures->lostNumber ? INFINITY : *cell->figures->scaledError;
+            return cell->figures->nonFiniteWitness ? INFINITY : *cell->figures->scaledError;
         };
         std::ranges::stable_sort(cells, std::greater(), harm);
         std::set<std::pair<ProbeId, DeviceId>> reported;
@@ -205,7 +205,7 @@ private:
             const Cell& first = *cells.front();
             finding.sentence =
                 fmt::format("{} violates the OpenCL specification in {}. {}{}: {}", device.label, shortList(names),
-                            titleOf(first), withOptions(first.key.options), first.figures->reason);
+                            titleOf(first), withOptions(first.key.options), reasonText(m_plan, first));
             finding.cells = {first.key};
             m_findings.push_back(std::move(finding));
         }
@@ -299,7 +299,7 @@ private:
 
         std::set<std::string> differing;
         const bool isDescribed =
-            std::ranges::all_of(m_plan.probes, [](const Probe& probe) { return hasEdges(probe.formula); });
+            std::ranges::all_of(m_plan.probes, [](const Probe& probe) { return traitsOf(probe.formula).hasExactRule; });
         if (const auto pair = isDescribed ? std::nullopt : clearestDifference(measured, differing)) {
             std::set<std::string> names;
             for (const auto& [probe, cells] : m_cellsOfProbes) {

@@ -2,12 +2,28 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/devices/backend/program_source.h"
 #include "core/math/reference/exact.h"
+#include "core/measuring/judging/reason_text.h"
 #include "core/measuring/judging/summary.h"
+#include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
 
 namespace ulpscope {
+namespace {
+
+std::string fallbackText(const HostFallback& fallback, const Formula& formula, Width width)
+{
+    const std::string cause = fallback.cause == HostFallback::Cause::NoDouble ? "the device runs no kernels in double"
+                              : fallback.cause == HostFallback::Cause::WrongEstimate
+                                  ? "the device's double-precision estimate is wrong at " +
+                                        inputsText(lower(formula, width).inputNames, fallback.inputs)
+                                  : fmt::format("it failed on the device ({})", fallback.log);
+    return fmt::format("The fast first pass ran on the host, because {}.", cause);
+}
+
+} // namespace
 
 std::string errorText(double error)
 {
@@ -43,7 +59,7 @@ std::string durationText(Seconds duration)
 
 std::string probeTitle(const Probe& probe, Width width)
 {
-    const bool namesItsTypes = probe.formula.image || (probe.suite == "conversions" && probe.name.ends_with(')'));
+    const bool namesItsTypes = kindOf(probe.formula).nameHoldsTypes(probe);
     const bool isPlain = (namesItsTypes || probe.formula.type == ScalarType::Float) && width.value == 1;
     return isPlain ? probe.name : fmt::format("{} ({})", probe.name, typeTitle(probe.formula.type, width));
 }
@@ -60,14 +76,30 @@ std::string placeOf(const Witness& witness, const Probe& probe, Width width)
                                              : inputs;
 }
 
+std::string reasonText(const Plan& plan, const Cell& cell)
+{
+    const Formula& formula = plan[cell.key.probe].formula;
+    return cell.figures ? reasonText(*cell.figures, formula, cell.key.width) : reasonText({}, formula, cell.key.width);
+}
+
+std::string messageText(const Plan& plan, const Cell& cell)
+{
+    if (!cell.figures || !cell.message.empty()) {
+        return cell.message;
+    }
+    const Formula& formula = plan[cell.key.probe].formula;
+    return trimmed(translationRemark(formula, plan[cell.key.device], cell.key.options) + " " +
+                   (cell.fallback ? fallbackText(*cell.fallback, formula, cell.key.width) : ""));
+}
+
 std::string harmText(const Figures& figures, const Probe& probe, Width width)
 {
-    const Witness& witness = figures.lostNumber ? *figures.lostNumber : figures.worstScaled.value();
+    const Witness& witness = figures.nonFiniteWitness ? *figures.nonFiniteWitness : figures.worstScaled.value();
     const Scalar result = witness.results[witness.output];
     const Exact exact = exactValue(lower(probe.formula, width), witness.inputs, witness.output);
     const std::string place = fmt::format("at {}, where the exact value is {}", placeOf(witness, probe, width),
                                           decimalText(Scalar::rounded(result.type(), exact.value)));
-    if (!figures.lostNumber) {
+    if (!figures.nonFiniteWitness) {
         return fmt::format("gives {} {}", decimalText(result), place);
     }
     const std::string given = result.isFinite() ? "no result" : result.isNan() ? "NaN" : "infinity";

@@ -18,6 +18,11 @@ std::string typeTitle(ScalarType type, Width width);
 /// As in "x = 0.5".
 std::string placeOf(const Witness& witness, const Probe& probe, Width width);
 
+/// The reason for the cell's verdict, in full sentences.
+std::string reasonText(const Plan& plan, const Cell& cell);
+/// Why the cell has no figures, or else remarks on how it was measured. It may be empty.
+std::string messageText(const Plan& plan, const Cell& cell);
+
 /// What makes a graded cell as bad as it is, with the result beside the exact value. It reads on from the probe's name,
 /// as in "gives 0 at x = -3.7, where the exact value is -0.000448".
 std::string harmText(const Figures& figures, const Probe& probe, Width width);

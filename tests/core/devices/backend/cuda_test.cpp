@@ -8,8 +8,11 @@
 #include "core/diagnosis/advice/advise.h"
 #include "core/diagnosis/explain/drift.h"
 #include "core/diagnosis/explain/repro.h"
+#include "core/kinds/image/image_rule.h"
 #include "core/math/formula/parser.h"
 #include "core/measuring/sweep/screen_source.h"
+#include "core/records/probe/probe_kind.h"
+#include "core/results/summary/wording.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
@@ -121,7 +124,8 @@ private slots:
                                     {.optionSets = {OptionSet(), OptionSet::parse("--ftz=true")}, .inputs = {{"x=7"}}});
         const Run run = measure(plan);
         const Cell& plain = *run.find(plan.cells()[0]);
-        QCOMPARE(plain.message, "Runs as convert_int_sat_rte(native_divide(x, 2.0f)), the nearest OpenCL form.");
+        QCOMPARE(messageText(plan, plain),
+                 "Runs as convert_int_sat_rte(native_divide(x, 2.0f)), the nearest OpenCL form.");
         QCOMPARE(plain.results.unpack().values[0][0].value(), 4);
         QCOMPARE(run.find(plan.cells()[1])->message, "--ftz=true is for CUDA only.");
     }
@@ -206,7 +210,8 @@ private slots:
             for (const CatalogueEntry& entry : suite.entries) {
                 for (const ScalarType type : {ScalarType::Float, ScalarType::Double}) {
                     const Formula formula = makeProbe(entry, type).formula;
-                    kernels += missingFromCuda(formula, Width(1))
+                    kernels += kindOf(formula).whyUnsupported(formula, Width(1), cudaDevice) ||
+                                       missingFromCuda(formula, Width(1))
                                    ? ""
                                    : kernelSource(cudaDevice, fmt::format("probe{}", count++), formula, Width(1));
                 }
@@ -279,7 +284,7 @@ private slots:
             QSKIP(noGpu);
         }
         const Cell cell = onlyCell(sweepPlan("expf(x)", *m_gpu, {.effort = Effort::Exhaustive}));
-        QCOMPARE(cell.message, "");
+        QVERIFY(!cell.fallback);
         QCOMPARE(cell.figures.value().count, 1ULL << 32);
         QCOMPARE(bitsText(cell.figures->worst->inputs[0]), "0xc15e6398");
         QVERIFY(std::fabs(cell.figures->maxUlp->value - 1.9310) < 5e-5);
@@ -305,7 +310,7 @@ private slots:
         const Cell cell =
             onlyCell(planFor({.entries = {entryNamed(suiteNamed("images"), "double-texture")}, .devices = {*m_gpu}}));
         QVERIFY2(cell.figures, cell.message.c_str());
-        QCOMPARE(cell.figures->mismatches, 0U);
+        QCOMPARE(imageFiguresOf(*cell.figures).mismatches, 0U);
     }
 
     void driftsOnlyWhenItFuses()

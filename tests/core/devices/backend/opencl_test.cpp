@@ -22,7 +22,7 @@ std::unique_ptr<Backend> backendOf(const char* platform)
     return openBackend(installedDevice(platform).value(), Seconds(120), {});
 }
 
-std::string observed(const char* platform, const std::string& topic)
+Observation::Behaviour observed(const char* platform, Observation::Topic topic)
 {
     const auto all = observeBehaviour(installedDevice(platform).value(), *backendOf(platform));
     return std::ranges::find(all, topic, &Observation::topic)->measured;
@@ -47,7 +47,7 @@ private slots:
 
     void kernelsMeanWhatFormulasSayAtEveryWidth()
     {
-        // Every step here is correctly rounded, so that a right kernel gives IEEE's very bits.
+        // Every step here is correctly rounded, so that a right kernel gives results bit-identical to IEEE.
         const std::vector<std::string> texts{"x - (y - 1) - -x * (y + 2)",
                                              "float s = x + y; y - (s - x)",
                                              "x < y && !(y > 1) || isnan(x) ? x : -0.0f",
@@ -178,14 +178,14 @@ private slots:
 
     void behaviourIsMeasuredNotTakenOnTrust()
     {
-        QCOMPARE(observed("pocl", "Subnormal results"), "kept by basic arithmetic");
-        QCOMPARE(observed("rusticl", "a*b+c by default"), "not fused");
+        QCOMPARE(observed("pocl", Observation::Topic::SubnormalResults), Observation::Behaviour::KeptByArithmetic);
+        QCOMPARE(observed("rusticl", Observation::Topic::Fusing), Observation::Behaviour::NotFused);
 
         const Environment roundsDown = plant("v0 + v1", "nextafter(v0 + v1, 0 * v0)");
         const Device device = faultyDevice();
         const auto all = observeBehaviour(device, *openBackend(device, Seconds(120), {}));
-        const Observation& rounding = *std::ranges::find(all, "Rounding", &Observation::topic);
-        QCOMPARE(rounding.measured, "toward zero");
+        const Observation& rounding = *std::ranges::find(all, Observation::Topic::Rounding, &Observation::topic);
+        QCOMPARE(rounding.measured, Observation::Behaviour::TowardZero);
         QVERIFY(rounding.contradictsClaim);
     }
 };

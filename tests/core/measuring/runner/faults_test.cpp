@@ -126,7 +126,7 @@ private slots:
         };
         const Figures older = swept("3.0", wrongAtNan);
         QCOMPARE(older.verdict, Verdict::Conforms);
-        QVERIFY(older.apart.specialMismatches > 0);
+        QVERIFY(older.excluded.specialMismatches > 0);
         QVERIFY(swept("3.1", wrongAtNan).proof.value().inputs[0].isNan());
         QCOMPARE(swept("3.0", "= isinf(v0) ? 0 : convert_int_sat(").verdict, Verdict::Violates);
 
@@ -215,14 +215,14 @@ private slots:
             const Environment planted = plant("= fmod(", "= v0 == rint(v0) ? 0.0f : fmod(");
             const Figures atMultiple = swept("fmod(x, 0.5f)", "x=-1.01:-0.99");
             QCOMPARE(atMultiple.verdict, Verdict::Conforms);
-            QCOMPARE(atMultiple.apart.specialMismatches, 0U);
+            QCOMPARE(atMultiple.excluded.specialMismatches, 0U);
             QCOMPARE(bitsText(swept("fmod(x, 0.5f)", "x=-1e-43:1e-43").proof.value().inputs[0]), "0x80000000");
         }
         // The floats of this range are -1 to -4096 times the smallest.
         const Environment planted = plant("= fmax(", "= as_uint(v0) != 0 ? v0 : fmax(");
         const Figures unflushed = swept("fmax(x, 0.0f)", "x=-0x1p-137:-0x1p-149", "-cl-denorms-are-zero");
         QCOMPARE(unflushed.verdict, Verdict::Conforms);
-        QCOMPARE(unflushed.apart.flushed, 4096U);
+        QCOMPARE(unflushed.excluded.flushed, 4096U);
     }
 
     void aFailedBuildShowsItsLog()
@@ -252,7 +252,7 @@ private slots:
     {
         const Environment planted = plant("out0[i] = tanh(v0);", "if (v0 != 0.5f) out0[i] = tanh(v0);");
         const Figures figures = plantedCell(measure(threeProbes())).figures.value();
-        QCOMPARE(figures.apart.unwritten, 1U);
+        QCOMPARE(figures.excluded.unwritten, 1U);
         QCOMPARE(figures.verdict, Verdict::Violates);
         QCOMPARE(figures.grade, Grade::Broken);
     }

@@ -1,6 +1,7 @@
 #include "core/basics/number/scalar_text.h"
 #include "core/results/store/run_file.h"
 #include "core/results/summary/findings.h"
+#include "core/results/summary/wording.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
@@ -117,11 +118,12 @@ private slots:
             measureSuite("builtins", {"sin", "sinpi"},
                          {.devices = {*pocl}, .types = {ScalarType::Float}, .widths = {Width(1), Width(2)}});
         QCOMPARE(cellOf(run, "sin").figures->verdict, Verdict::Conforms);
-        VERIFY_CONTAINS(cellOf(run, "sin").figures->reason, "sampled");
+        QCOMPARE(std::get<WithinLimit>(cellOf(run, "sin").figures->reason).limit.bound, 4);
+        VERIFY_CONTAINS(reasonText(run.plan, cellOf(run, "sin")), "sampled");
         const Witness proof = cellOf(run, "sin", "none", 2).figures->proof.value();
         QVERIFY(std::fabs(proof.results[0].value() - std::sin(proof.inputs[0].value())) > 1e-3);
         QVERIFY(!(std::fabs(proof.lanes.at(1 - proof.lane)[0].value()) < 8388608));
-        QCOMPARE(cellOf(run, "sinpi").figures->reason,
+        QCOMPARE(reasonText(run.plan, cellOf(run, "sinpi")),
                  "At x = 1 (0x3f800000) the result is -0 (0x80000000); the specification prescribes +0.");
     }
 
@@ -130,7 +132,7 @@ private slots:
         const Cell cell =
             onlyCell(sweepPlan("erfc(x)", installedDevice("rusticl").value(), {.inputs = {{"x=9.5:10"}, 1001}}));
         QCOMPARE(cell.figures->verdict, Verdict::Conforms);
-        QVERIFY(cell.figures->apart.flushed > 900);
+        QVERIFY(cell.figures->excluded.flushed > 900);
     }
 
     void whatADeviceLacksIsUnsupportedWithTheReason()
@@ -154,7 +156,7 @@ private slots:
                                       .widths = {Width(3)},
                                       .inputs = {.samples = 5000}});
         for (const auto& [key, cell] : run.cells) {
-            QVERIFY2(cell->figures.value().verdict == Verdict::Conforms, cell->figures->reason.c_str());
+            QVERIFY2(cell->figures.value().verdict == Verdict::Conforms, reasonText(run.plan, *cell).c_str());
         }
         QVERIFY(run.plan.devices[0].claims.ilogb.has_value());
     }

@@ -1,6 +1,7 @@
 #include "core/basics/number/scalar_text.h"
 #include "core/measuring/judging/inspector.h"
 #include "core/measuring/sweep/exact_comparison.h"
+#include "core/results/summary/wording.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
@@ -45,6 +46,11 @@ private slots:
         QTest::newRow("prescribed at infinity") << "tanh(x)" << QStringList{"x=3.37e38:inf"} << "none";
         QTest::newRow("prescribed at one zero") << "fract(x, &ip)" << QStringList{"x=-1e-40:1.1e-40"} << "none";
         QTest::newRow("cancelling") << "0.5f*x*(1.0f+erf(x*0.70710678f))" << QStringList{"x=-4.1:-4"} << "none";
+        // A quotient is not exact, so each of these functions gets an interval: at a crest, a pole and a power of 1.
+        QTest::newRow("interval into sin") << "sin(x / 3.0f)" << QStringList{"x=4.7:4.73"} << "none";
+        QTest::newRow("interval into tan") << "tan(x / 3.0f)" << QStringList{"x=4.7:4.73"} << "none";
+        QTest::newRow("intervals into pow") << "pow(x / 3.0f, x / 7.0f)" << QStringList{"x=2.99:3.01"} << "none";
+        QTest::newRow("negative interval into pow") << "pow(x / 3.0f, 3.0f)" << QStringList{"x=-3.01:-2.99"} << "none";
         QTest::newRow("two outputs") << "frexp(x, &e)" << QStringList{"x=1.99:2.01"} << "none";
         QTest::newRow("two inputs, with ties") << "x + y" << QStringList{"x=1:1.00005", "y=3:3.0001"} << "none";
         QTest::newRow("undefined") << "max(x, 2.0f)" << QStringList{"x=3.39e38:inf"} << "none";
@@ -68,15 +74,15 @@ private slots:
         plan.probes[0].inputs.count = maxSampleCount;
         const Figures expected = onlyCell(plan).figures.value();
 
-        QCOMPARE(device.message, "");
+        QVERIFY(!device.fallback);
         QVERIFY(host.binHashes.value() == device.binHashes.value());
         for (const Figures& figures : {host.figures.value(), device.figures.value()}) {
             QCOMPARE(figures.coverage, Coverage::Exhaustive);
             QCOMPARE(figures.count, expected.count);
             QCOMPARE(figures.maxUlp.value().value, expected.maxUlp.value().value);
             QCOMPARE(figures.scaledError.value_or(0), expected.scaledError.value_or(0));
-            QCOMPARE(figures.apart.flushed, expected.apart.flushed);
-            QVERIFY(figures.apart == expected.apart);
+            QCOMPARE(figures.excluded.flushed, expected.excluded.flushed);
+            QVERIFY(figures.excluded == expected.excluded);
             QCOMPARE(figures.verdict, expected.verdict);
         }
     }
@@ -98,7 +104,7 @@ private slots:
         for (const Screen screen : {Screen::Host, Screen::Device}) {
             const Cell cell = onlyCell(exhaustivePlan("exp(x)", faultyDevice(), nearOne, screen));
             QCOMPARE(bitsText(cell.figures->proof.value().inputs[0]), "0x3f812345");
-            QCOMPARE(cell.message, "");
+            QVERIFY(!cell.fallback);
         }
     }
 
@@ -117,8 +123,10 @@ private slots:
                                    {"FAULT_REPLACEMENT", oneBadInput},
                                    {"FAULT_TEXT_2", "exp(x)"},
                                    {"FAULT_REPLACEMENT_2", "(exp(x) * (1 + 1e-12))"}});
-        const Cell cell = onlyCell(exhaustivePlan("exp(x)", faultyDevice(), nearOne, Screen::Device));
-        VERIFY_CONTAINS(cell.message, "Screened on the host, not on the device: its doubles failed their audit");
+        const Plan plan = exhaustivePlan("exp(x)", faultyDevice(), nearOne, Screen::Device);
+        const Cell cell = onlyCell(plan);
+        QCOMPARE(cell.fallback.value().cause, HostFallback::Cause::WrongEstimate);
+        VERIFY_CONTAINS(messageText(plan, cell), "x = " + decimalText(cell.fallback->inputs.at(0)));
         QCOMPARE(bitsText(cell.figures->proof.value().inputs[0]), "0x3f812345");
     }
 
@@ -151,8 +159,8 @@ private slots:
             plant("out0[i] = exp(v0);", "if (as_uint(v0) - 0x3f812345 >= 3) out0[i] = exp(v0);");
         for (const Screen screen : {Screen::Host, Screen::Device}) {
             const Figures figures = onlyCell(exhaustivePlan("exp(x)", faultyDevice(), nearOne, screen)).figures.value();
-            QCOMPARE(figures.apart.unwritten, 3U);
-            VERIFY_CONTAINS(figures.reason, "stored no result");
+            QCOMPARE(figures.excluded.unwritten, 3U);
+            QCOMPARE(std::get<BrokenRule>(figures.reason).kind, BrokenRule::Kind::NoResult);
         }
     }
 
@@ -160,7 +168,7 @@ private slots:
     {
         const Figures figures =
             onlyCell(exhaustivePlan("(x + 1e30f) - 1e30f", hostDevice(), {"x=1:1.25"}, Screen::Host)).figures.value();
-        QVERIFY(figures.apart.undecided > figures.count / 2 && figures.apart.undecided < figures.count);
+        QVERIFY(figures.excluded.undecided > figures.count / 2 && figures.excluded.undecided < figures.count);
     }
 
     void twoCellsCompareExactly()

@@ -2,12 +2,15 @@
 #include "core/results/report/json_output.h"
 #include "core/results/store/open_run.h"
 #include "core/results/store/run_file.h"
+#include "core/results/summary/wording.h"
+#include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
 
 #include <QTemporaryDir>
 #include <QTest>
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/core.h>
 #include <fstream>
 #include <rapidcheck.h>
 
@@ -173,6 +176,58 @@ private slots:
         QCOMPARE(opened.explanations.at(0)->answers.at(0).verdict, Verdict::Unspecified);
         QVERIFY(!figuresOf(stored, "exp(x)/(1+exp(x))").grade);
         QVERIFY(figuresOf(opened, "exp(x)/(1+exp(x))").grade == Grade::Broken);
+    }
+
+    void oldSentencesAreKeptAsText()
+    {
+        const fs::path file = fs::path(ULPSCOPE_SOURCE_DIR) / "tests/data/format-1.ulprun";
+        SQLite::Database database(file.string());
+        const Run opened = openRun(file);
+        saveRun(opened, m_file);
+        for (const Run& run : {opened, openRun(m_file)}) {
+            std::size_t kept = 0;
+            for (const auto& [key, cell] : run.cells) {
+                if (!cell->figures || !std::holds_alternative<StoredSentence>(cell->figures->reason)) {
+                    continue;
+                }
+                SQLite::Statement row(database, "SELECT json ->> '$.figures.reason', json ->> "
+                                                "'$.figures.apart.undefined' FROM cells WHERE key = ?");
+                row.bind(1, fmt::format("{} {} {} {}", key.probe.value, key.width.value, key.device.value,
+                                        key.options.text()));
+                QVERIFY(row.executeStep());
+                QCOMPARE(reasonText(run.plan, *cell), row.getColumn(0).getString());
+                QCOMPARE(cell->figures->excluded.undefined, static_cast<std::uint64_t>(row.getColumn(1).getInt64()));
+                ++kept;
+            }
+            QVERIFY(kept > 0);
+            QCOMPARE(run.plan.devices.at(0).behaviour.at(0).words().measured,
+                     database.execAndGet("SELECT json ->> '$.plan.devices[0].behaviour[0].measured' FROM header")
+                         .getString());
+        }
+    }
+
+    void reasonsAndObservationsAreStoredAsRecords()
+    {
+        const Environment planted = plant("exp(v", "1.001f * exp(v");
+        Plan plan = planFor({.entries = {{.name = "limit", .formula = "exp(x)"},
+                                         {.name = "step", .formula = "exp(x) + 1"},
+                                         {.name = "within", .formula = "sqrt(x)"},
+                                         {.name = "waived", .formula = "x * x * x"},
+                                         {.name = "none", .formula = "native_sin(x)"}},
+                             .devices = {faultyDevice()},
+                             .inputs = {{"1:2"}, 100}});
+        plan.observesBehaviour = true;
+        const Run run = measure(plan);
+        saveRun(run, m_file);
+        const Run opened = loadRun(m_file);
+        std::set<std::size_t> alternatives;
+        for (const auto& [key, cell] : run.cells) {
+            QVERIFY(opened.find(key)->figures->reason == cell->figures->reason);
+            alternatives.insert(cell->figures->reason.index());
+        }
+        QCOMPARE(alternatives.size(), plan.probes.size());
+        QVERIFY(!opened.plan.devices.at(0).behaviour.at(0).storedWords);
+        QCOMPARE(runJson(opened), runJson(run));
     }
 
     void aFileOfTheFirstFormatCanBeAddedTo()

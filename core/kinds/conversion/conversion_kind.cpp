@@ -1,0 +1,151 @@
+#include "core/kinds/conversion/conversion_kind.h"
+
+#include "core/basics/number/scalar_text.h"
+#include "core/kinds/conversion/conversion_findings.h"
+#include "core/kinds/conversion/conversion_rule.h"
+#include "core/kinds/conversion/conversion_suite.h"
+#include "core/kinds/conversion/conversion_sweep.h"
+#include "core/kinds/conversion/edge_inputs.h"
+#include "core/kinds/conversion/out_of_range.h"
+#include "core/kinds/plain/plain_kind.h"
+#include "core/measuring/judging/reason_text.h"
+#include "core/results/store/stored_values.h"
+
+#include <fmt/core.h>
+
+namespace ulpscope {
+
+// These members' names are the file format.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OverflowStretch, from, to, behaviour, constant)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutOfRange, behaviour, stretches, ofNan, ofPlusInfinity, ofMinusInfinity)
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json detailsOf(const OutOfRange& found)
+{
+    const auto number = [](const std::optional<Scalar>& value) { return value ? Json(decimalText(*value)) : Json(); };
+    Json details{{"sentence", found.text()},
+                 {"nan", number(found.ofNan)},
+                 {"plus_infinity", number(found.ofPlusInfinity)},
+                 {"minus_infinity", number(found.ofMinusInfinity)}};
+    for (const OverflowStretch& stretch : found.stretches) {
+        details["ranges"].push_back({{"from", number(stretch.from)},
+                                     {"to", number(stretch.to)},
+                                     {"behaviour", nameOf(stretch.behaviour)},
+                                     {"constant", number(stretch.constant)}});
+    }
+    return details;
+}
+
+class ConversionKind : public PlainKind {
+public:
+    bool recognises(const Formula& formula) const override { return soleConversion(formula).has_value(); }
+
+    ProbeTraits traits(const Formula& formula) const override
+    {
+        const bool givesIntegers = !isFloating(soleConversion(formula)->to);
+        return {.hasExactRule = true,
+                .isDescribedInWords = givesIntegers,
+                .chartsResults = givesIntegers,
+                .sweepsWideResults = true};
+    }
+
+    std::vector<Suite> suites() const override { return {conversionSuite()}; }
+
+    std::optional<Column> edgeInputs(const Formula& formula, std::size_t count, Random& random) const override
+    {
+        return inputsNearEdges(formula, Destination::Value, count, random);
+    }
+
+    std::shared_ptr<const DirectRule> directRule(const Formula& formula, const Claims& claims,
+                                                 const OptionSet& options) const override
+    {
+        return conversionRule(*soleConversion(formula), claims, options);
+    }
+
+    Cell sweep(const CellJob& job) const override { return sweepConversion(job); }
+
+    void storeFigures(const Figures& figures, nlohmann::json& stored) const override
+    {
+        if (const auto* found = figures.ownAs<OutOfRange>()) {
+            stored["outOfRange"] = *found;
+        }
+    }
+
+    void loadFigures(const nlohmann::json& stored, Figures& figures) const override
+    {
+        if (const auto found = stored.value("outOfRange", std::optional<OutOfRange>())) {
+            figures.own = *found;
+        }
+    }
+
+    void addJson(const Formula& formula, Api, const Figures& figures, Json& cell) const override
+    {
+        const auto* found = figures.ownAs<OutOfRange>();
+        const std::optional<Conversion> portable = soleConversion(formula)->portable();
+        cell["out_of_range"] = found ? Json(nameOf(found->behaviour)) : Json();
+        cell["out_of_range_details"] = found ? detailsOf(*found) : Json();
+        cell["portable"] = portable ? Json(portable->name()) : Json();
+    }
+
+    bool nameHoldsTypes(const Probe& probe) const override
+    {
+        return probe.suite == "conversions" && probe.name.ends_with(')');
+    }
+
+    std::string demandText(const Formula& formula, const BrokenRule& rule, const Witness& proof) const override
+    {
+        return conversionDemand(*soleConversion(formula), rule, proof.inputs.front());
+    }
+
+    std::optional<std::string> conformingText(const Formula& formula, const Figures& figures,
+                                              const WithinLimit& within) const override
+    {
+        if (soleConversion(formula)->saturates && within.bindsNonFinite && figures.excluded.specialMismatches > 0) {
+            return fmt::format("Right wherever the specification requires a result, {}. NaN does not give 0, which is "
+                               "required only from OpenCL 3.1 on.",
+                               coverageText(figures));
+        }
+        if (figures.excluded.undefined > 0) {
+            return fmt::format("Right wherever the specification defines the result, {}.", coverageText(figures));
+        }
+        return std::nullopt;
+    }
+
+    std::optional<std::string> outcomeText(const Formula& formula, const Figures& figures) const override
+    {
+        if (!traits(formula).isDescribedInWords) {
+            return std::nullopt;
+        }
+        const auto* found = figures.ownAs<OutOfRange>();
+        return figures.verdict == Verdict::Violates || figures.maxUlp > Ulps(0) ? "wrong"
+               : found                                                          ? std::string(nameOf(found->behaviour))
+                                                                                : "exact";
+    }
+
+    std::string remarkText(const Formula&, const Figures& figures) const override
+    {
+        const auto* found = figures.ownAs<OutOfRange>();
+        return found ? fmt::format("out of range: {}", nameOf(found->behaviour)) : "";
+    }
+
+    std::string behaviourText(const Figures& figures) const override
+    {
+        const auto* found = figures.ownAs<OutOfRange>();
+        return found ? found->text() : "";
+    }
+
+    std::vector<Finding> findings(const Run& run) const override { return conversionFindings(run); }
+};
+
+} // namespace
+
+const ProbeKind& conversionKind()
+{
+    static const ConversionKind kind;
+    return kind;
+}
+
+} // namespace ulpscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/results/document/document.h"
+#include "core/results/summary/findings.h"
+
+namespace ulpscope {
+
+/// Whether doubles survive, and the filters' weights.
+std::vector<Finding> imageFindings(const Run& run);
+/// Read speeds, formats, and a kernel to copy for each API; nothing if the run has no image probe.
+Document imagesDocument(const Run& run);
+
+/// These take the figures of a linear filter.
+int filterBits(const Figures& figures);
+/// As in "8 bits (257 values)", or "at least 16 bits" if every position had a weight of its own.
+std::string filterPrecisionText(const Figures& figures);
+
+} // namespace ulpscope

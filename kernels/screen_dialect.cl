@@ -1,7 +1,0 @@
-// What the screen's files leave to the language.
-#define KERNEL kernel
-#define FIXED_GROUP_KERNEL __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel
-#define GLOBAL global
-#define LOCAL local
-#define PAIR(low, high) ((double2)((double)(low), (double)(high)))
-typedef char schar;

@@ -1,0 +1,68 @@
+
+// Bounds on single operations in the device's doubles. Before this comes interval_rules.h.
+// Functions are static, or NVIDIA compiles each one whether it is used or not, which doubles the build time.
+
+static Interval point(double value)
+{
+    return interval(value, value);
+}
+
+// The same bounds as those of widened(), in two instructions for the values that nearly all are.
+static Interval quickly_widened(double value, double tolerance, int zeroIsExact)
+{
+    const double size = fabs(value);
+    if (size >= UNDERFLOW_AT && size <= OVERFLOW_AT) {
+        return interval(fma(-size, tolerance, value), fma(size, tolerance, value));
+    }
+    return widened(value, tolerance, zeroIsExact);
+}
+
+static Interval rounded_unless(int isExact, double value)
+{
+    return isExact ? point(value) : quickly_widened(value, DBL_EPSILON, 0);
+}
+
+static Interval bounded_sum(double x, double y)
+{
+    const double sum = x + y;
+    return rounded_unless(is_exact_sum(x, y, sum), sum);
+}
+
+static Interval bounded_product(double x, double y)
+{
+    const double product = x * y;
+    return rounded_unless(x == 0 || y == 0 || (fabs(product) > 0x1p-900 && fma(x, y, -product) == 0), product);
+}
+
+// Near its zeros on the negative axis a device's lgamma is accurate only in absolute terms.
+static Interval bounded_lgamma(double x)
+{
+    const Interval value = quickly_widened(lgamma(x), 4 * TOLERANCE, 0);
+    return x < -2 && isfinite(x) ? padded(value, TOLERANCE) : value;
+}
+
+// Drivers often get the sign of these zeros wrong, in double as in float.
+static double sin_pi(double x)
+{
+    const double whole = rint(x);
+    const double size = sinpi(x - whole);
+    return size == 0 ? copysign(0.0, x) : rint(whole / 2) * 2 == whole ? size : -size;
+}
+
+static double cos_pi(double x)
+{
+    const double whole = rint(x);
+    const double size = sinpi(0.5 - fabs(x - whole));
+    return size == 0 ? 0 : rint(whole / 2) * 2 == whole ? size : -size;
+}
+
+// An argument is tried at its ends and, where it has them inside, at both zeros.
+static int corners_of(Interval value)
+{
+    return !precedes(value.low, value.high) ? 1 : value.low < 0 && value.high > 0 ? 4 : 2;
+}
+
+static double corner(Interval value, int number)
+{
+    return number == 0 ? value.low : number == 1 ? value.high : number == 2 ? -0.0 : 0.0;
+}
