@@ -9,7 +9,7 @@
 #include "core/kinds/conversion/out_of_range.h"
 #include "core/kinds/plain/plain_kind.h"
 #include "core/measuring/judging/reason_text.h"
-#include "core/results/store/stored_values.h"
+#include "core/results/formats/stored_values.h"
 
 #include <fmt/core.h>
 

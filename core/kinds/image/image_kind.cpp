@@ -7,7 +7,7 @@
 #include "core/kinds/image/image_rule.h"
 #include "core/kinds/plain/plain_kind.h"
 #include "core/measuring/judging/reason_text.h"
-#include "core/results/store/stored_values.h"
+#include "core/results/formats/stored_values.h"
 #include "core/results/summary/wording.h"
 
 #include <fmt/core.h>

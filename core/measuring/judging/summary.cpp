@@ -195,15 +195,6 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
     return figures;
 }
 
-Figures summarisePoint(const InputPoint& point, const Claims& claims, const OptionSet& options, const Results& results)
-{
-    const Table samples = point.samples();
-    const Assessment assessment(std::make_shared<const Reference>(point.formula, point.width, samples),
-                                Judge(point.formula, point.width, claims, options), results, 0);
-    std::vector<Row> lanes(rowCount(samples));
-    std::ranges::generate(lanes, [&, lane = std::size_t{0}]() mutable { return rowOf(samples, lane++); });
-    return summarise(assessment, {.count = lanes.size(), .lanesOf = [&](std::size_t) { return lanes; }});
-}
 
 std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop)
 {

@@ -21,9 +21,6 @@ struct Provenance {
 
 Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop = {});
 
-/// The figures of one work-item's results.
-Figures summarisePoint(const InputPoint& point, const Claims& claims, const OptionSet& options, const Results& results);
-
 /// How to find a sample's work-item, when `inputs` went to the device in one piece.
 std::function<std::vector<Row>(std::size_t)> lanesIn(const Table& inputs, const Formula& formula, Width width);
 

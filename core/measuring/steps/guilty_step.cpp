@@ -1,6 +1,5 @@
 #include "core/measuring/steps/guilty_step.h"
 
-#include "core/measuring/judging/summary.h"
 #include "core/measuring/steps/trial.h"
 #include "core/measuring/steps/verdict.h"
 
@@ -35,14 +34,15 @@ void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const st
             continue;
         }
         const Diagnosis diagnosis = diagnose(stepper, *trials, options, lanes);
-        Judgement judgement = judgeResult(stepper, device, options, {*results}, diagnosis);
-        if (judgement.guiltyStep) {
-            const DeviatingStep& step = *diagnosis.provenStep;
-            const Figures alone = summarisePoint(step.alone, device.claims, options, {step.results});
+        const VerdictBasis basis = judgeResult(stepper, device, options, {*results}, diagnosis).basis;
+        if (basis.kind == VerdictBasis::Kind::GuiltyStep) {
+            const InputPoint& alone = basis.operation->point;
+            const Figures step = judgeOperation(*basis.operation, device.claims, options).figures;
             figures.verdict = Verdict::Violates;
-            figures.reason = BrokenByStep{lanes, alone.proof.value(), std::get<BrokenRule>(alone.reason)};
+            figures.reason = BrokenByStep{lanes, step.proof.value(), std::get<BrokenRule>(step.reason)};
             figures.proof = witness;
-            figures.guiltyStep = std::move(judgement.guiltyStep);
+            figures.guiltyStep =
+                StepEvidence{basis.step, alone, resultLanes(alone.formula, alone.width, diagnosis.provenStep->results)};
             return;
         }
     }

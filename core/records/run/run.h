@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/math/spec/option_set.h"
 #include "core/records/probe/probe.h"
-#include "core/records/run/advice.h"
+#include "core/records/run/answer.h"
 #include "core/records/run/device.h"
 #include "core/records/run/device_failure.h"
-#include "core/records/run/drift.h"
 #include "core/records/run/figures.h"
 #include "core/records/run/packed_column.h"
 #include "core/records/run/results.h"
@@ -126,9 +126,7 @@ struct Run {
     std::string programVersion;
     std::map<CellKey, std::shared_ptr<const Cell>> cells;
     /// Answers that needed the devices, kept so that they can be read without them.
-    std::vector<std::shared_ptr<const Explanation>> explanations;
-    std::vector<std::shared_ptr<const Drift>> drifts;
-    std::vector<std::shared_ptr<const Advice>> advice;
+    std::vector<std::shared_ptr<const Answer>> answers;
 
     /// A run that starts now.
     static Run of(Plan plan);
@@ -136,6 +134,21 @@ struct Run {
     void put(Cell cell);
     /// Replaces the plan's device of the same id.
     void update(const Device& device);
+
+    template <typename Kind>
+    std::vector<std::shared_ptr<const Kind>> answersOf() const
+    {
+        std::vector<std::shared_ptr<const Kind>> found;
+        for (const auto& answer : answers) {
+            if (auto typed = std::dynamic_pointer_cast<const Kind>(answer)) {
+                found.push_back(std::move(typed));
+            }
+        }
+        return found;
+    }
 };
+
+/// The run as if only these cells had been measured.
+std::shared_ptr<const Run> narrowedTo(const Run& whole, const std::vector<CellKey>& keys);
 
 } // namespace ulpscope

@@ -15,7 +15,7 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 /// What a click on a text asks of the window. Every other medium leaves such a text out.
 struct Link {
-    enum class Target : std::uint8_t { Copy, Lane, DeviceAnswer, Remedy, ChangedResult };
+    enum class Target : std::uint8_t { Copy, Lane, DeviceAnswer, Remedy };
 
     Target target = Target::Copy;
     std::size_t index = 0;
@@ -89,9 +89,6 @@ public:
         m_blocks.emplace_back(std::forward<Kind>(block));
     }
     void append(const Document& more) { m_blocks.insert(m_blocks.end(), more.m_blocks.begin(), more.m_blocks.end()); }
-    /// For a page whose conclusions already stand among a run's findings.
-    Document withoutBanners() const;
-
     const std::vector<Block>& blocks() const { return m_blocks; }
 
 private:

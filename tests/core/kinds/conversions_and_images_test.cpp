@@ -8,6 +8,7 @@
 #include "core/math/reference/ieee.h"
 #include "core/results/summary/findings.h"
 #include "core/results/summary/wording.h"
+#include "core/results/answers/answer_kinds.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"

@@ -1,4 +1,5 @@
 #include "core/basics/number/scalar_text.h"
+#include "core/results/answers/answer_kinds.h"
 #include "core/results/store/run_file.h"
 #include "core/results/summary/findings.h"
 #include "core/results/summary/wording.h"
