@@ -198,7 +198,7 @@ private:
             seekMatch(device, advice);
         } else if (asked.status == Status::Ok) {
             advice.mayDeleteTest = deletesTest(options);
-            seekCulprits(device, advice);
+            seekResponsibleOptions(device, advice);
             seekOptions(device, advice);
             tryVariants(device, advice);
         }
@@ -218,7 +218,7 @@ private:
         advice.recommended = closest.differing ? std::optional(closest) : std::nullopt;
     }
 
-    void seekCulprits(const Device& device, DeviceAdvice& advice)
+    void seekResponsibleOptions(const Device& device, DeviceAdvice& advice)
     {
         for (const OptionSet& subset :
              advice.isWithinTolerance ? std::vector<OptionSet>() : subsetsOf(advice.options.units())) {
