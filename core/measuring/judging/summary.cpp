@@ -195,7 +195,6 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
     return figures;
 }
 
-
 std::optional<double> largestScaledError(const Assessment& assessment, const std::stop_token& stop)
 {
     const auto worst = worstScaled(assessment, stop);

@@ -5,10 +5,10 @@
 #include "core/devices/backend/program_source.h"
 #include "core/math/reference/exact.h"
 #include "core/records/probe/probe_kind.h"
-#include "core/results/summary/findings.h"
-#include "core/results/summary/wording.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/formats/json_parts.h"
+#include "core/results/summary/findings.h"
+#include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
 

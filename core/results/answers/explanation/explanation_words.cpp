@@ -4,9 +4,9 @@
 #include "core/basics/number/scalar_text.h"
 #include "core/devices/backend/program_source.h"
 #include "core/math/formula/printer.h"
+#include "core/measuring/judging/reason_text.h"
 #include "core/measuring/steps/variants.h"
 #include "core/measuring/steps/verdict.h"
-#include "core/measuring/judging/reason_text.h"
 
 #include <fmt/core.h>
 
@@ -379,7 +379,11 @@ std::string reasonOf(const Explanation& explanation, const DeviceAnswer& answer)
         return "These options let the compiler rearrange the formula, so no limit applies to it as a whole.";
     case MayAssumeFinite: return "The compiler may assume that no value is NaN or infinite, and here one is.";
     case MayNarrowLiterals: return "Here the compiler may read a double literal as a float.";
-    case Waived: return Rules(nullptr, explanation.point.formula.type, device.claims, answer.options, true).waiver().value_or(Waiver()).text();
+    case Waived:
+        return Rules(nullptr, explanation.point.formula.type, device.claims, answer.options, true)
+            .waiver()
+            .value_or(Waiver())
+            .text();
     case UndefinedStep: return "The result of a step is implementation-defined.";
     case UnlimitedStep: return fmt::format("The specification sets no limit for {}.", basis.step);
     }
