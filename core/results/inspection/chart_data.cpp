@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/records/probe/probe_kind.h"
+#include "core/results/answers/answer_words.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"
