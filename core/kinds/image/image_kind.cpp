@@ -198,18 +198,18 @@ public:
                                 : "";
     }
 
-    std::string captionText(const Formula& formula, const Figures& figures, const Device& device) const override
+    std::string captionText(const Formula& formula, const Figures& figures, std::string_view device) const override
     {
         const auto [mismatches, weights] = imageFiguresOf(figures);
         if (weights) {
-            return fmt::format("The weights of {} have {}.", device.label, filterPrecisionText(figures));
+            return fmt::format("The weights of {} have {}.", device, filterPrecisionText(figures));
         }
         if (!imageAccessOf(formula)->keepsBits()) {
             return {};
         }
         const std::string values = counted(figures.count, "value");
-        return mismatches == 0 ? fmt::format("{} keeps every bit of all {}.", device.label, values)
-                               : fmt::format("{} changes {} of {}.", device.label, withThousands(mismatches), values);
+        return mismatches == 0 ? fmt::format("{} keeps every bit of all {}.", device, values)
+                               : fmt::format("{} changes {} of {}.", device, withThousands(mismatches), values);
     }
 
     std::vector<Finding> findings(const Run& run) const override { return imageFindings(run); }

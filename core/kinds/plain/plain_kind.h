@@ -43,7 +43,7 @@ public:
     std::optional<std::string> outcomeText(const Formula&, const Figures&) const override { return {}; }
     std::string remarkText(const Formula&, const Figures&) const override { return {}; }
     std::string behaviourText(const Figures&) const override { return {}; }
-    std::string captionText(const Formula&, const Figures&, const Device&) const override { return {}; }
+    std::string captionText(const Formula&, const Figures&, std::string_view) const override { return {}; }
     std::vector<Finding> findings(const Run&) const override { return {}; }
     void addSections(const Run&, Document&) const override {}
 };

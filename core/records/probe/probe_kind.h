@@ -95,7 +95,7 @@ public:
     /// Sentences on what the device does where the specification lets it choose.
     virtual std::string behaviourText(const Figures& figures) const = 0;
     /// A sentence about one device, for a chart's caption.
-    virtual std::string captionText(const Formula& formula, const Figures& figures, const Device& device) const = 0;
+    virtual std::string captionText(const Formula& formula, const Figures& figures, std::string_view device) const = 0;
     /// Findings about the run's probes of this kind that accuse no device.
     virtual std::vector<Finding> findings(const Run& run) const = 0;
     virtual void addSections(const Run& run, Document& page) const = 0;

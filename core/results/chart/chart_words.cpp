@@ -46,7 +46,7 @@ std::string failureWords(Status status)
 std::string kindsWords(const ChartData& chartData, const CellKey& key)
 {
     const Formula& formula = chartData.plan()[key.probe].formula;
-    return kindOf(formula).captionText(formula, *chartData.run->find(key)->figures, chartData.plan()[key.device]);
+    return kindOf(formula).captionText(formula, *chartData.run->find(key)->figures, chartData.plan()[key.device].label);
 }
 
 std::string rivalsWords(const ChartData& chartData)

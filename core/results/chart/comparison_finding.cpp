@@ -3,12 +3,12 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/measuring/judging/summary.h"
+#include "core/records/probe/probe_kind.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"
-#include "core/results/summary/descriptions.h"
 
 #include <fmt/core.h>
 
@@ -96,16 +96,15 @@ std::string largestError(const ChartData& data, const Trace& side, Metric metric
                        inputAt(side, *sample), resultAt(side, *sample, output), exactAt(side, *sample, output));
 }
 
-/// What an image did to the values; empty for any other probe.
-std::string imageOutcome(const ChartData& data, std::span<const Trace> sides)
+/// What the probe's kind has to say about each side; often nothing.
+std::string kindsOutcome(const ChartData& data, std::span<const Trace> sides)
 {
     std::vector<std::string> sentences;
     for (const Trace& side : sides) {
         const Figures& figures = *data.run->find(side.key())->figures;
-        if (figures.filterWeights) {
-            sentences.push_back(fmt::format("On {}, the filter's weights have {}.", letterOf(data, side), filterPrecisionText(figures)));
-        } else if (figures.mismatches) {
-            sentences.push_back(fmt::format("On {}, {} of {} come back from the image {}.", letterOf(data, side), *figures.mismatches == 0 ? "all" : withThousands(*figures.mismatches), counted(figures.count, "value"), *figures.mismatches == 0 ? "unchanged" : "changed"));
+        const Formula& formula = data.plan()[side.key().probe].formula;
+        if (std::string own = kindOf(formula).captionText(formula, figures, letterOf(data, side)); !own.empty()) {
+            sentences.push_back(std::move(own));
         }
     }
     return join(sentences, " ");
@@ -121,9 +120,9 @@ std::string comparisonFinding(const Chart& chart)
     std::vector<std::string> sentences{problem};
     if (const std::string behaviour = behaviourWords(data); !behaviour.empty()) {
         sentences.insert(sentences.end(), {behaviour, portableWords(data)});
-    } else if (const std::string image = imageOutcome(data, sides); !image.empty()) {
-sentences.push_back(image);
-} else if (data.isComparison()) {
+    } else if (const std::string own = kindsOutcome(data, sides); !own.empty()) {
+        sentences.push_back(own);
+    } else if (data.isComparison()) {
         sentences.insert(sentences.end(), {shareThatDiffers(data, compare(sides[0], sides[1])),
                                            problem.empty() ? widestGap(sides[0], sides[1], chart.metric) : ""});
     } else if (problem.empty()) {

@@ -36,7 +36,7 @@ auto membersOf(const std::optional<Witness>& witness)
 auto membersOf(const Figures& own)
 {
     return std::tuple(own.coverage, own.count, own.excluded, own.fingerprint, own.maxUlp, own.scale, own.scaledError,
-                      own.ieeeScaledError, own.grade, own.ieeeLosesNumbersToo, own.nonFinite, own.outsideDomain,
+                      own.ieeeScaledError, own.grade, own.ieeeIsNonFiniteToo, own.nonFinite, own.outsideDomain,
                       own.verdict, own.timePerValue, membersOf(own.worst), membersOf(own.worstScaled),
                       membersOf(own.nonFiniteWitness), membersOf(own.proof));
 }
