@@ -3,8 +3,6 @@
 #include "core/measuring/steps/trial.h"
 #include "core/measuring/steps/verdict.h"
 
-#include <fmt/core.h>
-
 namespace ulpscope {
 
 void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const std::stop_token& stop)
@@ -17,12 +15,11 @@ void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const st
     Figures& figures = *cell.figures;
     const OptionSet& options = cell.key.options;
     std::optional<Trials> trials;
-    for (const std::optional<Witness>& witness : {figures.worstScaled, figures.worst, figures.lostNumber}) {
+    for (const std::optional<Witness>& witness : {figures.worstScaled, figures.worst, figures.nonFiniteWitness}) {
         if (!witness || witness->output >= lower(formula, cell.key.width).resultLanes) {
             continue;
         }
-        const Stepper stepper(InputPoint::ofSamples(
-            formula, cell.key.width, witness->lanes.empty() ? std::vector<Row>(1, witness->inputs) : witness->lanes));
+        const Stepper stepper(witness->pointOf(formula, cell.key.width));
         const std::size_t lane = formula.crossesLanes() ? witness->output : witness->lane;
         const Scalar measured = witness->results[witness->output];
         if (!exceedsStepLimits(stepper, device, options, lane, measured)) {
@@ -40,11 +37,9 @@ void seekGuiltyStep(Cell& cell, const Plan& plan, const Device& device, const st
         const VerdictBasis basis = judgeResult(stepper, device, options, {*results}, diagnosis).basis;
         if (basis.kind == VerdictBasis::Kind::GuiltyStep) {
             const InputPoint& alone = basis.operation->point;
+            const Figures step = judgeOperation(*basis.operation, device.claims, options).figures;
             figures.verdict = Verdict::Violates;
-            figures.reason = fmt::format("At {} the result is {}. The step {} breaks its limit when it runs as a "
-                                         "kernel of its own, {}, and that accounts for the result. {}",
-                                         stepper.point().text(), lanesText(lanes), basis.step, alone.formula.text,
-                                         judgeOperation(*basis.operation, device.claims, options).figures.reason);
+            figures.reason = BrokenByStep{lanes, step.proof.value(), std::get<BrokenRule>(step.reason)};
             figures.proof = witness;
             figures.guiltyStep =
                 StepEvidence{basis.step, alone, resultLanes(alone.formula, alone.width, diagnosis.provenStep->results)};

@@ -32,7 +32,7 @@ std::optional<Basis> waiverFor(const Stepper& stepper, const Device& device, con
     if (device.claims.isBoundByOpenCl && options.enables(opencl_flags::unsafeMath)) {
         return Basis::MayRearrange;
     }
-    if (!rules.waiver().empty()) {
+    if (rules.waiver()) {
         return Basis::Waived;
     }
     if (!rules.bindsNonFinite() && stepper.meets(std::not_fn(&Scalar::isFinite))) {
@@ -69,7 +69,7 @@ OperationJudgement judgeOperation(const JudgedOperation& operation, const Claims
     if (judgement.figures.verdict == Verdict::Conforms) {
         judgement.limit = assessment.judge().limitAt(rowOf(samples, 0), 0, assessment.reference().exact(0, 0).value);
         judgement.differsByFlushing =
-            judgement.figures.apart.flushed > 0 && results.values != assessment.reference().ieee();
+            judgement.figures.excluded.flushed > 0 && results.values != assessment.reference().ieee();
     }
     return judgement;
 }
@@ -81,7 +81,7 @@ Judgement judgeResult(const Stepper& stepper, const Device& device, const Option
     const auto verdictOn = [&](const JudgedOperation& operation) {
         return judgeOperation(operation, device.claims, options).figures.verdict;
     };
-    if (soleBuiltin(point.formula) || hasEdges(point.formula) || !results.unwritten.empty()) {
+    if (!isCompound(point.formula) || !results.unwritten.empty()) {
         const JudgedOperation whole = operationOf(point, results);
         return {verdictOn(whole), {.kind = Basis::Operation, .operation = whole}};
     }

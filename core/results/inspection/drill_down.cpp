@@ -218,7 +218,7 @@ private:
     {
         const Figures& figures = *m_chartData.run->find(trace.key())->figures;
         std::vector<const Witness*> witnesses;
-        for (const auto* witness : {&figures.proof, &figures.worst, &figures.worstScaled, &figures.lostNumber}) {
+        for (const auto* witness : {&figures.proof, &figures.worst, &figures.worstScaled, &figures.nonFiniteWitness}) {
             if (*witness) {
                 witnesses.push_back(&**witness);
             }
