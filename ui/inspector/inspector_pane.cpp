@@ -264,7 +264,7 @@ void InspectorPane::explainSoon(Question question)
 
 void InspectorPane::explainNow()
 {
-    if (m_question->point.formula.image) {
+    if (m_question->point.formula.hasOwnKernel()) {
         showReasons(tr("The value passes through an image, so there are no steps to explain. The whole result is under "
                        "Export ▸ Report."));
         return;
