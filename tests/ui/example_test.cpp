@@ -33,7 +33,7 @@ private Q_SLOTS:
                                  "The flag responsible is -cl-fast-relaxed-math",
                                  "On A, the cause is an approximate division or square root",
                                  "clamps",
-                                 "A keeps every bit of all",
+                                 "keeps every bit of all 131,072 values",
                                  "A violates the OpenCL specification"};
         static_assert(answers.size() == ui::examples.size());
         for (std::size_t index = 0; index < answers.size(); ++index) {

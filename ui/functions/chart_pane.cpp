@@ -387,6 +387,9 @@ Document ChartPane::whyNoChart() const
               : m_comparison.measuring().isActive() ? "Waiting…"
                                                     : "Not measured. Press Run (F5)."}});
     }
+    if (page.blocks().empty() && m_explorer.isBusy()) {
+        page.note("Drawing the chart…");
+    }
     return page;
 }
 

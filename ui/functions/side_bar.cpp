@@ -69,6 +69,7 @@ SideBar::SideBar(Comparison& comparison) : m_comparison(comparison)
     layout->addWidget(swap);
     layout->addSpacing(4);
     addSide(*layout, 1);
+    layout->addStretch();
 
     connect(&comparison, &Comparison::sidesChanged, this, &SideBar::listChoices);
     connect(&comparison.work(), &Work::ready, this, &SideBar::listChoices, Qt::QueuedConnection);
@@ -85,15 +86,17 @@ void SideBar::addSide(QBoxLayout& layout, std::size_t side)
     QComboBox* devices = m_devices[side] = narrowChooser("device" + letter, tr("Device of %1").arg(letter), 12);
     QComboBox* flags = m_flags[side] = narrowChooser(
         "flags" + letter, tr("Build flags of %1. Pick a set, or type any flags and press Enter.").arg(letter), 12);
-    devices->setMaximumWidth(400);
-    flags->setMaximumWidth(300);
+    devices->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    devices->setMinimumWidth(140);
+    devices->setMaximumWidth(28 * fontMetrics().height());
+    flags->setMaximumWidth(24 * fontMetrics().height());
     flags->setEditable(true);
     flags->setInsertPolicy(QComboBox::NoInsert);
     flags->setCompleter(nullptr);
     flags->setMaxVisibleItems(24);
     layout.addWidget(letterBadge(side));
-    layout.addWidget(devices, 5);
-    layout.addWidget(flags, 4);
+    layout.addWidget(devices);
+    layout.addWidget(flags, 1);
     connect(devices, &QComboBox::activated, this, [this, side, devices] {
         const DeviceId id(devices->currentData().toString().toStdString());
         m_comparison.setSide(

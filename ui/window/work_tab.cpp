@@ -3,7 +3,6 @@
 #include "core/basics/base/text.h"
 #include "core/measuring/import/data_file.h"
 #include "core/results/report/diff_document.h"
-#include "ui/plot/chart_view.h"
 #include "ui/code/code_pane.h"
 #include "ui/code/inputs_dialog.h"
 #include "ui/functions/chart_pane.h"
@@ -11,6 +10,7 @@
 #include "ui/functions/matrix.h"
 #include "ui/functions/side_bar.h"
 #include "ui/inspector/inspector_pane.h"
+#include "ui/plot/chart_view.h"
 #include "ui/state/answers.h"
 #include "ui/state/first_view.h"
 #include "ui/widgets/look.h"
@@ -35,14 +35,21 @@ constexpr int codeWidth = 340;
 } // namespace
 
 WorkTab::WorkTab(const Machine& machine, SavedWork state, Start start)
-    : m_work(machine, std::move(state)), m_comparison(m_work), m_start(std::move(start)), m_showsCode(new QToolButton), m_showsMatrix(namedButton("showMatrix", tr("All devices and flags"))), m_pages(new QStackedWidget), m_columns(new QSplitter),
+    : m_work(machine, std::move(state)),
+      m_comparison(m_work),
+      m_start(std::move(start)),
+      m_showsCode(new QToolButton),
+      m_showsMatrix(namedButton("showMatrix", tr("All devices and flags"))),
+      m_pages(new QStackedWidget),
+      m_columns(new QSplitter),
       m_previewing([this](const QString& message) { m_chart->setConclusion(message); })
 {
     // Before the panes hear of it: a tab's choices may be newer than its run.
     connect(&m_work, &Work::ready, this, [this] {
         m_work.changeState([this](SavedWork& saved) {
             const Plan& plan = m_work.run()->plan;
-            saved.function = saved.function && saved.function->probe.value < plan.probes.size() ? saved.function : std::nullopt;
+            saved.function =
+                saved.function && saved.function->probe.value < plan.probes.size() ? saved.function : std::nullopt;
             saved.answer = saved.answer && *saved.answer < m_work.run()->answers.size() ? saved.answer : std::nullopt;
         });
     });
@@ -130,7 +137,8 @@ QLayout* WorkTab::topBar()
     m_showsCode->setToolTip(tr("Shows the editor, the kernel that ran, its build log and PTX."));
     m_showsCode->setCheckable(true);
     m_showsCode->setChecked(m_work.state().showsCode);
-    QPushButton* run = namedButton("run", tr("▶ Run"), tr("Measures the formula, or the rest of the function's group, on A and B (F5)."));
+    QPushButton* run = namedButton("run", tr("▶ Run"),
+                                   tr("Measures the formula, or the rest of the function's group, on A and B (F5)."));
     run->setFont(bold(font()));
     QToolButton* exporting = menuButton("export", tr("Export"));
     connect(m_showsCode, &QToolButton::toggled, this, &WorkTab::showCode);
@@ -164,16 +172,28 @@ QWidget* WorkTab::leftColumn()
 
 bool WorkTab::isBusy() const
 {
-    return m_comparison.isBusy() || m_functions->model().isBusy() || m_inspector->isBusy() || m_exports->isBusy() || m_previewing.isBusy();
+    return m_comparison.isBusy() || m_functions->model().isBusy() || m_inspector->isBusy() || m_exports->isBusy() ||
+           m_previewing.isBusy();
 }
 
+void WorkTab::showEvent(QShowEvent*)
+{
+    begin();
+}
+
+/// A tab that comes back at the start draws nothing until it is looked at.
 void WorkTab::begin()
 {
+    if (isEnabled() || !m_work.isReady() || !(isVisible() || m_start.runsQuickCheck)) {
+        return;
+    }
     setEnabled(true);
     const SavedWork saved = m_work.state();
     if (saved.answer) {
         showAnswer(*saved.answer);
-    } else if (std::ranges::all_of(saved.sides, [this](const Side& side) { return m_work.device(side.device).has_value(); }) && (saved.function || saved.showsCode)) {
+    } else if (std::ranges::all_of(saved.sides,
+                                   [this](const Side& side) { return m_work.device(side.device).has_value(); }) &&
+               (saved.function || saved.showsCode)) {
         m_comparison.present(saved.sides, saved.function);
     } else {
         showFirst();
@@ -189,7 +209,8 @@ void WorkTab::showFirst()
 {
     const Run& run = *m_work.run();
     FirstView view = firstViewOf(m_work);
-    if (const auto named = std::ranges::find(run.plan.probes, m_start.probe, &Probe::name); named != run.plan.probes.end()) {
+    if (const auto named = std::ranges::find(run.plan.probes, m_start.probe, &Probe::name);
+        named != run.plan.probes.end()) {
         view.function = {ProbeId(named - run.plan.probes.begin()), run.plan.widths.front()};
     }
     m_comparison.present(view.sides, m_comparison.function() ? m_comparison.function() : view.function);
@@ -201,7 +222,8 @@ void WorkTab::showFirst()
     } else if (!run.answers.empty() && m_start.probe.empty()) {
         showAnswer(0);
     } else {
-        m_followsRanking = !m_comparison.function() && m_comparison.request().entry.formula.empty() && (m_start.runsQuickCheck || !run.cells.empty());
+        m_followsRanking = !m_comparison.function() && m_comparison.request().entry.formula.empty() &&
+                           (m_start.runsQuickCheck || !run.cells.empty());
     }
     if (m_start.runsQuickCheck) {
         std::vector<DeviceId> everyDevice;
@@ -213,7 +235,9 @@ void WorkTab::showFirst()
 void WorkTab::showAnswer(std::size_t index)
 {
     const std::shared_ptr<const Answer> answer = m_work.run()->answers.at(index);
-    AnswerView view = viewOf(answer, *m_work.run(), m_work.device(m_comparison.sides()[0].device) ? m_comparison.sides() : firstViewOf(m_work).sides);
+    AnswerView view =
+        viewOf(answer, *m_work.run(),
+               m_work.device(m_comparison.sides()[0].device) ? m_comparison.sides() : firstViewOf(m_work).sides);
     if (view.function) {
         m_comparison.present(view.sides, view.function);
     } else {
@@ -232,10 +256,13 @@ void WorkTab::showChange(std::size_t index)
     const RunDiff& diff = *m_work.diff();
     const CellChange& change = diff.changes.at(index);
     const CellKey& before = change.before ? *change.before : change.key();
-    m_comparison.present({Side{change.key().device, change.key().options}, Side{before.device, before.options}}, FunctionId{change.key().probe, change.key().width});
+    m_comparison.present({Side{change.key().device, change.key().options}, Side{before.device, before.options}},
+                         FunctionId{change.key().probe, change.key().width});
     Document details = diffSummary(diff);
     details.append(changeDocument(diff, change, ChangedResults::mostListed));
-    m_chart->setConclusion((change.before && change.after ? tr("A is the new run, and B the old. ") : QString()) + qt(change.sentence), std::move(details));
+    m_chart->setConclusion((change.before && change.after ? tr("A is the new run, and B the old. ") : QString()) +
+                               qt(change.sentence),
+                           std::move(details));
 }
 
 void WorkTab::showCode(bool shows)
@@ -257,15 +284,19 @@ void WorkTab::previewTable()
     if (!file || m_comparison.function()) {
         return;
     }
-    m_previewing.start([file = *file](const LatestJob::Context&) { return previewFile(file.path, file.format()); },
-                       [this](const FilePreview& preview) {
-                           TextRows rows = preview.rows;
-                           rows.insert(rows.begin(), preview.headings);
-                           Document details;
-                           details.note(preview.description);
-                           details.table(rows);
-                           m_chart->setConclusion(tr("Type the formula that gave the results in %1, with its headings as the inputs. Then press Run.").arg(qt(preview.path.filename().string())), std::move(details));
-                       });
+    m_previewing.start(
+        [file = *file](const LatestJob::Context&) { return previewFile(file.path, file.format()); },
+        [this](const FilePreview& preview) {
+            TextRows rows = preview.rows;
+            rows.insert(rows.begin(), preview.headings);
+            Document details;
+            details.note(preview.description);
+            details.table(rows);
+            m_chart->setConclusion(
+                tr("Type the formula that gave the results in %1, with its headings as the inputs. Then press Run.")
+                    .arg(qt(preview.path.filename().string())),
+                std::move(details));
+        });
 }
 
 void WorkTab::updateSummary()
@@ -277,7 +308,10 @@ void WorkTab::updateSummary()
         devices.insert(key.device);
     }
     const QString formula = qt(m_comparison.request().entry.formula).simplified();
-    const QString summary = probes.empty() ? formula : tr("%1 on %2").arg(qt(counted(probes.size(), "function")), qt(counted(devices.size(), "device")));
+    const QString summary =
+        probes.empty()
+            ? formula
+            : tr("%1 on %2").arg(qt(counted(probes.size(), "function")), qt(counted(devices.size(), "device")));
     const bool takesName = m_work.state().title == tr("Untitled") && m_comparison.function();
     if (takesName || summary != m_work.state().summary) {
         m_work.changeState([&](SavedWork& state) {

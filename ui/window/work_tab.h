@@ -47,6 +47,9 @@ public:
     void zoomOut();
     void resetZoom();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     QLayout* topBar();
     QWidget* leftColumn();

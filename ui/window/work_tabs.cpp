@@ -24,11 +24,20 @@ constexpr const char* openTabsKey = "work/open";
 constexpr const char* currentTabKey = "work/current";
 constexpr const char* quickCheckKey = "work/quick-check";
 
+/// Where room is short, every title is cut but Home's.
+class HomeFirstBar : public QTabBar {
+protected:
+    QSize minimumTabSizeHint(int index) const override
+    {
+        return index == 0 ? tabSizeHint(0) : QTabBar::minimumTabSizeHint(index);
+    }
+};
+
 } // namespace
 
 WorkTabs::WorkTabs(const Machine& machine)
     : m_machine(machine),
-      m_bar(new QTabBar),
+      m_bar(new HomeFirstBar),
       m_pages(new QStackedWidget),
       m_home(new HomePage(machine)),
       m_reading([](const QString&) {})

@@ -135,7 +135,7 @@ private slots:
 
     void format2KeepsItsSentences()
     {
-        const std::string file = "resources/examples/normalisation.ulprun";
+        const std::string file = "tests/data/format-2-answers.ulprun";
         const Run run = loadRun(ULPSCOPE_SOURCE_DIR "/" + file);
         const Explanation explanation = savedAndOpened(*run.answersOf<Explanation>().at(0));
         const Json old = oldAnswer(file, "explanations");
@@ -162,7 +162,7 @@ private slots:
     {
         VERIFY_CONTAINS(repeatCommands(loadRun(ULPSCOPE_SOURCE_DIR "/tests/data/format-2-rows.ulprun")).at(2),
                         "advise 'exp(x)-1' --tolerance 0.0001");
-        Json old = oldAnswer("resources/examples/gelu-legacy-options.ulprun", "advice");
+        Json old = oldAnswer("tests/data/format-2-advice.ulprun", "advice");
         VERIFY_CONTAINS(join(adviceKind().command(restored<Advice>(adviceKind(), old)), " "),
                         "--suite quick --probe gelu");
         old["subject"] = "the builtins suite";
@@ -182,7 +182,7 @@ private slots:
     void anOldConclusionOnAnObservedValueIsReplacedIfWrong()
     {
         // The result in half, which format 2 ruled out as rounding.
-        Json old = oldAnswer("resources/examples/normalisation.ulprun", "explanations");
+        Json old = oldAnswer("tests/data/format-2-answers.ulprun", "explanations");
         old["observed"]["text"] = "1.29297";
         const auto explanation = restored<Explanation>(explanationKind(), old);
         QCOMPARE(explanation.observed.value().origin, Origin::NarrowerType);
@@ -191,7 +191,7 @@ private slots:
 
     void anOldRemedyThatMissesTheToleranceIsNotRecommended()
     {
-        Json old = oldAnswer("resources/examples/gelu-legacy-options.ulprun", "advice");
+        Json old = oldAnswer("tests/data/format-2-advice.ulprun", "advice");
         QVERIFY(restored<Advice>(adviceKind(), old).results.at(0).remedies.at(0).isRecommended);
         old["tolerance"]["limit"] = old["results"][0]["remedies"][0]["error"].get<double>() / 2;
         const auto advice = restored<Advice>(adviceKind(), old);
