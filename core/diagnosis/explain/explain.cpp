@@ -134,7 +134,7 @@ private:
         const Judgement judgement = judgeResult(m_stepper, subject.device, subject.options, results, diagnosis);
         answer.verdict = judgement.verdict;
         answer.basis = judgement.basis;
-        if (m_question.triesRemedies && !m_point.formula.image) {
+        if (m_question.triesRemedies && !m_point.formula.hasOwnKernel()) {
             answer.remedies = tryRemedies(m_stepper, m_references, m_hazards, trials, answer);
         }
         return answer;

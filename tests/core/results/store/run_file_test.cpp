@@ -2,12 +2,15 @@
 #include "core/results/report/json_output.h"
 #include "core/results/store/open_run.h"
 #include "core/results/store/run_file.h"
+#include "core/results/summary/wording.h"
+#include "tests/support/drivers.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
 
 #include <QTemporaryDir>
 #include <QTest>
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/core.h>
 #include <fstream>
 #include <rapidcheck.h>
 
@@ -32,10 +35,10 @@ auto membersOf(const std::optional<Witness>& witness)
 
 auto membersOf(const Figures& own)
 {
-    return std::tuple(own.coverage, own.count, own.apart, own.fingerprint, own.maxUlp, own.scale, own.scaledError,
+    return std::tuple(own.coverage, own.count, own.excluded, own.fingerprint, own.maxUlp, own.scale, own.scaledError,
                       own.ieeeScaledError, own.grade, own.ieeeLosesNumbersToo, own.nonFinite, own.outsideDomain,
                       own.verdict, own.timePerValue, membersOf(own.worst), membersOf(own.worstScaled),
-                      membersOf(own.lostNumber), membersOf(own.proof));
+                      membersOf(own.nonFiniteWitness), membersOf(own.proof));
 }
 
 auto membersOf(const Probe& own)
@@ -222,6 +225,58 @@ private slots:
         QCOMPARE(figuresOf(opened, "convert_int_sat(x)").verdict, Verdict::Conforms);
         QVERIFY(!figuresOf(stored, "exp(x)/(1+exp(x))").grade);
         QVERIFY(figuresOf(opened, "exp(x)/(1+exp(x))").grade == Grade::Broken);
+    }
+
+    void oldSentencesAreKeptAsText()
+    {
+        const fs::path file = fs::path(ULPSCOPE_SOURCE_DIR) / "tests/data/format-1.ulprun";
+        SQLite::Database database(file.string());
+        const Run opened = openRun(file);
+        saveRun(opened, m_file);
+        for (const Run& run : {opened, openRun(m_file)}) {
+            std::size_t kept = 0;
+            for (const auto& [key, cell] : run.cells) {
+                if (!cell->figures || !std::holds_alternative<StoredSentence>(cell->figures->reason)) {
+                    continue;
+                }
+                SQLite::Statement row(database, "SELECT json ->> '$.figures.reason', json ->> "
+                                                "'$.figures.excluded.undefined' FROM cells WHERE key = ?");
+                row.bind(1, fmt::format("{} {} {} {}", key.probe.value, key.width.value, key.device.value,
+                                        key.options.text()));
+                QVERIFY(row.executeStep());
+                QCOMPARE(reasonText(run.plan, *cell), row.getColumn(0).getString());
+                QCOMPARE(cell->figures->excluded.undefined, static_cast<std::uint64_t>(row.getColumn(1).getInt64()));
+                ++kept;
+            }
+            QVERIFY(kept > 0);
+            QCOMPARE(run.plan.devices.at(0).behaviour.at(0).words().measured,
+                     database.execAndGet("SELECT json ->> '$.plan.devices[0].behaviour[0].measured' FROM header")
+                         .getString());
+        }
+    }
+
+    void reasonsAndObservationsAreStoredAsRecords()
+    {
+        const Environment planted = plant("exp(v", "1.001f * exp(v");
+        Plan plan = planFor({.entries = {{.name = "limit", .formula = "exp(x)"},
+                                         {.name = "step", .formula = "exp(x) + 1"},
+                                         {.name = "within", .formula = "sqrt(x)"},
+                                         {.name = "waived", .formula = "x * x * x"},
+                                         {.name = "none", .formula = "native_sin(x)"}},
+                             .devices = {faultyDevice()},
+                             .inputs = {{"1:2"}, 100}});
+        plan.observesBehaviour = true;
+        const Run run = measure(plan);
+        saveRun(run, m_file);
+        const Run opened = loadRun(m_file);
+        std::set<std::size_t> alternatives;
+        for (const auto& [key, cell] : run.cells) {
+            QVERIFY(opened.find(key)->figures->reason == cell->figures->reason);
+            alternatives.insert(cell->figures->reason.index());
+        }
+        QCOMPARE(alternatives.size(), plan.probes.size());
+        QVERIFY(!opened.plan.devices.at(0).behaviour.at(0).storedWords);
+        QCOMPARE(runJson(opened), runJson(run));
     }
 
     void aFileOfTheFirstFormatCanBeAddedTo()
