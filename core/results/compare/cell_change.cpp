@@ -10,6 +10,7 @@
 #include "core/basics/number/matching_rows.h"
 #include "core/measuring/judging/inspector.h"
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ulpscope {
@@ -65,41 +66,55 @@ std::optional<Ranking> byVerdict(const Plan& plan, const Cell& before, const Cel
                                                    : "It no longer violates the specification."};
 }
 
-/// By the weightiest figure that moved.
-std::optional<Ranking> byFigures(const Plan& plan, const Cell& oldCell, const Cell& newCell,
-                                 const ChangedResults& results)
+bool knowsEveryChange(const ChangedResults& found)
 {
-    if (auto judgement = byVerdict(plan, oldCell, newCell)) {
-        return judgement;
+    return found.unequalBins == 0 || found.accountsForHashes;
+}
+
+/// By the way that the changed results went, if they all did, or too many for chance.
+Change byMajority(const ChangedResults& found)
+{
+    const auto farther = static_cast<double>(found.farther);
+    const auto nearer = static_cast<double>(found.nearer);
+    const bool isClear = (knowsEveryChange(found) && farther * nearer == 0) ||
+                         std::fabs(farther - nearer) > 3 * std::sqrt(farther + nearer);
+    return isClear ? changeOf(nearer, farther) : Change::Different;
+}
+
+std::optional<Ranking> byCount(const char* subject, std::uint64_t before, std::uint64_t after)
+{
+    if (before == after) {
+        return std::nullopt;
     }
+    return Ranking{changeOf(before, after),
+                   fmt::format("{} went from {} to {}.", subject, withThousands(before), withThousands(after))};
+}
+
+std::optional<Ranking> byGrade(const Figures& before, const Figures& after)
+{
+    if (before.grade.value_or(Grade::Ok) == after.grade.value_or(Grade::Ok)) {
+        return std::nullopt;
+    }
+    const auto name = [](const Figures& figures) { return figures.grade ? nameOf(*figures.grade) : "ungraded"; };
+    return Ranking{changeOf(before.grade, after.grade),
+                   fmt::format("It was {} and is now {}.", name(before), name(after))};
+}
+
+std::optional<Ranking> byLargestError(const Plan& plan, const Cell& oldCell, const Cell& newCell,
+                                      const std::stop_token& stop)
+{
     const Figures& before = *oldCell.figures;
     const Figures& after = *newCell.figures;
-    if (before.grade && after.grade && before.grade != after.grade) {
-        return Ranking{changeOf(before.grade, after.grade),
-                       fmt::format("It was {} and is now {}.", nameOf(*before.grade), nameOf(*after.grade))};
-    }
-    if (results.newlyViolating > 0 && results.noLongerViolating == 0) {
-        return Ranking{Change::Worse, "Results that were allowed now violate the specification."};
-    }
-    const auto wrong = [](const Figures& figures) {
-        return figures.excluded.specialMismatches + figures.excluded.unwritten;
-    };
-    if (wrong(before) != wrong(after)) {
-        return Ranking{changeOf(wrong(before), wrong(after)),
-                       fmt::format("Wrong special values and missing results went from {} to {}.",
-                                   withThousands(wrong(before)), withThousands(wrong(after)))};
-    }
-    // Flushed results count towards no largest error.
-    if (before.excluded.flushed != after.excluded.flushed) {
-        return Ranking{changeOf(before.excluded.flushed, after.excluded.flushed),
-                       fmt::format("Flushed subnormals went from {} to {}.", withThousands(before.excluded.flushed),
-                                   withThousands(after.excluded.flushed))};
-    }
     // Where a formula cancels, its largest error in ULP is noise.
     if (!soleBuiltin(plan[newCell.key.probe].formula) && before.scaledError && after.scaledError) {
-        if (before.scale == after.scale && before.scaledError != after.scaledError) {
-            return Ranking{changeOf(before.scaledError, after.scaledError),
-                           fmt::format("Its scaled error {}.", fromTo(*before.scaledError, *after.scaledError))};
+        // A sweep takes its scale from the inputs that it kept, so two sweeps can have different ones.
+        const double now = before.scale == after.scale
+                               ? *after.scaledError
+                               : largestScaledError(*Inspector().assess(plan, newCell, stop, before.scale), stop)
+                                     .value_or(*after.scaledError);
+        if (now != *before.scaledError) {
+            return Ranking{changeOf(*before.scaledError, now),
+                           fmt::format("Its scaled error {}.", fromTo(*before.scaledError, now))};
         }
     } else if (before.maxUlp && after.maxUlp && before.maxUlp != after.maxUlp) {
         return Ranking{changeOf(before.maxUlp, after.maxUlp),
@@ -108,15 +123,41 @@ std::optional<Ranking> byFigures(const Plan& plan, const Cell& oldCell, const Ce
     return std::nullopt;
 }
 
-/// By the way that the changed results went, if they all did, or too many for chance.
-Change byMajority(const ChangedResults& found)
+/// By the weightiest measure that got worse, since no improvement makes up for that; or else by the weightiest that
+/// got better.
+Ranking byMeasures(const Plan& plan, const Cell& oldCell, const Cell& newCell, const ChangedResults& results,
+                   const std::stop_token& stop)
 {
-    const bool knowsAll = found.unequalBins == 0 || found.accountsForHashes;
-    const auto farther = static_cast<double>(found.farther);
-    const auto nearer = static_cast<double>(found.nearer);
-    const bool isClear =
-        (knowsAll && farther * nearer == 0) || std::fabs(farther - nearer) > 3 * std::sqrt(farther + nearer);
-    return isClear ? changeOf(nearer, farther) : Change::Different;
+    const Figures& before = *oldCell.figures;
+    const Figures& after = *newCell.figures;
+    const auto wrong = [](const Figures& figures) {
+        return figures.excluded.specialMismatches + figures.excluded.unwritten;
+    };
+    const std::array judgements{
+        byVerdict(plan, oldCell, newCell), byGrade(before, after),
+        results.newlyViolating > results.noLongerViolating
+            ? std::optional(Ranking{Change::Worse, "Results that were allowed now violate the specification."})
+            : std::nullopt};
+    const std::array figures{byCount("Wrong special values and missing results", wrong(before), wrong(after)),
+                             before.nonFinite && after.nonFinite ? byCount("NaNs and infinities in place of a number",
+                                                                           *before.nonFinite, *after.nonFinite)
+                                                                 : std::nullopt,
+                             byCount("Flushed subnormals", before.excluded.flushed, after.excluded.flushed),
+                             byLargestError(plan, oldCell, newCell, stop)};
+
+    // A repaired result can raise a figure that used to leave it out, and that is no regression.
+    const bool allImproved = knowsEveryChange(results) && results.nearer == results.count;
+    std::vector<Ranking> rankings;
+    for (const std::optional<Ranking>& ranking : judgements) {
+        rankings.push_back(ranking.value_or(Ranking()));
+    }
+    for (const std::optional<Ranking>& ranking : figures) {
+        if (ranking && !(allImproved && ranking->change == Change::Worse)) {
+            rankings.push_back(*ranking);
+        }
+    }
+    rankings.push_back({byMajority(results)});
+    return std::ranges::min(rankings, {}, &Ranking::change);
 }
 
 /// What a search finds depends on its luck, so a find at an input that the other did not try proves no change.
@@ -262,9 +303,8 @@ std::optional<CellChange> changeBetween(const Plan& plan, const Cell& before, co
         return described(withSameResults(plan, before, after));
     }
     const Formula& formula = plan[after.key.probe].formula;
-    const auto byFigure =
-        after.figures->coverage == Coverage::Searched ? std::nullopt : byFigures(plan, before, after, results);
-    Ranking judgement = byFigure.value_or(Ranking{byMajority(results)});
+    Ranking judgement = after.figures->coverage == Coverage::Searched ? Ranking{byMajority(results)}
+                                                                      : byMeasures(plan, before, after, results, stop);
     judgement.sentence =
         trimmed(judgement.sentence + " " + resultsText(results, lower(formula, after.key.width).inputNames));
     return described(judgement, std::move(results));

@@ -141,6 +141,48 @@ private slots:
         VERIFY_CONTAINS(change.sentence, "Flushed subnormals went from 0 to ");
     }
 
+    void anImprovementHidesNoRegression()
+    {
+        const Plan plan = smallPlan({"native_exp(x)"}, {faultyDevice()}, "-100:-64");
+        const auto measuredWith = [&](const std::string& result) {
+            const Environment fault = plant("= native_exp(", "=\n#define EXP(v) (" + result + ")\nEXP(");
+            return measured("run", plan);
+        };
+        const RunPart flushing = measuredWith("native_exp(v) < FLT_MIN ? 0 : native_exp(v)");
+        // A relative error of 1e-5 is over 80 ULP.
+        const CellChange change = diffOf(flushing, measuredWith("1.00001f * native_exp(v)")).changes.at(0);
+        QCOMPARE(change.change, Change::Worse);
+        VERIFY_CONTAINS(change.sentence, "Its largest error rose");
+        // Here the largest error rises only because it now counts the results that were flushed.
+        QCOMPARE(
+            diffOf(
+                flushing,
+                measuredWith(
+                    "native_exp(v) < FLT_MIN ? native_exp(v) + 9 * 0x1p-149f * (v < -90 && v > -95) : native_exp(v)"))
+                .changes.at(0)
+                .change,
+            Change::Better);
+    }
+
+    void sweepsWithOtherScalesAreComparedOnOne()
+    {
+        // 1.25 and 1.125 squared. One root is repaired, and the other goes further off than that was.
+        const Plan plan = everyFloatFromOneToTwo("sqrt(x) * 2");
+        const auto measuredWith = [&](const std::string& input, int steps) {
+            const Environment fault = plantStep("sqrt", input, steps);
+            return measured("run", plan);
+        };
+        const RunPart after = changed(measuredWith("0x3fa20000", 3), [](Run& run) {
+            Cell cell = *run.cells.begin()->second;
+            *cell.figures->scale *= 1.001;
+            run.put(cell);
+        });
+        const CellChange change = diffOf(measuredWith("0x3fc80000", 2), after).changes.at(0);
+        QCOMPARE(change.change, Change::Worse);
+        // 2 * 2^-23 / 1.25, and 3 * 2^-23 / 1.125.
+        VERIFY_CONTAINS(change.sentence, "Its scaled error rose from 1.9e-7 to 3.2e-7");
+    }
+
     void aKnownFaultHidesNoNewOne()
     {
         const Plan plan =
