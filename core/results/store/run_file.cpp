@@ -1,9 +1,11 @@
 #include "core/results/store/run_file.h"
 
 #include "core/basics/os/files.h"
+#include "core/results/answers/answer_kinds.h"
 #include "core/results/store/stored_form.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <algorithm>
 #include <fmt/core.h>
 #include <functional>
 #include <sqlite3.h>
@@ -185,6 +187,28 @@ fs::path backupOf(const fs::path& path)
     return path.string() + "~";
 }
 
+/// An earlier backup takes the first free number, as in RUN.~1~.
+void moveToBackup(const fs::path& path)
+{
+    const fs::path backup = backupOf(path);
+    for (int number = 1; holdsSomething(backup); ++number) {
+        if (const fs::path numbered = fmt::format("{}.~{}~", path.string(), number); !fs::exists(numbered)) {
+            fs::rename(backup, numbered);
+        }
+    }
+    fs::rename(path, backup);
+}
+
+bool hasResult(const Run& run)
+{
+    for (const auto& [kind, answer] : answersByKind(run)) {
+        if (std::ranges::count(kind.attempts(answer), Status::Ok, &Attempt::status) > 0) {
+            return true;
+        }
+    }
+    return std::ranges::any_of(run.cells, [](const auto& entry) { return entry.second->figures.has_value(); });
+}
+
 /// Builds the file under another name. Its last step, a rename, cannot leave half a file.
 void replaceWith(const Run& run, const fs::path& path, bool keepOld)
 {
@@ -203,7 +227,7 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
         }
         transaction.commit();
         if (keepOld) {
-            fs::rename(path, backupOf(path));
+            moveToBackup(path);
         }
         fs::remove(path.string() + "-journal");
         fs::rename(draft, path);
@@ -285,9 +309,18 @@ RunRecorder::RunRecorder(const Run& run, fs::path path) : RunRecorder(std::move(
                                 inTheWay.string()));
             }
         }
-        replaceWith(run, m_path, isTaken);
-        m_database = std::make_unique<SQLite::Database>(openForAdding(m_path));
+        if (isTaken && !hasResult(run)) {
+            m_waiting = run;
+        } else {
+            start(run);
+        }
     });
+}
+
+void RunRecorder::start(const Run& run)
+{
+    replaceWith(run, m_path, holdsSomething(m_path));
+    m_database = std::make_unique<SQLite::Database>(openForAdding(m_path));
 }
 
 RunRecorder::RunRecorder(fs::path path) : m_path(std::move(path)), m_lock(lockOf(m_path)) {}
@@ -305,6 +338,14 @@ RunRecorder::~RunRecorder() = default;
 
 void RunRecorder::record(const Cell& cell)
 {
+    if (m_waiting) {
+        m_waiting->put(cell);
+        if (cell.figures) {
+            writing(m_path, [&] { start(*m_waiting); });
+            m_waiting.reset();
+        }
+        return;
+    }
     writing(m_path, [&] {
         SQLite::Transaction transaction(*m_database, SQLite::TransactionBehavior::IMMEDIATE);
         writeCell(*m_database, cell);
@@ -314,6 +355,10 @@ void RunRecorder::record(const Cell& cell)
 
 void RunRecorder::record(const Device& device)
 {
+    if (m_waiting) {
+        m_waiting->update(device);
+        return;
+    }
     writing(m_path, [&] {
         changeHeader(*m_database, [&](const std::string& header) { return stored::withDevice(header, device); });
     });

@@ -4,6 +4,7 @@
 
 #include "core/basics/os/files.h"
 #include <filesystem>
+#include <optional>
 
 namespace SQLite {
 class Database;
@@ -31,8 +32,8 @@ void addAnswers(const std::filesystem::path& path, const Run& run);
 /// loses no finished cell. Throws InputError.
 class RunRecorder {
 public:
-    /// Starts the file with what `run` holds so far. An earlier run at `path` is kept with ~ after its name;
-    /// any other file there is refused.
+    /// Starts the file with what `run` holds so far. An earlier run at `path` stays there until this one has a result,
+    /// and is then kept with ~ after its name. Any other file there is refused.
     RunRecorder(const Run& run, std::filesystem::path path);
     /// Adds to the run that is at `path`.
     static RunRecorder continuing(std::filesystem::path path);
@@ -41,13 +42,17 @@ public:
 
     void record(const Cell& cell);
     void record(const Device& device);
+    /// False while an earlier run keeps its place.
+    bool isSaving() const { return !m_waiting; }
 
 private:
     explicit RunRecorder(std::filesystem::path path);
+    void start(const Run& run);
 
     std::filesystem::path m_path;
     platform::FileLock m_lock;
     std::unique_ptr<SQLite::Database> m_database;
+    std::optional<Run> m_waiting;
 };
 
 } // namespace ulpscope

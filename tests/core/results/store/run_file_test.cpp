@@ -173,13 +173,32 @@ private slots:
         QCOMPARE(fs::file_size(m_file), 9U);
 
         saveRun(smallRun(), m_file);
-        RunRecorder(Run::of(smallRun().plan), m_file).record(hostDevice());
+        RunRecorder(Run::of(smallRun().plan), m_file).record(*smallRun().cells.begin()->second);
         QCOMPARE(loadRun(m_file.string() + "~").cells.size(), 8U);
         VERIFY_CONTAINS(refusalOf([&] { saveRun(smallRun(), m_file / "below"); }), "Cannot save");
 
         std::ofstream(m_file.string() + "~") << "my notes";
         VERIFY_CONTAINS(refusalOf([&] { RunRecorder(smallRun(), m_file); }), "~ exists");
         QCOMPARE(fs::file_size(m_file.string() + "~"), 8U);
+    }
+
+    void savingLosesNoEarlierRun()
+    {
+        const Run run = smallRun();
+        const Cell& cell = *run.cells.begin()->second;
+        const auto cellsIn = [&](const char* suffix) { return loadRun(m_file.string() + suffix).cells.size(); };
+        saveRun(run, m_file);
+        RunRecorder(Run::of(run.plan), m_file).record(cell);
+        RunRecorder(Run::of(run.plan), m_file).record(Cell{cell.key, Status::BuildFailed});
+        QCOMPARE(loadRun(m_file).find(cell.key)->status, Status::Ok);
+        QCOMPARE(cellsIn("~"), 8U);
+
+        RunRecorder recorder(Run::of(run.plan), m_file);
+        recorder.record(Cell{run.cells.rbegin()->first, Status::BuildFailed});
+        recorder.record(cell);
+        QCOMPARE(cellsIn(""), 2U);
+        QCOMPARE(cellsIn("~"), 1U);
+        QCOMPARE(cellsIn(".~1~"), 8U);
     }
 
     void anotherProgramsDatabaseIsNotTouched()
