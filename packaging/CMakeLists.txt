@@ -8,8 +8,10 @@ endif()
 # Libraries outside the system's folders, such as a Qt of one's own, must still be found once installed.
 set_target_properties(${programs} ulpscope-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(FILES ../README.md ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
+# The documentation links to these tables.
+install(DIRECTORY ../resources/catalogue DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources)
 
 # Making the manual pages and completions runs the programs.
 if(NOT CMAKE_CROSSCOMPILING)

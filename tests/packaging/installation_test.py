@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -37,6 +38,12 @@ class InstallationTest(unittest.TestCase):
     def test_each_program_has_a_manual_page(self):
         self.assertEqual({page.stem for page in self.prefix.glob("share/man/man1/*.1")},
                          {program.name for program in self.prefix.glob("bin/*")})
+
+    def test_the_links_in_the_documentation_lead_to_installed_files(self):
+        links = [page.parent / target for page in self.prefix.glob("share/doc/**/*.md")
+                 for target in re.findall(r"\]\(([^):#]+)[#)]", page.read_text("utf-8"))]
+        self.assertIn("limits.tsv", {link.name for link in links})
+        self.assertEqual([link for link in links if not link.exists()], [])
 
     @needs_window
     def test_the_examples_lie_as_they_do_beside_the_built_programs(self):
