@@ -102,25 +102,55 @@ void addResults(Document& page, const Explanation& explanation)
          "Strict IEEE rounds each step correctly and fuses nothing."}));
 }
 
+/// The worst over the lanes, in steps between neighbouring values.
+std::string distanceFromIeee(const Row& results, const std::vector<LaneValue>& lanes)
+{
+    std::uint64_t steps = 0;
+    for (std::size_t lane = 0; lane < results.size(); ++lane) {
+        const std::optional<Scalar>& ieee = lanes.at(lane).ieee;
+        if (!ieee || ieee->isNan() != results[lane].isNan()) {
+            return "";
+        }
+        steps = std::max(steps, ieee->isNan() ? 0 : stepsBetween(*ieee, results[lane]));
+    }
+    return results.empty() ? "" : offText(Ulps(static_cast<double>(steps)), results.front().type());
+}
+
+/// A change of build flags aims at the strict IEEE result and a rewrite at the intended value, so each kind has a
+/// table.
 void addTriedRemedies(Document& page, const Explanation& explanation, const DeviceAnswer& answer)
 {
     const InputPoint& point = explanation.point;
     const Device& device = explanation[answer.device];
     const Face valueFace = point.width.value > 1 ? Face::Text : Face::Number; // Only text is wrapped.
-    std::vector<Document::TableRow> rows;
+    std::vector<Document::TableRow> builds;
+    std::vector<Document::TableRow> rewrites;
     for (const TriedRemedy& remedy : answer.remedies) {
-        const bool isRewritten = remedy.formula != point.formula.text || remedy.type != point.formula.type;
-        const std::optional<Ulps> error = remedy.error ? std::optional(Ulps(*remedy.error)) : std::nullopt;
-        rows.push_back({{{remedyTitle(remedy, device)},
-                         {isRewritten ? remedy.formula : "unchanged", isRewritten ? Face::Code : Face::Quiet},
-                         {lanesText(remedy.results), valueFace},
-                         {offText(error, point.formula.outputs.front().type), Face::Number},
-                         {remedyOutcome(remedy), Face::Number}},
-                        remedy.isRecommended ? Tone::Good : Tone::Plain});
+        const Document::Field title{remedyTitle(remedy, device)};
+        const Document::Field value{lanesText(remedy.results), valueFace};
+        const Document::Field outcome{remedyOutcome(remedy), Face::Number};
+        const Tone tone = remedy.isRecommended ? Tone::Good : Tone::Plain;
+        if (remedy.formula == point.formula.text && remedy.type == point.formula.type) {
+            builds.push_back(
+                {{title, value, {distanceFromIeee(remedy.results, explanation.result), Face::Number}, outcome}, tone});
+        } else {
+            const std::optional<Ulps> error = remedy.error ? std::optional(Ulps(*remedy.error)) : std::nullopt;
+            rewrites.push_back({{title,
+                                 {remedy.formula, Face::Code},
+                                 value,
+                                 {offText(error, point.formula.outputs.front().type), Face::Number},
+                                 outcome},
+                                tone});
+        }
     }
-    page.table(
-        {"Remedy", "Formula", "Value", point.width.value > 1 ? "Worst lane, from intended" : "From intended", ""},
-        rows);
+    const std::string from = point.width.value > 1 ? "Worst lane, from " : "From ";
+    if (!builds.empty()) {
+        page.table({"To get the IEEE result", "Value", from + "strict IEEE", ""}, builds);
+    }
+    if (!rewrites.empty()) {
+        page.heading("Rewrites, as measured on " + subjectName(device, answer.options));
+        page.table({"To get the intended value", "Formula", "Value", from + "intended", ""}, rewrites);
+    }
     for (const TriedRemedy& remedy : answer.remedies) {
         if (const auto& worse = remedy.worseAt) {
             page.note(fmt::format("\"{}\" is worse at {}, where it gives {} in place of {}.",
