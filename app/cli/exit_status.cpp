@@ -54,6 +54,34 @@ std::optional<std::string> whatIsMissing(const Run& run, const std::vector<Attem
     return std::nullopt;
 }
 
+/// Nothing could have failed such a cell's check, however large its errors.
+bool isUnchecked(const Figures& figures)
+{
+    return figures.verdict == Verdict::Unspecified && !figures.scale && !figures.isComparedWithIeee;
+}
+
+ExitStatus statusOfUnchecked(const Run& run)
+{
+    for (const auto& [key, cell] : run.cells) {
+        const Probe& probe = run.plan[key.probe];
+        if (cell->figures && isUnchecked(*cell->figures) && isCompound(probe.formula)) {
+            fmt::print(stderr,
+                       "ulpscope-cli: Not everything was checked. {} has no finite range, and strict IEEE arithmetic "
+                       "gives nothing accurate to compare it with. Give each input a range with --range.\n",
+                       probe.name);
+            return ExitStatus::NotMeasured;
+        }
+    }
+    // For a single built-in without a range, only the verdict decides.
+    if (!run.cells.empty() && std::ranges::all_of(run.cells, [](const auto& entry) {
+            return !entry.second->figures || isUnchecked(*entry.second->figures);
+        })) {
+        fmt::print(stderr,
+                   "warning: no limit applies to these results. To have them graded, give a range with --range.\n");
+    }
+    return ExitStatus::Done;
+}
+
 } // namespace
 
 ExitStatus exitStatusOf(const Run& run, Expectations expectations)
@@ -63,8 +91,10 @@ ExitStatus exitStatusOf(const Run& run, Expectations expectations)
         fmt::print(stderr, "ulpscope-cli: Not everything was measured. {}\n", *missing);
         return ExitStatus::NotMeasured;
     }
-    return expectations.checks && std::ranges::any_of(attempts, &Attempt::failsCheck) ? ExitStatus::CheckFailed
-                                                                                      : ExitStatus::Done;
+    if (!expectations.checks) {
+        return ExitStatus::Done;
+    }
+    return std::ranges::any_of(attempts, &Attempt::failsCheck) ? ExitStatus::CheckFailed : statusOfUnchecked(run);
 }
 
 } // namespace ulpscope::cli

@@ -45,17 +45,20 @@ void addTimeoutFlag(CLI::App& command, std::optional<double>& timeoutSeconds)
         ->check(seconds());
 }
 
-void addCheckFlag(CLI::App& command, bool& check)
+void addCheckFlag(CLI::App& command, bool& check, const std::string& failure)
 {
-    command.add_flag(
-        "--check", check,
-        "Exit with 1 if a result violates the specification or is broken, and with 3 if something was not measured.");
+    command.add_flag("--check", check, "Exit with 1 if " + failure + ", and with 3 if the check was incomplete.");
 }
 
 CLI::Option* addFormula(CLI::App& command, std::string& formula)
 {
     return command.add_option("FORMULA", formula,
                               "An OpenCL C expression. Put -- before one that starts with a minus.");
+}
+
+std::string unsavedText(const std::string& path)
+{
+    return fmt::format("This run has no result, so it was not saved over the run in {}.", path);
 }
 
 CLI::Validator seconds()
@@ -93,7 +96,7 @@ std::vector<Device> installedDevices(const std::vector<std::string>& wanted)
     return inventory.devices;
 }
 
-void KernelFlags::addTo(CLI::App& command)
+void KernelFlags::addTo(CLI::App& command, const std::string& checkFailure)
 {
     addDeviceFlag(command, devices);
     addRepeatable(command, "--options", optionSets, "SET",
@@ -102,7 +105,7 @@ void KernelFlags::addTo(CLI::App& command)
         ->check(CLI::IsMember({"float", "double", "half"}));
     addRepeatable(command, "--width", widths, "N", "The vector width.")->check(CLI::IsMember({1, 2, 3, 4, 8, 16}));
     addTimeoutFlag(command, timeoutSeconds);
-    addCheckFlag(command, check);
+    addCheckFlag(command, check, checkFailure);
 }
 
 std::vector<Device> KernelFlags::findDevices(const std::vector<Device>& recorded) const
@@ -124,9 +127,9 @@ std::vector<OptionSet> KernelFlags::parsedOptionSets() const
     return sets;
 }
 
-void PlanFlags::addTo(CLI::App& command)
+void PlanFlags::addTo(CLI::App& command, const std::string& checkFailure)
 {
-    KernelFlags::addTo(command);
+    KernelFlags::addTo(command, checkFailure);
     addRepeatable(command, "--range", ranges, "NAME=LO:HI", "An input's range, with both ends included.");
     command.add_option("--samples", samples, "How many inputs to try.")
         ->type_name("N")

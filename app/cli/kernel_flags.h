@@ -8,9 +8,14 @@ namespace ulpscope::cli {
 
 void addDeviceFlag(CLI::App& command, std::vector<std::string>& devices);
 void addTimeoutFlag(CLI::App& command, std::optional<double>& timeoutSeconds);
-void addCheckFlag(CLI::App& command, bool& check);
+/// `failure` is what makes this command's check fail, as in "a result is broken".
+void addCheckFlag(CLI::App& command, bool& check, const std::string& failure);
+inline constexpr const char* cellFailure = "a result violates the specification or is broken";
 CLI::Option* addFormula(CLI::App& command, std::string& formula);
 CLI::Validator seconds();
+
+/// Says why --save left an earlier run in its place.
+std::string unsavedText(const std::string& path);
 
 /// Those that the names match; all, if there are no names. Throws NoSuchDevice or InputError.
 std::vector<Device> chooseDevices(const std::vector<Device>& all, const std::vector<std::string>& names);
@@ -26,7 +31,7 @@ struct KernelFlags : OutputFlags {
     std::optional<double> timeoutSeconds;
     bool check = false;
 
-    void addTo(CLI::App& command);
+    void addTo(CLI::App& command, const std::string& checkFailure);
     /// The installed devices that were asked for. A file's columns of results, `recorded`, may be named too.
     std::vector<Device> findDevices(const std::vector<Device>& recorded = {}) const;
     std::vector<OptionSet> parsedOptionSets() const;
@@ -45,7 +50,7 @@ struct PlanFlags : KernelFlags {
     std::string spacing;
     FileFlags file;
 
-    void addTo(CLI::App& command);
+    void addTo(CLI::App& command, const std::string& checkFailure);
     /// The installed devices are still to be added, so that bad input is refused before any driver is started.
     Plan planWithoutDevices(Effort effort = Effort::Sample) const;
 };

@@ -20,10 +20,11 @@ struct MeasureFlags : PlanFlags {
 
     void addTo(CLI::App& command)
     {
-        PlanFlags::addTo(command);
+        PlanFlags::addTo(command, cellFailure);
         addRepeatable(command, "--also", otherFormulas, "FORMULA", "A further formula to measure.");
         CLI::Option* everyInput =
-            command.add_flag("--exhaustive", exhaustive, "Try every input of one float, or of up to two halves.");
+            command.add_flag("--exhaustive", exhaustive,
+                             "Try every input. The ranges of one or two inputs may hold up to 2^32 combinations.");
         command.add_option("--screen", screen, "Where the fast first pass of an exhaustive sweep runs.")
             ->check(CLI::IsMember({"auto", "host", "device"}));
         command.add_option("--search", searchSeconds, "Search for the worst case, this long for each result.")
@@ -81,8 +82,10 @@ ExitStatus measureInto(Run& run, const Plan& plan, RunRecorder* recorder, const 
 
     const ExitStatus status = report(run, time, output, expectations);
     if (!saveError.empty()) {
-        throw InputError(saveError +
-                         " The cells saved before that are kept, and `ulpscope-cli resume` measures the rest.");
+        throw InputError(recorder && recorder->isSaving()
+                             ? saveError +
+                                   " The cells saved before that are kept, and `ulpscope-cli resume` measures the rest."
+                             : saveError);
     }
     return interrupt.token().stop_requested() ? ExitStatus::Interrupted : status;
 }
@@ -107,7 +110,11 @@ ExitStatus measureAndReport(const MeasureFlags& flags)
     if (!flags.save.empty()) {
         recorder.emplace(run, flags.save);
     }
-    return measureInto(run, plan, recorder ? &*recorder : nullptr, flags, flags.expectations());
+    const ExitStatus status = measureInto(run, plan, recorder ? &*recorder : nullptr, flags, flags.expectations());
+    if (recorder && !recorder->isSaving()) {
+        fmt::print(stderr, "warning: {}\n", unsavedText(flags.save));
+    }
+    return status;
 }
 
 ExitStatus resumeRun(const ResumeFlags& flags)
@@ -158,7 +165,7 @@ void addMeasuringCommands(Commands& commands)
     resume.add_option("RUN", flags.run, "A run file.")->required();
     resume.add_flag("--retry", flags.retries, "Also measure again what crashed or timed out.");
     addTimeoutFlag(resume, flags.timeoutSeconds);
-    addCheckFlag(resume, flags.check);
+    addCheckFlag(resume, flags.check, cellFailure);
 }
 
 } // namespace ulpscope::cli

@@ -36,12 +36,12 @@ struct PointFlags : KernelFlags {
     std::string formula;
     std::vector<std::string> inputs;
 
-    void addTo(CLI::App& command)
+    void addTo(CLI::App& command, const std::string& checkFailure = "the result violates the specification")
     {
         addFormula(command, formula)->required();
         addRepeatable(command, "--input", inputs, "NAME=VALUE",
                       "An input's value, or one for each lane joined by commas.");
-        KernelFlags::addTo(command);
+        KernelFlags::addTo(command, checkFailure);
     }
 
     InputPoint point() const
@@ -95,8 +95,8 @@ ExitStatus keep(Run run, const KernelFlags& flags, const KeepingFlags& keeping =
     if (!keeping.addTo.empty()) {
         addAnswers(keeping.addTo, run);
     }
-    if (!keeping.save.empty()) {
-        const RunRecorder recorder(run, keeping.save);
+    if (!keeping.save.empty() && !RunRecorder(run, keeping.save).isSaving()) {
+        fmt::print(stderr, "warning: {}\n", unsavedText(keeping.save));
     }
     // The cells of advice are its trials, many of which are meant to fail.
     run.cells.clear();
@@ -240,7 +240,7 @@ void addAdviseCommand(Commands& commands)
     command.add_option("--match-options", flags.matchedOptions, "That device's options; default: none.")
         ->type_name("SET")
         ->needs("--match");
-    flags.addTo(command);
+    flags.addTo(command, "the given options exceed the tolerance or do not match the other device");
     addFileFlags(command, flags.file);
     flags.keeping.addFlags(command);
 }
@@ -260,7 +260,7 @@ void addQuestionCommands(Commands& commands)
 
     auto [drift, driftFlags] =
         commands.add("drift", "Repeat a formula on its own result, and show how the error grows.", followDrift);
-    driftFlags.addTo(drift);
+    driftFlags.addTo(drift, "the kernel stores no result in some repetition");
     addRepeatable(drift, "--feed", driftFlags.feeds, "NAME",
                   "An input that takes the result. Those that the formula assigns are carried over.")
         ->required();

@@ -26,8 +26,8 @@ struct DiffFlags : OutputFlags {
 ExitStatus showRun(const ShowFlags& flags)
 {
     const std::shared_ptr<const Run> run = CombinedRuns(openParts(flags.runs)).run();
-    if (!flags.save.empty()) {
-        const RunRecorder recorder(*run, flags.save);
+    if (!flags.save.empty() && !RunRecorder(*run, flags.save).isSaving()) {
+        throw InputError(unsavedText(flags.save));
     }
     if (const std::size_t left = cellsLeft(*run).size()) {
         fmt::print(stderr, "note: the run lacks {}. `ulpscope-cli resume` measures the rest{}.\n",
@@ -74,7 +74,7 @@ void addSavedRunCommands(Commands& commands)
     auto [show, showFlags] = commands.add("show", "Print a saved run, or several as one.", showRun);
     show.add_option("RUN", showFlags.runs, "A run file. Repeatable.")->required();
     show.add_option("--save", showFlags.save, "Save them as one run.")->type_name("RUN");
-    addCheckFlag(show, showFlags.check);
+    addCheckFlag(show, showFlags.check, "a saved result or answer fails the check of the command that made it");
 
     auto [diff, flags] = commands.add(
         "diff", "Show what changed between two saved runs, and exit with 1 if a result is worse.", diffRuns);

@@ -366,6 +366,93 @@ private slots:
                 88.72F);
     }
 
+    void aFormulaWithoutARangeIsStillChecked()
+    {
+        const auto check = [](const char* formula) {
+            return cli({"sweep", formula, "--device", "pocl", "--samples", "3000", "--check"});
+        };
+        const char* gelu = "0.5f * x * (1.0f + erf(x * 0.70710678f))";
+        QCOMPARE(check(gelu).status, 0);
+        // Strict IEEE arithmetic gives 0 for every x below 4, so it is no standard.
+        const Ended hopeless = check("(x + 1e8f) - 1e8f");
+        QCOMPARE(hopeless.status, 3);
+        VERIFY_CONTAINS(hopeless.errors, "--range");
+
+        // No step is at fault when it runs alone, so only the grade can tell.
+        const Environment driver({{"OCL_ICD_VENDORS", faultDriverPath()}, {"OCL_ICD_FILENAMES", ""}});
+        const Environment fault = plant(" + erf(", " + 0.05f + erf(");
+        const Ended broken = check(gelu);
+        QCOMPARE(broken.status, 1);
+        VERIFY_CONTAINS(broken.output.toStdString(), "is broken on");
+    }
+
+    void aSingleOperationThatOverflowsIsNotPassedInSilence()
+    {
+        // x*y overflows before z can bring it back, which the specification allows.
+        const Ended ended = cli({"sweep", "x*y+z", "--device", "host", "--samples", "20000", "--check"});
+        QCOMPARE(ended.status, 0);
+        VERIFY_CONTAINS(ended.output.toStdString(), "fails to give a number");
+        VERIFY_CONTAINS(ended.errors, "--range");
+    }
+
+    void aColumnIsNotBlamedForItsPrinting()
+    {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("printed.csv");
+        const QString run = folder.filePath("printed.ulprun");
+        // The roots are 1.41421356, 0.0244948974 and 1732.05081.
+        std::ofstream(file.toStdString()) << "x,g,f,wrong\n2,1.41421,1.414,1.41421\n0.0006,0.0244949,0.024,0.0244949\n"
+                                             "3e6,1732.05,1732.051,1800.05\n";
+        const auto with = [&](const QStringList& arguments) {
+            return cli(arguments + QStringList{"sqrt(x)", "--inputs", file, "--result", "g", "--result", "f",
+                                               "--result", "wrong", "--device", "host", "--json"});
+        };
+        const QJsonArray results = with({"sweep", "--save", run}).list("results");
+        for (const QJsonValue& printed : {results[1], results[2]}) {
+            QCOMPARE(printed["grade"], "ok");
+            QVERIFY(printed["max_ulp"].toDouble() <= 0.5);
+            QVERIFY(printed["message"].toString().contains("too few digits"));
+        }
+        QCOMPARE(results[3]["grade"], "broken");
+        QVERIFY(std::fabs(results[3]["scaled_error"].toDouble() - (1800.045 / 1732.05081 - 1)) < 1e-7);
+        QCOMPARE(cli({"show", run, "--json"}).list("results"), results);
+
+        const QJsonObject match = with({"advise", "--match", "recorded/g"}).firstResult();
+        QCOMPARE(match["differing"], 0);
+        QVERIFY(!match["sentence"].toString().contains("bit-identical"));
+        QCOMPARE(with({"advise", "--match", "recorded/wrong"}).firstResult()["differing"], 1);
+    }
+
+    void aRunThatMeasuredNothingDisplacesNone()
+    {
+        const QTemporaryDir folder;
+        const Ended ended = shell("cd " + folder.path() +
+                                  "; ulpscope-cli sweep x --samples 9 --device host --save r >log; cp r copy; "
+                                  "for c in 'sweep x' 'eval x --input x=1'; do ulpscope-cli $c --device pocl "
+                                  "--options=-cl-nonsense --save r >log; echo $?; done; cmp r copy && ls");
+        QCOMPARE(ended.output, "3\n3\ncopy\nlog\nr\n");
+        VERIFY_CONTAINS(ended.errors, "was not saved over the run in r");
+    }
+
+    void aChangeOfFlagsIsShownByItsDistanceFromIeee()
+    {
+        const QString output =
+            cli({"eval", "x*x + y", "--input", "x=1.0002", "--input", "y=-1.0004", "--device", "pocl"})
+                .output.simplified();
+        if (!output.contains("contraction")) {
+            QSKIP("This is for a processor that fuses.");
+        }
+        // Unfused, it gives 2^-23, as strict IEEE arithmetic does.
+        QVERIFY2(output.contains("From strict IEEE") && output.contains("1.1920929e-07 0 ULP better"),
+                 qPrintable(output));
+    }
+
+    void helpSaysWhatEachCommandChecks()
+    {
+        VERIFY_CONTAINS(cli({"advise", "--help"}).output.simplified().toStdString(), "1 if the given options exceed");
+        VERIFY_CONTAINS(cli({"drift", "--help"}).output.simplified().toStdString(), "1 if the kernel stores no result");
+    }
+
     void answersAddedAtOnceAreAllKept()
     {
         const QTemporaryDir folder;

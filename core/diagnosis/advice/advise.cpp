@@ -64,13 +64,17 @@ void check(const AdviceQuestion& question)
     }
 }
 
-std::uint64_t differingResults(const Cell& first, const Cell& second)
+std::uint64_t differingResults(const Cell& first, const Cell& second,
+                               const std::optional<PrintPrecision>& secondsPrecision)
 {
     const std::array results{first.results.unpack(), second.results.unpack()};
     std::uint64_t count = 0;
     for (std::size_t i = 0; i < rowCount(results[0].values); ++i) {
         count += std::ranges::equal(results[0].values, results[1].values,
-                                    [i](const Column& a, const Column& b) { return sameResult(a[i], b[i]); })
+                                    [&](const Column& a, const Column& b) {
+                                        return secondsPrecision ? secondsPrecision->admits(b[i], a[i])
+                                                                : sameResult(a[i], b[i]);
+                                    })
                      ? 0
                      : 1;
     }
@@ -171,7 +175,8 @@ private:
             tried.error = error && tried.error ? std::optional(std::max(*error, *tried.error)) : std::nullopt;
             count += cell->figures ? cell->figures->count : 0;
             if (tried.differing && cell->figures) {
-                *tried.differing += differingResults(*cell, *m_target[cell->key.probe.value]);
+                *tried.differing +=
+                    differingResults(*cell, *m_target[cell->key.probe.value], m_question.matched->printPrecision);
             }
         }
         m_inputCount = std::max(m_inputCount, count);
@@ -269,16 +274,17 @@ private:
                 attempt(device, options, advice);
             }
         }
-        if (std::ranges::none_of(advice.tried, &TriedOptions::isWithinTolerance)) {
+        const auto isSafe = [&](const TriedOptions& tried) {
+            return tried.isWithinTolerance && !deletesTest(tried.options) && !advice.addsFiniteMath(tried.options);
+        };
+        if (std::ranges::none_of(advice.tried, isSafe)) {
             for (const OptionSet& options : strictCandidates(device, advice.options)) {
                 attempt(device, options, advice);
             }
         }
         const double timingNoise = compareTimes(device, advice);
         std::vector<TriedOptions> keeping;
-        std::ranges::copy_if(advice.tried, std::back_inserter(keeping), [&](const TriedOptions& tried) {
-            return tried.isWithinTolerance && !deletesTest(tried.options);
-        });
+        std::ranges::copy_if(advice.tried, std::back_inserter(keeping), isSafe);
         if (keeping.empty()) {
             return;
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/basics/number/column.h"
+#include "core/basics/number/print_precision.h"
 
 #include <filesystem>
 #include <optional>
@@ -75,6 +76,7 @@ std::string columnLabel(const std::vector<std::string>& headings, FileColumn col
 struct WantedColumn {
     FileColumn column;
     ScalarType type;
+    PrintPrecision* precision = nullptr; ///< If there is one, a text file's numbers are added to it.
 };
 
 struct FileRows {

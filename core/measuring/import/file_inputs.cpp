@@ -1,6 +1,7 @@
 #include "core/measuring/import/file_inputs.h"
 
 #include "core/basics/base/text.h"
+#include "core/basics/number/ulp.h"
 
 #include <fmt/core.h>
 
@@ -88,6 +89,19 @@ Device recordedDevice(const FilePreview& preview, FileColumn column)
             .claims = {.isBoundByOpenCl = false}};
 }
 
+/// Whether some value of the column could have been its neighbour before it was printed.
+bool hidesBits(const PrintPrecision& precision, const Column& column)
+{
+    for (std::size_t row = 0; isFloating(column.type()) && row < column.size(); ++row) {
+        const Scalar value = column[row];
+        if (value.isFinite() && value.value() != 0 &&
+            2 * precision.marginAt(value.value()) > ulpSize(value.type(), value.value())) {
+            return true;
+        }
+    }
+    return false;
+}
+
 class FileReading {
 public:
     FileReading(const FileChoices& choices, const std::vector<Probe>& probes, const std::stop_token& stop)
@@ -117,7 +131,7 @@ public:
 
     const std::vector<Device>& devices() const { return m_devices; }
 
-    std::shared_ptr<const GivenRows> rowsFor(const Probe& probe, bool withResults) const
+    std::shared_ptr<const GivenRows> rowsFor(const Probe& probe, bool withResults)
     {
         const Formula& formula = probe.formula;
         if (withResults && !m_results.empty() && formula.outputs.size() > 1) {
@@ -131,8 +145,9 @@ public:
                 wanted.push_back({*columns[input], formula.inputs[input].type});
             }
         }
-        for (const FileColumn column : withResults ? m_results : std::vector<FileColumn>()) {
-            wanted.push_back({column, formula.outputs.front().type});
+        std::vector<PrintPrecision> precisions(withResults ? m_results.size() : 0);
+        for (std::size_t i = 0; i < precisions.size(); ++i) {
+            wanted.push_back({m_results[i], formula.outputs.front().type, &precisions[i]});
         }
         FileRows file = readRows(m_choices.path, wanted, m_choices.format(), m_stop, m_usedColumns);
 
@@ -147,8 +162,11 @@ public:
             }
         }
         GivenRows rows{m_choices.path.filename(), file.isArray, std::move(inputs), std::move(file.lines)};
-        for (auto device = m_devices.begin(); next != file.values.end(); ++next, ++device) {
-            rows.recorded[device->id.value] = std::move(*next);
+        for (std::size_t i = 0; i < precisions.size(); ++i, ++next) {
+            if (hidesBits(precisions[i], *next)) {
+                m_devices[i].printPrecision = precisions[i];
+            }
+            rows.recorded[m_devices[i].id.value] = std::move(*next);
         }
         rows.reading = {m_choices.columns,
                         m_choices.results,
@@ -186,7 +204,7 @@ void takeInputsFromFile(Plan& plan, const FileChoices& choices, const std::stop_
             throw InputError(fmt::format("The formula has no input '{}' to choose a column for.", entry.first));
         }
     }
-    const FileReading reading(choices, plan.probes, stop);
+    FileReading reading(choices, plan.probes, stop);
     for (Probe& probe : plan.probes) {
         if (probe.formula.crossesLanes() && std::ranges::max(plan.widths).value > 1) {
             throw InputError("A file has one value in each cell, and this formula takes whole vectors. Use width 1.");

@@ -237,9 +237,12 @@ bool isNumber(std::string_view cell, DecimalMark mark)
     return plainSpelling(cell, mark) || (mark == DecimalMark::Detect && plainSpelling(cell, DecimalMark::Comma));
 }
 
-std::optional<Scalar> readNumber(std::string_view cell, DecimalMark mark, ScalarType type)
+std::optional<Scalar> readNumber(std::string_view cell, DecimalMark mark, ScalarType type, PrintPrecision* precision)
 {
     const std::optional<std::string_view> spelling = plainSpelling(cell, mark);
+    if (spelling && precision) {
+        precision->add(*spelling);
+    }
     return spelling ? std::optional(parseScalar(*spelling, type)) : std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/basics/number/print_precision.h"
 #include "core/measuring/import/data_file.h"
 
 namespace ulpscope {
@@ -21,7 +22,8 @@ NumberForm formOf(std::string_view cell);
 bool isNumber(std::string_view cell, DecimalMark mark);
 
 /// The cell's number, rounded once; nothing if it spells none with that mark (`Detect` is a point here).
-/// Throws InputError if the type cannot hold it.
-std::optional<Scalar> readNumber(std::string_view cell, DecimalMark mark, ScalarType type);
+/// Throws InputError if the type cannot hold it. The number is added to `precision`, if there is one.
+std::optional<Scalar> readNumber(std::string_view cell, DecimalMark mark, ScalarType type,
+                                 PrintPrecision* precision = nullptr);
 
 } // namespace ulpscope

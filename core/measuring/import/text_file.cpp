@@ -176,7 +176,7 @@ private:
 
     Scalar convert(std::string_view cell) const
     {
-        if (const std::optional<Scalar> value = readNumber(cell, m_mark, m_wanted.type)) {
+        if (const std::optional<Scalar> value = readNumber(cell, m_mark, m_wanted.type, m_wanted.precision)) {
             return *value;
         }
         if (cell.empty()) {

@@ -82,7 +82,8 @@ Figures Inspector::judge(const Plan& plan, const Cell& cell, const std::stop_tok
                           .count = stored.count,
                           .isGraded = stored.scale.has_value(),
                           .lanesOf = lanesIn(inputs, probe.formula, cell.key.width),
-                          .rows = probe.inputs.rows.get()};
+                          .rows = probe.inputs.rows.get(),
+                          .printPrecision = plan[cell.key.device].printPrecision};
     if (provenance.lanesOf && !cell.extraInputs.empty()) {
         // Only the witnesses remember in which work-item an extra input ran.
         provenance.lanesOf = [&](std::size_t sample) {

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/measuring/judging/ieee_comparison.h"
 #include "core/records/probe/lane_layout.h"
 
 #include <xxhash.h>
@@ -135,6 +136,56 @@ void gradeCell(Figures& figures, const Assessment& assessment, const Provenance&
     }
 }
 
+/// The largest error that the rounding of printing leaves unexplained, and its sample.
+std::optional<std::pair<double, std::size_t>> worstBeyondPrinting(const Assessment& assessment, Metric metric,
+                                                                  const PrintPrecision& precision)
+{
+    const auto beyond = [&](const SampleError& error, std::size_t sample) {
+        const Scalar result = assessment.results().values.front()[sample];
+        const Wide margin = precision.marginAt(result.value());
+        const double distance = error.in(Metric::Absolute);
+        return distance > margin ? error.in(metric) * static_cast<double>(1 - margin / distance) : 0;
+    };
+    std::optional<std::pair<double, std::size_t>> worst;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const SampleError& error = assessment.errors()[sample];
+        if (metric == Metric::Ulp ? error.outcome == Outcome::Measured : error.hasError()) {
+            const std::pair found(beyond(error, sample), sample);
+            worst = std::max(worst.value_or(found), found);
+        }
+    }
+    if (worst) {
+        worst->first = beyond(assessment.certified(worst->second), worst->second);
+    }
+    return worst;
+}
+
+void allowForPrinting(Figures& figures, const Assessment& assessment, const Provenance& provenance,
+                      const PrintPrecision& precision)
+{
+    if (const auto worst = worstBeyondPrinting(assessment, Metric::Ulp, precision)) {
+        figures.maxUlp = Ulps(worst->first);
+        figures.worst = witnessOf(assessment, worst->second, provenance);
+    }
+    if (const auto worst = worstBeyondPrinting(assessment, Metric::Scaled, precision); worst && figures.grade) {
+        figures.scaledError = worst->first;
+        figures.worstScaled = witnessOf(assessment, worst->second, provenance);
+        figures.grade = std::min(*figures.grade,
+                                 GradeThresholds::of(assessment.results().values.front().type()).gradeOf(worst->first));
+    }
+}
+
+void compareWithIeee(Figures& figures, const Assessment& assessment, const Provenance& provenance,
+                     const std::stop_token& stop)
+{
+    const IeeeComparison comparison = compareOnModerateInputs(assessment, stop);
+    figures.isComparedWithIeee = comparison.isConclusive;
+    if (comparison.brokenSample) {
+        figures.grade = Grade::Broken;
+        figures.worstScaled = witnessOf(assessment, *comparison.brokenSample, provenance);
+    }
+}
+
 void countNonFinite(Figures& figures, const Assessment& assessment, const Provenance& provenance,
                     const std::stop_token& stop)
 {
@@ -186,11 +237,17 @@ Figures summarise(const Assessment& assessment, const Provenance& provenance, co
     if (provenance.isGraded) {
         gradeCell(figures, assessment, provenance, stop);
     }
+    if (provenance.printPrecision) {
+        allowForPrinting(figures, assessment, provenance, *provenance.printPrecision);
+    }
     judgeCell(figures, assessment, provenance);
     if (const DirectRule* direct = assessment.judge().directRule()) {
         figures.own = direct->ownFigures(assessment, stop);
     } else {
         countNonFinite(figures, assessment, provenance, stop);
+        if (!provenance.isGraded && !assessment.judge().isSoleBuiltin()) {
+            compareWithIeee(figures, assessment, provenance, stop);
+        }
     }
     return figures;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/basics/number/print_precision.h"
 #include "core/measuring/judging/assessment.h"
 #include "core/records/run/figures.h"
 
@@ -16,7 +17,8 @@ struct Provenance {
     bool isGraded = false;
     /// The inputs of the work-item that measured a sample, lane by lane.
     std::function<std::vector<Row>(std::size_t sample)> lanesOf;
-    const GivenRows* rows = nullptr; ///< If the samples are a file's.
+    const GivenRows* rows = nullptr;              ///< If the samples are a file's.
+    std::optional<PrintPrecision> printPrecision; ///< If the results were rounded when they were printed.
 };
 
 Figures summarise(const Assessment& assessment, const Provenance& provenance, const std::stop_token& stop = {});

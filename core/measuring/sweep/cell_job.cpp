@@ -9,7 +9,9 @@ Cell sampleCell(const CellJob& job)
     Cell cell{.key = job.key, .status = Status::Ok, .results = PackedResults::of(execution.results)};
 
     const Judge judge = job.judge();
-    cell.figures = job.shared.judged->find(cell.results, job.key.width, judge);
+    // Rounded results stand for other values than the same bits from a device do.
+    const bool isShareable = !job.device.printPrecision;
+    cell.figures = isShareable ? job.shared.judged->find(cell.results, job.key.width, judge) : std::nullopt;
     if (!cell.figures) {
         const Assessment assessment(job.shared.reference, judge, std::move(execution.results), job.shared.scale,
                                     job.stop);
@@ -18,9 +20,12 @@ Cell sampleCell(const CellJob& job)
                                   .count = reference.size(),
                                   .isGraded = job.shared.isGraded,
                                   .lanesOf = lanesIn(reference.inputs(), job.probe().formula, job.key.width),
-                                  .rows = job.probe().inputs.rows.get()},
+                                  .rows = job.probe().inputs.rows.get(),
+                                  .printPrecision = job.device.printPrecision},
                                  job.stop);
-        job.shared.judged->add(cell.results, job.key.width, judge, *cell.figures);
+        if (isShareable) {
+            job.shared.judged->add(cell.results, job.key.width, judge, *cell.figures);
+        }
     }
     cell.figures->ieeeScaledError = job.shared.ieeeScaledError;
     cell.figures->timePerValue = execution.timePerValue;

@@ -1,4 +1,5 @@
 #include "core/records/run/advice.h"
+#include "core/math/spec/flag_names.h"
 
 #include <algorithm>
 
@@ -33,6 +34,11 @@ AdviceRequest AdviceRequest::of(std::span<const Probe> probes, Width width)
         request.probes.clear();
     }
     return request;
+}
+
+bool DeviceAdvice::addsFiniteMath(const OptionSet& set) const
+{
+    return set.enables(opencl_flags::finiteMath) && !options.enables(opencl_flags::finiteMath);
 }
 
 } // namespace ulpscope

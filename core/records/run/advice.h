@@ -39,6 +39,9 @@ struct DeviceAdvice {
     std::vector<TriedRemedy> remedies;
     bool mayDeleteTest = false; ///< The formula tests for NaN or infinity, which `options` assume away.
     std::string oldSentence;
+
+    /// Whether the set assumes that no value is NaN or infinite, and `options` do not. Samples cannot vouch for that.
+    bool addsFiniteMath(const OptionSet& set) const;
 };
 
 /// What advice was asked for, as far as its results do not tell.

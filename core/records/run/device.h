@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/basics/number/print_precision.h"
 #include "core/math/spec/claims.h"
 #include "core/records/run/observation.h"
 
@@ -64,6 +65,9 @@ struct Device {
 
     /// For 2-D images; empty if it has none. Asked for only when an image probe runs.
     std::optional<std::vector<SupportedImageFormat>> imageFormats;
+
+    /// For a column of results that was printed with too few digits to tell neighbouring values apart.
+    std::optional<PrintPrecision> printPrecision;
 
     bool takesKernels() const { return api == Api::OpenCl || api == Api::Cuda; }
     bool runsInThisProcess() const { return api == Api::Host || api == Api::Strict; }

@@ -167,9 +167,9 @@ struct Figures {
     std::optional<double> scale;
     std::optional<double> scaledError;
     std::optional<double> ieeeScaledError;
-    std::optional<Witness> worstScaled;
+    std::optional<Witness> worstScaled; ///< Also without one, if isBrokenUnlikeIeee().
 
-    /// Without a finite range, only a compound formula with a `nonFiniteWitness` has one.
+    /// Without a finite range, only a compound formula has one, and only if it is broken.
     std::optional<Grade> grade;
     std::optional<Witness> nonFiniteWitness; ///< A NaN, infinite or unwritten result where the exact value is ordinary.
     bool ieeeIsNonFiniteToo = false;         ///< At every input where the device does.
@@ -186,6 +186,8 @@ struct Figures {
 
     /// Figures that only one kind of probe has, in a type of that kind's folder.
     std::any own;
+    /// A compound formula without a finite range was checked on moderate inputs; see compareOnModerateInputs().
+    bool isComparedWithIeee = false;
 
     /// Null if the cell has none of that type.
     template <typename Own>
@@ -196,9 +198,10 @@ struct Figures {
     /// Whether a strict device would be about as wrong, so that the formula is to blame.
     bool isFormulasFault() const
     {
-        return (nonFiniteWitness ? ieeeIsNonFiniteToo : scaledError.has_value()) &&
+        return !isBrokenUnlikeIeee() && (nonFiniteWitness ? ieeeIsNonFiniteToo : scaledError.has_value()) &&
                scaledError.value_or(0) <= 4 * ieeeScaledError.value_or(0);
     }
+    bool isBrokenUnlikeIeee() const { return isComparedWithIeee && worstScaled; }
     bool isBrokenByNonFinite() const { return nonFiniteWitness && grade; }
     bool isProblem() const { return verdict == Verdict::Violates || grade > Grade::Ok; }
 };

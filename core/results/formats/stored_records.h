@@ -94,9 +94,12 @@ inline void from_json(const nlohmann::json& json, Observation& seen)
     }
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PrintPrecision, digits, decimals)
+
 struct StoredDevice : Device {};
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredDevice, id, label, name, platform, driverVersion, apiVersion,
-                                                languageVersion, api, kind, claims, note, behaviour, imageFormats)
+                                                languageVersion, api, kind, claims, note, behaviour, imageFormats,
+                                                printPrecision)
 
 inline void to_json(nlohmann::json& json, const Device& device)
 {
@@ -160,7 +163,7 @@ struct StoredFigures : Figures {};
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(StoredFigures, coverage, count, excluded, fingerprint, maxUlp, worst,
                                                 scale, scaledError, ieeeScaledError, worstScaled, grade,
                                                 nonFiniteWitness, ieeeIsNonFiniteToo, nonFinite, outsideDomain, verdict,
-                                                reason, proof, guiltyStep, timePerValue)
+                                                reason, proof, guiltyStep, timePerValue, isComparedWithIeee)
 
 inline void to_json(nlohmann::json& json, const Figures& figures)
 {

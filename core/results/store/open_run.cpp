@@ -25,6 +25,7 @@ bool mayComeOutOtherwise(const Probe& probe, const Device& device, const Cell& c
     return figures.isProblem() || device.claims.version < OpenClVersion{3, 0} ||
            (figures.grade && probe.formula.type != ScalarType::Float) ||
            (sole && std::ranges::count(builtinsWithNewRules, sole->builtin->name) > 0) ||
+           (isCompound(probe.formula) && !figures.scale) ||
            (probe.suite.empty() && (holdsNonFinite(cell.results) || holdsNonFinite(cell.extraResults)));
 }
 

@@ -99,7 +99,7 @@ private:
         Cells cells =
             cellsWhere(m_cells, [&](const Cell& cell) { return cell.figures && cell.figures->grade == grade; });
         const auto harm = [](const Cell* cell) {
-            return cell->figures->nonFiniteWitness ? INFINITY : *cell->figures->scaledError;
+            return cell->figures->nonFiniteWitness ? INFINITY : cell->figures->scaledError.value_or(1);
         };
         std::ranges::stable_sort(cells, std::greater(), harm);
         std::set<std::pair<ProbeId, DeviceId>> reported;
@@ -215,7 +215,9 @@ private:
                                     ? firsts.try_emplace({cell->key.probe, cell->key.width}, cell).first->second
                                     : cell;
             const bool isSecondDevice = m_plan.devices.size() > 1 && cell->key.device == m_plan.devices[1].id;
-            if (first == cell || !isSecondDevice || cell->figures->fingerprint == first->figures->fingerprint) {
+            const bool hasBits = !m_plan[first->key.device].printPrecision && !m_plan[cell->key.device].printPrecision;
+            if (first == cell || !isSecondDevice || !hasBits ||
+                cell->figures->fingerprint == first->figures->fingerprint) {
                 continue;
             }
             differing.insert(m_plan[cell->key.probe].name);
@@ -280,6 +282,15 @@ private:
                             names.size() > 1 ? fmt::format(" on {} of {} probes", differing.size(), names.size()) : "",
                             finding.sentence);
             finding.cells = {pair->first->key, pair->second->key};
+        }
+        // A conforming operation may overflow, so it is not graded. A suite expects that, but a user may not.
+        const auto lost = std::ranges::find_if(measured, [&](const Cell* cell) {
+            return cell->figures->nonFiniteWitness && m_plan[cell->key.probe].suite.empty();
+        });
+        if (lost != measured.end()) {
+            finding.severity = Severity::Warning;
+            finding.sentence = fmt::format("On {}, {} {}. A single operation is graded only if it has a range. {}",
+                                           deviceOf(**lost), titleOf(**lost), harmOf(**lost), finding.sentence);
         }
         m_findings.push_back(std::move(finding));
     }

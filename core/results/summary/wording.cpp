@@ -87,6 +87,10 @@ std::string messageText(const Plan& plan, const Cell& cell)
     if (!cell.figures || !cell.message.empty()) {
         return cell.message;
     }
+    if (plan[cell.key.device].printPrecision) {
+        return "These results were printed with too few digits to give their bits. The largest errors and the grade "
+               "leave out what that rounding can explain, so the true errors may be larger.";
+    }
     const Formula& formula = plan[cell.key.probe].formula;
     return trimmed(translationRemark(formula, plan[cell.key.device], cell.key.options) + " " +
                    (cell.fallback ? fallbackText(*cell.fallback, formula, cell.key.width) : ""));
@@ -94,12 +98,13 @@ std::string messageText(const Plan& plan, const Cell& cell)
 
 std::string harmText(const Figures& figures, const Probe& probe, Width width)
 {
-    const Witness& witness = figures.nonFiniteWitness ? *figures.nonFiniteWitness : figures.worstScaled.value();
+    const bool isNonFinite = figures.nonFiniteWitness && !figures.isBrokenUnlikeIeee();
+    const Witness& witness = isNonFinite ? *figures.nonFiniteWitness : figures.worstScaled.value();
     const Scalar result = witness.results[witness.output];
     const Exact exact = exactValue(lower(probe.formula, width), witness.inputs, witness.output);
     const std::string place = fmt::format("at {}, where the exact value is {}", placeOf(witness, probe, width),
                                           decimalText(Scalar::rounded(result.type(), exact.value)));
-    if (!figures.nonFiniteWitness) {
+    if (!isNonFinite) {
         return fmt::format("gives {} {}", decimalText(result), place);
     }
     const std::string given = result.isFinite() ? "no result" : result.isNan() ? "NaN" : "infinity";

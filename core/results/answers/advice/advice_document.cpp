@@ -32,9 +32,9 @@ void addTriedSets(Document& page, const Advice& advice, const DeviceAdvice& resu
                                    : advice.matched           ? withThousands(tried.differing.value_or(0))
                                    : tried.error              ? errorText(*tried.error)
                                                               : "NaN or infinity";
-        const char* outcome = advice.matched ? (meetsGoal ? "✓ bit-identical" : "differs")
-                              : meetsGoal    ? "✓ within tolerance"
-                                             : "✖ exceeds tolerance";
+        const std::string outcome = advice.matched ? (meetsGoal ? "✓ " + likenessOf(advice) : "differs")
+                                    : meetsGoal    ? "✓ within tolerance"
+                                                   : "✖ exceeds tolerance";
         rows.push_back({{{BuildSettings::of(advice[result.device], tried.options).inWords(), Face::Code},
                          {figure, Face::Number},
                          {timeText(tried.relativeTime), Face::Number},

@@ -24,14 +24,21 @@ std::string settingsInWords(const Advice& advice, const DeviceAdvice& result, co
     return BuildSettings::of(advice[result.device], options).inWords();
 }
 
+std::string assumptionOf(const DeviceAdvice& result, const std::optional<TriedOptions>& offered)
+{
+    return offered && result.addsFiniteMath(offered->options) ? "Those options let the compiler assume that no value "
+                                                                "is NaN or infinite, so use them only if none can be."
+                                                              : "";
+}
+
 std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
 {
     const std::string& device = advice[result.device].label;
     const std::string target = subjectName(advice[*advice.matched], advice.request.matchedOptions);
     const std::string inputs = counted(advice.inputCount, "input");
     if (result.isWithinTolerance) {
-        return fmt::format("{} is already bit-identical to {} on all {}.",
-                           subjectName(advice[result.device], result.options), target, inputs);
+        return fmt::format("{} is already {} to {} on all {}.", subjectName(advice[result.device], result.options),
+                           likenessOf(advice), target, inputs);
     }
     const TriedOptions& best = result.recommended.value();
     const std::string before =
@@ -40,11 +47,12 @@ std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
                           withThousands(*result.tried.front().differing))
             : "";
     return best.isWithinTolerance
-               ? fmt::format("Built with {}, {} is bit-identical to {} on all {}.{}",
-                             settingsInWords(advice, result, best.options), device, target, inputs, before)
-               : fmt::format("No options make {} bit-identical to {}. It comes closest with {}, and then {} of {} "
+               ? fmt::format("Built with {}, {} is {} to {} on all {}.{}",
+                             settingsInWords(advice, result, best.options), device, likenessOf(advice), target, inputs,
+                             before)
+               : fmt::format("No options make {} {} to {}. It comes closest with {}, and then {} of {} "
                              "still differ.",
-                             device, target, settingsInWords(advice, result, best.options),
+                             device, likenessOf(advice), target, settingsInWords(advice, result, best.options),
                              withThousands(*best.differing), inputs);
 }
 
@@ -75,10 +83,16 @@ std::string subjectOf(const Advice& advice)
                : fmt::format("the {} suite{}", listInWords(request.suites), request.suites.size() > 1 ? "s" : "");
 }
 
+std::string likenessOf(const Advice& advice)
+{
+    return advice[advice.matched.value()].printPrecision ? "equal in the printed digits" : "bit-identical";
+}
+
 std::string goalText(const Advice& advice)
 {
     if (advice.matched) {
-        return "be bit-identical to " + subjectName(advice[*advice.matched], advice.request.matchedOptions);
+        return "be " + likenessOf(advice) + " to " +
+               subjectName(advice[*advice.matched], advice.request.matchedOptions);
     }
     const std::string limit = fmt::format("{:g}", advice.tolerance.limit);
     return advice.tolerance.metric == Metric::Ulp ? "stay within " + limit + " ULP"
@@ -96,7 +110,7 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
         return fmt::format("{} could not be measured: {}", subject, split(result.message, '\n').front());
     }
     if (advice.matched) {
-        return matchInWords(advice, result);
+        return joinSentences({matchInWords(advice, result), assumptionOf(result, result.recommended)});
     }
     const Metric metric = advice.tolerance.metric;
     std::vector<std::string> sentences{fmt::format("On {}, {} {} the tolerance of {:g}{}: it {}.", subject,
@@ -107,7 +121,11 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
                                                                 : "gives NaN or infinity for a finite value"),
                                        responsibleInWords(advice, result)};
     if (!result.recommended) {
-        sentences.emplace_back(device.takesKernels() ? "No set of options is within the tolerance." : "");
+        sentences.emplace_back(
+            !device.takesKernels() ? ""
+            : std::ranges::any_of(result.tried, &TriedOptions::isWithinTolerance)
+                ? "Only options that may mishandle NaN or infinity are within the tolerance, so none is recommended."
+                : "No set of options is within the tolerance.");
     } else if (const TriedOptions& best = *result.recommended; best.options != result.options) {
         sentences.push_back(fmt::format("Build with {}: it then reaches {}{}.",
                                         settingsInWords(advice, result, best.options),
@@ -151,9 +169,10 @@ std::vector<BuildLine> buildLines(const Advice& advice, const DeviceAdvice& resu
         lines.push_back({"Then delete Ansel's cached kernels:", "~/.cache/ansel/cached_kernels_for_*"});
     }
     if (result.fastest) {
-        lines.push_back(
+        lines.push_back({joinSentences(
             {fmt::format("In this run, building with {} was also within the tolerance, and was the fastest.",
-                         BuildSettings::of(device, result.fastest->options).inWords())});
+                         BuildSettings::of(device, result.fastest->options).inWords()),
+             assumptionOf(result, result.fastest)})});
     }
     return lines;
 }

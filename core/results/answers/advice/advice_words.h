@@ -25,4 +25,7 @@ std::vector<BuildLine> buildLines(const Advice& advice, const DeviceAdvice& resu
 /// advice is for the quick suite on an OpenCL GPU, and needs no change to the source.
 std::string anselSetting(const Advice& advice, const DeviceAdvice& result);
 
+/// What a match means: "bit-identical", unless the device to match is a column that was printed with few digits.
+std::string likenessOf(const Advice& advice);
+
 } // namespace ulpscope

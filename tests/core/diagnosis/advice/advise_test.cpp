@@ -75,6 +75,20 @@ private slots:
         }
     }
 
+    void addsNoFiniteMathWithoutSayingWhatItAssumes()
+    {
+        // A device that is right only with finite math.
+        const Environment fault = plant("= sqrt(", "=\n#if !__FINITE_MATH_ONLY__\n2 *\n#endif\nsqrt(");
+        const DeviceAdvice advice = adviceOn("sqrt(x)", "1:8", faultyDevice(), "none");
+        QVERIFY(std::ranges::any_of(advice.tried, &TriedOptions::isWithinTolerance));
+        QVERIFY(!advice.recommended && !advice.fastest);
+
+        const Run run =
+            advise({.plan = sweepPlan("sqrt(x)", faultyDevice(), {.inputs = {{"1:8"}, 200}}), .matched = hostDevice()});
+        const Advice& match = *run.answersOf<Advice>().at(0);
+        VERIFY_CONTAINS(conclusionOf(match, match.results.at(0)), "assume that no value is NaN or infinite");
+    }
+
     void blamesNoOptionForAFormulasOwnError()
     {
         const DeviceAdvice advice = adviceOn("exp(x) - 1.0f", "1e-7:1e-4", m_pocl, "-cl-mad-enable");

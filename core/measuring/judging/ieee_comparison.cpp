@@ -1,0 +1,89 @@
+#include "core/measuring/judging/ieee_comparison.h"
+
+#include "core/basics/base/parallel.h"
+#include "core/records/run/figures.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <vector>
+
+namespace ulpscope {
+namespace {
+
+/// The inputs that have no finite range, as their reaching infinity or NaN shows.
+std::vector<const Column*> unboundedInputs(const Table& inputs)
+{
+    std::vector<const Column*> unbounded;
+    for (const Column& column : inputs) {
+        if (!std::ranges::all_of(std::views::iota(std::size_t{0}, column.size()),
+                                 [&](std::size_t sample) { return column[sample].isFinite(); })) {
+            unbounded.push_back(&column);
+        }
+    }
+    return unbounded;
+}
+
+std::vector<std::size_t> moderateSamples(const Assessment& assessment)
+{
+    constexpr Wide smallest = 0x1p-10L;
+    constexpr Wide largest = 8;
+    const std::vector<const Column*> unbounded = unboundedInputs(assessment.reference().inputs());
+    std::vector<std::size_t> samples;
+    for (std::size_t sample = 0; sample < assessment.errors().size(); ++sample) {
+        const auto isModerate = [&](const Column* column) {
+            const Wide size = std::fabs((*column)[sample].value());
+            return smallest <= size && size <= largest;
+        };
+        if (assessment.errors()[sample].hasError() && std::ranges::all_of(unbounded, isModerate)) {
+            samples.push_back(sample);
+        }
+    }
+    return samples;
+}
+
+/// To within the relative error `doubt`.
+Wide exactAt(const Reference& reference, std::size_t sample, double doubt)
+{
+    const auto [low, high] = reference.estimate(sample, 0).bounds;
+    return high - low <= doubt * std::fabs(low) ? low : reference.exact(sample, 0).value;
+}
+
+} // namespace
+
+IeeeComparison compareOnModerateInputs(const Assessment& assessment, const std::stop_token& stop)
+{
+    const Reference& reference = assessment.reference();
+    const Column& ieee = reference.ieee(stop).front();
+    const Column& results = assessment.results().values.front();
+    const GradeThresholds thresholds = GradeThresholds::of(results.type());
+
+    std::vector<std::size_t> samples = moderateSamples(assessment);
+    std::erase_if(samples, [&](std::size_t sample) { return !ieee[sample].isFinite() || !results[sample].isFinite(); });
+    if (samples.empty()) {
+        return {};
+    }
+    // A percentile, so that an input beside a pole hides nothing.
+    const auto sizeAt = [&](std::size_t sample) { return std::fabs(ieee[sample].value()); };
+    const auto place = samples.begin() + (std::ssize(samples) - 1) * 99 / 100;
+    std::ranges::nth_element(samples, place, {}, sizeAt);
+    const Wide floor = scaleFloor * sizeAt(*place);
+
+    IeeeComparison comparison{.isConclusive = true};
+    Wide worst = thresholds.broken;
+    for (const std::size_t sample : samples) {
+        throwIfStopped(stop);
+        const Wide exact = exactAt(reference, sample, thresholds.degraded / 100);
+        const Wide unit = std::max(std::fabs(exact), floor);
+        if (std::fabs(ieee[sample].value() - exact) > thresholds.degraded * unit) {
+            return {};
+        }
+        if (const Wide error = std::fabs(results[sample].value() - exact) / unit; error > worst) {
+            worst = error;
+            comparison.brokenSample = sample;
+        }
+    }
+    return comparison;
+}
+
+} // namespace ulpscope
