@@ -92,15 +92,15 @@ QString MatrixModel::textOf(const Cell& cell) const
         return hasFailed(cell) ? qt(symbolOf(Badge::Failed)) + " " + qt(nameOf(cell.status)) : "–";
     }
     const Figures& figures = *cell.figures;
-    const std::optional<double> value = m_figure == Figure::Scaled ? figures.scaledError
-                                        : figures.maxUlp           ? std::optional(figures.maxUlp->value)
-                                                                   : std::nullopt;
     const std::string bound =
         figures.coverage == Coverage::Searched || figures.coverage == Coverage::Partial ? "≥" : "";
+    const std::string error = m_figure == Figure::Scaled
+                                  ? (figures.scaledError ? bound + errorText(*figures.scaledError) : "–")
+                              : figures.maxUlp ? bound + errorText(figures.maxUlp->value)
+                                               : "–";
     const std::string text = m_figure == Figure::Time
                                  ? (figures.timePerValue ? nanosecondsText(*figures.timePerValue) : "–")
-                                 : outcomeWords(m_layout.run->plan[cell.key.probe], figures)
-                                       .value_or(value ? bound + errorText(*value) : "–");
+                                 : outcomeWords(m_layout.run->plan[cell.key.probe], figures).value_or(error);
     return (figures.isProblem() ? qt(symbolOf(badgeOf(figures))) + " " : QString()) + qt(text);
 }
 

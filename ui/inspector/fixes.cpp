@@ -15,11 +15,18 @@ std::string buildLine(const Device& device, const OptionSet& options)
     return trimmed(settings.flags + "\n" + settings.pragma);
 }
 
-Fix fixOf(const TriedRemedy& remedy, const Device& device, const std::string& formula, ScalarType type, const std::string& outcome)
+Fix fixOf(const TriedRemedy& remedy, const Device& device, const std::string& formula, ScalarType type,
+          const std::string& outcome)
 {
     const bool isRewritten = remedy.formula != formula || remedy.type != type;
-    return {remedyTitle(remedy, device), isRewritten ? remedy.formula : "", remedy.type, {device.id, remedy.options}, remedy.formula != formula ? remedy.formula : buildLine(device, remedy.options),
-            remedy.isRecommended ? outcome : outcome + ", " + remedyOutcome(remedy), remedy.relativeTime, remedy.isRecommended};
+    return {remedyTitle(remedy, device),
+            isRewritten ? remedy.formula : "",
+            remedy.type,
+            {device.id, remedy.options},
+            remedy.formula != formula ? remedy.formula : buildLine(device, remedy.options),
+            outcome,
+            remedy.relativeTime,
+            remedy.isRecommended};
 }
 
 } // namespace
@@ -28,7 +35,10 @@ std::vector<Fix> fixesOf(const Explanation& explanation, const DeviceAnswer& ans
 {
     std::vector<Fix> fixes;
     for (const TriedRemedy& remedy : answer.remedies) {
-        fixes.push_back(fixOf(remedy, explanation[answer.device], explanation.point.formula.text, explanation.point.formula.type, fmt::format("Gives {} here", lanesText(remedy.results))));
+        fixes.push_back(fixOf(remedy, explanation[answer.device], explanation.point.formula.text,
+                              explanation.point.formula.type,
+                              fmt::format("Gives {} here{}", lanesText(remedy.results),
+                                          remedy.worseAt ? ", but is worse at a nearby input" : "")));
     }
     std::ranges::stable_partition(fixes, &Fix::isRecommended);
     return fixes;
@@ -39,17 +49,30 @@ std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result)
     const Device& device = advice[result.device];
     const ScalarType type = advice.request.types.empty() ? ScalarType::Float : advice.request.types.front();
     const auto errorWords = [&](std::optional<double> error) {
-        return !error ? "Gives NaN or infinity" : advice.tolerance.metric == Metric::Ulp ? "Error " + errorText(*error) + " ULP" : "Scaled error " + errorText(*error);
+        return !error                                   ? "Gives NaN or infinity"
+               : advice.tolerance.metric == Metric::Ulp ? "Error " + errorText(*error) + " ULP"
+                                                        : "Scaled error " + errorText(*error);
     };
     std::vector<Fix> fixes;
     for (const TriedOptions& tried : result.tried) {
         if (tried.status != Status::Ok || tried.options == result.options) {
             continue;
         }
-        const std::string outcome = !advice.matched ? errorWords(tried.error) + (tried.isWithinTolerance ? "" : ", too large")
-                                    : tried.differing == 0U ? "The same bits on all " + counted(advice.inputCount, "input") : withThousands(tried.differing.value_or(0)) + " still differ";
-        fixes.push_back({"Build with " + BuildSettings::of(device, tried.options).inWords(), "", type, {device.id, tried.options}, buildLine(device, tried.options), outcome, tried.relativeTime,
-                         result.recommended && result.recommended->options == tried.options && !result.isWithinTolerance});
+        const std::string outcome =
+            !advice.matched         ? errorWords(tried.error) + (tried.isWithinTolerance ? "" : ", too large")
+            : tried.differing == 0U ? (advice[*advice.matched].api == Api::Recorded ? "The same results on all "
+                                                                                    : "The same bits on all ") +
+                                          counted(advice.inputCount, "input")
+                                    : withThousands(tried.differing.value_or(0)) + " still differ";
+        fixes.push_back(
+            {"Build with " + BuildSettings::of(device, tried.options).inWords(),
+             "",
+             type,
+             {device.id, tried.options},
+             buildLine(device, tried.options),
+             outcome,
+             tried.relativeTime,
+             result.recommended && result.recommended->options == tried.options && !result.isWithinTolerance});
     }
     for (const TriedRemedy& remedy : result.remedies) {
         const bool hasRecommendation = std::ranges::any_of(fixes, &Fix::isRecommended);
@@ -75,7 +98,8 @@ Document fixTable(const std::vector<Fix>& fixes)
                          {fix.outcome},
                          {timeText(fix), Face::Number},
                          {"Try", Face::Text, Link{Link::Target::Fix, rows.size()}},
-                         fix.line.empty() ? Document::Field() : Document::Field{"Copy", Face::Text, Link{Link::Target::Copy, 0, fix.line}}},
+                         fix.line.empty() ? Document::Field()
+                                          : Document::Field{"Copy", Face::Text, Link{Link::Target::Copy, 0, fix.line}}},
                         fix.isRecommended ? Document::Tone::Good : Document::Tone::Plain});
     }
     Document page;

@@ -18,7 +18,8 @@ namespace {
 
 QString sideLetter(std::size_t side)
 {
-    return QString("<b style='color: %1'>%2</b>").arg(sideColour(side, QApplication::palette().base().color()).name(), side == 0 ? "A" : "B");
+    return QString("<b style='color: %1'>%2</b>")
+        .arg(sideColour(side, QApplication::palette().base().color()).name(), side == 0 ? "A" : "B");
 }
 
 /// Bits `high` down to `low`, with a space after the sign and the exponent.
@@ -29,7 +30,8 @@ QString bitsHtml(Scalar value, std::uint64_t differing, int high, int low)
     QString html;
     for (int bit = high; bit >= low; --bit) {
         const QString digit = QString::number(value.bits().value >> bit & 1);
-        html += (differing >> bit & 1) != 0 ? QString("<span style='background-color: %1'>%2</span>").arg(mark, digit) : digit;
+        html += (differing >> bit & 1) != 0 ? QString("<span style='background-color: %1'>%2</span>").arg(mark, digit)
+                                            : digit;
         html += isFloating(type) && (bit == bitSize(type) - 1 || bit == formatOf(type).precision - 1) ? "&nbsp;" : "";
     }
     return html;
@@ -39,7 +41,9 @@ QString bitsHtml(Scalar value, std::uint64_t differing, int high, int low)
 std::string shortenedExact(const std::string& exact, const Row& results)
 {
     const std::optional<Wide> value = parseReal(exact);
-    return value && std::isnormal(*value) && !results.empty() && bitSize(results.front().type()) < 64 ? fmt::format("{:.11g}", *value) : exact;
+    return value && std::isnormal(*value) && !results.empty() && bitSize(results.front().type()) < 64
+               ? fmt::format("{:.11g}", *value)
+               : exact;
 }
 
 } // namespace
@@ -65,13 +69,15 @@ ResultBox::ResultBox() : m_values(new QLabel), m_bitsHeading(sectionLabel(tr("Bi
     whenThemeChanges(*this, [this] { render(); });
 }
 
-void ResultBox::display(const ChartData& data, const DrillDown& list, const InputRow& row)
+void ResultBox::display(const ChartData& charted, const DrillDown& list, const InputRow& row)
 {
     m_sides = {};
     for (std::size_t column = 0; column < list.traces.size(); ++column) {
         const std::optional<DeviceResult>& reading = row.readings[column];
-        if (const std::size_t side = data.placeOf(data.traces[list.traces[column]]); side < m_sides.size()) {
-            m_sides[side] = !reading ? Reading{{}, "not kept"} : Reading{reading->isWritten() ? reading->results : Row(), reading->errorWords(Metric::Ulp)};
+        if (const std::size_t side = charted.placeOf(charted.traces[list.traces[column]]); side < m_sides.size()) {
+            m_sides[side] =
+                !reading ? Reading{{}, "not kept"}
+                         : Reading{reading->isWritten() ? reading->results : Row(), reading->errorWords(Metric::Ulp)};
         }
     }
     m_exact = row.exact;
@@ -82,12 +88,18 @@ void ResultBox::display(const Explanation& explanation, const std::array<Side, 2
 {
     for (std::size_t side = 0; side < sides.size(); ++side) {
         const DeviceAnswer* answer = answerOf(explanation, sides[side]);
-        const std::optional<Ulps> error = !answer || answer->errors.empty() ? std::nullopt : std::ranges::max(answer->errors);
-        m_sides[side] = !answer ? Reading{{}, "cannot be run here"} : answer->results.empty() ? Reading{{}, "no result"}
-                        : Reading{answer->results, error && isFloating(answer->results.front().type()) ? errorText(error->value) + " ULP" : ""};
+        const std::optional<Ulps> error =
+            !answer || answer->errors.empty() ? std::nullopt : std::ranges::max(answer->errors);
+        m_sides[side] =
+            !answer ? Reading{{}, "cannot be run here"}
+            : answer->results.empty()
+                ? Reading{{}, "no result"}
+                : Reading{answer->results,
+                          error && isFloating(answer->results.front().type()) ? errorText(error->value) + " ULP" : ""};
     }
     m_exact.clear();
-    std::ranges::transform(explanation.result, std::back_inserter(m_exact), [](const LaneValue& lane) { return lane.exact.value_or("no real value"); });
+    std::ranges::transform(explanation.result, std::back_inserter(m_exact),
+                           [](const LaneValue& lane) { return lane.exact.value_or("no real value"); });
     render();
 }
 
@@ -103,17 +115,22 @@ void ResultBox::render()
     constexpr std::size_t lineLetters = 27;
     constexpr int bitsInLine = 32;
     const auto lineOf = [](const QString& name, const std::string& value, const std::string& remark) {
-        const QString line = "<tr><td>%1&nbsp;</td><td style='white-space: pre' colspan=%4>%2</td><td align=right style='white-space: pre'>%3</td></tr>";
+        const QString line = "<tr><td>%1&nbsp;</td><td style='white-space: pre' colspan=%4>%2</td><td align=right "
+                             "style='white-space: pre'>%3</td></tr>";
         // A number is never broken, so a remark that does not fit gets a line of its own.
-        return value.size() + remark.size() < lineLetters ? line.arg(name, escaped(value), escaped(remark), "1")
-               : line.arg(name, escaped(value), "", "2") + (remark.empty() ? QString() : "<tr><td></td><td colspan=2 align=right>" + escaped(remark) + "</td></tr>");
+        return value.size() + remark.size() < lineLetters
+                   ? line.arg(name, escaped(value), escaped(remark), "1")
+                   : line.arg(name, escaped(value), "", "2") +
+                         (remark.empty() ? QString()
+                                         : "<tr><td></td><td colspan=2 align=right>" + escaped(remark) + "</td></tr>");
     };
     QString values;
     for (std::size_t side = 0; side < m_sides.size(); ++side) {
         const auto& [results, remark] = m_sides[side];
         values += results.empty() && !remark.empty() ? lineOf(sideLetter(side), remark, "") : QString();
         for (std::size_t part = 0; part < results.size(); ++part) {
-            values += lineOf(part == 0 ? sideLetter(side) : QString(), decimalText(results[part]), part == 0 ? remark : "");
+            values +=
+                lineOf(part == 0 ? sideLetter(side) : QString(), decimalText(results[part]), part == 0 ? remark : "");
         }
     }
     const auto& [a, b] = std::tie(m_sides[0].values, m_sides[1].values);
@@ -128,7 +145,9 @@ void ResultBox::render()
         const std::size_t part = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin()) % a.size();
         for (int high = bitSize(a[part].type()) - 1; high >= 0; high -= bitsInLine) {
             for (std::size_t side = 0; side < m_sides.size(); ++side) {
-                lines << sideLetter(side) + "&nbsp;" + bitsHtml(m_sides[side].values[part], a[part].bits().value ^ b[part].bits().value, high, std::max(high - bitsInLine + 1, 0));
+                lines << sideLetter(side) + "&nbsp;" +
+                             bitsHtml(m_sides[side].values[part], a[part].bits().value ^ b[part].bits().value, high,
+                                      std::max(high - bitsInLine + 1, 0));
             }
         }
     }

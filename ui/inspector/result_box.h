@@ -15,7 +15,7 @@ class ResultBox : public QWidget {
 public:
     ResultBox();
 
-    void display(const ChartData& data, const DrillDown& list, const InputRow& row);
+    void display(const ChartData& charted, const DrillDown& list, const InputRow& row);
     void display(const Explanation& explanation, const std::array<Side, 2>& sides);
     void clear();
 

@@ -245,7 +245,7 @@ std::string cellSummary(const Plan& plan, const Cell& cell)
     const bool isUlpNatural = naturalMetric(probe) == Metric::Ulp;
     std::vector<std::string> sentences;
     const bool isExactOrNot = traitsOf(probe.formula).isDescribedInWords && figures.maxUlp == Ulps(0);
-    if (figures.nonFiniteWitness) {
+    if (figures.nonFiniteWitness || figures.isBrokenUnlikeIeee()) {
         sentences.push_back(
             fmt::format("{} {}.", figures.grade ? "Broken: it" : "It", harmText(figures, probe, cell.key.width)));
     }
