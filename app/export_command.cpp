@@ -15,9 +15,9 @@
 
 #include <fmt/core.h>
 
-#include "core/results/store/open_run.h"
-#include "core/results/answers/answer_kinds.h"
 #include "core/records/run/drift.h"
+#include "core/results/answers/answer_kinds.h"
+#include "core/results/store/open_run.h"
 #include <QFileInfo>
 #include <set>
 
@@ -159,8 +159,8 @@ Chart driftAskedFor(const Run& run, const ExportFlags& flags)
 {
     const std::size_t number = flags.drift.value_or(1);
     if (number < 1 || number > run.answersOf<Drift>().size()) {
-        throw InputError(
-            fmt::format("--drift cannot be '{}': the run has {}.", number, counted(run.answersOf<Drift>().size(), "drift")));
+        throw InputError(fmt::format("--drift cannot be '{}': the run has {}.", number,
+                                     counted(run.answersOf<Drift>().size(), "drift")));
     }
     return driftChart(run.answersOf<Drift>()[number - 1], ui::atExportSize({}, sizeAskedFor(flags)));
 }

@@ -76,7 +76,8 @@ int start(int argc, char** argv)
     app.set_version_flag("-v,--version", "ulpscope " + std::string(programVersion()));
     app.require_subcommand(0, 1);
     std::vector<std::string> runs;
-    app.add_option("FILE", runs, "A saved run, a table or a file of code to open. Several runs are shown side by side.");
+    app.add_option("FILE", runs,
+                   "A saved run, a table or a file of code to open. Several runs are shown side by side.");
 
     CLI::App& diff = *app.add_subcommand("diff", "Open the window on what changed from one saved run to another.");
     std::string oldRun;
@@ -112,8 +113,8 @@ int start(int argc, char** argv)
         window.compareRuns(oldRun, newRun);
     } else if (!runs.empty()) {
         QStringList paths;
-std::ranges::transform(runs, std::back_inserter(paths), QString::fromStdString);
-window.openFiles(paths);
+        std::ranges::transform(runs, std::back_inserter(paths), QString::fromStdString);
+        window.openFiles(paths);
     }
     window.show();
     return QApplication::exec();

@@ -142,7 +142,7 @@ private Q_SLOTS:
             }
         }
         for (const char* wanted :
-             {"Rounding is not the cause", "580.178.04", "Largest errors", "distance between the two results",
+             {"Rounding is not the cause", "580.178.04", "Largest errors", "largest distance between A and B",
               "Step by step", "From each other", "Method", "ulpscope-cli drift"}) {
             VERIFY_SAYS(text, wanted);
         }

@@ -132,7 +132,7 @@ private Q_SLOTS:
         driver.click("Next input");
         driver.chooseFunction("sqrt");
         driver.settle();
-        VERIFY_SAYS(driver.label("why"), "On A, the cause is an approximate division or square root");
+        VERIFY_SAYS(driver.label("why"), "On A, the likely cause is the approximation of sqrt (");
         QVERIFY(!driver.label("why").contains("erf"));
     }
 

@@ -5,6 +5,7 @@
 #include "ui/widgets/places.h"
 #include "ui/widgets/text.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 #include <QProcess>
 #include <QTest>
@@ -48,7 +49,8 @@ private Q_SLOTS:
         driver.settle();
         QCOMPARE(driver.tab().work().state().title, "exp(x)");
         QCOMPARE(driver.find<QComboBox>("flagsA").currentText(), "-cl-mad-enable");
-        QCOMPARE(driver.chart().chartData->traces.front().size(), 5000U);
+        QVERIFY(driver.chart().chartData->isComparison());
+        VERIFY_SAYS(driver.find<QAbstractButton>("chooseInputs").text(), "x from 1 to 2");
     }
 
     void killingTheProgramLosesNoTab()

@@ -1,8 +1,8 @@
 #include "ui/code/code_pane.h"
 
 #include "core/basics/base/text.h"
-#include "core/math/formula/parser.h"
 #include "core/devices/backend/kernel_listing.h"
+#include "core/math/formula/parser.h"
 #include "ui/code/editor.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/text.h"
@@ -155,9 +155,9 @@ void CodePane::listKernel()
             [this, isPresent = device->isPresent()](const KernelListing& listing) {
                 const QString absent = tr("// A is not on this machine.");
                 m_listings[0]->setText(qt(listing.source));
-                m_listings[1]->setText(!isPresent                 ? absent
+                m_listings[1]->setText(!isPresent            ? absent
                                        : listing.log.empty() ? tr("// The compiler printed nothing.")
-                                                                  : qt(listing.log));
+                                                             : qt(listing.log));
                 m_listings[2]->setText(!isPresent                 ? absent
                                        : listing.assembly.empty() ? tr("// This driver gives no PTX or assembly.")
                                                                   : qt(listing.assembly));

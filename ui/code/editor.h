@@ -21,6 +21,11 @@ public:
     void clearError();
 
 protected:
+    /// Tab leaves the editor, so that the keyboard is never trapped in it.
+    bool focusNextPrevChild(bool next) override
+    {
+        return QAbstractScrollArea::focusNextPrevChild(next);
+    } // NOLINT(bugprone-parent-virtual-call)
     void dragEnterEvent(QDragEnterEvent* event) override;
 
 private:

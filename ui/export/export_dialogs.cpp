@@ -83,8 +83,7 @@ public:
 
 class ChartDialog : public PreviewDialog {
 public:
-    ChartDialog(QWidget& parent, QLabel* preview, ChartMaker make, const ChartChoices& shown,
-                const QString& name)
+    ChartDialog(QWidget& parent, QLabel* preview, ChartMaker make, const ChartChoices& shown, const QString& name)
         : PreviewDialog(parent, tr("Export the chart"), preview),
           m_preview(preview),
           m_make(std::move(make)),
@@ -206,7 +205,7 @@ public:
         m_sections->setObjectName("reportContents");
         choices->addRow(m_sections);
         showFiguresIn(*m_preview);
-connect(m_format, &QComboBox::activated, this, &ReportDialog::compose);
+        connect(m_format, &QComboBox::activated, this, &ReportDialog::compose);
         connect(m_sections, &QListWidget::itemChanged, this, &ReportDialog::compose);
         connect(buttons, &QDialogButtonBox::accepted, this, [this] {
             askForPath(*this, windowTitle(), {QString("%1 (*.%2)").arg(m_format->currentText(), qt(nameOf(format())))},
@@ -261,13 +260,15 @@ void showFiguresIn(DocumentView& view)
     view.figureHtml = [&view](const Document::Figure& figure) {
         const QString name = QString::number(reinterpret_cast<quintptr>(figure.chart.get()));
         const int width = std::clamp(view.viewport()->width() - 50, 300, sizeOf(figure).width());
-        view.document()->addResource(QTextDocument::ImageResource, name, imageOf(*figure.chart, sizeOf(figure), Setting::Embedded).scaledToWidth(qRound(width * view.devicePixelRatioF()), Qt::SmoothTransformation));
+        view.document()->addResource(
+            QTextDocument::ImageResource, name,
+            imageOf(*figure.chart, sizeOf(figure), Setting::Embedded)
+                .scaledToWidth(qRound(width * view.devicePixelRatioF()), Qt::SmoothTransformation));
         return QString("<p><img src='%1' width=%2></p>").arg(name).arg(width);
     };
 }
 
-void askToExportChart(QWidget& parent, ChartMaker make, const ChartChoices& choices,
-                      const QString& name)
+void askToExportChart(QWidget& parent, ChartMaker make, const ChartChoices& choices, const QString& name)
 {
     (new ChartDialog(parent, new QLabel, std::move(make), choices, name))->open();
 }

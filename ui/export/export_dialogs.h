@@ -19,8 +19,7 @@ using ChartMaker = std::function<Chart(const ChartChoices& choices, const std::s
 // Both show a preview, remember their choices, and return at once.
 
 /// Saves the chart as PNG, SVG, PDF or CSV, or copies it, at a chosen size.
-void askToExportChart(QWidget& parent, ChartMaker make, const ChartChoices& choices,
-                      const QString& name);
+void askToExportChart(QWidget& parent, ChartMaker make, const ChartChoices& choices, const QString& name);
 
 /// Writes a report with a choice of contents.
 void askForReport(QWidget& parent, ReportSubject subject);

@@ -1,7 +1,7 @@
 #include "core/basics/base/resources.h"
-#include "ui/plot/chart_painter.h"
 #include "ui/export/chart_export.h"
 #include "ui/export/formats.h"
+#include "ui/plot/chart_painter.h"
 #include "ui/widgets/document_html.h"
 #include "ui/widgets/text.h"
 

@@ -29,7 +29,8 @@ public:
     ChartView& chart() const { return *m_chart; }
     InputTable& inputs() const { return *m_inputs; }
     void stepFlags(int step);
-    /// Stands in place of the finding, until A, B or the function changes. `details` stand in place of a chart, or behind a link.
+    /// Stands in place of the finding, until A, B or the function changes. `details` stand in place of a chart, or
+    /// behind a link.
     void setConclusion(const QString& sentence, Document details = {});
     const Document& details() const { return m_details; }
     void askForInputs();

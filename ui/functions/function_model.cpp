@@ -1,5 +1,6 @@
 #include "ui/functions/function_model.h"
 
+#include "core/basics/base/parallel.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/report/diff_document.h"
 #include "core/results/summary/badge.h"
@@ -8,7 +9,6 @@
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
-#include "core/basics/base/parallel.h"
 
 #include <QApplication>
 #include <QPalette>
@@ -168,11 +168,12 @@ std::vector<FunctionModel::Group> FunctionModel::groupsOfWork() const
     }
 
     Group answers{tr("Saved answers"), {}, true};
-for (const std::shared_ptr<const Answer>& answer : work.run()->answers) {
-    answers.items.push_back({.title = titleOf(*answer), .searchText = titleOf(*answer), .answer = answers.items.size()});
-}
-groups.insert(groups.begin(), std::move(answers));
-return groups;
+    for (const std::shared_ptr<const Answer>& answer : work.run()->answers) {
+        answers.items.push_back(
+            {.title = titleOf(*answer), .searchText = titleOf(*answer), .answer = answers.items.size()});
+    }
+    groups.insert(groups.begin(), std::move(answers));
+    return groups;
 }
 
 void FunctionModel::regroup()
@@ -194,7 +195,9 @@ void FunctionModel::regroup()
 
 bool FunctionModel::isComplete() const
 {
-    return m_pairs.size() > 1 && std::ranges::all_of(m_pairs, [](const auto& entry) { return entry.second.cells[0] && entry.second.cells[1]; });
+    return m_pairs.size() > 1 && std::ranges::all_of(m_pairs, [](const auto& entry) {
+               return entry.second.cells[0] && entry.second.cells[1];
+           });
 }
 
 void FunctionModel::setFilter(const QString& words)
@@ -210,7 +213,9 @@ const FunctionModel::Item* FunctionModel::itemAt(const QModelIndex& index) const
 
 QModelIndex FunctionModel::indexOf(const SavedWork& state) const
 {
-const auto isShown = [&](const Item& item) { return state.answer ? item.answer == state.answer : state.function && item.function == state.function; };
+    const auto isShown = [&](const Item& item) {
+        return state.answer ? item.answer == state.answer : state.function && item.function == state.function;
+    };
     for (std::size_t group = 0; group < m_groups.size(); ++group) {
         const std::vector<Item>& items = m_groups[group].items;
         if (const auto found = std::ranges::find_if(items, isShown); found != items.end()) {

@@ -29,7 +29,7 @@ public:
     /// Null for a group.
     const Item* itemAt(const QModelIndex& index) const;
     /// Of the answer or the function that is on show.
-QModelIndex indexOf(const SavedWork& state) const;
+    QModelIndex indexOf(const SavedWork& state) const;
     /// Whether a group holds anything that was measured or saved.
     bool hasResults(int group) const { return m_groups[group].hasResults; }
     /// Whether there are several functions, and A and B have been tried on each.

@@ -9,7 +9,8 @@
 
 namespace ulpscope::ui {
 
-Card::Card(const QString& name, const QString& title, const QString& description, Look look) : m_look(look), m_remark(noteLabel())
+Card::Card(const QString& name, const QString& title, const QString& description, Look look)
+    : m_look(look), m_remark(noteLabel())
 {
     setObjectName(name);
     setAccessibleName(title);
@@ -45,7 +46,8 @@ void Card::paintEvent(QPaintEvent*)
     const bool invites = m_look == Look::Inviting;
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(invites || hasFocus() ? accent : blend(ground, QApplication::palette().text().color(), 0.22), hasFocus() ? 2 : 1));
+    painter.setPen(QPen(invites || hasFocus() ? accent : blend(ground, QApplication::palette().text().color(), 0.22),
+                        hasFocus() ? 2 : 1));
     painter.setBrush(blend(ground, accent, (invites ? 0.05 : 0) + (underMouse() ? 0.07 : 0)));
     painter.drawRoundedRect(QRectF(rect()).adjusted(1.5, 1.5, -1.5, -1.5), 7, 7);
 }

@@ -23,7 +23,8 @@ QString descriptionOf(const Device& device)
         types << (device.has(type) ? qt(nameOf(type)) : QString());
     }
     types.removeAll(QString());
-    const QString api = device.takesKernels() ? qt(device.apiVersion).section(' ', 0, 1) : QObject::tr("For comparison");
+    const QString api =
+        device.takesKernels() ? qt(device.apiVersion).section(' ', 0, 1) : QObject::tr("For comparison");
     return api + " · " + types.join(", ");
 }
 
@@ -33,7 +34,8 @@ std::pair<QString, bool> quickCheckOf(const Run& run, const Device& device)
     std::vector<std::string> troubled;
     std::size_t measured = 0;
     for (const auto& [key, cell] : run.cells) {
-        if (key.device == device.id && key.options == OptionSet() && run.plan[key.probe].suite == "quick" && installedAs(run.plan[key.device], {device})) {
+        if (key.device == device.id && key.options == OptionSet() && run.plan[key.probe].suite == "quick" &&
+            installedAs(run.plan[key.device], {device})) {
             measured += cell->figures ? 1 : 0;
             if (cell->figures ? cell->figures->isProblem() : hasFailed(*cell)) {
                 troubled.push_back(run.plan[key.probe].name);
@@ -43,12 +45,16 @@ std::pair<QString, bool> quickCheckOf(const Run& run, const Device& device)
     if (!troubled.empty()) {
         return {QObject::tr("▲ Problems in %1").arg(qt(listInWords(troubled))), true};
     }
-    return {measured == 0 ? QString() : QObject::tr("No problems in %1").arg(qt(counted(measured, "common function"))), false};
+    return {measured == 0 ? QString() : QObject::tr("No problems in %1").arg(qt(counted(measured, "common function"))),
+            false};
 }
 
 } // namespace
 
-DeviceCards::DeviceCards(const Machine& machine) : m_machine(machine), m_waiting(noteLabel(tr("Looking for devices…"))), m_observing([this](const QString& message) { showProblem(*this, message); })
+DeviceCards::DeviceCards(const Machine& machine)
+    : m_machine(machine),
+      m_waiting(noteLabel(tr("Looking for devices…"))),
+      m_observing([this](const QString& message) { showProblem(*this, message); })
 {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -65,13 +71,16 @@ void DeviceCards::addCards()
     const auto place = [&](Card* card) { grid->addWidget(card, grid->count() / columns, grid->count() % columns); };
     const Inventory& inventory = *m_machine.inventory();
     for (const Device& device : inventory.devices) {
-        place(m_cards.emplace_back(new Card(qt(device.id.value), qt(device.label), descriptionOf(device), Card::Look::Plain)));
+        place(m_cards.emplace_back(
+            new Card(qt(device.id.value), qt(device.label), descriptionOf(device), Card::Look::Plain)));
         connect(m_cards.back(), &Card::clicked, this, [this, device] { showDevice(device); });
     }
     if (!inventory.driverErrors.empty() || !inventory.advice.empty()) {
-        auto* help = new Card("driverHelp", tr("Is a device missing?"), tr("See which drivers failed, and what to install."), Card::Look::Plain);
+        auto* help = new Card("driverHelp", tr("Is a device missing?"),
+                              tr("See which drivers failed, and what to install."), Card::Look::Plain);
         place(help);
-        connect(help, &Card::clicked, this, [this] { showDocument(*this, tr("Drivers"), inventoryDocument(*m_machine.inventory())); });
+        connect(help, &Card::clicked, this,
+                [this] { showDocument(*this, tr("Drivers"), inventoryDocument(*m_machine.inventory())); });
     }
     for (int column = 0; column < columns; ++column) {
         grid->setColumnStretch(column, 1);

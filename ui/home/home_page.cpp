@@ -49,14 +49,18 @@ QLayout* HomePage::waysIn()
 {
     auto* row = new QHBoxLayout;
     row->setSpacing(10);
-    const auto add = [&](const QString& name, const QString& title, const QString& description, void (HomePage::*signal)()) {
+    const auto add = [&](const QString& name, const QString& title, const QString& description,
+                         void (HomePage::*signal)()) {
         auto* card = new Card(name, title, description, Card::Look::Inviting);
         connect(card, &Card::clicked, this, signal);
         row->addWidget(card, 1);
     };
-    add("compareFunctions", tr("Compare math functions"), tr("Chart each function's error on two devices, with any build flags."), &HomePage::functionsChosen);
-    add("pasteCode", tr("Paste or type code"), tr("A formula, or lines from an OpenCL or CUDA kernel."), &HomePage::codeChosen);
-    add("openResults", tr("Open results"), tr("A table or array that your own program wrote, or a saved run."), &HomePage::resultsChosen);
+    add("compareFunctions", tr("Compare math functions"),
+        tr("Chart each function's error on two devices, with any build flags."), &HomePage::functionsChosen);
+    add("pasteCode", tr("Paste or type code"), tr("A formula, or lines from an OpenCL or CUDA kernel."),
+        &HomePage::codeChosen);
+    add("openResults", tr("Open results"), tr("A table or array that your own program wrote, or a saved run."),
+        &HomePage::resultsChosen);
     return row;
 }
 
@@ -67,7 +71,8 @@ QLayout* HomePage::exampleLinks()
     column->addWidget(sectionLabel(tr("Examples, recorded on real devices")));
     for (const std::pair<Example, QString>& installed : installedExamples()) {
         QToolButton* link = linkButton(installed.first.question, tr(installed.first.question));
-        connect(link, &QToolButton::clicked, this, [this, installed] { Q_EMIT exampleChosen(installed.first, installed.second); });
+        connect(link, &QToolButton::clicked, this,
+                [this, installed] { Q_EMIT exampleChosen(installed.first, installed.second); });
         column->addWidget(link);
     }
     column->addStretch(1);

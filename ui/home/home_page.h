@@ -5,7 +5,6 @@
 
 #include <QScrollArea>
 
-
 namespace ulpscope::ui {
 
 class DeviceCards;

@@ -22,7 +22,11 @@ QString dayOf(const QDateTime& time)
 
 } // namespace
 
-WorkList::WorkList() : m_list(new QTreeWidget), m_empty(noteLabel(tr("Whatever you measure is saved here as you go."))), m_undo(linkButton("undoDelete", tr("Undo delete"))), m_reading([this](const QString& message) { showProblem(*this, message); })
+WorkList::WorkList()
+    : m_list(new QTreeWidget),
+      m_empty(noteLabel(tr("Whatever you measure is saved here as you go."))),
+      m_undo(linkButton("undoDelete", tr("Undo delete"))),
+      m_reading([this](const QString& message) { showProblem(*this, message); })
 {
     m_list->setObjectName("savedWork");
     m_list->setAccessibleName(tr("Your work"));
@@ -37,7 +41,8 @@ WorkList::WorkList() : m_list(new QTreeWidget), m_empty(noteLabel(tr("Whatever y
     m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_list->header()->setSectionResizeMode(SummaryColumn, QHeaderView::Stretch);
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_list->addAction(tr("&Delete"), Qt::Key_Delete, this, &WorkList::deleteCurrent)->setShortcutContext(Qt::WidgetShortcut);
+    m_list->addAction(tr("&Delete"), Qt::Key_Delete, this, &WorkList::deleteCurrent)
+        ->setShortcutContext(Qt::WidgetShortcut);
     m_undo->hide();
     QBoxLayout* layout = stack(*this, sideBySide({sectionLabel(tr("Your work")), nullptr, m_undo}), m_list);
     layout->insertWidget(1, m_empty);
@@ -69,7 +74,8 @@ void WorkList::refresh()
                     [this](const std::vector<SavedWork>& works) {
                         m_list->clear();
                         for (const SavedWork& work : works) {
-                            auto* item = new QTreeWidgetItem(m_list, {shortened(work.title, longestTitle) + "  ", work.summary, dayOf(work.changed), " ✕ "});
+                            auto* item = new QTreeWidgetItem(m_list, {shortened(work.title, longestTitle) + "  ",
+                                                                      work.summary, dayOf(work.changed), " ✕ "});
                             item->setData(TitleColumn, Qt::UserRole, work.id);
                             item->setFont(TitleColumn, bold(font()));
                             item->setToolTip(SummaryColumn, plainToolTip(work.summary.toStdString()));

@@ -1,7 +1,9 @@
 #include "ui/inspector/fix_box.h"
 
 #include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
 #include "core/diagnosis/advice/advise.h"
+#include "core/records/run/request.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_kinds.h"
 #include "ui/state/answers.h"
@@ -9,8 +11,6 @@
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
 #include "ui/widgets/text.h"
-#include "core/basics/number/scalar_text.h"
-#include "core/records/run/request.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -32,8 +32,15 @@ QString letterOf(std::size_t side)
 } // namespace
 
 FixBox::FixBox(Comparison& comparison)
-    : m_comparison(comparison), m_heading(sectionLabel({})), m_title(wrappedLabel("fixTitle")), m_outcome(noteLabel()), m_try(namedButton("tryFix", tr("Try it"), tr("Lays the fix over the chart."))), m_copy(namedButton("copyFix", tr("Copy"))),
-      m_more(linkButton("moreFixes", {})), m_search(menuButton("findFixes", tr("Find fixes"))), m_advising([this](const QString& message) {
+    : m_comparison(comparison),
+      m_heading(sectionLabel({})),
+      m_title(wrappedLabel("fixTitle")),
+      m_outcome(noteLabel()),
+      m_try(namedButton("tryFix", tr("Try it"), tr("Lays the fix over the chart."))),
+      m_copy(namedButton("copyFix", tr("Copy"))),
+      m_more(linkButton("moreFixes", {})),
+      m_search(menuButton("findFixes", tr("Find fixes"))),
+      m_advising([this](const QString& message) {
           refresh();
           showProblem(*this, message);
       })
@@ -50,7 +57,8 @@ FixBox::FixBox(Comparison& comparison)
     layout->addLayout(sideBySide({m_try, m_copy, m_more, nullptr}));
 
     connect(m_try, &QPushButton::clicked, this, [this] { tryFix(Fix(m_fixes.front())); });
-    connect(m_copy, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(qt(m_fixes.front().line)); });
+    connect(m_copy, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(qt(m_fixes.front().line)); });
     connect(m_more, &QToolButton::clicked, this, [this] {
         DocumentView& view = showDocument(*this, tr("Fixes"), {});
         view.followLink = [this, &view, fixes = m_fixes](const Link& link) {
@@ -90,10 +98,15 @@ void FixBox::fillSearchMenu(QMenu& menu)
         const std::optional<Device> device = work.runnable(m_comparison.sides()[side].device);
         const bool canBuild = device && device->takesKernels();
         const bool canRun = m_comparison.function() && device && device->api != Api::Recorded;
-        menu.addAction(tr("Make %1 accurate…").arg(letterOf(side)), this, [this, side] { askForTolerance(side, false); })->setEnabled(canRun);
-        menu.addAction(tr("Make %1 give the same bits as %2").arg(letterOf(side), letterOf(1 - side)), this, [this, side] { search(side, std::nullopt); })
+        menu.addAction(tr("Make %1 accurate…").arg(letterOf(side)), this,
+                       [this, side] { askForTolerance(side, false); })
+            ->setEnabled(canRun);
+        menu.addAction(tr("Make %1 give the same bits as %2").arg(letterOf(side), letterOf(1 - side)), this,
+                       [this, side] { search(side, std::nullopt); })
             ->setEnabled(canRun && canBuild && work.runnable(m_comparison.sides()[1 - side].device));
-        menu.addAction(tr("Find safe flags for all common functions on %1…").arg(letterOf(side)), this, [this, side] { askForTolerance(side, true); })->setEnabled(canBuild);
+        menu.addAction(tr("Find safe flags for all common functions on %1…").arg(letterOf(side)), this,
+                       [this, side] { askForTolerance(side, true); })
+            ->setEnabled(canBuild);
         menu.addSeparator();
     }
 }
@@ -105,17 +118,22 @@ void FixBox::askForTolerance(std::size_t side, bool coversSuite)
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Find fixes"));
-    dialog->setLabelText(tr("How large may the error be? Give a fraction of the result, such as 1e-4, or a number of ULP, such as 2ulp."));
-    dialog->setTextValue(isScaled ? QString::number(GradeThresholds::of(coversSuite ? ScalarType::Float : m_comparison.probe().formula.type).degraded) : "4ulp");
+    dialog->setLabelText(tr(
+        "How large may the error be? Give a fraction of the result, such as 1e-4, or a number of ULP, such as 2ulp."));
+    dialog->setTextValue(
+        isScaled
+            ? QString::number(
+                  GradeThresholds::of(coversSuite ? ScalarType::Float : m_comparison.probe().formula.type).degraded)
+            : "4ulp");
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& text) {
         const bool isUlp = text.trimmed().endsWith("ulp", Qt::CaseInsensitive);
-const std::optional<Wide> limit = parseReal(text.trimmed().chopped(isUlp ? 3 : 0).trimmed().toStdString());
-if (limit && *limit >= 0 && std::isfinite(*limit)) {
-    search(side, Tolerance{isUlp ? Metric::Ulp : Metric::Scaled, static_cast<double>(*limit)}, coversSuite);
-} else {
-    showProblem(*this, tr("“%1” is not a tolerance. Give one such as 1e-4 or 2ulp.").arg(text));
-}
-});
+        const std::optional<Wide> limit = parseReal(text.trimmed().chopped(isUlp ? 3 : 0).trimmed().toStdString());
+        if (limit && *limit >= 0 && std::isfinite(*limit)) {
+            search(side, Tolerance{isUlp ? Metric::Ulp : Metric::Scaled, static_cast<double>(*limit)}, coversSuite);
+        } else {
+            showProblem(*this, tr("“%1” is not a tolerance. Give one such as 1e-4 or 2ulp.").arg(text));
+        }
+    });
     dialog->open();
 }
 
@@ -124,7 +142,9 @@ void FixBox::search(std::size_t side, std::optional<Tolerance> tolerance, bool c
     const Work& work = m_comparison.work();
     const Side& own = m_comparison.sides()[side];
     const Side& other = m_comparison.sides()[1 - side];
-    AdviceQuestion question{.plan = {.devices = {work.runnable(own.device).value()}, .optionSets = {work.keyOf({}, own).options}}, .tolerance = tolerance};
+    AdviceQuestion question{
+        .plan = {.devices = {work.runnable(own.device).value()}, .optionSets = {work.keyOf({}, own).options}},
+        .tolerance = tolerance};
     if (!coversSuite) {
         question.plan.probes = {m_comparison.probe()};
         question.plan.widths = {m_comparison.function()->width};
@@ -136,8 +156,13 @@ void FixBox::search(std::size_t side, std::optional<Tolerance> tolerance, bool c
     m_advising.start(
         [this, question](const LatestJob::Context& job) {
             AdviceQuestion asked = question;
-            asked.plan.probes = asked.plan.probes.empty() ? planFor({.entries = suiteNamed("quick").entries, .devices = asked.plan.devices}).probes : asked.plan.probes;
-            const auto progressed = [&](const Progress& progress) { job.post([this, activity = progress.activity] { m_outcome->setText(shortened(qt(activity), 80)); }); };
+            asked.plan.probes =
+                asked.plan.probes.empty()
+                    ? planFor({.entries = suiteNamed("quick").entries, .devices = asked.plan.devices}).probes
+                    : asked.plan.probes;
+            const auto progressed = [&](const Progress& progress) {
+                job.post([this, activity = progress.activity] { m_outcome->setText(shortened(qt(activity), 80)); });
+            };
             return advise(asked, progressed, job.stop).answers.front();
         },
         [this, coversSuite](const std::shared_ptr<const Answer>& advice) {
@@ -158,15 +183,22 @@ std::string FixBox::takeAdvice()
     const std::vector<std::shared_ptr<const Advice>> all = m_comparison.work().run()->answersOf<Advice>();
     for (auto entry = all.rbegin(); m_comparison.function() && entry != all.rend(); ++entry) {
         const Advice& advice = **entry;
-        const AdviceRequest asked = AdviceRequest::of(std::span(&m_comparison.probe(), 1), m_comparison.function()->width);
-        if (advice.request.probes != asked.probes || advice.request.formula != asked.formula || advice.request.types != asked.types || advice.request.width != asked.width || advice.request.inputs != asked.inputs || advice.request.inputFile != asked.inputFile) {
+        const AdviceRequest asked =
+            AdviceRequest::of(std::span(&m_comparison.probe(), 1), m_comparison.function()->width);
+        if (advice.request.probes != asked.probes || advice.request.formula != asked.formula ||
+            advice.request.types != asked.types || advice.request.width != asked.width ||
+            advice.request.inputs != asked.inputs || advice.request.inputFile != asked.inputFile) {
             continue;
         }
         for (std::size_t side = 0; side < 2; ++side) {
             const CellKey own = m_comparison.keyOf(side);
             const CellKey other = m_comparison.keyOf(1 - side);
-            const auto result = std::ranges::find_if(advice.results, [&](const DeviceAdvice& found) { return found.device == own.device && found.options == own.options; });
-            if (result != advice.results.end() && (!advice.matched || (advice.matched == other.device && advice.request.matchedOptions == other.options))) {
+            const auto result = std::ranges::find_if(advice.results, [&](const DeviceAdvice& found) {
+                return found.device == own.device && found.options == own.options;
+            });
+            if (result != advice.results.end() &&
+                (!advice.matched ||
+                 (advice.matched == other.device && advice.request.matchedOptions == other.options))) {
                 m_fixes = fixesOf(advice, *result);
                 m_heading->setText(tr("Fix for %1").arg(letterOf(side)).toUpper());
                 return conclusionOf(advice, *result);
@@ -190,8 +222,12 @@ void FixBox::refresh()
         }
     }
     const Fix* best = !m_fixes.empty() && m_fixes.front().isRecommended ? &m_fixes.front() : nullptr;
-    m_title->setText(isBusy() ? tr("Trying flags and rewrites…") : best ? qt(trimmed(best->title + "\n" + best->formula)).left(240) : qt(conclusion));
-    m_outcome->setText(best ? qt(best->outcome + (best->relativeTime ? " · " + timeText(*best) : "")) : conclusion.empty() && !m_fixes.empty() ? tr("Nothing that was tried is better at this input.") : QString());
+    m_title->setText(isBusy() ? tr("Trying flags and rewrites…")
+                     : best   ? qt(trimmed(best->title + "\n" + best->formula)).left(240)
+                              : qt(conclusion));
+    m_outcome->setText(best ? qt(best->outcome + (best->relativeTime ? " · " + timeText(*best) : ""))
+                       : conclusion.empty() && !m_fixes.empty() ? tr("Nothing that was tried is better at this input.")
+                                                                : QString());
     m_title->setVisible(!m_title->text().isEmpty());
     m_outcome->setVisible(isBusy() || !m_outcome->text().isEmpty());
     m_try->setVisible(best);
@@ -206,8 +242,10 @@ void FixBox::tryFix(const Fix& fix)
     FunctionRequest request = m_comparison.request();
     if (!fix.formula.empty()) {
         request.ranges = request.allRanges(); // The fix is to be judged on the same inputs.
-        request.samples = m_comparison.function() && !request.file ? std::optional(m_comparison.probe().inputs.count) : request.samples;
-        request.spacing = m_comparison.function() && !request.file ? std::optional(m_comparison.probe().inputs.spacing) : request.spacing;
+        request.samples = m_comparison.function() && !request.file ? std::optional(m_comparison.probe().inputs.count)
+                                                                   : request.samples;
+        request.spacing = m_comparison.function() && !request.file ? std::optional(m_comparison.probe().inputs.spacing)
+                                                                   : request.spacing;
         request.entry = {.formula = fix.formula};
         request.type = fix.type;
     }

@@ -5,7 +5,6 @@
 #include "core/results/document/document.h"
 #include "ui/state/saved_work.h"
 
-
 namespace ulpscope::ui {
 
 /// Other flags or another formula for one side, as it was measured.

@@ -33,7 +33,8 @@ void askToRepeat(QWidget& parent, DriftQuestion question, const std::function<vo
     buttons->button(QDialogButtonBox::Ok)->setObjectName("startRepeating");
 
     auto* form = new QFormLayout(dialog);
-    form->addRow(noteLabel(QObject::tr("Runs the formula again and again on its own result, to show how A and B drift apart.")));
+    form->addRow(
+        noteLabel(QObject::tr("Runs the formula again and again on its own result, to show how A and B drift apart.")));
     form->addRow(QObject::tr("Feed the result into"), inputs);
     form->addRow(times->accessibleName(), times);
     form->addRow(buttons);

@@ -2,8 +2,8 @@
 
 #include "ui/plot/plot.h"
 #include "ui/state/explorer.h"
-#include <QWidget>
 #include <QTimer>
+#include <QWidget>
 
 namespace ulpscope::ui {
 

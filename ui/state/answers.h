@@ -4,7 +4,6 @@
 #include "core/results/document/document.h"
 #include "ui/state/work.h"
 
-
 namespace ulpscope::ui {
 
 /// How the window shows one of a run's saved answers.

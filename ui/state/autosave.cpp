@@ -16,8 +16,10 @@ Autosave::~Autosave()
 
 void Autosave::save(SavedWork state)
 {
-    enqueue([this, state = std::move(state)] { state.save();
-Q_EMIT stateSaved(); });
+    enqueue([this, state = std::move(state)] {
+        state.save();
+        Q_EMIT stateSaved();
+    });
 }
 
 void Autosave::save(std::shared_ptr<const Run> run)

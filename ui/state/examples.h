@@ -11,7 +11,7 @@ namespace ulpscope::ui {
 struct Example {
     const char* file;
     const char* question;
-        const char* probe = ""; ///< The one that it opens on, if not its first answer or its main finding.
+    const char* probe = ""; ///< The one that it opens on, if not its first answer or its main finding.
 };
 
 inline constexpr std::array examples{

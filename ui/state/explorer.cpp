@@ -1,11 +1,11 @@
 #include "ui/state/explorer.h"
 
+#include "core/basics/base/parallel.h"
 #include "core/results/chart/comparison_finding.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/exact_count.h"
 #include "core/results/inspection/zoom.h"
 #include "ui/widgets/text.h"
-#include "core/basics/base/parallel.h"
 
 namespace ulpscope::ui {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "ui/state/work.h"
 
-
 namespace ulpscope::ui {
 
 /// What a piece of work shows until its owner chooses.
@@ -11,7 +10,8 @@ struct FirstView {
     std::optional<FunctionId> function; ///< Nothing if no function stands out until A and B are compared.
 };
 
-/// A run's worst problem beside a device that lacks it. Else its two most unlike devices; or the machine's, for new work.
+/// A run's worst problem beside a device that lacks it. Else its two most unlike devices; or the machine's, for new
+/// work.
 FirstView firstViewOf(const Work& work);
 
 } // namespace ulpscope::ui

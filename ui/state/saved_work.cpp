@@ -5,8 +5,8 @@
 #include "ui/widgets/places.h"
 #include "ui/widgets/text.h"
 
-#include <QUuid>
 #include <QLockFile>
+#include <QUuid>
 
 namespace ulpscope::ui {
 namespace {
@@ -98,7 +98,8 @@ SavedWork SavedWork::load(const QString& id)
         work.efforts[ProbeId(entry.section('=', 0, 0).toUInt())] =
             fromName<Effort>(entry.section('=', 1).toStdString()).value_or(Effort::Sample);
     }
-    work.answer = store.value("answer").toString().isEmpty() ? std::nullopt : std::optional(store.value("answer").toUInt());
+    work.answer =
+        store.value("answer").toString().isEmpty() ? std::nullopt : std::optional(store.value("answer").toUInt());
     work.showsCode = store.value("shows-code").toBool();
     work.isDeleted = store.value("deleted").toBool();
     work.changed = QFileInfo(stateFileOf(id)).lastModified();

@@ -39,7 +39,7 @@ void addDevices(std::vector<Device>& known, const std::vector<Device>& devices)
 {
     for (const Device& device : devices) {
         if (std::ranges::count(known, device.id, &Device::id) == 0) {
-known.push_back(device);
+            known.push_back(device);
         }
     }
 }
@@ -135,10 +135,10 @@ void Work::changeState(const std::function<void(SavedWork&)>& change)
 std::vector<Device> Work::devices() const
 {
     std::vector<Device> all = m_run->plan.devices;
-for (const std::shared_ptr<const Answer>& answer : m_run->answers) {
-    addDevices(all, answer->devices);
-}
-for (Device installed : m_machine.devices()) {
+    for (const std::shared_ptr<const Answer>& answer : m_run->answers) {
+        addDevices(all, answer->devices);
+    }
+    for (Device installed : m_machine.devices()) {
         if (std::ranges::none_of(all,
                                  [&](const Device& known) { return installedAs(known, {installed}).has_value(); })) {
             // One column must never mix two drivers' results.

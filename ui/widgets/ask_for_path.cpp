@@ -91,7 +91,8 @@ QString runFileFilter()
     return QFileDialog::tr("ulpscope runs (*.ulprun)");
 }
 
-void askForFilesToOpen(QWidget& parent, const QString& title, const QStringList& filters, const std::function<void(const QStringList&)>& use)
+void askForFilesToOpen(QWidget& parent, const QString& title, const QStringList& filters,
+                       const std::function<void(const QStringList&)>& use)
 {
     QFileDialog* dialog = fileDialog(parent, title, filters);
     dialog->setFileMode(QFileDialog::ExistingFiles);

@@ -16,6 +16,7 @@ void askForPath(QWidget& parent, const QString& title, const QStringList& filter
 
 QString runFileFilter();
 /// Asks for one file to open, or for several.
-void askForFilesToOpen(QWidget& parent, const QString& title, const QStringList& filters, const std::function<void(const QStringList&)>& use);
+void askForFilesToOpen(QWidget& parent, const QString& title, const QStringList& filters,
+                       const std::function<void(const QStringList&)>& use);
 
 } // namespace ulpscope::ui

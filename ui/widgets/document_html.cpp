@@ -89,6 +89,11 @@ public:
                 const Document::Field field = column < row.fields.size() ? row.fields[column] : Document::Field();
                 // Qt heeds `white-space` on a cell, but not on a span within it.
                 html += isKeptWhole(field, unbroken) ? "<td class='field number'" : "<td class='field'";
+                // Left to itself, Qt would squeeze a long formula into the narrowest column.
+                html += m_setting.medium == Medium::Paper && column == 0 && field.face == Document::Face::Code &&
+                                !isKeptWhole(field, {field.face})
+                            ? " width='36%'"
+                            : "";
                 // After an empty last field, Qt would drop the margin of what follows.
                 html += groundOf(std::max(row.tone, field.tone)) + ">" +
                         (field.text.empty() ? "&nbsp;" : htmlOf(field)) + "</td>";

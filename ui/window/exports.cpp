@@ -2,10 +2,10 @@
 
 #include "core/results/chart/drift_chart.h"
 #include "core/results/report/csv.h"
-#include "ui/plot/chart_view.h"
 #include "ui/export/chart_export.h"
 #include "ui/export/export_dialogs.h"
 #include "ui/functions/chart_pane.h"
+#include "ui/plot/chart_view.h"
 #include "ui/widgets/ask_for_path.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/places.h"
@@ -18,7 +18,10 @@
 
 namespace ulpscope::ui {
 
-Exports::Exports(Comparison& comparison, ChartPane& pane) : m_comparison(comparison), m_pane(pane), m_writing([&pane](const QString& message) { showProblem(pane, message); }) {}
+Exports::Exports(Comparison& comparison, ChartPane& pane)
+    : m_comparison(comparison), m_pane(pane), m_writing([&pane](const QString& message) { showProblem(pane, message); })
+{
+}
 
 void Exports::addTo(QMenu& menu)
 {
@@ -33,14 +36,18 @@ void Exports::addTo(QMenu& menu)
     };
     add("exportChart", tr("&Chart as PNG, SVG or PDF…"), chart != nullptr, [this] { exportChart(); });
     add("copyChartNow", tr("Copy the chart"), chart != nullptr, [this, chart] {
-        QApplication::clipboard()->setImage(imageOf(*chart, m_pane.chart().size().expandedTo({720, 500}), Setting::Alone));
+        QApplication::clipboard()->setImage(
+            imageOf(*chart, m_pane.chart().size().expandedTo({720, 500}), Setting::Alone));
         Q_EMIT remarked(tr("Copied the chart."));
     });
     add("report", tr("&Report…"), holdsAnything, [this] { writeReport(); });
     add("exportInputs", tr("Every listed &input as CSV…"), list != nullptr, [this, list] {
-        askToWriteTable(tr("Export the inputs"), "-inputs", [list](const std::stop_token& stop) { return drillDownCsv(list->inputs, stop); });
+        askToWriteTable(tr("Export the inputs"), "-inputs",
+                        [list](const std::stop_token& stop) { return drillDownCsv(list->inputs, stop); });
     });
-    add("exportResults", tr("&All figures as CSV…"), !run->cells.empty(), [this, run] { askToWriteTable(tr("Export all figures"), "-figures", [run](const std::stop_token&) { return cellsCsv(*run); }); });
+    add("exportResults", tr("&All figures as CSV…"), !run->cells.empty(), [this, run] {
+        askToWriteTable(tr("Export all figures"), "-figures", [run](const std::stop_token&) { return cellsCsv(*run); });
+    });
     add("saveRun", tr("&Save run as…"), holdsAnything, [this] { saveRun(); });
 }
 
@@ -55,13 +62,17 @@ std::shared_ptr<const Chart> Exports::chartOnShow() const
 QString Exports::suggestedName() const
 {
     static const QRegularExpression unsafe(R"(\W+)");
-    return (m_comparison.function() ? qt(m_comparison.probe().name) : QString(m_comparison.work().state().title)).replace(unsafe, "_").left(40);
+    return (m_comparison.function() ? qt(m_comparison.probe().name) : QString(m_comparison.work().state().title))
+        .replace(unsafe, "_")
+        .left(40);
 }
 
 void Exports::exportChart()
 {
     if (const std::shared_ptr<const Chart> chart = chartOnShow()) {
-        const auto make = [chart](const ChartChoices& choices, const std::stop_token& stop) { return chart->drift ? driftChart(chart->drift, choices) : chartOf(chart->chartData, choices, stop); };
+        const auto make = [chart](const ChartChoices& choices, const std::stop_token& stop) {
+            return chart->drift ? driftChart(chart->drift, choices) : chartOf(chart->chartData, choices, stop);
+        };
         askToExportChart(m_pane, make, m_comparison.explorer().choices(), suggestedName());
     }
 }
@@ -70,26 +81,29 @@ void Exports::writeReport()
 {
     const Work& work = m_comparison.work();
     const std::shared_ptr<const Chart> chart = chartOnShow();
-    askForReport(m_pane, {work.state().title.toStdString(), work.run(), work.diff(), chart ? chart->chartData : nullptr, m_comparison.explorer().choices()});
+    askForReport(m_pane, {work.state().title.toStdString(), work.run(), work.diff(), chart ? chart->chartData : nullptr,
+                          m_comparison.explorer().choices()});
 }
 
 void Exports::saveRun()
 {
     // Runs are saved to be compared later, so the name tells them apart by their day.
-    askForPath(m_pane, tr("Save the run"), {runFileFilter()}, "run-" + QDate::currentDate().toString(Qt::ISODate), [this](const QString& path) {
-        m_writing.start(
-            [path, run = m_comparison.work().run()](const LatestJob::Context&) {
-                ulpscope::saveRun(*run, path.toStdString());
-                return path;
-            },
-            [this](const QString& saved) {
-                addRecentRun(saved);
-                Q_EMIT remarked(tr("Saved %1.").arg(saved));
-            });
-    });
+    askForPath(m_pane, tr("Save the run"), {runFileFilter()}, "run-" + QDate::currentDate().toString(Qt::ISODate),
+               [this](const QString& path) {
+                   m_writing.start(
+                       [path, run = m_comparison.work().run()](const LatestJob::Context&) {
+                           ulpscope::saveRun(*run, path.toStdString());
+                           return path;
+                       },
+                       [this](const QString& saved) {
+                           addRecentRun(saved);
+                           Q_EMIT remarked(tr("Saved %1.").arg(saved));
+                       });
+               });
 }
 
-void Exports::askToWriteTable(const QString& title, const QString& suffix, const std::function<std::string(const std::stop_token&)>& table)
+void Exports::askToWriteTable(const QString& title, const QString& suffix,
+                              const std::function<std::string(const std::stop_token&)>& table)
 {
     askForPath(m_pane, title, {tr("CSV table (*.csv)")}, suggestedName() + suffix, [this, table](const QString& path) {
         Q_EMIT remarked(tr("Writing %1…").arg(path));

@@ -30,7 +30,8 @@ Q_SIGNALS:
 private:
     std::shared_ptr<const Chart> chartOnShow() const;
     QString suggestedName() const;
-    void askToWriteTable(const QString& title, const QString& suffix, const std::function<std::string(const std::stop_token&)>& table);
+    void askToWriteTable(const QString& title, const QString& suffix,
+                         const std::function<std::string(const std::stop_token&)>& table);
 
     Comparison& m_comparison;
     ChartPane& m_pane;

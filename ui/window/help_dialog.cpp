@@ -22,14 +22,15 @@ Section keysOf(const QMenuBar& menus)
 {
     Section keys{
         "Keys",
-        {{"Up, Down", "In the list of functions, go to another function. In the list of inputs, explain another input."},
-{"Left, Right", "In the list of functions, give A the previous or the next set of flags."},
-{"Arrows", "In the chart, move the pointer; with Shift, further."},
-{"Enter", "In the chart, list the inputs at the pointer. In the matrix, make a result A; with Shift, B."},
-{"Plus, Minus", "In the chart, zoom in around the pointer, or out. So does the wheel."},
-{"Ctrl+Space", "In the editor, list the names that fit."},
-{"Alt+Enter", "In the editor, take the suggestion for a marked mistake."}}};
-for (const QAction* title : menus.actions()) {
+        {{"Up, Down",
+          "In the list of functions, go to another function. In the list of inputs, explain another input."},
+         {"Left, Right", "In the list of functions, give A the previous or the next set of flags."},
+         {"Arrows", "In the chart, move the pointer; with Shift, further."},
+         {"Enter", "In the chart, list the inputs at the pointer. In the matrix, make a result A; with Shift, B."},
+         {"Plus, Minus", "In the chart, zoom in around the pointer, or out. So does the wheel."},
+         {"Ctrl+Space", "In the editor, list the names that fit."},
+         {"Alt+Enter", "In the editor, take the suggestion for a marked mistake."}}};
+    for (const QAction* title : menus.actions()) {
         for (const QAction* action : title->menu()->actions()) {
             if (!action->shortcut().isEmpty() && action->isVisible()) {
                 keys.entries.emplace_back(action->shortcut().toString(QKeySequence::NativeText).toStdString(),
@@ -46,8 +47,8 @@ std::vector<Section> sectionsOf(const QMenuBar& menus)
     Section options{"Build options"};
     for (const Term& term : glossary()) {
         (term.isOption() ? options : words).entries.emplace_back(term.name, term.meaning);
-}
-return {words, options, keysOf(menus)};
+    }
+    return {words, options, keysOf(menus)};
 }
 
 Document documentOf(const std::vector<Section>& sections, const QString& wanted)

@@ -47,7 +47,9 @@ MainWindow::MainWindow() : m_tabs(new WorkTabs(m_machine))
     setAcceptDrops(true);
     setCentralWidget(m_tabs);
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
-    remember(*this, "geometry", [this] { return saveGeometry(); }, [this](const QVariant& geometry) { restoreGeometry(geometry.toByteArray()); });
+    remember(
+        *this, "geometry", [this] { return saveGeometry(); },
+        [this](const QVariant& geometry) { restoreGeometry(geometry.toByteArray()); });
     addFileMenu();
     addEditMenu();
     addViewMenu();
@@ -90,7 +92,9 @@ bool MainWindow::focusNextPrevChild(bool next)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     const bool losesWork = std::ranges::any_of(m_tabs->all(), [](WorkTab* tab) { return tab->work().isUnsaved(); });
-    if (losesWork && QMessageBox::warning(this, "ulpscope", tr("Some work could not be saved. Quit, and lose its results?"), QMessageBox::Discard | QMessageBox::Cancel) != QMessageBox::Discard) {
+    if (losesWork &&
+        QMessageBox::warning(this, "ulpscope", tr("Some work could not be saved. Quit, and lose its results?"),
+                             QMessageBox::Discard | QMessageBox::Cancel) != QMessageBox::Discard) {
         event->ignore();
         return;
     }
@@ -114,10 +118,13 @@ void MainWindow::dropEvent(QDropEvent* event)
     openFiles(filesIn(*event->mimeData()));
 }
 
-QAction* MainWindow::addTabAction(QMenu& menu, const QString& text, const QKeySequence& key, const std::function<void(WorkTab&)>& act)
+QAction* MainWindow::addTabAction(QMenu& menu, const QString& text, const QKeySequence& key,
+                                  const std::function<void(WorkTab&)>& act)
 {
     QAction* action = menu.addAction(text, key, this, [this, act] { act(*m_tabs->current()); });
-    const auto enable = [this, action] { action->setEnabled(m_tabs->current() && m_tabs->current()->work().isReady()); };
+    const auto enable = [this, action] {
+        action->setEnabled(m_tabs->current() && m_tabs->current()->work().isReady());
+    };
     connect(m_tabs, &WorkTabs::currentChanged, action, enable);
     enable();
     return action;
@@ -125,7 +132,10 @@ QAction* MainWindow::addTabAction(QMenu& menu, const QString& text, const QKeySe
 
 void MainWindow::askForFiles()
 {
-    askForFilesToOpen(*this, tr("Open"), {tr("Runs, tables and code (*.ulprun *.csv *.tsv *.txt *.npy *.cl *.cu)"), runFileFilter(), tr("All files (*)")}, std::bind_front(&MainWindow::openFiles, this));
+    askForFilesToOpen(*this, tr("Open"),
+                      {tr("Runs, tables and code (*.ulprun *.csv *.tsv *.txt *.npy *.cl *.cu)"), runFileFilter(),
+                       tr("All files (*)")},
+                      std::bind_front(&MainWindow::openFiles, this));
 }
 
 void MainWindow::addFileMenu()
@@ -137,12 +147,15 @@ void MainWindow::addFileMenu()
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecentRuns(*recent); });
     menu.addAction(tr("Co&mpare two runs…"), this, [this] {
         askForPath(*this, tr("Choose the old run"), {runFileFilter()}, std::nullopt, [this](const QString& oldRun) {
-            askForPath(*this, tr("Choose the new run"), {runFileFilter()}, std::nullopt, [this, oldRun](const QString& newRun) { compareRuns(oldRun.toStdString(), newRun.toStdString()); });
+            askForPath(
+                *this, tr("Choose the new run"), {runFileFilter()}, std::nullopt,
+                [this, oldRun](const QString& newRun) { compareRuns(oldRun.toStdString(), newRun.toStdString()); });
         });
     });
     menu.addSeparator();
     addTabAction(menu, tr("&Save run as…"), QKeySequence::Save, [](WorkTab& tab) { tab.exports().saveRun(); });
-    addTabAction(menu, tr("&Export the chart…"), Qt::CTRL | Qt::Key_E, [](WorkTab& tab) { tab.exports().exportChart(); });
+    addTabAction(menu, tr("&Export the chart…"), Qt::CTRL | Qt::Key_E,
+                 [](WorkTab& tab) { tab.exports().exportChart(); });
     addTabAction(menu, tr("Write a &report…"), Qt::CTRL | Qt::Key_R, [](WorkTab& tab) { tab.exports().writeReport(); });
     menu.addSeparator();
     addTabAction(menu, tr("Ren&ame the tab…"), Qt::Key_F2, [this](WorkTab&) { m_tabs->renameCurrent(); });
@@ -165,8 +178,12 @@ void MainWindow::listRecentRuns(QMenu& menu)
 void MainWindow::addEditMenu()
 {
     QMenu& menu = *menuBar()->addMenu(tr("&Edit"));
-    for (const auto& [text, key, slot] : {std::tuple(tr("&Undo"), QKeySequence::Undo, "undo"), {tr("&Redo"), QKeySequence::Redo, "redo"}, {tr("Cu&t"), QKeySequence::Cut, "cut"}, {tr("&Copy"), QKeySequence::Copy, "copy"},
-                                          {tr("&Paste"), QKeySequence::Paste, "paste"}, {tr("Select &all"), QKeySequence::SelectAll, "selectAll"}}) {
+    for (const auto& [text, key, slot] : {std::tuple(tr("&Undo"), QKeySequence::Undo, "undo"),
+                                          {tr("&Redo"), QKeySequence::Redo, "redo"},
+                                          {tr("Cu&t"), QKeySequence::Cut, "cut"},
+                                          {tr("&Copy"), QKeySequence::Copy, "copy"},
+                                          {tr("&Paste"), QKeySequence::Paste, "paste"},
+                                          {tr("Select &all"), QKeySequence::SelectAll, "selectAll"}}) {
         menu.addAction(text, key, this, [this, name = QByteArray(slot)] {
             if (QWidget* target = focusWidget(); target && target->metaObject()->indexOfMethod(name + "()") >= 0) {
                 QMetaObject::invokeMethod(target, name);
@@ -189,7 +206,8 @@ void MainWindow::addViewMenu()
     addTabAction(menu, tr("Zoom &out"), QKeySequence::ZoomOut, &WorkTab::zoomOut);
     addTabAction(menu, tr("Reset &zoom"), Qt::CTRL | Qt::Key_0, &WorkTab::resetZoom);
     menu.addSeparator();
-    menu.addAction(tr("Move a di&vider with the arrow keys"), Qt::Key_F8, new DividerKeys(*this), &DividerKeys::takeNext);
+    menu.addAction(tr("Move a di&vider with the arrow keys"), Qt::Key_F8, new DividerKeys(*this),
+                   &DividerKeys::takeNext);
     addThemeMenu(menu);
 }
 
@@ -221,7 +239,8 @@ void MainWindow::addRunMenu()
     addTabAction(menu, tr("&Explain a typed input"), Qt::CTRL | Qt::Key_L, &WorkTab::explainInput);
     addTabAction(menu, tr("&Cancel"), Qt::SHIFT | Qt::Key_Escape, &WorkTab::cancel);
     menu.addSeparator();
-    menu.addAction(tr("New &quick check of every device"), Qt::SHIFT | Qt::Key_F5, this, [this] { m_tabs->open(SavedWork::create(tr("Math functions")), {.runsQuickCheck = true}); });
+    menu.addAction(tr("New &quick check of every device"), Qt::SHIFT | Qt::Key_F5, this,
+                   [this] { m_tabs->open(SavedWork::create(tr("Math functions")), {.runsQuickCheck = true}); });
 }
 
 void MainWindow::addHelpMenu()
@@ -229,7 +248,10 @@ void MainWindow::addHelpMenu()
     QMenu& menu = *menuBar()->addMenu(tr("&Help"));
     menu.addAction(tr("&Glossary and keys"), Qt::Key_F1, this, [this] { (new HelpDialog(*menuBar(), this))->show(); });
     menu.addAction(tr("&About ulpscope"), this, [this] {
-        QMessageBox::about(this, tr("About ulpscope"), tr("ulpscope %1 shows why a CPU and a GPU give different numbers.\n\nIt is free software, under the GNU General Public License, version 3.").arg(qt(programVersion())));
+        QMessageBox::about(this, tr("About ulpscope"),
+                           tr("ulpscope %1 shows why a CPU and a GPU give different numbers.\n\nIt is free software, "
+                              "under the GNU General Public License, version 3.")
+                               .arg(qt(programVersion())));
     });
 }
 

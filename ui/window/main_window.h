@@ -5,7 +5,6 @@
 #include <QMainWindow>
 #include <QTimer>
 
-
 namespace ulpscope::ui {
 
 class WorkTab;
@@ -32,7 +31,8 @@ protected:
 
 private:
     /// It is enabled while a tab of work is on show.
-    QAction* addTabAction(QMenu& menu, const QString& text, const QKeySequence& key, const std::function<void(WorkTab&)>& act);
+    QAction* addTabAction(QMenu& menu, const QString& text, const QKeySequence& key,
+                          const std::function<void(WorkTab&)>& act);
     void addFileMenu();
     void listRecentRuns(QMenu& menu);
     void addEditMenu();

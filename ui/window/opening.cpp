@@ -25,7 +25,8 @@ std::string codeIn(const QString& path)
         throw InputError(fmt::format("Cannot read {}: {}.", path.toStdString(), file.errorString().toStdString()));
     }
     if (file.size() > largest) {
-        throw InputError(fmt::format("{} is larger than 1 MB, which is the most that the editor opens.", path.toStdString()));
+        throw InputError(
+            fmt::format("{} is larger than 1 MB, which is the most that the editor opens.", path.toStdString()));
     }
     return QTextStream(&file).readAll().remove('\r').toStdString();
 }

@@ -4,7 +4,6 @@
 
 #include <QStringList>
 
-
 namespace ulpscope::ui {
 
 /// New work for files that were chosen or dropped: one piece for all the runs together, and one for each table and each

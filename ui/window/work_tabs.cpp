@@ -46,6 +46,7 @@ WorkTabs::WorkTabs(const Machine& machine)
     m_bar->setAccessibleName(tr("Open work"));
     m_bar->setExpanding(false);
     m_bar->setDrawBase(false);
+    m_bar->setMinimumWidth(1); // Else it keeps room for scroll buttons.
     m_bar->setElideMode(Qt::ElideRight);
     m_bar->addTab(tr("Home"));
     m_pages->addWidget(m_home);

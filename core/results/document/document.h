@@ -19,7 +19,7 @@ struct Link {
 
     Target target = Target::Copy;
     std::size_t index = 0; ///< Which fix.
-    std::string text; ///< The line to copy.
+    std::string text;      ///< The line to copy.
 };
 
 /// A page of sentences and tables, for any medium. It takes plain text only, so nothing from a formula, a file or a

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace ulpscope {
 namespace {
@@ -66,6 +67,39 @@ std::string causeInWords(Cause cause)
     case Cause::Unexplained: break;
     }
     return "unexplained";
+}
+
+/// The functions of a formula, and its division, that OpenCL does not require to be correctly rounded.
+std::vector<std::string> approximableSteps(const Formula& formula, const Device& device)
+{
+    std::set<std::string> names;
+    for (const Node& node : formula.nodes) {
+        if (node.is(Operator::Divide) && node.type == ScalarType::Float) {
+            names.insert("the division");
+        } else if (node.builtin && isFloating(node.type)) {
+            Claims claims = device.claims;
+            claims.isBoundByOpenCl = true;
+            const Rules rules(node.builtin, node.type, claims, {});
+            if (rules.varies() || (rules.limitAt({}).kind != Limit::Kind::CorrectlyRounded &&
+                                   rules.limitAt({}) != Limit{Limit::Kind::Ulp, 0})) {
+                names.insert(node.builtin->name);
+            }
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+std::string causeSentence(const Explanation& explanation, const DeviceAnswer& answer)
+{
+    const Device& device = explanation[answer.device];
+    if (answer.cause != Cause::Unexplained || answer.evidence.method != Evidence::Method::NoModel ||
+        device.api == Api::Recorded) {
+        return fmt::format("The cause is {}.", causeInWords(answer.cause));
+    }
+    const std::vector<std::string> suspects = approximableSteps(explanation.point.formula, device);
+    return fmt::format("The {} (a recording cannot be run again to confirm that).",
+                       suspects.empty() ? "compiler may have rearranged the arithmetic"
+                                        : "likely cause is the approximation of " + listInWords(suspects));
 }
 
 std::string differenceText(const Explanation& explanation, const DeviceAnswer& answer)
@@ -305,7 +339,7 @@ std::string differenceOf(const Explanation& explanation, const DeviceAnswer& ans
     if (answer.cause == Cause::Unexplained && answer.verdict != Verdict::Violates && !ieeeResultOf(explanation)) {
         return "The result is implementation-defined, so any value is allowed.";
     }
-    return fmt::format("The cause is {}. {}", causeInWords(answer.cause),
+    return fmt::format("{} {}", causeSentence(explanation, answer),
                        answer.verdict == Verdict::Violates   ? "That violates the specification."
                        : answer.verdict == Verdict::Conforms ? "The specification allows it."
                                                              : reasonOf(explanation, answer));
