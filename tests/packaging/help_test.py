@@ -70,7 +70,7 @@ class CompletionTests:
                  "ulpscope-cli show sa": {"saved.ulprun"},
                  "ulpscope-cli diff saved.ulprun sa": {"saved.ulprun"},
                  "ulpscope export saved.ulprun --paper l": {"letter"},
-                 "ulpscope sa": {"saved.ulprun"},
+                 "ulpscope sa": {"saved.csv", "saved.ulprun"},
                  "ulpscope export saved.ulprun --metric u": {"ulp"}}
         for line, expected in cases.items():
             if line.split()[0] in PROGRAMS:

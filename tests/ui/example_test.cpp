@@ -57,6 +57,13 @@ private Q_SLOTS:
                 ui::savedWorks().empty());
     }
 
+    void theInspectorAgreesWithAViolationInASecondOutput()
+    {
+        WindowDriver driver({examplePath("every-float.ulprun")});
+        QCOMPARE(driver.label("functionName"), "lgamma_r");
+        QCOMPARE(driver.label("why"), "On A, the output sign violates the specification.");
+    }
+
     void weighsAnotherNumberWithoutTheDevices()
     {
         WindowDriver driver({examplePath("normalisation.ulprun")});

@@ -183,7 +183,7 @@ private Q_SLOTS:
         const QAbstractItemModel& model = *matrix.model();
         waitUntil([&] { return model.rowCount() == 8; });
         QVERIFY(model.columnCount() < 10); // Of 19.
-        VERIFY_SAYS(model.headerData(0, Qt::Horizontal).toString(), "that match it");
+        VERIFY_SAYS(model.headerData(0, Qt::Horizontal).toString(), "with the same bits");
         const QModelIndex last = model.index(2, model.columnCount() - 1);
         matrix.scrollTo(last);
         QTest::mouseClick(matrix.viewport(), Qt::LeftButton, {}, matrix.visualRect(last).center());
@@ -200,6 +200,15 @@ private Q_SLOTS:
         driver.pickFromMenu("chartOptions", "Show every set");
         driver.settle();
         QCOMPARE(std::ranges::count(driver.chart().panels.front().series, Series::Role::Cells, &Series::role), 3);
+    }
+
+    void aRecordingOffersTheFlagsThatWereMoreAccurate()
+    {
+        WindowDriver driver({example()});
+        driver.chooseFunction("log");
+        driver.pick("flagsA", "-cl-fast-relaxed-math");
+        driver.settle();
+        QCOMPARE(driver.label("fixTitle"), "Build with no options");
     }
 
     void searchFindsImagesByTheWordTexture()
@@ -227,10 +236,13 @@ private Q_SLOTS:
     {
         WindowDriver driver({example()});
         driver.click("showCode");
+        driver.settle();
         VERIFY_ACCESSIBLE(driver.window());
         driver.click("showMatrix");
+        driver.settle();
         VERIFY_ACCESSIBLE(driver.window());
         driver.window().tabs().showHome();
+        driver.settle();
         VERIFY_ACCESSIBLE(driver.window());
     }
 

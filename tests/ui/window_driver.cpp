@@ -23,6 +23,7 @@
 #include <QTextDocumentFragment>
 #include <QToolButton>
 #include <QTreeView>
+#include <QButtonGroup>
 
 namespace ulpscope::testing {
 
@@ -109,7 +110,10 @@ QStringList obstaclesIn(QWidget& window)
         if (!isNamed) {
             obstacles << describe(*control) + " has no name";
         }
-        if (control->isEnabled() && !reached.contains(control)) {
+        // The arrow keys move within a group of buttons.
+        const auto* button = qobject_cast<QAbstractButton*>(control);
+        QWidget* entry = button && button->group() ? button->group()->checkedButton() : control;
+        if (control->isEnabled() && !reached.contains(entry)) {
             obstacles << describe(*control) + " is out of reach";
         }
     }

@@ -97,5 +97,9 @@ private:
 } // namespace ulpscope::testing
 
 /// As QVERIFY(text contains part), showing the text when it does not.
-#define VERIFY_SAYS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))
-#define VERIFY_ACCESSIBLE(window) QVERIFY2(obstaclesIn(window).isEmpty(), qPrintable(obstaclesIn(window).join("; ")))
+#define VERIFY_SAYS(text, part)                                                                                        \
+    do {                                                                                                               \
+        const QString said = text;                                                                                     \
+        QVERIFY2(said.contains(part), qPrintable(said));                                                               \
+    } while (false)
+#define VERIFY_ACCESSIBLE(window) QCOMPARE(obstaclesIn(window).join("; "), QString())

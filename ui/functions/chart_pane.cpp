@@ -341,7 +341,7 @@ void ChartPane::showFlags()
     for (int tab = 0; const Comparison::FlagGroup& group : m_flagGroups) {
         const auto chosen = std::ranges::find(group.sets, m_comparison.sides()[0].options);
         const QString others =
-            group.sets.size() > 1 ? tr(", and %1 that match it").arg(group.sets.size() - 1) : QString();
+            group.sets.size() > 1 ? tr(" (+%1 with the same bits)").arg(group.sets.size() - 1) : QString();
         const QString text =
             withoutMnemonic(shortened(flagsText(chosen == group.sets.end() ? group.sets.front() : *chosen), 32)) +
             others + ": " + errorOf(m_comparison.probe(), *group.cell->figures);

@@ -31,13 +31,14 @@ FunctionList::FunctionList(Comparison& comparison)
     m_view->setUniformRowHeights(true);
     m_view->setAllColumnsShowFocus(true);
     m_view->setIndentation(9);
+    m_view->setTextElideMode(Qt::ElideMiddle);
     m_view->setStyleSheet("QTreeView::item { padding: 3px 0 }");
     m_view->installEventFilter(this);
     QHeaderView* header = m_view->header();
     header->setStretchLastSection(false);
     header->setSectionResizeMode(FunctionModel::Name, QHeaderView::Stretch);
-    header->resizeSection(FunctionModel::Share, fontMetrics().horizontalAdvance("<0.1%") + 12);
-    header->resizeSection(FunctionModel::Gap, fontMetrics().horizontalAdvance("▲ 8.8e-18") + 12);
+    header->resizeSection(FunctionModel::Share, fontMetrics().horizontalAdvance("<0.1%") + 6);
+    header->resizeSection(FunctionModel::Gap, fontMetrics().horizontalAdvance("▲ 8.8e-8") + 12);
     stack(*this, sideBySide({m_search}), m_view);
     setFocusProxy(m_view);
 
@@ -59,6 +60,11 @@ FunctionList::FunctionList(Comparison& comparison)
             }
         });
     }
+    connect(&m_model, &FunctionModel::headerDataChanged, this, [this] {
+        m_view->setColumnHidden(
+            FunctionModel::Share,
+            m_model.headerData(FunctionModel::Share, Qt::Horizontal, Qt::DisplayRole).toString().isEmpty());
+    });
     connect(&m_model, &FunctionModel::modelReset, this, &FunctionList::restoreView);
     connect(&comparison, &Comparison::functionChanged, this, &FunctionList::showCurrent);
 }
@@ -108,9 +114,10 @@ void FunctionList::restoreView()
             m_view->setFirstColumnSpanned(row, {}, true);
             m_view->setExpanded(group, !m_search->text().isEmpty() ||
                                            (chosen == m_isExpanded.end() ? m_model.hasResults(row) : chosen->second));
-            const FunctionModel::Item& first = *m_model.itemAt(m_model.index(0, 0, group));
-            for (int child = 0; (first.answer || first.change) && child < m_model.rowCount(group); ++child) {
-                m_view->setFirstColumnSpanned(child, group, true);
+            for (int child = 0; child < m_model.rowCount(group); ++child) {
+                if (!m_model.itemAt(m_model.index(child, 0, group))->function) {
+                    m_view->setFirstColumnSpanned(child, group, true); // It has no figures.
+                }
             }
         }
     }

@@ -12,19 +12,8 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
-#include <fmt/core.h>
 
 namespace ulpscope::ui {
-namespace {
-
-/// A couple of digits more than the results have.
-std::string shortExact(const std::string& exact, ScalarType type)
-{
-    const std::optional<Wide> value = parseReal(exact);
-    return value && std::isfinite(*value) && type != ScalarType::Double ? fmt::format("{:.10g}", *value) : exact;
-}
-
-} // namespace
 
 InputModel::InputModel() : m_fetching([](const QString&) {})
 {
@@ -66,8 +55,13 @@ void InputModel::setList(std::shared_ptr<const Explorer::InputList> list)
             m_columns.push_back({Content::Ieee, tr("Strict IEEE")});
         }
         m_columns.push_back({Content::Exact, tr("Exact")});
-        m_columns.push_back(inputs.traces.size() == 1 ? TableColumn{Content::Error, tr("Error")}
-                                                      : TableColumn{Content::Gap, tr("Gap, ULP")});
+        m_columns.push_back(
+            inputs.traces.size() == 1
+                ? TableColumn{Content::Error, tr("Error")}
+                : TableColumn{Content::Gap,
+                              inputs.rows.empty() || isFloating(inputs.rows.front().ieee.results.front().type())
+                                  ? tr("Gap, ULP")
+                                  : tr("Gap")});
     }
     endResetModel();
 }
@@ -140,9 +134,7 @@ std::string InputModel::textOf(const InputRow& row, const TableColumn& column) c
     case Content::Line: return std::to_string(row.line->value);
     case Content::Input: return write(row.inputs[column.part]);
     case Content::Ieee: return row.ieee.error.outcome == Outcome::Undefined ? "" : rowText(row.ieee.results, write);
-    case Content::Exact:
-        return row.exact.size() == 1 ? shortExact(row.exact.front(), row.ieee.results.front().type())
-                                     : join(row.exact, ", ");
+    case Content::Exact: return join(shortenedExact(row.exact, row.ieee.results), ", ");
     case Content::Gap: return row.gap && row.gap->steps ? withThousands(*row.gap->steps) : "";
     case Content::Error: return row.readings.front()->errorWords(Metric::Ulp);
     case Content::Result: break;
@@ -182,6 +174,8 @@ QVariant InputModel::headerData(int section, Qt::Orientation orientation, int ro
     case Qt::ToolTipRole:
         return column.content == Content::Result  ? plainToolTip(inputs.traceNames[column.part])
                : column.content == Content::Input ? tr("Click to sort by this input.")
+               : column.content == Content::Gap   ? tr("How many steps of the type lie between A and B. The rows are "
+                                                       "ranked by the chart's measure, which may be another.")
                                                   : termsToolTip(column.heading.toStdString());
     default: return {};
     }

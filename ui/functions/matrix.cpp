@@ -155,7 +155,7 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
                 : side == m_sides.begin() ? "A: "
                                           : "B: ") +
                shortened(qt(plan[device].label), longest) + "\n" + shortened(members.front(), longest) +
-               (sets.size() > 1 ? tr("\nand %1 that match it").arg(sets.size() - 1) : QString());
+               (sets.size() > 1 ? tr("\n+%1 with the same bits").arg(sets.size() - 1) : QString());
     case Qt::ForegroundRole:
         return side == m_sides.end() ? QVariant()
                                      : sideColour(side - m_sides.begin(), QApplication::palette().base().color());

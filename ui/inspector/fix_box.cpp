@@ -221,6 +221,10 @@ void FixBox::refresh()
             m_heading->setText(tr("Fix for %1").arg(letterOf(side)).toUpper());
         }
     }
+    if (m_explanation && m_comparison.function() && m_fixes.empty() && conclusion.empty() && !isBusy()) {
+        m_fixes = fixesAmongFlags(m_comparison);
+        m_heading->setText((m_fixes.empty() ? tr("Fix") : tr("Fix for A")).toUpper());
+    }
     const Fix* best = !m_fixes.empty() && m_fixes.front().isRecommended ? &m_fixes.front() : nullptr;
     m_title->setText(isBusy() ? tr("Trying flags and rewrites…")
                      : best   ? qt(trimmed(best->title + "\n" + best->formula)).left(240)

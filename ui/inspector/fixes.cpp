@@ -1,6 +1,7 @@
 #include "ui/inspector/fixes.h"
 
 #include "core/basics/base/text.h"
+#include "core/math/spec/flag_names.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_words.h"
 #include "core/results/summary/wording.h"
@@ -80,6 +81,37 @@ std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result)
         fixes.back().isRecommended = remedy.isRecommended && !hasRecommendation;
     }
     std::ranges::stable_partition(fixes, &Fix::isRecommended);
+    return fixes;
+}
+
+std::vector<Fix> fixesAmongFlags(const Comparison& comparison)
+{
+    constexpr double clearFactor = 4;
+    const Run& run = *comparison.work().run();
+    const Cell* own = run.find(comparison.keyOf(0));
+    if (!own || !own->figures || !own->figures->scaledError) {
+        return {};
+    }
+    const Device& device = run.plan[own->key.device];
+    std::vector<Fix> fixes;
+    for (const auto& [sets, cell] : comparison.flagGroups()) {
+        const Figures& figures = *cell->figures;
+        const OptionSet& options = sets.front();
+        // Samples cannot vouch for a flag that assumes finite values.
+        const bool isSafe = !figures.isProblem() && (!options.enables(opencl_flags::finiteMath) ||
+                                                     own->key.options.enables(opencl_flags::finiteMath));
+        if (isSafe && figures.scaledError && clearFactor * *figures.scaledError < *own->figures->scaledError) {
+            fixes.push_back({"Build with " + BuildSettings::of(device, options).inWords(),
+                             "",
+                             comparison.probe().formula.type,
+                             {device.id, options},
+                             buildLine(device, options),
+                             fmt::format("Scaled error {} in place of {}", errorText(*figures.scaledError),
+                                         errorText(*own->figures->scaledError)),
+                             std::nullopt,
+                             fixes.empty()});
+        }
+    }
     return fixes;
 }
 

@@ -3,7 +3,7 @@
 #include "core/records/run/advice.h"
 #include "core/records/run/explanation.h"
 #include "core/results/document/document.h"
-#include "ui/state/saved_work.h"
+#include "ui/state/comparison.h"
 
 namespace ulpscope::ui {
 
@@ -25,6 +25,9 @@ struct Fix {
 std::vector<Fix> fixesOf(const Explanation& explanation, const DeviceAnswer& answer);
 /// From a function's whole range.
 std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result);
+
+/// From the other sets of flags that the work has measured on A, if one is clearly more accurate.
+std::vector<Fix> fixesAmongFlags(const Comparison& comparison);
 
 /// As in "1.04 times as long"; empty if it was not timed.
 std::string timeText(const Fix& fix);

@@ -177,6 +177,7 @@ void InspectorPane::clear()
     m_delay.stop();
     m_explaining.drop();
     m_question.reset();
+    m_violations = {};
     showInput({});
     m_results->clear();
     display(nullptr);
@@ -224,6 +225,15 @@ void InspectorPane::takeRow(bool isByUser)
     clear();
     showInput(qt(inputsText(list->inputs.inputNames, row->inputs)));
     m_results->display(*list->data, list->inputs, *row);
+    for (std::size_t column = 0; column < row->readings.size(); ++column) {
+        const std::optional<DeviceResult>& reading = row->readings[column];
+        const std::size_t side = list->data->placeOf(list->data->traces[list->inputs.traces[column]]);
+        if (reading && reading->error.conformance == Conformance::Violates && side < m_violations.size()) {
+            m_violations[side] =
+                fmt::format("the {} violates the specification.",
+                            reading->worstOutput.empty() ? "result" : "output " + reading->worstOutput);
+        }
+    }
     Q_EMIT inputChanged(row->inputs);
     explainSoon(std::move(question));
 }
@@ -281,7 +291,7 @@ void InspectorPane::display(std::shared_ptr<const Explanation> explanation)
     m_explanation = std::move(explanation);
     QString html;
     for (const std::string& reason :
-         m_explanation ? reasonsOf(*m_explanation, m_comparison.sides()) : std::vector<std::string>()) {
+         m_explanation ? reasonsOf(*m_explanation, m_comparison.sides(), m_violations) : std::vector<std::string>()) {
         html += "<p style='margin: 0 0 4px 0'>" + withSideColours(shortened(qt(reason), 500)) + "</p>";
     }
     showReasons(html);

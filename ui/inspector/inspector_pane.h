@@ -62,6 +62,7 @@ private:
     std::vector<QToolButton*> m_offers; ///< Those that need an explanation.
     std::optional<Question> m_question;
     std::shared_ptr<const Explanation> m_explanation;
+    std::array<std::string, 2> m_violations;
     bool m_isPinned = false;
     QTimer m_delay;
     LatestJob m_explaining;

@@ -11,7 +11,6 @@
 #include <QApplication>
 #include <QLabel>
 #include <QVBoxLayout>
-#include <fmt/core.h>
 
 namespace ulpscope::ui {
 namespace {
@@ -35,15 +34,6 @@ QString bitsHtml(Scalar value, std::uint64_t differing, int high, int low)
         html += isFloating(type) && (bit == bitSize(type) - 1 || bit == formatOf(type).precision - 1) ? "&nbsp;" : "";
     }
     return html;
-}
-
-/// A few digits more than a result has.
-std::string shortenedExact(const std::string& exact, const Row& results)
-{
-    const std::optional<Wide> value = parseReal(exact);
-    return value && std::isnormal(*value) && !results.empty() && bitSize(results.front().type()) < 64
-               ? fmt::format("{:.11g}", *value)
-               : exact;
 }
 
 } // namespace
@@ -129,13 +119,13 @@ void ResultBox::render()
         const auto& [results, remark] = m_sides[side];
         values += results.empty() && !remark.empty() ? lineOf(sideLetter(side), remark, "") : QString();
         for (std::size_t part = 0; part < results.size(); ++part) {
-            values +=
-                lineOf(part == 0 ? sideLetter(side) : QString(), decimalText(results[part]), part == 0 ? remark : "");
+            values += lineOf(part == 0 ? sideLetter(side) : QString(), decimalText(results[part]),
+                             part + 1 == results.size() ? remark : "");
         }
     }
     const auto& [a, b] = std::tie(m_sides[0].values, m_sides[1].values);
-    for (std::size_t part = 0; part < m_exact.size(); ++part) {
-        values += lineOf(part == 0 ? tr("Exact") : QString(), shortenedExact(m_exact[part], a.empty() ? b : a), "");
+    for (std::size_t part = 0; const std::string& exact : shortenedExact(m_exact, a.empty() ? b : a)) {
+        values += lineOf(part++ == 0 ? tr("Exact") : QString(), exact, "");
     }
     m_values->setText("<table width='100%' cellspacing=0 cellpadding=1>" + values + "</table>");
 

@@ -57,6 +57,17 @@ std::optional<FunctionId> functionOf(const Run& run, const FunctionRequest& requ
     return found == run.cells.end() ? std::nullopt : std::optional(FunctionId{found->first.probe, found->first.width});
 }
 
+/// It reads on from "On A, ".
+std::string deviationOf(const Explanation& explanation, const DeviceAnswer& answer)
+{
+    std::string sentence = differenceOf(explanation, answer);
+    sentence.front() = lowerCase(sentence).front();
+    const bool namesStep = answer.evidence.step && answer.evidence.method != Evidence::Method::WholeStep;
+    return joinSentences({sentence,
+                          namesStep ? fmt::format("The step that differs is {}.", answer.evidence.step->step) : "",
+                          answer.recordedResults || answer.status != Status::Ok ? messageOf(explanation, answer) : ""});
+}
+
 FunctionRequest requestOf(const InputPoint& point)
 {
     return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax},
@@ -160,25 +171,33 @@ const DeviceAnswer* answerOf(const Explanation& explanation, const Side& side)
     return found == explanation.answers.end() ? nullptr : &*found;
 }
 
-std::vector<std::string> reasonsOf(const Explanation& explanation, const std::array<Side, 2>& sides)
+std::vector<std::string> reasonsOf(const Explanation& explanation, const std::array<Side, 2>& sides,
+                                   const std::array<std::string, 2>& violations)
 {
-    std::vector<std::string> reasons;
+    std::array<std::string, 2> own;
     std::vector<std::string> strict;
     for (std::size_t side = 0; side < (sides[0] == sides[1] ? 1 : 2); ++side) {
-        const std::string letter = side == 0 ? "A" : "B";
         const DeviceAnswer* answer = answerOf(explanation, sides[side]);
-        if (answer && answer->status == Status::Ok && answer->cause == Cause::None &&
-            answer->verdict != Verdict::Violates) {
-            strict.push_back(letter);
-        } else if (answer) {
-            std::string sentence = differenceOf(explanation, *answer);
-            sentence.front() = lowerCase(sentence).front();
-            reasons.push_back(joinSentences(
-                {fmt::format("On {}, {}", letter, sentence),
-                 answer->evidence.step && explanation.steps.size() > 1
-                     ? fmt::format("The step that differs is {}.", answer->evidence.step->step)
-                     : "",
-                 answer->recordedResults || answer->status != Status::Ok ? messageOf(explanation, *answer) : ""}));
+        if (!answer) {
+            continue;
+        }
+        if (!violations[side].empty() && answer->verdict != Verdict::Violates) {
+            own[side] = violations[side];
+        } else if (answer->status == Status::Ok && answer->cause == Cause::None &&
+                   answer->verdict != Verdict::Violates) {
+            strict.emplace_back(side == 0 ? "A" : "B");
+        } else {
+            own[side] = deviationOf(explanation, *answer);
+        }
+    }
+    std::vector<std::string> reasons;
+    for (std::size_t side = 0; side < (own[0] == own[1] ? 1 : 2); ++side) {
+        if (!own[side].empty()) {
+            reasons.push_back(fmt::format("On {}, {}",
+                                          own[0] == own[1] ? "A and B"
+                                          : side == 0      ? "A"
+                                                           : "B",
+                                          own[side]));
         }
     }
     const bool someDiffer = !reasons.empty();

@@ -22,7 +22,9 @@ AnswerView viewOf(const std::shared_ptr<const Answer>& answer, const Run& run, c
 
 /// Null if it has none for that side.
 const DeviceAnswer* answerOf(const Explanation& explanation, const Side& side);
-/// Why A and B give what they give, a sentence or two at a time.
-std::vector<std::string> reasonsOf(const Explanation& explanation, const std::array<Side, 2>& sides);
+/// Why A and B give what they give, a sentence or two at a time. `violations` are what the run knows of other outputs,
+/// which an explanation of a recording does not see.
+std::vector<std::string> reasonsOf(const Explanation& explanation, const std::array<Side, 2>& sides,
+                                   const std::array<std::string, 2>& violations = {});
 
 } // namespace ulpscope::ui

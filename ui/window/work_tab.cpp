@@ -29,7 +29,7 @@
 namespace ulpscope::ui {
 namespace {
 
-constexpr int listWidth = 250;
+constexpr int listWidth = 280;
 constexpr int codeWidth = 340;
 
 } // namespace

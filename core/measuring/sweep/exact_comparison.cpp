@@ -1,7 +1,9 @@
 #include "core/measuring/sweep/exact_comparison.h"
 
 #include "core/basics/base/parallel.h"
+#include "core/devices/backend/backend.h"
 #include "core/math/formula/calculation.h"
+#include "core/records/probe/sweep_domain.h"
 
 #include <algorithm>
 

@@ -50,8 +50,8 @@ std::string problemOf(const ChartData& data, std::span<const Trace> sides)
     const Figures& figures = *data.run->find(worse.key())->figures;
     const Probe& probe = data.plan()[worse.key().probe];
     if (figures.verdict == Verdict::Violates) {
-        return fmt::format("{} violates the OpenCL specification at {}.", letterOf(data, worse),
-                           placeOf(*figures.proof, probe, worse.key().width));
+        return fmt::format("{} violates the OpenCL specification. {}", letterOf(data, worse),
+                           reasonText(data.plan(), *data.run->find(worse.key())));
     }
     return figures.grade > Grade::Ok
                ? fmt::format("{} {}.{}", letterOf(data, worse), harmText(figures, probe, worse.key().width),

@@ -1,9 +1,12 @@
 #include "core/results/inspection/device_result.h"
 
 #include "core/basics/base/text.h"
+#include "core/basics/number/scalar_text.h"
 #include "core/results/summary/wording.h"
 
 #include <algorithm>
+#include <cmath>
+#include <fmt/core.h>
 
 namespace ulpscope {
 
@@ -57,6 +60,17 @@ std::string rowText(const Row& row, std::string (*write)(Scalar))
     std::vector<std::string> texts(row.size());
     std::ranges::transform(row, texts.begin(), write);
     return join(texts, ", ");
+}
+
+std::vector<std::string> shortenedExact(std::vector<std::string> exact, const Row& results)
+{
+    for (std::size_t output = 0; output < std::min(exact.size(), results.size()); ++output) {
+        const std::optional<Wide> value = parseReal(exact[output]);
+        if (value && std::isnormal(*value) && bitSize(results[output].type()) < 64) {
+            exact[output] = fmt::format("{:.10g}", *value);
+        }
+    }
+    return exact;
 }
 
 } // namespace ulpscope

@@ -22,6 +22,9 @@ struct DeviceResult {
 /// The exact value of each output, to 20 digits.
 std::vector<std::string> exactTexts(const Assessment& assessment, std::size_t sample);
 
+/// Exact values with only a few digits more than these results have.
+std::vector<std::string> shortenedExact(std::vector<std::string> exact, const Row& results);
+
 /// Each value as `write` spells it, with commas between.
 std::string rowText(const Row& row, std::string (*write)(Scalar));
 
