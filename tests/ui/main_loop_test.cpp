@@ -211,6 +211,17 @@ private Q_SLOTS:
         QCOMPARE(driver.label("fixTitle"), "Build with no options");
     }
 
+    void aTypedInputLeadsToTheNearestRecordedOne()
+    {
+        WindowDriver driver({example()});
+        driver.chooseFunction("exp");
+        driver.settle();
+        driver.type("inspectedInput", "1");
+        driver.settle();
+        QVERIFY(std::fabs(driver.find<QLineEdit>("inspectedInput").text().mid(4).toDouble() - 1) < 1e-4);
+        VERIFY_SAYS(driver.label("results"), "A 2.718");
+    }
+
     void searchFindsImagesByTheWordTexture()
     {
         WindowDriver driver({example()});

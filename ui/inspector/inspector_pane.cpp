@@ -246,7 +246,18 @@ void InspectorPane::takeTypedInput()
     m_inputs.deselect();
     m_input->setText(text);
     try {
-        explainSoon({pointOf(text, m_comparison.request()), runnableSides()});
+        Question question{pointOf(text, m_comparison.request()), runnableSides()};
+        const bool hasRecording = std::ranges::any_of(m_comparison.sides(), [&](const Side& side) {
+            return std::ranges::none_of(question.subjects,
+                                        [&](const Subject& subject) { return subject.device.id == side.device; });
+        });
+        if (hasRecording && m_comparison.explorer().chart()) {
+            // It has results only for its own inputs, so the nearest of those is shown.
+            m_isPinned = false;
+            m_comparison.explorer().drill({.around = rowOf(question.point.samples(), 0)});
+        } else {
+            explainSoon(std::move(question));
+        }
     } catch (const InputError& error) {
         showReasons(escaped(error.what()));
     }

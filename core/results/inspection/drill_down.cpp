@@ -329,18 +329,4 @@ DrillDown drillDown(const ChartData& chartData, const Region& region, Metric met
     return list;
 }
 
-Row parseInputs(std::string_view text, const Formula& formula)
-{
-    const std::vector<std::string> values = split(text, ',');
-    if (values.size() > formula.inputs.size()) {
-        throw InputError(fmt::format("The probe has only {}. A decimal is written with a point, as in 1.5.",
-                                     counted(formula.inputs.size(), "input")));
-    }
-    Row row;
-    for (const std::string& value : values) {
-        row.push_back(parseScalar(value, formula.inputs[row.size()].type));
-    }
-    return row;
-}
-
 } // namespace ulpscope

@@ -47,7 +47,4 @@ struct DrillDown {
 /// The inputs of a region on which the traces disagree; for a single trace, with IEEE arithmetic.
 DrillDown drillDown(const ChartData& chartData, const Region& region, Metric metric, const std::stop_token& stop = {});
 
-/// Reads values for a formula's first inputs, separated by commas. Throws InputError.
-Row parseInputs(std::string_view text, const Formula& formula);
-
 } // namespace ulpscope
