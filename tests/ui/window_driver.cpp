@@ -7,6 +7,7 @@
 #include <QAccessible>
 #include <QAction>
 #include <QApplication>
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHeaderView>
@@ -23,7 +24,6 @@
 #include <QTextDocumentFragment>
 #include <QToolButton>
 #include <QTreeView>
-#include <QButtonGroup>
 
 namespace ulpscope::testing {
 
