@@ -2,6 +2,7 @@
 
 #include "app/cli/flags.h"
 #include "core/devices/driver/discovery.h"
+#include <fmt/core.h>
 
 namespace ulpscope::cli {
 namespace {

@@ -13,6 +13,7 @@
 #include "core/results/store/run_file.h"
 
 #include <cstring>
+#include <fmt/core.h>
 #include <fstream>
 
 namespace ulpscope::cli {

@@ -6,6 +6,7 @@
 #include "core/results/report/run_document.h"
 #include "core/results/store/open_run.h"
 #include "core/results/store/run_file.h"
+#include <fmt/core.h>
 
 namespace ulpscope::cli {
 namespace {

@@ -26,7 +26,7 @@ class CodeTest : public QObject {
         driver.click("run");
         auto& results = *driver.find<ui::ColumnDialog>().findChild<QListWidget*>();
         waitUntil([&] { return results.count() > 0; });
-        results.item(results.count() - 1)->setCheckState(Qt::Checked);
+        QCOMPARE(results.item(results.count() - 1)->checkState(), Qt::Checked);
         driver.click("useColumns");
         driver.settle();
     }
@@ -47,6 +47,16 @@ private Q_SLOTS:
         QCOMPARE(driver.label("codeRemark"), "Inputs: float y, float x. Result: float.");
         editor.undo();
         QCOMPARE(editor.text(), "y + sqr(x)");
+    }
+
+    void swappedLettersAreOneMistake()
+    {
+        WindowDriver driver;
+        driver.click("newTab");
+        driver.settle();
+        driver.write("epx(x)");
+        driver.click("mend");
+        QCOMPARE(driver.find<ui::Editor>("source").text(), "exp(x)");
     }
 
     void namesABadRange()

@@ -34,7 +34,7 @@ private Q_SLOTS:
                                  "On A, the cause is an approximate division or square root",
                                  "clamps",
                                  "keeps every bit of all 131,072 values",
-                                 "A violates the OpenCL specification"};
+                                 "violates the OpenCL specification in lgamma_r, tanpi"};
         static_assert(answers.size() == ui::examples.size());
         for (std::size_t index = 0; index < answers.size(); ++index) {
             QTest::newRow(ui::examples[index].question) << answers[index];

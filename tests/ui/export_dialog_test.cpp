@@ -37,7 +37,7 @@ private Q_SLOTS:
         driver.pickFromMenu("export", "Chart as");
         driver.find<QSpinBox>("Width").setValue(800);
         driver.find<QSpinBox>("Height").setValue(400);
-        driver.pick("chartFormat", "SVG");
+        driver.pick("chartFormat", "PNG"); // The name's ending overrides it.
         save(driver, "chart.svg");
         const QString drawing = contentsOfFile(m_home->path("chart.svg"));
         VERIFY_SAYS(drawing, "viewBox=\"0 0 800 400\"");

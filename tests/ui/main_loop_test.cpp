@@ -264,6 +264,8 @@ private Q_SLOTS:
             driver.find<QAction>(theme).trigger();
             driver.settle();
             QCOMPARE(driver.find<ui::ChartView>().grab().toImage().pixelColor(2, 2).lightness() < 128, isDark);
+            const QImage list = driver.find<QTreeView>("functions").grab().toImage();
+            QCOMPARE(list.pixelColor(5, list.height() - 5).lightness() < 128, isDark);
         }
     }
 };

@@ -161,9 +161,23 @@ private Q_SLOTS:
         driver.settle();
         const std::vector<CellKey>& cells = driver.chart().chartData->selection.cells;
         QCOMPARE(cells.size(), 3U);
+        VERIFY_SAYS(driver.label("finding"), "With the fix, A has error");
         QVERIFY(driver.run().find(cells[0])->figures->maxUlp->value > 1000 &&
                 driver.run().find(cells[2])->figures->maxUlp->value <= 3);
         QVERIFY(driver.run().plan[cells[2].probe].inputs == driver.comparison().probe().inputs);
+    }
+
+    void theInspectorShowsTheInputThatTheFindingNames()
+    {
+        WindowDriver driver;
+        driver.runFormula("exp(x) - 1", {{"x", "-0.001:0.001"}});
+        VERIFY_SAYS(driver.label("finding"),
+                    "at " + driver.find<QLineEdit>("inspectedInput").text() + ", where the exact");
+        driver.window().openFiles({examplePath("cpu-vs-gpu.ulprun")});
+        driver.settle();
+        driver.chooseFunction("exp");
+        driver.settle();
+        VERIFY_SAYS(driver.label("finding"), "at " + driver.find<QLineEdit>("inspectedInput").text());
     }
 
     void repeatsAnInput()

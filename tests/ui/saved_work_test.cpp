@@ -122,6 +122,8 @@ private Q_SLOTS:
         first.runFormula("x * 3");
         WindowDriver second;
         QCOMPARE(titlesOf(second), QStringList());
+        second.click("newTab");
+        QVERIFY(ui::settings().value("work/open").toStringList().contains(first.tab().work().state().id));
         second.window().tabs().openSaved(first.tab().work().state().id);
         second.settle();
         QVERIFY(second.tab().work().state().id != first.tab().work().state().id);

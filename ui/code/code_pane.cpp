@@ -29,7 +29,9 @@ CodePane::CodePane(Comparison& comparison)
     for (std::size_t page = 0; const QString& title : {tr("Kernel"), tr("Build log"), tr("PTX")}) {
         Editor* listing = m_listings[page++] = new Editor(title, title);
         listing->setReadOnly(true);
-        addTab(listing, title);
+        setTabToolTip(addTab(listing, title), tr("For A, with its flags."));
+        listing->setWrapMode(QsciScintilla::WrapNone);
+        listing->setScrollWidthTracking(true);
     }
     connect(m_source, &Editor::textChanged, this, &CodePane::takeText);
     connect(&comparison, &Comparison::functionChanged, this, &CodePane::followFunction);
@@ -143,7 +145,7 @@ void CodePane::listKernel()
     m_listing.drop();
     for (Editor* listing : m_listings) {
         listing->setText(hasKernel                  ? tr("// Building…")
-                         : !m_comparison.function() ? tr("// Run the formula first.")
+                         : !m_comparison.function() ? tr("// Choose a function, or run the formula.")
                                                     : tr("// A runs no kernel."));
     }
     if (hasKernel) {

@@ -160,7 +160,12 @@ void ColumnDialog::matchInputs()
     m_results->clear();
     for (const FileColumn column : m_columns) {
         labels << qt(columnLabel(m_preview.headings, column));
-        m_results->add(labels.back(), {}, std::ranges::any_of(m_choices.results, [&](const std::string& name) {
+        // The only column that is no input must be the results.
+        const bool isLeftOver = m_choices.columns.empty() && m_columns.size() == m_inputs.size() + 1 &&
+                                std::ranges::all_of(matches, &std::optional<FileColumn>::has_value) &&
+                                std::ranges::count(matches, column) == 0;
+        m_results->add(labels.back(), {},
+                       isLeftOver || std::ranges::any_of(m_choices.results, [&](const std::string& name) {
                            return columnNamed(name) == column;
                        }));
     }

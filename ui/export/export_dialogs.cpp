@@ -16,6 +16,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -96,6 +97,7 @@ public:
         QComboBox* format = addChooser("chartFormat", tr("Format"),
                                        {tr("PNG picture"), tr("SVG drawing"), tr("PDF drawing"), tr("CSV table")});
         addSizes();
+        choices->addRow(noteLabel(tr("A PNG has 1.5 pixels for each unit.")));
         QPushButton* copy = buttons->addButton(tr("&Copy to clipboard"), QDialogButtonBox::ActionRole);
         copy->setObjectName("copyChart");
         connect(copy, &QPushButton::clicked, this, [this] {
@@ -105,8 +107,10 @@ public:
         connect(buttons, &QDialogButtonBox::accepted, this, [=, this] {
             const auto chosen = static_cast<ExportFormat>(format->currentIndex());
             askForPath(*this, windowTitle(), {QString("%1 (*.%2)").arg(format->currentText(), qt(nameOf(chosen)))},
-                       name,
-                       [=, this](const QString& path) { write(path, prepareExport(m_chart, chosen, chosenSize())); });
+                       name, [=, this](const QString& path) { // An ending that was typed decides.
+                           const auto typed = fromName<ExportFormat>(QFileInfo(path).suffix().toLower().toStdString());
+                           write(path, prepareExport(m_chart, typed.value_or(chosen), chosenSize()));
+                       });
         });
         redraw();
     }
@@ -211,7 +215,7 @@ public:
             askForPath(*this, windowTitle(), {QString("%1 (*.%2)").arg(m_format->currentText(), qt(nameOf(format())))},
                        "report", [this](const QString& path) {
                            write(path,
-                                 [bytes = renderReport(m_report, format(),
+                                 [bytes = renderReport(m_report, reportFormatOf(path).value_or(format()),
                                                        static_cast<Paper>(m_paper->currentIndex()))] { return bytes; });
                        });
         });

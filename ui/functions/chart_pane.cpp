@@ -46,7 +46,7 @@ QString inputsSummary(const Probe& probe, Width width, Effort effort)
         parts << (inputs.ranges.empty() ? QObject::tr("Any value") : qt(counted(inputs.ranges.size(), "range")));
     }
     parts << qt(typeTitle(probe.formula.type, width));
-    parts << (effort == Effort::Sample   ? qt(counted(inputs.count, inputs.rows ? "row" : "input"))
+    parts << (effort == Effort::Sample   ? qt(counted(inputs.count, inputs.rows ? "row" : "sample"))
               : effort == Effort::Search ? QObject::tr("search")
                                          : QObject::tr("every value"));
     return parts.join(" · ");
@@ -79,6 +79,7 @@ ChartPane::ChartPane(Comparison& comparison)
       m_chart(new ChartView(m_explorer)),
       m_message(new DocumentView("chartMessage", tr("Why there is no chart"))),
       m_count(noteLabel()),
+      m_rank(linkButton("rank", {})),
       m_showDetails(linkButton("showDetails", tr("Details"))),
       m_dropFix(linkButton("dropFix", tr("Hide the fix"))),
       m_resetZoom(linkButton("resetZoom", tr("Show all"))),
@@ -112,7 +113,7 @@ ChartPane::ChartPane(Comparison& comparison)
     m_count->setObjectName("inputCount");
     m_count->setWordWrap(false);
     m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QBoxLayout* counts = sideBySide({m_count, m_showDetails, m_dropFix, m_resetZoom});
+    QBoxLayout* counts = sideBySide({m_count, m_rank, m_showDetails, m_dropFix, m_resetZoom});
     counts->setStretchFactor(m_count, 1);
     auto* list = new QWidget;
     stack(*list, counts, m_inputs);
@@ -133,7 +134,21 @@ ChartPane::ChartPane(Comparison& comparison)
     connect(m_flags, &QTabBar::currentChanged, this, [this](int group) {
         m_comparison.setSide(0, {m_comparison.sides()[0].device, m_flagGroups.at(group).sets.front()});
     });
+    // A tab looks chosen even while A has flags that failed to build.
+    connect(m_flags, &QTabBar::tabBarClicked, this, [this](int group) {
+        if (group >= 0 && group == m_flags->currentIndex() &&
+            std::ranges::count(m_flagGroups.at(group).sets, m_comparison.sides()[0].options) == 0) {
+            Q_EMIT m_flags->currentChanged(group);
+        }
+    });
     connect(m_showDetails, &QToolButton::clicked, this, [this] { showDocument(*this, tr("Details"), m_details); });
+    m_rank->setToolTip(tr("A scaled gap is a fraction of the result, but counts results near zero for less. ULP show "
+                          "cancellation near zero too."));
+    connect(m_rank, &QToolButton::clicked, this, [this] {
+        changeChoices([](ChartChoices& choices) {
+            choices.metric = choices.metric == Metric::Ulp ? std::nullopt : std::optional(Metric::Ulp);
+        });
+    });
     connect(m_dropFix, &QToolButton::clicked, &comparison, &Comparison::dropFix);
     connect(m_resetZoom, &QToolButton::clicked, this, [this] {
         m_explorer.resetZoom();
@@ -156,7 +171,7 @@ ChartPane::ChartPane(Comparison& comparison)
 QBoxLayout* ChartPane::headerRow()
 {
     m_name->setObjectName("functionName");
-    m_name->setFont(bold(enlarged(codeFont(), 1.3)));
+    m_name->setFont(bold(enlarged(codeFont(), 1.2)));
     m_name->setMinimumWidth(60);
     m_range->setObjectName("chooseInputs");
     m_range->setToolTip(tr("Chooses the range, the type and the number of inputs, or takes them from a file."));
@@ -173,6 +188,8 @@ QBoxLayout* ChartPane::headerRow()
         button->setText(name);
         button->setToolTip(purpose);
         button->setCheckable(true);
+        connect(button, &QToolButton::toggled, this,
+                [this, button](bool isChosen) { button->setFont(isChosen ? bold(font()) : font()); });
         m_views->addButton(button, static_cast<int>(m_views->buttons().size()));
         row->addWidget(button);
     }
@@ -311,10 +328,7 @@ void ChartPane::setConclusion(const QString& sentence, Document details)
 
 void ChartPane::showFunction()
 {
-    constexpr qsizetype longestName = 22;
     const std::optional<FunctionId> function = m_comparison.work().isReady() ? m_comparison.function() : std::nullopt;
-    m_name->setText(shortened(
-        qt(function ? m_comparison.probe().name : m_comparison.request().entry.formula).simplified(), longestName));
     m_name->setToolTip(function ? plainToolTip(m_comparison.probe().formula.text) : QString());
     m_range->setText(withoutMnemonic(shortened(function ? inputsSummary(m_comparison.probe(), function->width,
                                                                         m_comparison.work().effortOf(function->probe))
@@ -326,6 +340,7 @@ void ChartPane::showFunction()
         changeChoices(
             [](ChartChoices& choices) { choices.form = choices.form == Form::HeatMap ? std::nullopt : choices.form; });
     }
+    fitName();
     showFlags();
     setConclusion({});
 }
@@ -393,20 +408,61 @@ Document ChartPane::whyNoChart() const
     return page;
 }
 
+/// Empty unless a fix lies over the chart.
+QString ChartPane::fixOutcome() const
+{
+    const Run& run = *m_comparison.work().run();
+    const std::optional<CellKey>& fix = m_comparison.fix();
+    const Cell* fixed = fix && m_comparison.function() ? run.find(*fix) : nullptr;
+    if (!fixed || !fixed->figures) {
+        return fixed ? tr("The fix has no result: %1").arg(qt(cellSummary(run.plan, *fixed)).simplified()) : QString();
+    }
+    const std::size_t side = fix->device == m_comparison.sides()[0].device ? 0 : 1;
+    const Cell* before = run.find(m_comparison.keyOf(side));
+    const Cell* other = run.find(m_comparison.keyOf(1 - side));
+    if (!before || !before->figures) {
+        return {};
+    }
+    const QString otherLetter = side == 0 ? "B" : "A";
+    return tr("With the fix, %1 has %2, where it had %3.")
+               .arg(side == 0 ? "A" : "B", errorOf(run.plan[fix->probe], *fixed->figures),
+                    errorOf(m_comparison.probe(), *before->figures)) +
+           (!other || !other->figures ? QString()
+                                      : (other->figures->fingerprint == fixed->figures->fingerprint
+                                             ? tr(" It gives the same bits as %1.")
+                                             : tr(" Its bits differ from those of %1."))
+                                            .arg(otherLetter));
+}
+
+void ChartPane::resizeEvent(QResizeEvent*)
+{
+    fitName();
+}
+
+void ChartPane::fitName()
+{
+    const bool hasFunction = m_comparison.work().isReady() && m_comparison.function();
+    const int room = width() - m_range->sizeHint().width() - 22 * fontMetrics().height();
+    m_name->setText(m_name->fontMetrics().elidedText(
+        qt(hasFunction ? m_comparison.probe().name : m_comparison.request().entry.formula).simplified(),
+        Qt::ElideMiddle, std::max(room, 60)));
+}
+
 void ChartPane::showChart()
 {
     constexpr qsizetype longestFinding = 330;
     const std::shared_ptr<const Chart>& chart = m_explorer.chart();
-    QString finding = m_conclusion.isEmpty() ? m_explorer.finding() : m_conclusion;
+    QString finding = fixOutcome();
+    finding = !finding.isEmpty() ? finding : m_conclusion.isEmpty() ? m_explorer.finding() : m_conclusion;
     if (chart && !m_explorer.isStale() && !chart->chartData->isComparison()) {
         // One side may have failed while the other has a curve.
         for (std::size_t side = 0; const char* letter : {"A", "B"}) {
             const Cell* cell =
                 m_comparison.function() ? m_comparison.work().run()->find(m_comparison.keyOf(side++)) : nullptr;
-            finding += cell && !cell->figures
-                           ? tr(" %1 has no result: %2")
-                                 .arg(letter, qt(cellSummary(m_comparison.work().run()->plan, *cell)).simplified())
-                           : QString();
+            if (cell && !cell->figures) {
+                finding = tr("⚠ %1 has no result. %2")
+                              .arg(letter, qt(cellSummary(m_comparison.work().run()->plan, *cell)).simplified());
+            }
         }
     }
     m_finding->setText(withSideColours(finding.size() > longestFinding ? finding.left(longestFinding) + "…" : finding));
@@ -432,7 +488,11 @@ void ChartPane::showCount()
     const Focus& focus = m_explorer.focus();
     m_resetZoom->setVisible(m_explorer.isZoomed() || !focus.ranges.empty() || !focus.around.empty());
     m_showDetails->setVisible(!m_details.blocks().empty());
-    m_dropFix->setVisible(m_comparison.showsFix());
+    const bool isScaled = m_explorer.chart() && m_explorer.chart()->metric == Metric::Scaled;
+    m_rank->setText(isScaled ? tr("Rank by ULP") : tr("Rank by scaled gap"));
+    m_rank->setVisible(list && m_comparison.function() && naturalMetric(m_comparison.probe()) == Metric::Scaled &&
+                       (isScaled || m_explorer.choices().metric == Metric::Ulp));
+    m_dropFix->setVisible(m_comparison.fix().has_value());
     m_inputs->parentWidget()->setVisible(m_explorer.chart() != nullptr);
     m_count->setText(list ? qt(list->inputs.sentence) : QString());
     m_count->setToolTip(plainToolTip(m_count->text().toStdString()));

@@ -45,6 +45,9 @@ private:
     void showChart();
     void showCount();
     Document whyNoChart() const;
+    QString fixOutcome() const;
+    void resizeEvent(QResizeEvent* event) override;
+    void fitName();
 
     Comparison& m_comparison;
     Explorer& m_explorer;
@@ -58,6 +61,7 @@ private:
     ChartView* m_chart;
     DocumentView* m_message;
     QLabel* m_count;
+    QToolButton* m_rank;
     QToolButton* m_showDetails;
     QToolButton* m_dropFix;
     QToolButton* m_resetZoom;

@@ -32,7 +32,7 @@ FunctionList::FunctionList(Comparison& comparison)
     m_view->setAllColumnsShowFocus(true);
     m_view->setIndentation(9);
     m_view->setTextElideMode(Qt::ElideMiddle);
-    m_view->setStyleSheet("QTreeView::item { padding: 3px 0 }");
+    spaceRows(*m_view);
     m_view->installEventFilter(this);
     QHeaderView* header = m_view->header();
     header->setStretchLastSection(false);

@@ -150,6 +150,10 @@ std::vector<FunctionModel::Group> FunctionModel::groupsOfWork() const
             {title, title + " " + qt(probe.group + " " + probe.formula.text), function});
     }
     groups.push_back({suiteTitle(""), ofWork[{}], true});
+    std::map<QString, int> uses;
+    std::ranges::for_each(groups.back().items, [&](Item& item) {
+        item.title += ++uses[item.title] > 1 ? QString(" (%1)").arg(uses[item.title]) : QString();
+    });
     std::ranges::reverse(groups.back().items); // The newest first.
     for (const Suite& suite : suites()) {
         Group& group = groups.emplace_back(Group{suiteTitle(suite.name)});
@@ -314,7 +318,10 @@ QVariant FunctionModel::headerData(int section, Qt::Orientation, int role) const
     if (role == Qt::TextAlignmentRole) {
         return static_cast<int>((section == Name ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
     }
-    if (role == Qt::ToolTipRole && m_hasPairs) {
+    if (role == Qt::ToolTipRole && !m_hasPairs) {
+        return tr("The largest error of A. § marks a violation of the specification.");
+    }
+    if (role == Qt::ToolTipRole) {
         return QStringList{
             {},
             tr("The share of inputs on which A and B give different bits."),

@@ -36,7 +36,7 @@ WorkList::WorkList()
     m_list->setAllColumnsShowFocus(true);
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setCursor(Qt::PointingHandCursor);
-    m_list->setStyleSheet("QTreeView::item { padding: 3px 0 }");
+    spaceRows(*m_list);
     m_list->header()->setStretchLastSection(false);
     m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_list->header()->setSectionResizeMode(SummaryColumn, QHeaderView::Stretch);

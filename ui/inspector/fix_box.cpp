@@ -96,8 +96,13 @@ void FixBox::fillSearchMenu(QMenu& menu)
     const Work& work = m_comparison.work();
     for (std::size_t side = 0; side < 2; ++side) {
         const std::optional<Device> device = work.runnable(m_comparison.sides()[side].device);
-        const bool canBuild = device && device->takesKernels();
-        const bool canRun = m_comparison.function() && device && device->api != Api::Recorded;
+        if (!device || device->api == Api::Recorded) {
+            menu.addAction(tr("%1 is a recording, so nothing can be tried on it.").arg(letterOf(side)))
+                ->setEnabled(false);
+            continue;
+        }
+        const bool canBuild = device->takesKernels();
+        const bool canRun = m_comparison.function().has_value();
         menu.addAction(tr("Make %1 accurate…").arg(letterOf(side)), this,
                        [this, side] { askForTolerance(side, false); })
             ->setEnabled(canRun);
@@ -213,7 +218,14 @@ void FixBox::refresh()
     m_fixes.clear();
     m_heading->setText(tr("Fix").toUpper());
     const std::string conclusion = isBusy() || !m_comparison.work().isReady() ? "" : takeAdvice();
-    for (std::size_t side = 0; side < 2 && m_explanation && conclusion.empty() && !isBusy(); ++side) {
+    const auto errorOf = [this](std::size_t side) {
+        const DeviceAnswer* answer = m_explanation ? answerOf(*m_explanation, m_comparison.sides()[side]) : nullptr;
+        return answer && !answer->errors.empty() && answer->errors.front() ? answer->errors.front()->value : 0;
+    };
+    // The side that is clearly further off has the first claim.
+    const std::size_t first = errorOf(1) > 2 * errorOf(0) ? 1 : 0;
+    for (std::size_t turn = 0; turn < 2 && m_explanation && conclusion.empty() && !isBusy(); ++turn) {
+        const std::size_t side = (first + turn) % 2;
         const DeviceAnswer* answer = answerOf(*m_explanation, m_comparison.sides()[side]);
         const std::vector<Fix> fixes = answer ? fixesOf(*m_explanation, *answer) : std::vector<Fix>();
         if (!fixes.empty() && (m_fixes.empty() || (fixes.front().isRecommended && !m_fixes.front().isRecommended))) {

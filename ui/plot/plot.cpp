@@ -107,7 +107,7 @@ PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF&
     scene.addItem(chart);
     chart->legend()->hide();
     chart->setBackgroundVisible(false);
-    chart->setMargins({0, panel.up ? 8 : 3, 4, 0});
+    chart->setMargins({0, panel.up ? 8 : 3, panel.up ? 4 : 14, 0});
     chart->layout()->setContentsMargins(0, 0, 0, 0);
     chart->addAxis(axisOf(panel.horizontal, 0, 1, theme), Qt::AlignBottom);
     chart->addAxis(axisOf(panel.vertical, -padding, top, theme), Qt::AlignLeft);

@@ -213,7 +213,9 @@ std::vector<std::string> reasonsOf(const Explanation& explanation, const std::ar
     reasons.push_back(
         joinSentences({hasHazard && !someDiffer ? sentenceOf(explanation.hazards.front()) : "", agreement}));
     reasons.push_back(hasHazard && someDiffer ? sentenceOf(explanation.hazards.front()) : "");
-    reasons.push_back(explanation.observed ? sentenceOf(*explanation.observed) : "");
+    reasons.push_back(explanation.observed ? fmt::format("A program gave {} for this input. {}",
+                                                         explanation.observed->text, sentenceOf(*explanation.observed))
+                                           : "");
     std::erase(reasons, "");
     return reasons;
 }

@@ -151,6 +151,11 @@ void Comparison::run()
         ask(request());
         return;
     }
+    if (std::ranges::none_of(sides(), [this](const Side& side) { return m_work.runnable(side.device).has_value(); })) {
+        Q_EMIT refused(
+            tr("A and B are recordings, so there is nothing to run. Choose one of this machine's devices for either."));
+        return;
+    }
     m_measuring.retry({keyOf(0), keyOf(1)});
     measureMissing();
     if (!probe().suite.empty() && m_work.effortOf(function()->probe) == Effort::Sample) {

@@ -56,7 +56,7 @@ public:
     /// Lays a fix over the chart: another formula, or the same, built with these options on a side's device.
     void tryFix(const FunctionRequest& rewritten, const Side& side);
     void dropFix();
-    bool showsFix() const { return m_fix.has_value(); }
+    const std::optional<CellKey>& fix() const { return m_fix; }
     void setShowsEveryFlagSet(bool shows);
 
 Q_SIGNALS:

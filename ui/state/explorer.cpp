@@ -201,6 +201,7 @@ void Explorer::listInputs()
     }
     Region region = regionOf(*m_chart, m_focus);
     region.includesAgreeing = m_includesAgreeing;
+    region.leading = m_focus.ranges.empty() ? inputOfProblem(*m_chart->chartData) : Row();
     std::tie(region.order, region.orderingInput) = m_order;
     m_listing.start(
         [chart = m_chart, asked = region](const LatestJob::Context& job) {
@@ -208,7 +209,7 @@ void Explorer::listInputs()
             Region wanted = asked;
             DrillDown inputs = drillDown(*chart->chartData, wanted, chart->metric, job.stop);
             // Where nothing differs, the worst inputs are still worth explaining.
-            if (inputs.count == 0) {
+            if (inputs.differing == 0 && wanted.around.empty()) {
                 wanted.includesAgreeing = true;
                 inputs = drillDown(*chart->chartData, wanted, chart->metric, job.stop);
             }

@@ -26,6 +26,9 @@ FirstView firstViewOf(const Work& work)
                                             : *first;
 
     FirstView view{{Side{a.device, a.options}, Side{strictDevice().id}},
+                   hasProblem && run.find(a)->figures && run.find(a)->figures->verdict == Verdict::Violates
+                       ? findings.front().sentence
+                       : "",
                    hasProblem ? std::optional(FunctionId{a.probe, a.width}) : std::nullopt};
     if (const std::optional<Selection> pair = counterpartSelection(run, a)) {
         const CellKey& b = pair->cells.front() == a ? pair->cells.back() : pair->cells.front();

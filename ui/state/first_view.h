@@ -7,6 +7,7 @@ namespace ulpscope::ui {
 /// What a piece of work shows until its owner chooses.
 struct FirstView {
     std::array<Side, 2> sides;
+    std::string violations;             ///< A sentence about all of them, if there are any.
     std::optional<FunctionId> function; ///< Nothing if no function stands out until A and B are compared.
 };
 

@@ -164,11 +164,11 @@ bool SavedWork::hasOwnRun() const
     return QFile::exists(runPath());
 }
 
-bool SavedWork::isOpen() const
+bool SavedWork::isOpen(std::chrono::milliseconds patience) const
 {
     QLockFile lock(lockPath());
     lock.setStaleLockTime(0);
-    return !lock.tryLock(0) && lock.error() == QLockFile::LockFailedError;
+    return !lock.tryLock(patience) && lock.error() == QLockFile::LockFailedError;
 }
 
 bool SavedWork::isWorthKeeping() const

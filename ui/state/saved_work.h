@@ -3,6 +3,7 @@
 #include "ui/state/function_request.h"
 
 #include <QDateTime>
+#include <chrono>
 
 namespace ulpscope::ui {
 
@@ -49,7 +50,7 @@ struct SavedWork {
     QString lockPath() const;
     bool hasOwnRun() const;
     /// Whether a window has it open.
-    bool isOpen() const;
+    bool isOpen(std::chrono::milliseconds patience = {}) const;
     /// Whether anything was measured or typed, as against a file that was only looked at.
     bool isWorthKeeping() const;
 };

@@ -235,6 +235,7 @@ Plan Work::planCells(const std::vector<CellKey>& keys)
     }
     changeRun([&](Run& run) {
         want(run.plan, {});
+        run.started = run.cells.empty() ? Run::of({}).started : run.started;
         std::ranges::for_each(part.optionSets,
                               [&](const OptionSet& options) { addOnce(run.plan.optionSets, options); });
         addDevices(run.plan.devices, part.devices);

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/theme.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QComboBox>
@@ -12,6 +13,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QRegularExpression>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 
 namespace ulpscope::ui {
@@ -19,7 +21,22 @@ namespace {
 
 constexpr const char* alarmProperty = "isAlarming";
 
+class RoomyRows : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 6);
+    }
+};
+
 } // namespace
+
+void spaceRows(QAbstractItemView& view)
+{
+    view.setItemDelegate(new RoomyRows(&view));
+}
 
 QColor blend(const QColor& ground, const QColor& colour, double share)
 {
@@ -145,9 +162,8 @@ QToolButton* menuButton(const QString& name, const QString& text)
 {
     auto* button = new QToolButton;
     button->setObjectName(name);
-    button->setText(text + " ▾");
+    button->setText(text + "  ");
     button->setPopupMode(QToolButton::InstantPopup);
-    button->setStyleSheet("QToolButton::menu-indicator { image: none }");
     button->setMenu(new QMenu(button));
     return button;
 }

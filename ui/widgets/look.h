@@ -3,6 +3,7 @@
 #include <QColor>
 #include <QFont>
 
+class QAbstractItemView;
 class QBoxLayout;
 class QComboBox;
 class QLabel;
@@ -57,6 +58,9 @@ QLineEdit* searchField(const QString& name, const QString& placeholder);
 QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip = {});
 /// A combo box that needs room for only that many letters, however long its entries are.
 QComboBox* narrowChooser(const QString& name, const QString& purpose, int letters);
+
+/// Without a style sheet, which would keep the colours of an earlier theme.
+void spaceRows(QAbstractItemView& view);
 
 /// Widgets side by side, without margins. A null stands for a stretch.
 QBoxLayout* sideBySide(std::initializer_list<QWidget*> widgets);

@@ -214,6 +214,9 @@ void WorkTab::showFirst()
         view.function = {ProbeId(named - run.plan.probes.begin()), run.plan.widths.front()};
     }
     m_comparison.present(view.sides, m_comparison.function() ? m_comparison.function() : view.function);
+    if (m_start.probe.empty() && !view.violations.empty()) {
+        m_chart->setConclusion(qt(view.violations));
+    }
     if (m_work.diff()) {
         m_status->remark(qt(m_work.diff()->sentence));
     }

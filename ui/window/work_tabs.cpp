@@ -24,12 +24,12 @@ constexpr const char* openTabsKey = "work/open";
 constexpr const char* currentTabKey = "work/current";
 constexpr const char* quickCheckKey = "work/quick-check";
 
-/// Where room is short, every title is cut but Home's.
+/// Where room is short, every title is cut but Home's and the current one.
 class HomeFirstBar : public QTabBar {
 protected:
     QSize minimumTabSizeHint(int index) const override
     {
-        return index == 0 ? tabSizeHint(0) : QTabBar::minimumTabSizeHint(index);
+        return index == 0 || index == currentIndex() ? tabSizeHint(index) : QTabBar::minimumTabSizeHint(index);
     }
 };
 
@@ -58,6 +58,7 @@ WorkTabs::WorkTabs(const Machine& machine)
     stack(*this, row, m_pages)->setSpacing(0);
 
     connect(m_bar, &QTabBar::currentChanged, this, [this](int index) {
+        m_bar->setElideMode(Qt::ElideRight); // Lays the titles out again.
         m_pages->setCurrentIndex(index);
         store();
         Q_EMIT currentChanged();
@@ -93,8 +94,11 @@ void WorkTabs::restore()
 {
     tidySavedWork();
     const QSettings stored = settings();
+    // A program that was just killed may hold its locks for a moment longer.
+    std::chrono::milliseconds patience(1500);
     for (const QString& id : stored.value(openTabsKey).toStringList()) {
-        if (SavedWork work = SavedWork::load(id); !work.title.isEmpty() && !work.isDeleted && !work.isOpen()) {
+        if (SavedWork work = SavedWork::load(id);
+            !work.title.isEmpty() && !work.isDeleted && !work.isOpen(std::exchange(patience, {}))) {
             add(std::move(work), {});
         }
     }
@@ -121,6 +125,11 @@ void WorkTabs::store() const
     QStringList ids;
     std::ranges::transform(all(), std::back_inserter(ids), [](WorkTab* tab) { return tab->work().state().id; });
     QSettings stored = settings();
+    for (const QString& id : stored.value(openTabsKey).toStringList()) {
+        if (!ids.contains(id) && SavedWork{id}.isOpen()) {
+            ids << id; // It is another window's.
+        }
+    }
     stored.setValue(openTabsKey, ids);
     stored.setValue(currentTabKey, current() ? current()->work().state().id : QString());
 }

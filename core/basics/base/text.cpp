@@ -13,18 +13,22 @@
 namespace ulpscope {
 namespace {
 
-std::size_t editDistance(std::string_view from, std::string_view to)
+/// Two swapped letters count as one mistake.
+std::size_t editDistance(std::string_view first, std::string_view second)
 {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 1; j <= to.size(); ++j) {
-            const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
-            diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    std::vector distances(first.size() + 1, std::vector<std::size_t>(second.size() + 1));
+    for (std::size_t i = 0; i <= first.size(); ++i) {
+        for (std::size_t j = 0; j <= second.size(); ++j) {
+            std::size_t& distance = distances[i][j];
+            distance = i == 0 || j == 0 ? i + j
+                                        : std::min({distances[i - 1][j] + 1, distances[i][j - 1] + 1,
+                                                    distances[i - 1][j - 1] + (first[i - 1] == second[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && first[i - 1] == second[j - 2] && first[i - 2] == second[j - 1]) {
+                distance = std::min(distance, distances[i - 2][j - 2] + 1);
+            }
         }
     }
-    return row.back();
+    return distances.back().back();
 }
 
 } // namespace
@@ -91,7 +95,8 @@ std::string closestWord(std::string_view word, const std::vector<std::string>& c
     std::string closest;
     std::size_t least = std::min<std::size_t>(3, word.size());
     for (const std::string& candidate : candidates) {
-        const std::size_t distance = editDistance(lowerCase(word), lowerCase(candidate));
+        const std::size_t distance =
+            word.size() > candidate.size() + least ? least : editDistance(lowerCase(word), lowerCase(candidate));
         if (distance < least) {
             least = distance;
             closest = candidate;

@@ -7,6 +7,7 @@
 #include "core/results/chart/chart_words.h"
 #include "core/results/inspection/comparison.h"
 #include "core/results/inspection/conversions.h"
+#include "core/results/inspection/drill_down.h"
 #include "core/results/inspection/selections.h"
 #include "core/results/summary/wording.h"
 
@@ -42,11 +43,21 @@ std::string exactAt(const Trace& trace, std::size_t sample, std::size_t output)
                : "";
 }
 
-/// A violation or a bad grade of the worse side; or empty.
-std::string problemOf(const ChartData& data, std::span<const Trace> sides)
+std::span<const Trace> sidesOf(const ChartData& data)
 {
-    const Trace& worse =
-        *std::ranges::max_element(sides, {}, [&](const Trace& side) { return concernOf(data.run->find(side.key())); });
+    return std::span(data.traces).first(data.isComparison() ? 2 : 1);
+}
+
+const Trace& worseSideOf(const ChartData& data)
+{
+    return *std::ranges::max_element(sidesOf(data), {},
+                                     [&](const Trace& side) { return concernOf(data.run->find(side.key())); });
+}
+
+/// A violation or a bad grade of the worse side; or empty.
+std::string problemOf(const ChartData& data)
+{
+    const Trace& worse = worseSideOf(data);
     const Figures& figures = *data.run->find(worse.key())->figures;
     const Probe& probe = data.plan()[worse.key().probe];
     if (figures.verdict == Verdict::Violates) {
@@ -68,19 +79,21 @@ std::string shareThatDiffers(const ChartData& data, const TraceComparison& compa
                                  : fmt::format("A and B give the same bits on all {}.", inputs);
 }
 
-std::string widestGap(const Trace& a, const Trace& b, Metric metric)
+std::string widestGap(const ChartData& data, Metric metric)
 {
-    const std::vector<Amount> gaps = distanceAmounts(a, b, metric);
-    const auto widest =
-        std::ranges::max_element(gaps, {}, [](const Amount& gap) { return std::pair(gap.anomaly, gap.value); });
-    if (widest == gaps.end() || (widest->anomaly == Anomaly::None && widest->value <= 0.0)) {
+    const DrillDown list = drillDown(data, {.traces = {0, 1}}, metric);
+    const std::optional<std::size_t> sample =
+        list.rows.empty() ? std::nullopt : findRow(data.traces[0].inputs(), list.rows.front().inputs);
+    if (!sample || !list.rows.front().gap || !list.rows.front().gap->differs) {
         return "";
     }
-    const std::size_t sample = widest - gaps.begin();
-    const std::size_t other = counterpartOf(a, sample, b).value();
-    const std::size_t output = gapBetween(a, sample, b, other).output;
-    return fmt::format("The gap is widest at {}: A gives {} and B gives {}.{}", inputAt(a, sample),
-                       resultAt(a, sample, output), resultAt(b, other, output), exactAt(a, sample, output));
+    const InputRow& row = list.rows.front();
+    const auto resultOf = [&](std::size_t side) {
+        return row.readings[side]->isWritten() ? decimalText(row.readings[side]->results[row.gap->output])
+                                               : "no result";
+    };
+    return fmt::format("The gap is widest at {}: A gives {} and B gives {}.{}", inputsText(list.inputNames, row.inputs),
+                       resultOf(0), resultOf(1), exactAt(data.traces[0], *sample, row.gap->output));
 }
 
 std::string largestError(const ChartData& data, const Trace& side, Metric metric)
@@ -115,8 +128,8 @@ std::string kindsOutcome(const ChartData& data, std::span<const Trace> sides)
 std::string comparisonFinding(const Chart& chart)
 {
     const ChartData& data = *chart.chartData;
-    const std::span<const Trace> sides = std::span(data.traces).first(data.isComparison() ? 2 : 1);
-    const std::string problem = data.zoom.empty() ? problemOf(data, sides) : "";
+    const std::span<const Trace> sides = sidesOf(data);
+    const std::string problem = data.zoom.empty() ? problemOf(data) : "";
     std::vector<std::string> sentences{problem};
     if (const std::string behaviour = behaviourWords(data); !behaviour.empty()) {
         sentences.insert(sentences.end(), {behaviour, portableWords(data)});
@@ -124,7 +137,7 @@ std::string comparisonFinding(const Chart& chart)
         sentences.push_back(own);
     } else if (data.isComparison()) {
         sentences.insert(sentences.end(), {shareThatDiffers(data, compare(sides[0], sides[1])),
-                                           problem.empty() ? widestGap(sides[0], sides[1], chart.metric) : ""});
+                                           problem.empty() ? widestGap(data, chart.metric) : ""});
     } else if (problem.empty()) {
         sentences.push_back(largestError(data, sides.front(), chart.metric));
     }
@@ -133,6 +146,19 @@ std::string comparisonFinding(const Chart& chart)
     sentences.emplace_back(figures.coverage == Coverage::Partial ? "The sweep is unfinished." : "");
     std::erase(sentences, "");
     return join(sentences, " ");
+}
+
+Row inputOfProblem(const ChartData& data)
+{
+    const Figures& figures = *data.run->find(worseSideOf(data).key())->figures;
+    if (!data.zoom.empty() || !figures.isProblem()) {
+        return {};
+    }
+    const std::optional<Witness>& witness = figures.verdict == Verdict::Violates ? figures.proof
+                                            : figures.nonFiniteWitness && !figures.isBrokenUnlikeIeee()
+                                                ? figures.nonFiniteWitness
+                                                : figures.worstScaled;
+    return witness ? witness->inputs : Row();
 }
 
 } // namespace ulpscope

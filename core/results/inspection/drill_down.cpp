@@ -91,6 +91,7 @@ public:
             }
         }
         m_gaps = m_traces.size() == 2 ? distanceAmounts(*m_traces[0], *m_traces[1], m_metric) : m_gaps;
+        m_leading = m_region.leading.empty() ? std::nullopt : findRow(m_traces.front()->inputs(), m_region.leading);
         gather();
         sortCandidates();
         result.count = m_candidates.size();
@@ -106,6 +107,10 @@ public:
     InputRow rowAt(std::size_t row) const { return rowAt(m_candidates.at(row)); }
 
 private:
+    bool leads(const Candidate& candidate) const
+    {
+        return candidate.trace == m_traces.front() && candidate.sample == m_leading;
+    }
     bool isByDevice() const { return m_chartData.selection.arrangement == Selection::Arrangement::ByDevice; }
 
     /// Walks all traces' samples together, in ascending order.
@@ -165,7 +170,7 @@ private:
         ++m_inRegion;
         m_disagreeing += disagrees ? 1 : 0;
         m_someAreLone = m_someAreLone || holders.size() < m_traces.size();
-        if (disagrees || m_region.includesAgreeing || !m_region.around.empty()) {
+        if (disagrees || m_region.includesAgreeing || !m_region.around.empty() || leads(candidate)) {
             m_candidates.push_back(candidate);
         }
     }
@@ -197,6 +202,7 @@ private:
             if (m_traces.size() == 1) {
                 leadWithCertifiedWorst();
             }
+            std::ranges::stable_partition(m_candidates, std::bind_front(&Driller::leads, this));
         }
     }
 
@@ -313,6 +319,7 @@ private:
     std::vector<InputAxis> m_axes;
     std::vector<InputAxis> m_narrowed;
     std::vector<Amount> m_gaps; ///< Between two traces, for each sample of the first.
+    std::optional<std::size_t> m_leading;
     std::vector<Candidate> m_candidates;
     std::uint64_t m_inRegion = 0;
     std::uint64_t m_disagreeing = 0;

@@ -22,6 +22,7 @@ struct Region {
     bool includesAgreeing = false;
     /// In place of all that, list the samples nearest to these values of the first inputs.
     Row around;
+    Row leading; ///< An input to list first among the worst, even if the traces agree on it.
     enum class Order : std::uint8_t { Worst, Ascending, Descending } order = Order::Worst;
     std::size_t orderingInput = 0; ///< The column of the inputs that ascends or descends.
 };

@@ -5,6 +5,7 @@
 #include "core/results/answers/answer_json.h"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace ulpscope {
 

@@ -160,7 +160,7 @@ std::vector<BuildLine> buildLines(const Advice& advice, const DeviceAdvice& resu
     if (!settings.pragma.empty()) {
         lines.push_back({"Put in the source:", settings.pragma});
     }
-    if (lines.empty()) {
+    if (settings.flags.empty() && (lines.empty() || !result.options.flags().empty())) {
         lines.push_back({"Build with no options."});
     }
     if (const std::string setting = anselSetting(advice, result); !setting.empty()) {

@@ -487,7 +487,7 @@ std::string sentenceOf(const ObservedValue& observed)
     };
     const std::string noLimit = "the specification sets no limit on the error of " + observed.step;
     switch (observed.origin) {
-    case Origin::Ieee: return byRounding("it is what IEEE arithmetic gives");
+    case Origin::Ieee: return byRounding("it is what IEEE arithmetic gives, to that many digits");
     case Origin::StepLimits: return byRounding("it is within what the limits of the formula's steps allow");
     case Origin::Device: return byRounding("a device gave exactly that here");
     case Origin::WiderType: return byRounding("it is what wider arithmetic gives");
