@@ -128,6 +128,7 @@ void addDrift(AnswerView& view, const std::shared_ptr<const Drift>& drift)
     view.conclusion = lettered(conclusionOf(*drift), *drift, view.sides);
     const ChartChoices size{.width = 900, .height = 480};
     view.details = {};
+    view.details.heading("Repetition by repetition");
     view.details.add(Document::Figure{std::make_shared<const Chart>(driftChart(drift, size)), size.width, size.height});
     view.details.append(driftDocument(*drift));
 }
