@@ -12,6 +12,7 @@ namespace {
 std::vector<Attempt> attemptsIn(const Run& run)
 {
     std::vector<Attempt> attempts;
+    attempts.reserve(run.cells.size());
     for (const auto& [key, cell] : run.cells) {
         attempts.push_back(
             {&run.plan[key.device], cell->status,

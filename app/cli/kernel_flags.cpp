@@ -97,7 +97,7 @@ std::vector<Device> installedDevices(const std::vector<std::string>& wanted)
     return inventory.devices;
 }
 
-void KernelFlags::addTo(CLI::App& command, const std::string& checkFailure)
+void KernelFlags::addKernelFlags(CLI::App& command, const std::string& checkFailure)
 {
     addDeviceFlag(command, devices);
     addRepeatable(command, "--options", optionSets, "SET",
@@ -130,7 +130,7 @@ std::vector<OptionSet> KernelFlags::parsedOptionSets() const
 
 void PlanFlags::addTo(CLI::App& command, const std::string& checkFailure)
 {
-    KernelFlags::addTo(command, checkFailure);
+    addKernelFlags(command, checkFailure);
     addRepeatable(command, "--range", ranges, "NAME=LO:HI", "An input's range, with both ends included.");
     command.add_option("--samples", samples, "How many inputs to try.")
         ->type_name("N")

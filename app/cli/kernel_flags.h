@@ -31,7 +31,7 @@ struct KernelFlags : OutputFlags {
     std::optional<double> timeoutSeconds;
     bool check = false;
 
-    void addTo(CLI::App& command, const std::string& checkFailure);
+    void addKernelFlags(CLI::App& command, const std::string& checkFailure);
     /// The installed devices that were asked for. A file's columns of results, `recorded`, may be named too.
     std::vector<Device> findDevices(const std::vector<Device>& recorded = {}) const;
     std::vector<OptionSet> parsedOptionSets() const;

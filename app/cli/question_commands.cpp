@@ -42,7 +42,7 @@ struct PointFlags : KernelFlags {
         addFormula(command, formula)->required();
         addRepeatable(command, "--input", inputs, "NAME=VALUE",
                       "An input's value, or one for each lane joined by commas.");
-        KernelFlags::addTo(command, checkFailure);
+        addKernelFlags(command, checkFailure);
     }
 
     InputPoint point() const

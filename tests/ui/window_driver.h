@@ -99,7 +99,7 @@ private:
 /// As QVERIFY(text contains part), showing the text when it does not.
 #define VERIFY_SAYS(text, part)                                                                                        \
     do {                                                                                                               \
-        const QString said = text;                                                                                     \
+        const QString& said = text;                                                                                    \
         QVERIFY2(said.contains(part), qPrintable(said));                                                               \
     } while (false)
 #define VERIFY_ACCESSIBLE(window) QCOMPARE(obstaclesIn(window).join("; "), QString())

@@ -24,8 +24,8 @@ protected:
     /// Tab leaves the editor, so that the keyboard is never trapped in it.
     bool focusNextPrevChild(bool next) override
     {
-        return QAbstractScrollArea::focusNextPrevChild(next);
-    } // NOLINT(bugprone-parent-virtual-call)
+        return QAbstractScrollArea::focusNextPrevChild(next); // NOLINT(bugprone-parent-virtual-call)
+    }
     void dragEnterEvent(QDragEnterEvent* event) override;
 
 private:

@@ -232,7 +232,7 @@ QModelIndex FunctionModel::indexOf(const SavedWork& state) const
 // An index's id is 0 for a group, and otherwise its group's place from 1.
 QModelIndex FunctionModel::index(int row, int column, const QModelIndex& parent) const
 {
-    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row() + 1))
+    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row()) + 1)
                                          : QModelIndex();
 }
 

@@ -35,6 +35,7 @@ Fix fixOf(const TriedRemedy& remedy, const Device& device, const std::string& fo
 std::vector<Fix> fixesOf(const Explanation& explanation, const DeviceAnswer& answer)
 {
     std::vector<Fix> fixes;
+    fixes.reserve(answer.remedies.size());
     for (const TriedRemedy& remedy : answer.remedies) {
         fixes.push_back(fixOf(remedy, explanation[answer.device], explanation.point.formula.text,
                               explanation.point.formula.type,
@@ -124,6 +125,7 @@ Document fixTable(const std::vector<Fix>& fixes)
 {
     using Face = Document::Face;
     std::vector<Document::TableRow> rows;
+    rows.reserve(fixes.size());
     for (const Fix& fix : fixes) {
         rows.push_back({{{fix.title + (fix.isRecommended ? " (recommended)" : "")},
                          {fix.formula, Face::Code},

@@ -72,7 +72,7 @@ WorkTabs::WorkTabs(const Machine& machine)
         work.title = tr(example.question);
         const std::vector<WorkTab*> tabs = all();
         const auto opened = std::ranges::find(tabs, work.title, [](WorkTab* tab) { return tab->work().state().title; });
-        select(opened == tabs.end() ? add(std::move(work), {.probe = example.probe}) : **opened);
+        select(opened == tabs.end() ? add(work, {.probe = example.probe}) : **opened);
     });
     connect(&m_home->workList(), &WorkList::chosen, this, &WorkTabs::openSaved);
     connect(&m_home->workList(), &WorkList::deleting, this, [this](const QString& id) {

@@ -17,7 +17,7 @@ LineReader::LineReader(const std::filesystem::path& path)
     if (file == nullptr || !m_file.open(file, QIODevice::ReadOnly, QFile::AutoCloseHandle)) {
         throw InputError("it cannot be opened.");
     }
-    m_stream.setDevice(&m_file);
+    m_stream.setDevice(&m_file); // NOLINT(clang-analyzer-unix.Stream): m_file closes it.
 }
 
 std::optional<std::string_view> LineReader::next()

@@ -77,12 +77,13 @@ std::optional<Table> Trials::attempt(const InputPoint& point, const OptionSet& o
 
 std::optional<Row> Trials::resultAt(const InputPoint& point, const OptionSet& options, LaunchSize launchSize)
 {
-    for (const Subject& subject :
-         m_question && !isLive() ? std::span(m_question->subjects) : std::span<const Subject>()) {
-        if (subject.device.id == m_device.id && subject.options == options && launchSize == LaunchSize::Many &&
-            point.formula.text == m_question->point.formula.text && point.samples() == m_question->point.samples() &&
-            subject.recorded && !subject.recorded->empty()) {
-            return subject.recorded;
+    if (m_question && !isLive() && launchSize == LaunchSize::Many &&
+        point.formula.text == m_question->point.formula.text && point.samples() == m_question->point.samples()) {
+        for (const Subject& subject : m_question->subjects) {
+            if (subject.device.id == m_device.id && subject.options == options && subject.recorded &&
+                !subject.recorded->empty()) {
+                return subject.recorded;
+            }
         }
     }
     const std::optional<Table> results = attempt(point, options, launchSize);

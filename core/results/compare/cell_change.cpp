@@ -148,6 +148,7 @@ Ranking byMeasures(const Plan& plan, const Cell& oldCell, const Cell& newCell, c
     // A repaired result can raise a figure that used to leave it out, and that is no regression.
     const bool allImproved = knowsEveryChange(results) && results.nearer == results.count;
     std::vector<Ranking> rankings;
+    rankings.reserve(judgements.size() + figures.size());
     for (const std::optional<Ranking>& ranking : judgements) {
         rankings.push_back(ranking.value_or(Ranking()));
     }

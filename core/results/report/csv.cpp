@@ -275,7 +275,7 @@ std::string drillDownCsv(const DrillDown& list, const std::stop_token& stop)
     std::vector<std::string> headings = list.inputNames;
     const auto addForEachOutput = [&](const std::string& name) {
         for (const std::string& output : list.outputNames) {
-            headings.push_back(list.outputNames.size() > 1 ? name + " " + output : name);
+            headings.push_back(list.outputNames.size() > 1 ? fmt::format("{} {}", name, output) : name);
         }
     };
     for (const std::string& trace : list.traceNames) {

@@ -160,6 +160,7 @@ private slots:
             for (const auto& [key, cell] : run.cells) {
                 const Formula& formula = run.plan[key.probe].formula;
                 std::vector<std::string> names;
+                names.reserve(formula.inputs.size());
                 for (const Port& input : formula.inputs) {
                     names.push_back(std::string(nameOf(input.type)) + " " + input.name);
                 }
