@@ -58,7 +58,7 @@ target_precompile_headers(core-tests PRIVATE <QTest> <rapidcheck.h> <fmt/core.h>
 add_executable(ulpscope-plain-loops EXCLUDE_FROM_ALL benchmarks/plain_loops.cpp)
 target_link_libraries(ulpscope-plain-loops PRIVATE OpenCL::OpenCL Threads::Threads)
 add_executable(ulpscope-many-cells EXCLUDE_FROM_ALL benchmarks/many_cells.cpp)
-target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_kinds)
+target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_report)
 add_custom_target(benchmarks DEPENDS ulpscope-plain-loops ulpscope-many-cells)
 
 if(ULPSCOPE_WINDOW)

@@ -13,6 +13,7 @@
 
 #include <QLineEdit>
 #include <QTableView>
+#include <QTreeView>
 #include <ctime>
 #include <sys/resource.h>
 
@@ -43,12 +44,22 @@ double peakMegabytes()
     return QString(status.readAll()).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
 }
 
+/// Ranking a large run goes on for longer, in the background.
+void openUntilListed(WindowDriver& driver, const QString& path)
+{
+    driver.window().openFiles({path});
+    waitUntil([&] {
+        return driver.comparison().explorer().list() && driver.find<QTreeView>("functions").model()->rowCount() > 0;
+    });
+}
+
 /// From before the window is made until it has its findings, its chart and its list of inputs.
 void timeOpening(const QString& path)
 {
     const Stopwatch clock;
     const Seconds userBefore = userTime();
-    WindowDriver driver({path});
+    WindowDriver driver;
+    openUntilListed(driver, path);
     fmt::print("{:>12} {:8.2f} {:12.2f} {:12.0f}\n", driver.run().cells.size(), clock.elapsed().count(),
                (userTime() - userBefore).count(), peakMegabytes());
 }
@@ -138,7 +149,8 @@ int main(int argc, char** argv)
     step("  another function", [&] { driver.chooseFunction("exp"); });
     step("  scroll to the last input", [&] { driver.find<QTableView>("inputs").scrollToBottom(); });
     step("  copy the chart", [&] { driver.pickFromMenu("export", "Copy the chart"); });
-    step("open 10,000 cells", [&] { driver.window().openFiles({home.path("large.ulprun")}); });
+    timePhase("open 10,000 cells", [&] { openUntilListed(driver, home.path("large.ulprun")); });
+    step("  rank them all", [] {});
     step("  search", [&] { driver.find<QLineEdit>("functionSearch").setText("e"); });
     step("  all devices and flags", [&] { driver.click("showMatrix"); });
 

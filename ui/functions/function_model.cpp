@@ -1,6 +1,7 @@
 #include "ui/functions/function_model.h"
 
 #include "core/basics/base/parallel.h"
+#include "core/basics/base/stopwatch.h"
 #include "core/results/chart/chart_words.h"
 #include "core/results/report/diff_document.h"
 #include "core/results/summary/badge.h"
@@ -76,12 +77,16 @@ void FunctionModel::compare()
             if (selected) {
                 pairs.try_emplace(*selected);
             }
+            // A large run is compared in portions, so that its list is there at once.
+            constexpr Seconds portion(0.4);
+            const Stopwatch clock;
             for (auto& [function, pair] : pairs) {
                 throwIfStopped(job.stop);
                 if (const auto earlier = known.find(function);
                     earlier != known.end() && earlier->second.cells == pair.cells) {
                     pair = earlier->second;
-                } else if (pair.figuresOf(0) && pair.figuresOf(1)) {
+                }
+                if (pair.isPending() && (clock.elapsed() < portion || function == selected)) {
                     pair.difference = differenceOf(*pair.cells[0], *pair.cells[1]);
                 }
             }
@@ -96,7 +101,9 @@ void FunctionModel::compare()
             m_hasPairs =
                 std::ranges::any_of(m_pairs, [](const auto& entry) { return entry.second.difference.has_value(); }) ||
                 m_comparison.measuring().isActive();
-            const bool ranks = m_needsRanking && !m_isOutdated;
+            const bool hasMore =
+                std::ranges::any_of(m_pairs, [](const auto& entry) { return entry.second.isPending(); });
+            const bool ranks = m_needsRanking && !m_isOutdated && (!hasMore || m_ranks.empty());
             std::vector<FunctionId> order;
             if (ranks) {
                 std::ranges::transform(m_pairs, std::back_inserter(order),
@@ -109,7 +116,7 @@ void FunctionModel::compare()
                 for (std::size_t rank = 0; rank < order.size(); ++rank) {
                     m_ranks[order[rank]] = rank;
                 }
-                m_needsRanking = false;
+                m_needsRanking = hasMore;
             }
             if (ranks || !hasSameRows) {
                 regroup();
@@ -120,7 +127,7 @@ void FunctionModel::compare()
             if (!order.empty()) {
                 Q_EMIT ranked(order.front());
             }
-            if (m_isOutdated) {
+            if (m_isOutdated || hasMore) {
                 compare();
             }
         });

@@ -63,6 +63,7 @@ private:
             return cells[side] && cells[side]->figures ? &*cells[side]->figures : nullptr;
         }
         bool violates() const;
+        bool isPending() const { return !difference && figuresOf(0) && figuresOf(1); }
     };
 
     void compare();

@@ -154,7 +154,8 @@ QVariant MatrixModel::headerData(int section, Qt::Orientation orientation, int r
         return (side == m_sides.end()     ? ""
                 : side == m_sides.begin() ? "A: "
                                           : "B: ") +
-               shortened(qt(plan[device].label), longest) + "\n" + shortened(side == m_sides.end() ? members.front() : flagsText(side->options), longest) +
+               shortened(qt(plan[device].label), longest) + "\n" +
+               shortened(side == m_sides.end() ? members.front() : flagsText(side->options), longest) +
                (sets.size() > 1 ? tr("\n+%1 with the same bits").arg(sets.size() - 1) : QString());
     case Qt::ForegroundRole:
         return side == m_sides.end() ? QVariant()

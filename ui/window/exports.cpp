@@ -55,9 +55,10 @@ std::shared_ptr<const Chart> Exports::chartOnShow() const
 {
     const Explorer& explorer = m_comparison.explorer();
     const std::vector<Document::Block>& details = m_pane.details().blocks();
-    const auto found = std::ranges::find_if(details, [](const Document::Block& block) { return std::holds_alternative<Document::Figure>(block); });
-const auto* figure = found == details.end() ? nullptr : &std::get<Document::Figure>(*found);
-return explorer.isStale() ? nullptr : explorer.chart() ? explorer.chart() : figure ? figure->chart : nullptr;
+    const auto found = std::ranges::find_if(
+        details, [](const Document::Block& block) { return std::holds_alternative<Document::Figure>(block); });
+    const auto* figure = found == details.end() ? nullptr : &std::get<Document::Figure>(*found);
+    return explorer.isStale() ? nullptr : explorer.chart() ? explorer.chart() : figure ? figure->chart : nullptr;
 }
 
 QString Exports::suggestedName() const
