@@ -425,7 +425,7 @@ QString ChartPane::fixOutcome() const
     }
     const QString otherLetter = side == 0 ? "B" : "A";
     return tr("With the fix, %1 has %2, where it had %3.")
-               .arg(side == 0 ? "A" : "B", errorOf(run.plan[fix->probe], *fixed->figures),
+               .arg(side == 0 ? "A" : "B", errorOf(m_comparison.probe(), *fixed->figures),
                     errorOf(m_comparison.probe(), *before->figures)) +
            (!other || !other->figures ? QString()
                                       : (other->figures->fingerprint == fixed->figures->fingerprint
@@ -460,8 +460,10 @@ void ChartPane::showChart()
             const Cell* cell =
                 m_comparison.function() ? m_comparison.work().run()->find(m_comparison.keyOf(side++)) : nullptr;
             if (cell && !cell->figures) {
-                finding = tr("⚠ %1 has no result. %2")
-                              .arg(letter, qt(cellSummary(m_comparison.work().run()->plan, *cell)).simplified());
+                const QString lack =
+                    tr("%1 has no result. %2")
+                        .arg(letter, qt(cellSummary(m_comparison.work().run()->plan, *cell)).simplified());
+                finding = cell->status == Status::Unsupported ? finding + " " + lack : "⚠ " + lack;
             }
         }
     }
