@@ -1,3 +1,4 @@
+#include "core/records/run/drift.h"
 #include "tests/support/registry.h"
 #include "tests/ui/window_driver.h"
 #include "ui/code/column_dialog.h"
@@ -129,6 +130,47 @@ private Q_SLOTS:
         runWithLastColumn(driver);
         QCOMPARE(driver.find<QLineEdit>("inspectedInput").text(), "x = 3");
         VERIFY_SAYS(driver.label("why"), "Rounding is not the cause of 10.5");
+    }
+
+    void pastedDoublesAreMeasuredInDouble()
+    {
+        WindowDriver driver;
+        driver.runFormula("double x; return x * 0.1;");
+        QVERIFY(driver.comparison().probe().formula.type == ScalarType::Double);
+    }
+
+    void aDriftCarriesWhatTheTextAssigns()
+    {
+        WindowDriver driver;
+        driver.click("newTab");
+        driver.settle();
+        driver.write("float y=v-c; float t=sum+y; c=(t-sum)-y; sum=t;");
+        driver.type("inspectedInput", "v = 0.1, c = 0, sum = 0");
+        driver.settle();
+        driver.click("repeat");
+        auto& fed = *driver.find<QSpinBox>("repetitions").window()->findChild<QListWidget*>();
+        for (int row = 0; row < fed.count(); ++row) {
+            fed.item(row)->setCheckState(fed.item(row)->text() == "sum" ? Qt::Checked : Qt::Unchecked);
+        }
+        driver.click("startRepeating");
+        driver.settle();
+        QCOMPARE(driver.run().answersOf<Drift>().at(0)->ieee.values.at(99).value(), 10); // A plain sum gives 10.000002.
+    }
+
+    void asksWhetherARowOfColumnNumbersIsAHeader()
+    {
+        writeTextFile(m_home->path("mine.csv"), "0,1\n1.5,4.5\n2.5,7.5\n");
+        WindowDriver driver({m_home->path("mine.csv")});
+        driver.write("x * 3");
+        driver.click("run");
+        waitUntil([&] { return driver.label("fileDescription").contains("header"); });
+        QVERIFY(!driver.find<QAbstractButton>("useColumns").isEnabled());
+        driver.pick("headerRow", "With a header");
+        waitUntil([&] { return driver.find<QComboBox>("column of x").count() > 1; });
+        driver.pick("column of x", "column 1");
+        driver.click("useColumns");
+        driver.settle();
+        QCOMPARE(driver.comparison().probe().inputs.count, 2U);
     }
 
     void namesABadCellOfATable()
