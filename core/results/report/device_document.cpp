@@ -1,6 +1,7 @@
 #include "core/results/report/device_document.h"
 
 #include "core/basics/base/text.h"
+#include <algorithm>
 
 namespace ulpscope {
 
