@@ -142,6 +142,9 @@ private Q_SLOTS:
         VERIFY_SAYS(driver.label("fixTitle"), "rint");
         driver.click("keep");
         QCOMPARE(driver.run().answers.size(), 1U);
+        driver.click("repro");
+        driver.answerFileDialog(m_home->path("repro.c"));
+        VERIFY_SAYS(contentsOfFile(m_home->path("repro.c")), "clBuildProgram");
 
         driver.type("inspectedInput", "5,2, 10");
         VERIFY_SAYS(driver.label("why"), "decimal point");

@@ -4,12 +4,15 @@
 #include "core/diagnosis/explain/explain.h"
 #include "core/measuring/judging/summary.h"
 #include "core/results/answers/answer_kinds.h"
+#include "core/results/answers/explanation/repro.h"
 #include "core/results/inspection/questions.h"
+#include "ui/export/chart_export.h"
 #include "ui/functions/input_table.h"
 #include "ui/inspector/fix_box.h"
 #include "ui/inspector/repeat_dialog.h"
 #include "ui/inspector/result_box.h"
 #include "ui/state/answers.h"
+#include "ui/widgets/ask_for_path.h"
 #include "ui/widgets/document_view.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/terms.h"
@@ -152,6 +155,9 @@ QLayout* InspectorPane::linkGrid()
         })};
     add("showKernel", tr("Kernel, log and PTX"), tr("The code that really ran on A."),
         [this] { Q_EMIT kernelRequested(); });
+    m_offers.push_back(add("repro", tr("Save a repro…"),
+                           tr("Writes a small program that runs this input, for a bug report."),
+                           [this] { saveRepro(); }));
     return grid;
 }
 
@@ -336,6 +342,31 @@ void InspectorPane::askForObserved()
         }
     });
     dialog->open();
+}
+
+void InspectorPane::saveRepro()
+{
+    const std::vector<DeviceAnswer>& answers = m_explanation->answers;
+    const auto telling = std::ranges::max_element(answers, {}, [this](const DeviceAnswer& answer) {
+        return std::tuple((*m_explanation)[answer.device].takesKernels(), answer.verdict == Verdict::Violates,
+                          answer.cause != Cause::None);
+    });
+    try {
+        if (telling == answers.end()) {
+            throw InputError("Neither A nor B has a result for this input.");
+        }
+        const Repro repro = reproOf(*m_explanation, *telling);
+        askForPath(*this, tr("Save a repro"), {tr("Source (*%1)").arg(qt(repro.extension))}, "repro",
+                   [this, source = QByteArray::fromStdString(repro.source)](const QString& path) {
+                       try {
+                           writeFile(path, source);
+                       } catch (const InputError& error) {
+                           showProblem(*this, qt(error.what()));
+                       }
+                   });
+    } catch (const InputError& error) {
+        showProblem(*this, qt(error.what()));
+    }
 }
 
 void InspectorPane::repeat()

@@ -49,6 +49,7 @@ private:
     void showReasons(const QString& html);
     std::vector<Subject> runnableSides() const;
     void askForObserved();
+    void saveRepro();
     void repeat();
 
     Comparison& m_comparison;
