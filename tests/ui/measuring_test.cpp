@@ -183,6 +183,21 @@ private Q_SLOTS:
         VERIFY_SAYS(driver.label("finding"), "at " + driver.find<QLineEdit>("inspectedInput").text());
     }
 
+    void aFixForBIsCreditedToBOnASharedDevice()
+    {
+        WindowDriver driver;
+        driver.runFormula("exp(x) - 1", {{"x", "1e-6:1e-4"}});
+        driver.pick("deviceB", "PoCL");
+        driver.pick("flagsB", "-cl-mad-enable");
+        driver.settle();
+        driver.pickFromMenu("findFixes", "Make B accurate");
+        driver.answerInputDialog("5ulp");
+        driver.settle();
+        driver.click("tryFix");
+        driver.settle();
+        VERIFY_SAYS(driver.label("finding"), "With the fix, B has error");
+    }
+
     void repeatsAnInput()
     {
         WindowDriver driver;

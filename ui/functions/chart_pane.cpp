@@ -417,7 +417,7 @@ QString ChartPane::fixOutcome() const
     if (!fixed || !fixed->figures) {
         return fixed ? tr("The fix has no result: %1").arg(qt(cellSummary(run.plan, *fixed)).simplified()) : QString();
     }
-    const std::size_t side = fix->device == m_comparison.sides()[0].device ? 0 : 1;
+    const std::size_t side = m_comparison.fixedSide();
     const Cell* before = run.find(m_comparison.keyOf(side));
     const Cell* other = run.find(m_comparison.keyOf(1 - side));
     if (!before || !before->figures) {

@@ -56,13 +56,13 @@ FixBox::FixBox(Comparison& comparison)
     layout->addWidget(m_outcome);
     layout->addLayout(sideBySide({m_try, m_copy, m_more, nullptr}));
 
-    connect(m_try, &QPushButton::clicked, this, [this] { tryFix(Fix(m_fixes.front())); });
+    connect(m_try, &QPushButton::clicked, this, [this] { tryFix(Fix(m_fixes.front()), m_side); });
     connect(m_copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(qt(m_fixes.front().line)); });
     connect(m_more, &QToolButton::clicked, this, [this] {
         DocumentView& view = showDocument(*this, tr("Fixes"), {});
-        view.followLink = [this, &view, fixes = m_fixes](const Link& link) {
-            tryFix(fixes.at(link.index));
+        view.followLink = [this, &view, fixes = m_fixes, side = m_side](const Link& link) {
+            tryFix(fixes.at(link.index), side);
             view.window()->close();
         };
         view.display(fixTable(m_fixes));
@@ -205,7 +205,7 @@ std::string FixBox::takeAdvice()
                 (!advice.matched ||
                  (advice.matched == other.device && advice.request.matchedOptions == other.options))) {
                 m_fixes = fixesOf(advice, *result);
-                m_heading->setText(tr("Fix for %1").arg(letterOf(side)).toUpper());
+                m_side = side;
                 return conclusionOf(advice, *result);
             }
         }
@@ -216,7 +216,7 @@ std::string FixBox::takeAdvice()
 void FixBox::refresh()
 {
     m_fixes.clear();
-    m_heading->setText(tr("Fix").toUpper());
+    m_side = 0;
     const std::string conclusion = isBusy() || !m_comparison.work().isReady() ? "" : takeAdvice();
     const auto errorOf = [this](std::size_t side) {
         const DeviceAnswer* answer = m_explanation ? answerOf(*m_explanation, m_comparison.sides()[side]) : nullptr;
@@ -230,13 +230,14 @@ void FixBox::refresh()
         const std::vector<Fix> fixes = answer ? fixesOf(*m_explanation, *answer) : std::vector<Fix>();
         if (!fixes.empty() && (m_fixes.empty() || (fixes.front().isRecommended && !m_fixes.front().isRecommended))) {
             m_fixes = fixes;
-            m_heading->setText(tr("Fix for %1").arg(letterOf(side)).toUpper());
+            m_side = side;
         }
     }
     if (m_explanation && m_comparison.function() && m_fixes.empty() && conclusion.empty() && !isBusy()) {
         m_fixes = fixesAmongFlags(m_comparison);
-        m_heading->setText((m_fixes.empty() ? tr("Fix") : tr("Fix for A")).toUpper());
     }
+    m_heading->setText(
+        (m_fixes.empty() && conclusion.empty() ? tr("Fix") : tr("Fix for %1").arg(letterOf(m_side))).toUpper());
     const Fix* best = !m_fixes.empty() && m_fixes.front().isRecommended ? &m_fixes.front() : nullptr;
     m_title->setText(isBusy() ? tr("Trying flags and rewrites…")
                      : best   ? qt(trimmed(best->title + "\n" + best->formula)).left(240)
@@ -253,7 +254,7 @@ void FixBox::refresh()
     m_more->setVisible(others > 0);
 }
 
-void FixBox::tryFix(const Fix& fix)
+void FixBox::tryFix(const Fix& fix, std::size_t side)
 {
     FunctionRequest request = m_comparison.request();
     if (!fix.formula.empty()) {
@@ -266,9 +267,11 @@ void FixBox::tryFix(const Fix& fix)
         request.type = fix.type;
     }
     if (m_comparison.function()) {
-        m_comparison.tryFix(request, fix.side);
+        m_comparison.tryFix(request, side, fix.side.options);
     } else {
-        m_comparison.presentFormula({fix.side, m_comparison.sides()[1]}, request);
+        std::array<Side, 2> sides = m_comparison.sides();
+        sides[side] = fix.side;
+        m_comparison.presentFormula(sides, request);
     }
 }
 

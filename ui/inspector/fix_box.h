@@ -30,11 +30,12 @@ private:
     void search(std::size_t side, std::optional<Tolerance> tolerance, bool coversSuite = false);
     void refresh();
     std::string takeAdvice();
-    void tryFix(const Fix& fix);
+    void tryFix(const Fix& fix, std::size_t side);
 
     Comparison& m_comparison;
     std::shared_ptr<const Explanation> m_explanation;
     std::vector<Fix> m_fixes;
+    std::size_t m_side = 0; ///< Whose they are.
     QLabel* m_heading;
     QLabel* m_title;
     QLabel* m_outcome;

@@ -206,11 +206,11 @@ void Comparison::measureEverywhere(const std::vector<FunctionId>& functions)
     m_measuring.wantLater(std::move(keys));
 }
 
-void Comparison::tryFix(const FunctionRequest& rewritten, const Side& side)
+void Comparison::tryFix(const FunctionRequest& rewritten, std::size_t fixedSide, const OptionSet& options)
 {
     m_planning.start(
         [rewritten](const LatestJob::Context& job) { return rewritten.plan(job.stop); },
-        [this, side,
+        [this, fixedSide, side = Side{sides()[fixedSide].device, options},
          isRewritten =
              rewritten.entry.formula != request().entry.formula || rewritten.type != request().type](const Plan& plan) {
             const bool isRecorded = !isRewritten && m_work.run()->find(m_work.keyOf(*function(), side));
@@ -218,6 +218,7 @@ void Comparison::tryFix(const FunctionRequest& rewritten, const Side& side)
                 Q_EMIT refused(tr("This fix cannot be tried here, because its device is only a recording."));
                 return;
             }
+            m_fixedSide = fixedSide;
             m_fix = m_work.keyOf(isRewritten ? m_work.addFunctions({plan}).front() : *function(), side);
             updateChart();
             measureMissing();

@@ -54,9 +54,11 @@ public:
     /// On every installed device, with the standard sets of flags.
     void measureEverywhere(const std::vector<FunctionId>& functions);
     /// Lays a fix over the chart: another formula, or the same, built with these options on a side's device.
-    void tryFix(const FunctionRequest& rewritten, const Side& side);
+    void tryFix(const FunctionRequest& rewritten, std::size_t fixedSide, const OptionSet& options);
     void dropFix();
     const std::optional<CellKey>& fix() const { return m_fix; }
+    /// Which side the fix is for. Its device does not tell, since A and B may share one.
+    std::size_t fixedSide() const { return m_fixedSide; }
     void setShowsEveryFlagSet(bool shows);
 
 Q_SIGNALS:
@@ -78,6 +80,7 @@ private:
     Explorer m_explorer;
     std::set<FunctionId> m_added; ///< They may have no cell yet.
     std::optional<CellKey> m_fix;
+    std::size_t m_fixedSide = 0;
     std::optional<FunctionId> m_beforeEditing;
     bool m_showsEveryFlagSet = false;
     LatestJob m_planning;
