@@ -2,11 +2,11 @@
 
 #include "core/basics/base/text.h"
 #include "core/results/chart/chart_words.h"
-#include "core/results/inspection/exact_count.h"
-#include "core/results/summary/glossary.h"
 #include "core/results/summary/wording.h"
 #include "ui/code/inputs_dialog.h"
 #include "ui/export/export_dialogs.h"
+#include "ui/functions/chart_menu.h"
+#include "ui/functions/chart_notes.h"
 #include "ui/functions/input_table.h"
 #include "ui/functions/side_bar.h"
 #include "ui/plot/chart_view.h"
@@ -16,11 +16,9 @@
 #include "ui/widgets/text.h"
 #include "ui/widgets/theme.h"
 
-#include <QApplication>
 #include <QButtonGroup>
 #include <QLabel>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -50,18 +48,6 @@ QString inputsSummary(const Probe& probe, Width width, Effort effort)
               : effort == Effort::Search ? QObject::tr("search")
                                          : QObject::tr("every value"));
     return parts.join(" · ");
-}
-
-/// The group's error, in the unit that suits the function.
-QString errorOf(const Probe& probe, const Figures& figures)
-{
-    if (const std::optional<std::string> outcome = outcomeWords(probe, figures)) {
-        return qt(*outcome);
-    }
-    return naturalMetric(probe) == Metric::Scaled && figures.scaledError
-               ? "error " + qt(errorText(*figures.scaledError))
-           : figures.maxUlp ? qt(errorText(figures.maxUlp->value)) + " ULP"
-                            : QString();
 }
 
 } // namespace
@@ -145,7 +131,7 @@ ChartPane::ChartPane(Comparison& comparison)
     m_rank->setToolTip(tr("A scaled gap is a fraction of the result, but counts results near zero for less. ULP show "
                           "cancellation near zero too."));
     connect(m_rank, &QToolButton::clicked, this, [this] {
-        changeChoices([](ChartChoices& choices) {
+        m_explorer.changeChoices([](ChartChoices& choices) {
             choices.metric = choices.metric == Metric::Ulp ? std::nullopt : std::optional(Metric::Ulp);
         });
     });
@@ -194,7 +180,7 @@ QBoxLayout* ChartPane::headerRow()
         row->addWidget(button);
     }
     connect(m_views, &QButtonGroup::idClicked, this, [this](int view) {
-        changeChoices([&](ChartChoices& choices) {
+        m_explorer.changeChoices([&](ChartChoices& choices) {
             const bool suggestsValues =
                 m_explorer.chart() && m_explorer.chart()->form == Form::Results && !choices.form;
             choices.form = view == ValuesView              ? Form::Results
@@ -205,95 +191,10 @@ QBoxLayout* ChartPane::headerRow()
         });
     });
     QToolButton* more = menuButton("chartOptions", tr("More"));
-    connect(more->menu(), &QMenu::aboutToShow, this, [this, more] { fillMoreMenu(*more->menu()); });
+    connect(more->menu(), &QMenu::aboutToShow, this, [this, more] { fillChartMenu(*more->menu(), m_comparison); });
     row->addSpacing(6);
     row->addWidget(more);
     return row;
-}
-
-void ChartPane::changeChoices(const std::function<void(ChartChoices&)>& change)
-{
-    ChartChoices choices = m_explorer.choices();
-    change(choices);
-    m_explorer.setChoices(choices);
-}
-
-void ChartPane::fillMoreMenu(QMenu& menu)
-{
-    menu.clear();
-    const std::shared_ptr<const Chart> chart = m_explorer.chart();
-    if (!chart) {
-        menu.addAction(tr("There is no chart yet."))->setEnabled(false);
-        return;
-    }
-    const auto addChoice = [&](const QString& text, bool isChosen, const std::function<void(ChartChoices&)>& change) {
-        QAction* action =
-            menu.addAction(withoutMnemonic(text), this, std::bind_front(&ChartPane::changeChoices, this, change));
-        action->setCheckable(true);
-        action->setChecked(isChosen);
-    };
-    for (const Metric metric : {Metric::Ulp, Metric::Scaled, Metric::Relative, Metric::Absolute}) {
-        const QString title = qt(metricTitle(metric));
-        // Choosing it again goes back to what suits each function.
-        addChoice(title.left(1).toUpper() + title.mid(1), chart->metric == metric, [metric](ChartChoices& choices) {
-            choices.metric = choices.metric == metric ? std::nullopt : std::optional(metric);
-        });
-    }
-    menu.addSeparator();
-    const Formula& formula = m_comparison.probe().formula;
-    for (const std::size_t input : chartableInputs(*chart->chartData)) {
-        addChoice(tr("Curve along %1").arg(qt(formula.inputs[input].name)),
-                  chart->form == Form::Curve && !chart->isAgainstResult && chart->input == input,
-                  [input](ChartChoices& choices) {
-                      choices.form = Form::Curve;
-                      choices.input = input;
-                      choices.isAgainstResult = false;
-                  });
-    }
-    addChoice(tr("Curve along the result"), chart->isAgainstResult, [](ChartChoices& choices) {
-        choices.form = Form::Curve;
-        choices.isAgainstResult = true;
-    });
-    if (inputsInCommon(*chart->chartData) > 1) {
-        addChoice(tr("Heat map"), chart->form == Form::HeatMap,
-                  [](ChartChoices& choices) { choices.form = Form::HeatMap; });
-    }
-    addChoice(tr("Histogram"), chart->form == Form::Histogram,
-              [](ChartChoices& choices) { choices.form = Form::Histogram; });
-    menu.addSeparator();
-    QAction* everySet =
-        menu.addAction(tr("Show every set of flags on A"), &m_comparison, &Comparison::setShowsEveryFlagSet);
-    everySet->setCheckable(true);
-    everySet->setChecked(m_comparison.showsEveryFlagSet());
-    menu.addSeparator();
-
-    const Work& work = m_comparison.work();
-    const bool canMeasure = !m_comparison.probe().inputs.rows && work.runnable(m_comparison.sides()[0].device);
-    menu.addAction(tr("Try every value in view"), this, [this] { lookCloser(Effort::Exhaustive, false); })
-        ->setEnabled(canMeasure);
-    menu.addAction(tr("Try every value of the type"), this, [this] { lookCloser(Effort::Exhaustive, true); })
-        ->setEnabled(canMeasure);
-    menu.addAction(tr("Find the worst case"), this, [this] { lookCloser(Effort::Search, false); })
-        ->setEnabled(canMeasure);
-    if (canCountExactly(*chart->chartData)) {
-        menu.addAction(tr("Count every difference"), &m_explorer, &Explorer::countExactly)
-            ->setEnabled(canMeasure && work.runnable(m_comparison.sides()[1].device));
-    }
-}
-
-void ChartPane::lookCloser(Effort effort, bool overWholeType)
-{
-    FunctionRequest request = m_comparison.request();
-    request.effort = effort;
-    request.spacing.reset();
-    const InputSet inView = zoomedInputs(m_comparison.probe(), m_explorer.zoom());
-    for (const Port& input : m_comparison.probe().formula.inputs) {
-        if (overWholeType || m_explorer.zoom().contains(input.name)) {
-            request.ranges[input.name] =
-                overWholeType ? std::string(FunctionRequest::everyValue) : inView.rangeOf(input).text();
-        }
-    }
-    m_comparison.ask(request);
 }
 
 void ChartPane::askForInputs()
@@ -337,7 +238,7 @@ void ChartPane::showFunction()
                      " ▾");
     if (m_explorer.choices().form) {
         // A kind of chart that was chosen for one function's inputs need not suit the next.
-        changeChoices(
+        m_explorer.changeChoices(
             [](ChartChoices& choices) { choices.form = choices.form == Form::HeatMap ? std::nullopt : choices.form; });
     }
     fitName();
@@ -377,63 +278,6 @@ void ChartPane::showFlags()
                           m_comparison.work().device(m_comparison.sides()[0].device)->takesKernels());
 }
 
-Document ChartPane::whyNoChart() const
-{
-    Document page;
-    const Work& work = m_comparison.work();
-    if (!work.isReady() || !m_comparison.function()) {
-        page.note(!work.isReady() ? "Opening…"
-                  : trimmed(m_comparison.request().entry.formula).empty()
-                      ? "Type a formula on the left, or choose a function."
-                      : "Press Run (F5) to measure this formula on A and B.");
-        return page;
-    }
-    for (std::size_t side = 0; const std::string letter : {"A", "B"}) {
-        const CellKey key = m_comparison.keyOf(side++);
-        const Cell* cell = work.run()->find(key);
-        if (cell && cell->figures) {
-            continue;
-        }
-        page.paragraph(
-            {{letter + ":", Document::Face::Bold},
-             {m_comparison.measuring().isUnderWay(key) ? "Measuring…"
-              : cell                                   ? cellSummary(work.run()->plan, *cell)
-              : !work.runnable(key.device) ? "The recording does not hold this, and its device is not on this machine."
-              : m_comparison.measuring().isActive() ? "Waiting…"
-                                                    : "Not measured. Press Run (F5)."}});
-    }
-    if (page.blocks().empty() && m_explorer.isBusy()) {
-        page.note("Drawing the chart…");
-    }
-    return page;
-}
-
-/// Empty unless a fix lies over the chart.
-QString ChartPane::fixOutcome() const
-{
-    const Run& run = *m_comparison.work().run();
-    const std::optional<CellKey>& fix = m_comparison.fix();
-    const Cell* fixed = fix && m_comparison.function() ? run.find(*fix) : nullptr;
-    if (!fixed || !fixed->figures) {
-        return fixed ? tr("The fix has no result: %1").arg(qt(cellSummary(run.plan, *fixed)).simplified()) : QString();
-    }
-    const std::size_t side = m_comparison.fixedSide();
-    const Cell* before = run.find(m_comparison.keyOf(side));
-    const Cell* other = run.find(m_comparison.keyOf(1 - side));
-    if (!before || !before->figures) {
-        return {};
-    }
-    const QString otherLetter = side == 0 ? "B" : "A";
-    return tr("With the fix, %1 has %2, where it had %3.")
-               .arg(side == 0 ? "A" : "B", errorOf(m_comparison.probe(), *fixed->figures),
-                    errorOf(m_comparison.probe(), *before->figures)) +
-           (!other || !other->figures ? QString()
-                                      : (other->figures->fingerprint == fixed->figures->fingerprint
-                                             ? tr(" It gives the same bits as %1.")
-                                             : tr(" Its bits differ from those of %1."))
-                                            .arg(otherLetter));
-}
-
 void ChartPane::resizeEvent(QResizeEvent*)
 {
     fitName();
@@ -452,7 +296,7 @@ void ChartPane::showChart()
 {
     constexpr qsizetype longestFinding = 330;
     const std::shared_ptr<const Chart>& chart = m_explorer.chart();
-    QString finding = fixOutcome();
+    QString finding = fixOutcome(m_comparison);
     finding = !finding.isEmpty() ? finding : m_conclusion.isEmpty() ? m_explorer.finding() : m_conclusion;
     if (chart && !m_explorer.isStale() && !chart->chartData->isComparison()) {
         // One side may have failed while the other has a curve.
@@ -471,7 +315,7 @@ void ChartPane::showChart()
     m_finding->setToolTip(finding.size() > longestFinding ? plainToolTip(finding.toStdString()) : QString());
     m_pages->setCurrentWidget(chart ? static_cast<QWidget*>(m_chart) : m_message);
     if (!chart) {
-        m_message->display(m_details.blocks().empty() || m_explorer.isBusy() ? whyNoChart() : m_details);
+        m_message->display(m_details.blocks().empty() || m_explorer.isBusy() ? whyNoChart(m_comparison) : m_details);
     }
     const bool showsDistance =
         m_explorer.choices().panels == ChartChoices::Panels::Distance && chart && chart->chartData->isComparison();

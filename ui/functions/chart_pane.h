@@ -8,7 +8,6 @@
 class QBoxLayout;
 class QButtonGroup;
 class QLabel;
-class QMenu;
 class QStackedWidget;
 class QTabBar;
 class QToolButton;
@@ -37,15 +36,10 @@ public:
 
 private:
     QBoxLayout* headerRow();
-    void fillMoreMenu(QMenu& menu);
-    void lookCloser(Effort effort, bool overWholeType);
-    void changeChoices(const std::function<void(ChartChoices&)>& change);
     void showFunction();
     void showFlags();
     void showChart();
     void showCount();
-    Document whyNoChart() const;
-    QString fixOutcome() const;
     void resizeEvent(QResizeEvent* event) override;
     void fitName();
 

@@ -19,7 +19,7 @@ namespace {
 
 QLabel* letterBadge(std::size_t side)
 {
-    QLabel* badge = headingLabel(side == 0 ? "A" : "B");
+    QLabel* badge = headingLabel(letterOf(side));
     badge->setAlignment(Qt::AlignCenter);
     badge->setFixedSize(QSize(1, 1) * (badge->fontMetrics().height() + 8));
     const auto colour = [badge, side] {
@@ -82,7 +82,7 @@ SideBar::SideBar(Comparison& comparison) : m_comparison(comparison)
 
 void SideBar::addSide(QBoxLayout& layout, std::size_t side)
 {
-    const QString letter = side == 0 ? "A" : "B";
+    const QString letter = letterOf(side);
     QComboBox* devices = m_devices[side] = narrowChooser("device" + letter, tr("Device of %1").arg(letter), 12);
     QComboBox* flags = m_flags[side] = narrowChooser(
         "flags" + letter, tr("Build flags of %1. Pick a set, or type any flags and press Enter.").arg(letter), 12);

@@ -22,14 +22,6 @@
 #include <QVBoxLayout>
 
 namespace ulpscope::ui {
-namespace {
-
-QString letterOf(std::size_t side)
-{
-    return side == 0 ? "A" : "B";
-}
-
-} // namespace
 
 FixBox::FixBox(Comparison& comparison)
     : m_comparison(comparison),

@@ -18,7 +18,7 @@ namespace {
 QString sideLetter(std::size_t side)
 {
     return QString("<b style='color: %1'>%2</b>")
-        .arg(sideColour(side, QApplication::palette().base().color()).name(), side == 0 ? "A" : "B");
+        .arg(sideColour(side, QApplication::palette().base().color()).name(), letterOf(side));
 }
 
 /// Bits `high` down to `low`, with a space after the sign and the exponent.

@@ -186,7 +186,7 @@ std::vector<std::string> reasonsOf(const Explanation& explanation, const std::ar
             own[side] = violations[side];
         } else if (answer->status == Status::Ok && answer->cause == Cause::None &&
                    answer->verdict != Verdict::Violates) {
-            strict.emplace_back(side == 0 ? "A" : "B");
+            strict.emplace_back(letterOf(side));
         } else {
             own[side] = deviationOf(explanation, *answer);
         }

@@ -82,6 +82,13 @@ void Explorer::setChoices(const ChartChoices& choices)
     }
 }
 
+void Explorer::changeChoices(const std::function<void(ChartChoices&)>& change)
+{
+    ChartChoices choices = m_choices;
+    change(choices);
+    setChoices(choices);
+}
+
 void Explorer::zoomTo(const Zoom& ranges)
 {
     Zoom combined = ranges;

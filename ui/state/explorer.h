@@ -17,6 +17,7 @@ public:
     /// Does nothing unless the selection or one of its cells has changed.
     void show(std::shared_ptr<const Run> run, Selection selection);
     void setChoices(const ChartChoices& choices);
+    void changeChoices(const std::function<void(ChartChoices&)>& change);
     void zoomTo(const Zoom& ranges);
     void zoomOut();
     void resetZoom();

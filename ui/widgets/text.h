@@ -12,6 +12,12 @@ inline QString qt(std::string_view text)
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
+/// The name of a side of the comparison.
+inline const char* letterOf(std::size_t side)
+{
+    return side == 0 ? "A" : "B";
+}
+
 inline QString escaped(std::string_view text)
 {
     return qt(text).toHtmlEscaped();
