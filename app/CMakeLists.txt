@@ -6,20 +6,23 @@ if(NOT ULPSCOPE_SANITIZERS)
     target_link_options(ulpscope-worker PRIVATE -Wl,--exclude-libs,ALL)
 endif()
 
+add_executable(ulpscope-compiler compiler_main.cpp)
+target_link_libraries(ulpscope-compiler PRIVATE ulpscope_frontend)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulpscope-cli ${cli_sources})
 target_link_libraries(ulpscope-cli PRIVATE ulpscope_report CLI11::CLI11)
 set_target_properties(ulpscope-cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-add_dependencies(ulpscope-cli ulpscope-worker)
+add_dependencies(ulpscope-cli ulpscope-worker ulpscope-compiler)
 
-install(TARGETS ulpscope-cli ulpscope-worker)
+install(TARGETS ulpscope-cli ulpscope-worker ulpscope-compiler)
 
 add_custom_target(programs DEPENDS ulpscope-cli)
 
 if(ULPSCOPE_WINDOW)
     add_executable(ulpscope window_main.cpp export_command.cpp)
     target_link_libraries(ulpscope PRIVATE ulpscope_window CLI11::CLI11)
-    add_dependencies(ulpscope ulpscope-worker)
+    add_dependencies(ulpscope ulpscope-worker ulpscope-compiler)
     add_dependencies(programs ulpscope)
     install(TARGETS ulpscope)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/ulpscope

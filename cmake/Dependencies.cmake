@@ -19,6 +19,17 @@ find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
 add_library(libcsv UNKNOWN IMPORTED)
 set_target_properties(libcsv PROPERTIES IMPORTED_LOCATION ${LIBCSV_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${LIBCSV_INCLUDE_DIR})
 
+# Clang's own CMake package insists on every one of its tools and static libraries, so it is found by its files.
+find_program(LLVM_CONFIG NAMES llvm-config-16 llvm-config-17 llvm-config-18 llvm-config-19 llvm-config REQUIRED)
+execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm_prefix OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_library(CLANG_LIBRARY clang-cpp PATHS ${llvm_prefix}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(LLVM_LIBRARY LLVM PATHS ${llvm_prefix}/lib NO_DEFAULT_PATH REQUIRED)
+file(GLOB OPENCL_BASE_HEADER ${llvm_prefix}/lib/clang/*/include/opencl-c-base.h)
+list(GET OPENCL_BASE_HEADER 0 OPENCL_BASE_HEADER)
+add_library(clang INTERFACE IMPORTED)
+target_include_directories(clang INTERFACE ${llvm_prefix}/include)
+target_link_libraries(clang INTERFACE ${CLANG_LIBRARY} ${LLVM_LIBRARY})
+
 if(ULPSCOPE_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
 endif()

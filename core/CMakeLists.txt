@@ -2,7 +2,7 @@
 set(json nlohmann_json::nlohmann_json)
 
 ulpscope_folder(basics/os PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-ulpscope_folder(basics/base PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers)
+ulpscope_folder(basics/base PUBLIC fmt::fmt Threads::Threads PRIVATE Boost::headers PkgConfig::XXHASH)
 ulpscope_folder(basics/number USES base PUBLIC PkgConfig::MPFR)
 
 ulpscope_folder(math/formula USES number)
@@ -10,7 +10,16 @@ ulpscope_folder(math/reference USES formula EXCEPT math/reference/sleef_function
 ulpscope_folder(math/spec USES reference)
 
 ulpscope_folder(records/probe USES formula PUBLIC ${json})
-ulpscope_folder(records/run USES probe spec os PRIVATE PkgConfig::ZSTD PkgConfig::XXHASH)
+ulpscope_folder(records/launch USES formula PUBLIC ${json})
+ulpscope_folder(records/run USES probe launch spec os PRIVATE PkgConfig::ZSTD)
+
+# Only ulpscope-compiler links the folders that use clang.
+ulpscope_folder(source/process USES launch os)
+ulpscope_folder(source/listing USES process)
+ulpscope_folder(source/frontend USES listing PUBLIC clang)
+file(READ ${OPENCL_BASE_HEADER} opencl_base_header)
+file(CONFIGURE OUTPUT prelude/opencl_c_base.inc CONTENT "R\"embedded(@opencl_base_header@)embedded\"" @ONLY)
+target_include_directories(ulpscope_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/prelude)
 
 # The worker must load no shared C++ library, because Intel's runtime needs a newer libstdc++ than Debian's. So it takes
 # only headers from base. The protocol is a library of its own, so that the other programs do not link OpenCL.

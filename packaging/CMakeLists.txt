@@ -6,7 +6,7 @@ if(ULPSCOPE_WINDOW)
     list(APPEND programs ulpscope)
 endif()
 # Libraries outside the system's folders, such as a Qt of one's own, must still be found once installed.
-set_target_properties(${programs} ulpscope-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${programs} ulpscope-worker ulpscope-compiler PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)

@@ -7,10 +7,12 @@ if(ULPSCOPE_SANITIZERS)
         "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/thread_sanitizer.supp'")
 endif()
 
-# The test programs lie in a folder of their own, where they need the worker beside them.
+# The test programs lie in a folder of their own, where they need the worker and the compiler beside them.
 set(program_folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-file(CREATE_LINK ${program_folder}/ulpscope-worker ${CMAKE_CURRENT_BINARY_DIR}/ulpscope-worker SYMBOLIC)
+foreach(helper ulpscope-worker ulpscope-compiler)
+    file(CREATE_LINK ${program_folder}/${helper} ${CMAKE_CURRENT_BINARY_DIR}/${helper} SYMBOLIC)
+endforeach()
 
 add_library(ulpscope_fault_driver MODULE fault_driver/fault_driver.cpp)
 add_library(ulpscope_forking_driver MODULE fault_driver/forking_driver.cpp)

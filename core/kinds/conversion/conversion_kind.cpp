@@ -1,5 +1,6 @@
 #include "core/kinds/conversion/conversion_kind.h"
 
+#include "core/basics/number/json_values.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/kinds/conversion/conversion_findings.h"
 #include "core/kinds/conversion/conversion_rule.h"
@@ -9,7 +10,6 @@
 #include "core/kinds/conversion/out_of_range.h"
 #include "core/kinds/plain/plain_kind.h"
 #include "core/measuring/judging/reason_text.h"
-#include "core/results/formats/stored_values.h"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,6 @@
 
 #include "core/basics/base/error.h"
 
-#include <fmt/core.h>
-#include <xxhash.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -13,15 +11,9 @@
 namespace ulpscope {
 namespace {
 
-ContentHash hashOf(const void* data, std::size_t size, std::uint64_t seed)
-{
-    const XXH128_hash_t hash = XXH3_128bits_withSeed(data, size, seed);
-    return ContentHash(fmt::format("{:016x}{:016x}", hash.high64, hash.low64));
-}
-
 ContentHash hashOf(const Column& column)
 {
-    return hashOf(column.bytes().data(), column.bytes().size(), static_cast<std::uint64_t>(column.type()));
+    return hashOfBytes(column.bytes(), static_cast<std::uint64_t>(column.type()));
 }
 
 /// Second differences of the ordinals, with the sign moved to the low bit, one byte plane after another.
@@ -118,11 +110,6 @@ Table unpack(const PackedTable& table)
     Table columns(table.size());
     std::ranges::transform(table, columns.begin(), &PackedColumn::unpack);
     return columns;
-}
-
-ContentHash hashOfText(std::string_view text)
-{
-    return hashOf(text.data(), text.size(), 0);
 }
 
 } // namespace ulpscope

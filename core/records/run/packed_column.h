@@ -1,14 +1,12 @@
 #pragma once
 
+#include "core/basics/base/content_hash.h"
 #include "core/basics/number/column.h"
 
 #include <memory>
 #include <string>
 
 namespace ulpscope {
-
-/// Equal for columns with the same type and bits.
-using ContentHash = Strong<std::string, struct ContentHashTag>;
 
 /// A column as a run keeps it: delta-coded and compressed. Copies, and packings of equal columns, share their bytes.
 class PackedColumn {
@@ -42,8 +40,5 @@ using PackedTable = std::vector<PackedColumn>;
 
 PackedTable pack(const Table& table);
 Table unpack(const PackedTable& table);
-
-/// The hash that a run file keeps beside each of its texts.
-ContentHash hashOfText(std::string_view text);
 
 } // namespace ulpscope

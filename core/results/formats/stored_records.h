@@ -1,10 +1,10 @@
 #pragma once
 
 // How each record of a run is written as JSON. It is slow to compile.
+#include "core/basics/number/json_values.h"
 #include "core/records/probe/probe_kind.h"
 #include "core/records/run/run.h"
 #include "core/results/formats/stored_formula.h"
-#include "core/results/formats/stored_values.h"
 
 #include <charconv>
 

@@ -1,12 +1,13 @@
 #pragma once
 
-// How plain values are written in a run file. No header but stored_records.h includes this, since it is slow to
-// compile.
-#include "core/basics/base/strong.h"
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 
 #include <nlohmann/json.hpp>
+
+#include <optional>
+
+// How plain values are written in run files and between processes. It is slow to compile.
 
 template <typename Value>
 struct nlohmann::adl_serializer<std::optional<Value>> {

@@ -1,0 +1,163 @@
+#include "core/source/frontend/inclusions.h"
+
+#include "core/source/frontend/compiler.h"
+
+#include <clang/Lex/Lexer.h>
+#include <fmt/core.h>
+
+#include <iomanip>
+#include <regex>
+#include <sstream>
+
+namespace ulpscope::frontend {
+namespace {
+
+std::string lineMarker(const SourceLine& line)
+{
+    return fmt::format("\n#line {} {}\n", line.line, (std::ostringstream() << std::quoted(line.file)).str());
+}
+
+} // namespace
+
+class Inclusions::Watch : public clang::PPCallbacks {
+public:
+    Watch(Inclusions& found, clang::Preprocessor& preprocessor) : m_found(found), m_preprocessor(preprocessor) {}
+
+    bool FileNotFound(llvm::StringRef) override { return m_preprocessor.getLangOpts().CUDA; }
+
+    void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name, bool isAngled,
+                            clang::CharSourceRange nameRange, clang::OptionalFileEntryRef file, llvm::StringRef,
+                            llvm::StringRef, const clang::Module*, clang::SrcMgr::CharacteristicKind) override
+    {
+        if (!isUsers(hash)) {
+            return;
+        }
+        const clang::SourceManager& sources = *m_found.m_sources;
+        if (!file && m_preprocessor.getLangOpts().CUDA) {
+            static const std::regex standard(
+                R"((cuda|device_|vector_|math|std|float\.h|assert\.h|string\.h|time\.h|cooperative_groups).*)");
+            if (isAngled || std::regex_match(name.str(), standard)) {
+                m_found.m_skipped.insert(name.str());
+            } else {
+                clang::DiagnosticsEngine& diagnostics = m_preprocessor.getDiagnostics();
+                diagnostics.Report(hash,
+                                   diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "'%0' file not found"))
+                    << name;
+            }
+        }
+        const clang::SourceLocation end =
+            nameRange.getEnd().isFileID()
+                ? nameRange.getEnd()
+                : clang::Lexer::getLocForEndOfToken(sources.getExpansionRange(nameRange.getBegin()).getEnd(), 0,
+                                                    sources, m_preprocessor.getLangOpts());
+        m_found.m_directives[sources.getFileID(hash)].push_back(
+            {{sources.getFileOffset(hash), sources.getFileOffset(end)}, lineAt(sources, end)});
+    }
+
+    void FileChanged(clang::SourceLocation start, FileChangeReason reason, clang::SrcMgr::CharacteristicKind,
+                     clang::FileID) override
+    {
+        const clang::SourceManager& sources = *m_found.m_sources;
+        const clang::FileID file = sources.getFileID(start);
+        if (reason != EnterFile || !isUsers(start) || std::ranges::count(m_found.m_entered, file) > 0) {
+            return;
+        }
+        m_found.m_entered.push_back(file);
+        if (const clang::SourceLocation from = sources.getIncludeLoc(file); from.isValid()) {
+            m_found.m_directives.at(sources.getFileID(sources.getExpansionLoc(from))).back().entered = file;
+        }
+    }
+
+    void Ifdef(clang::SourceLocation, const clang::Token& name, const clang::MacroDefinition&) override
+    {
+        note(name, m_found.m_tested);
+    }
+    void Ifndef(clang::SourceLocation, const clang::Token& name, const clang::MacroDefinition&) override
+    {
+        note(name, m_found.m_tested);
+    }
+    void Defined(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange) override
+    {
+        note(name, m_found.m_tested);
+    }
+    void MacroDefined(const clang::Token& name, const clang::MacroDirective*) override
+    {
+        note(name, m_found.m_defined);
+    }
+
+private:
+    bool isUsers(clang::SourceLocation location) const
+    {
+        const clang::SourceManager& sources = *m_found.m_sources;
+        return sources.getFileEntryForID(sources.getFileID(sources.getExpansionLoc(location))) &&
+               !isInPrelude(sources, location);
+    }
+
+    void note(const clang::Token& name, std::set<std::string>& names) const
+    {
+        if (isUsers(name.getLocation())) {
+            names.insert(m_preprocessor.getSpelling(name));
+        }
+    }
+
+    Inclusions& m_found;
+    clang::Preprocessor& m_preprocessor;
+};
+
+void Inclusions::watch(clang::Preprocessor& preprocessor)
+{
+    m_sources = &preprocessor.getSourceManager();
+    preprocessor.addPPCallbacks(std::make_unique<Watch>(*this, preprocessor));
+}
+
+std::vector<SourceFile> Inclusions::files() const
+{
+    std::vector<SourceFile> files;
+    std::size_t bytes = 0;
+    for (const clang::FileID file : m_entered) {
+        const std::string path = plainPath(m_sources->getFileEntryRefForID(file)->getName());
+        if (std::ranges::count(files, path, &SourceFile::path) == 0) {
+            bytes += files.emplace_back(SourceFile{path, m_sources->getBufferData(file).str()}).text.size();
+        }
+    }
+    if (bytes > maxSourceBytes) {
+        throw InputError(fmt::format("With its included files, the source is larger than the limit of {} MiB.",
+                                     maxSourceBytes >> 20));
+    }
+    return files;
+}
+
+std::string Inclusions::flattened() const
+{
+    return flattened(m_sources->getMainFileID());
+}
+
+std::string Inclusions::flattened(clang::FileID file) const
+{
+    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+    const std::string_view own = m_sources->getBufferData(file);
+    std::size_t done = own.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    std::string text;
+    for (const auto& [span, last, entered] :
+         m_directives.contains(file) ? m_directives.at(file) : std::vector<Directive>()) {
+        text += own.substr(done, span.begin - done);
+        if (entered.isValid()) {
+            text += lineMarker(lineAt(*m_sources, m_sources->getLocForStartOfFile(entered))) + flattened(entered) +
+                    lineMarker(last);
+        }
+        done = span.end;
+    }
+    return text += own.substr(done);
+}
+
+std::vector<std::string> Inclusions::testedMacros() const
+{
+    std::vector<std::string> names;
+    std::ranges::copy_if(m_tested, std::back_inserter(names), [&](const std::string& name) {
+        static const std::regex drivers("(__|cl_|CL_|FP_FAST|POCL).*");
+        return !m_defined.contains(name) && std::regex_match(name, drivers);
+    });
+    return names;
+}
+
+} // namespace ulpscope::frontend

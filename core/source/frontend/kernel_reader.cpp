@@ -1,0 +1,197 @@
+#include "core/source/frontend/kernel_reader.h"
+
+#include "core/basics/base/resources.h"
+#include "core/basics/base/text.h"
+#include "core/source/frontend/compiler.h"
+#include "core/source/frontend/inclusions.h"
+#include "core/source/frontend/parsed_kernel.h"
+#include "core/source/frontend/types.h"
+#include "core/source/frontend/used_code.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <fmt/core.h>
+
+namespace ulpscope::frontend {
+namespace {
+
+/// Taking a template's address makes clang instantiate it.
+constexpr std::string_view entryVariable = "ulpscope_entry";
+
+struct Parse {
+    TokenStream stream;
+    Inclusions inclusions;
+    Compiler compiler;
+
+    Parse(const KernelSource& source, const Compiler::Settings& settings) : compiler(source, settings)
+    {
+        compiler.run(nullptr, [&](clang::Preprocessor& preprocessor) {
+            stream.watch(preprocessor);
+            inclusions.watch(preprocessor);
+        });
+    }
+
+    const clang::ASTContext& context() { return compiler.instance().getASTContext(); }
+};
+
+/// The kernels that have a body, under the names that would launch them. A template of types is taken for floats.
+std::vector<std::pair<std::string, const clang::FunctionDecl*>> kernelsIn(const clang::ASTContext& context)
+{
+    std::vector<std::pair<std::string, const clang::FunctionDecl*>> kernels;
+    for (const clang::Decl* declaration : usersDeclarations(context)) {
+        const clang::FunctionDecl* function = declaration->getAsFunction();
+        if (!function || !function->doesThisDeclarationHaveABody() || function->isFunctionTemplateSpecialization() ||
+            !(function->hasAttr<clang::OpenCLKernelAttr>() || function->hasAttr<clang::CUDAGlobalAttr>())) {
+            continue;
+        }
+        std::string name =
+            function->isInAnonymousNamespace() ? function->getNameAsString() : function->getQualifiedNameAsString();
+        if (const clang::FunctionTemplateDecl* pattern = function->getDescribedFunctionTemplate()) {
+            std::vector<std::string> arguments;
+            for (const clang::NamedDecl* parameter : pattern->getTemplateParameters()->asArray().take_front(
+                     pattern->getTemplateParameters()->getMinRequiredArguments())) {
+                arguments.push_back(llvm::isa<clang::TemplateTypeParmDecl>(parameter) ? "float"
+                                                                                      : parameter->getNameAsString());
+            }
+            name += "<" + join(arguments, ", ") + ">";
+        }
+        kernels.emplace_back(name, function);
+    }
+    return kernels;
+}
+
+std::string withoutTemplateArguments(const std::string& name)
+{
+    return name.substr(0, name.find('<'));
+}
+
+const clang::FunctionDecl* instanceIn(const clang::ASTContext& context)
+{
+    const auto* entry = llvm::dyn_cast<clang::VarDecl>(usersDeclarations(context).back());
+    const auto* use =
+        entry && entry->getInit() ? llvm::dyn_cast<clang::DeclRefExpr>(entry->getInit()->IgnoreImplicit()) : nullptr;
+    return use ? llvm::dyn_cast<clang::FunctionDecl>(use->getDecl()) : nullptr;
+}
+
+void addFunctions(const clang::Decl* declaration, std::vector<const clang::FunctionDecl*>& functions)
+{
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
+        if (!function->isImplicit() && !function->isDependentContext()) {
+            functions.push_back(function);
+        }
+    } else if (const auto* functionTemplate = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
+        std::ranges::for_each(functionTemplate->specializations(),
+                              [&](const clang::Decl* instance) { addFunctions(instance, functions); });
+    } else if (const auto* classTemplate = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration)) {
+        std::ranges::for_each(classTemplate->specializations(),
+                              [&](const clang::Decl* instance) { addFunctions(instance, functions); });
+    } else if (const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(declaration);
+               record && !record->isImplicit()) {
+        std::ranges::for_each(record->decls(), [&](const clang::Decl* member) { addFunctions(member, functions); });
+    }
+}
+
+/// The source's -D and -U as directives, since drivers do not agree on how options are quoted.
+std::string definitionsOf(const KernelSource& source)
+{
+    std::string text;
+    for (const std::string& flag : source.flags) {
+        const std::size_t equals = flag.find('=');
+        if (flag.starts_with("-D")) {
+            text +=
+                fmt::format("#define {} {}\n", flag.substr(2, equals - 2),
+                            equals == std::string::npos ? "1" : flag.substr(equals + 1, flag.find('\n') - equals - 1));
+        } else if (flag.starts_with("-U")) {
+            text += fmt::format("#undef {}\n", flag.substr(2));
+        }
+    }
+    return text.empty() ? "" : text + "#line 1\n";
+}
+
+/// What stands in for the headers that were skipped. NVRTC takes those of the toolkit that declare device types.
+std::string standInsFor(const std::set<std::string>& headers)
+{
+    std::string text;
+    for (const char* header : {"cuda_fp16.h", "cooperative_groups.h"}) {
+        text +=
+            headers.contains(header) ? fmt::format("#ifndef ULPSCOPE_PRELUDE\n#include <{}>\n#endif\n", header) : "";
+    }
+    return headers.empty() ? "" : text + std::string(resourceText("kernels/cuda/standard_names.cuh"));
+}
+
+} // namespace
+
+Listing listingOf(const ReadRequest& request)
+{
+    const bool isCuda = request.source.language == Language::Cuda;
+    Compiler::Settings settings{request.dialect, request.folder};
+    auto parse = std::make_unique<Parse>(request.source, settings);
+    if (!parse->inclusions.skippedHeaders().empty()) {
+        settings.hasStandardNames = true;
+        parse = std::make_unique<Parse>(request.source, settings);
+    }
+    Listing listing{{request.source.language, parse->inclusions.files(), request.source.flags}};
+    listing.source.files.front().path = plainPath(request.source.files.front().path);
+    listing.wholeText = definitionsOf(request.source) + parse->inclusions.flattened();
+    listing.testedMacros = parse->inclusions.testedMacros();
+
+    const auto kernels = kernelsIn(parse->context());
+    const clang::FunctionDecl* kernel = nullptr;
+    std::string name;
+    for (const auto& [candidate, function] : kernels) {
+        listing.kernelNames.push_back(candidate);
+        const std::string asked = withoutTemplateArguments(request.kernel);
+        if (asked.empty() || asked == withoutTemplateArguments(candidate) || asked == function->getNameAsString()) {
+            kernel = function;
+            name = asked == request.kernel ? candidate : request.kernel;
+        }
+    }
+    if (!isCuda || kernels.empty() || parse->compiler.instance().getDiagnostics().hasFatalErrorOccurred()) {
+        parse->compiler.refuseErrors();
+    }
+    if (!kernel) {
+        const std::string& file = listing.source.files.front().path;
+        throw InputError(kernels.empty() ? fmt::format("{} has no {} function.", file, isCuda ? "__global__" : "kernel")
+                                         : fmt::format("{} has no kernel {}. It has {}.", file, request.kernel,
+                                                       listInWords(listing.kernelNames)));
+    }
+    const std::string plainName = kernel->getNameAsString();
+    if (kernel->getDescribedFunctionTemplate()) {
+        KernelSource instantiating = listing.source;
+        instantiating.files.front().text += fmt::format("\n__device__ auto {} = {};\n", entryVariable, name);
+        parse = std::make_unique<Parse>(instantiating, settings);
+        kernel = instanceIn(parse->context());
+        if (!kernel) {
+            throw InputError(fmt::format(
+                "The kernel {} is a template. Give its arguments in its name, as in --name '{}'.", plainName, name));
+        }
+    }
+
+    const UsedCode used = codeUsedBy(plainName, parse->compiler, parse->stream);
+    if (!used.errors.empty()) {
+        throw CompileError(used.errors);
+    }
+    const std::set<std::string>& skipped = parse->inclusions.skippedHeaders();
+    listing.text = parse->stream.layOut(standInsFor(skipped), used.isKept);
+    listing.isDeviceCodeOnly = isCuda && (used.dropsHostCode || !skipped.empty());
+    listing.wholeText = listing.isDeviceCodeOnly ? listing.text : listing.wholeText;
+    listing.kernel = signatureOf(*kernel);
+    listing.kernel.name = name;
+
+    ParsedKernel parsed{parse->context(), parse->stream, *kernel};
+    for (const clang::Decl* declaration : usersDeclarations(parsed.context)) {
+        if (parsed.stream.spanOf(declaration->getLocation())) {
+            parsed.declarations.push_back(declaration);
+            addFunctions(declaration, parsed.functions);
+        }
+    }
+    listOperations(parsed, listing);
+    if (isCuda) {
+        listing.translation = translated(parsed, listing.text);
+    } else {
+        listing.wide = widened(parsed, listing.text);
+    }
+    return listing;
+}
+
+} // namespace ulpscope::frontend

@@ -1,0 +1,379 @@
+#include "core/math/formula/builtin.h"
+#include "core/source/frontend/compiler.h"
+#include "core/source/frontend/parsed_kernel.h"
+#include "core/source/frontend/types.h"
+#include "core/source/listing/text_editor.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Stmt.h>
+#include <clang/AST/TypeLoc.h>
+#include <fmt/core.h>
+
+#include <set>
+
+namespace ulpscope::frontend {
+namespace {
+
+using clang::Expr;
+using clang::QualType;
+using llvm::dyn_cast;
+
+/// Every floating value becomes a double, and so do private and local variables. Global memory, structs and the
+/// kernel's parameters keep their types: they are widened when they are read, and rounded when they are written.
+class Widener {
+public:
+    Widener(const ParsedKernel& parsed, const std::string& text)
+        : m_parsed(parsed), m_context(parsed.context), m_editor(text)
+    {
+    }
+
+    DerivedText widenAll()
+    {
+        for (const clang::FunctionDecl* function : m_parsed.functions) {
+            const bool isKernel = function->hasAttr<clang::OpenCLKernelAttr>();
+            if (const clang::FunctionTypeLoc type = function->getFunctionTypeLoc()) {
+                widenType(type.getReturnLoc());
+            }
+            for (const clang::ParmVarDecl* parameter : function->parameters()) {
+                if (!isKernel || parameter->getType()->isPointerType()) {
+                    widenType(parameter->getTypeSourceInfo()->getTypeLoc());
+                }
+            }
+            if (function->doesThisDeclarationHaveABody()) {
+                visit(function->getBody());
+            }
+        }
+        if (!m_obstacle.empty()) {
+            return {.obstacle = m_obstacle};
+        }
+        return {"#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + m_editor.result()};
+    }
+
+private:
+    /// The type, if it is a float or a half, or a vector of them.
+    std::optional<NumberType> narrowTypeOf(QualType type) const
+    {
+        const std::optional<NumberType> number = floatingTypeOf(m_context, type);
+        return number && number->scalar != ScalarType::Double ? number : std::nullopt;
+    }
+
+    /// Whether memory of this type, or what a pointer of this type leads to, holds doubles in place of floats.
+    bool isWidened(QualType type) const
+    {
+        while (type->isPointerType() || type->isArrayType()) {
+            type = type->isPointerType() ? type->getPointeeType() : m_context.getBaseElementType(type);
+        }
+        const clang::LangAS space = type.getAddressSpace();
+        return narrowTypeOf(type) && space != clang::LangAS::opencl_global && space != clang::LangAS::opencl_constant;
+    }
+
+    bool isWideStorage(const Expr* place) const
+    {
+        place = place->IgnoreParens();
+        if (const auto* lanes = dyn_cast<clang::ExtVectorElementExpr>(place); lanes && !lanes->isArrow()) {
+            return lanes->getBase()->isPRValue() || isWideStorage(lanes->getBase());
+        }
+        if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place)) {
+            const Expr* base = element->getBase()->IgnoreParenImpCasts();
+            if (!base->getType()->isPointerType()) {
+                return base->isPRValue() || isWideStorage(base);
+            }
+        }
+        if (const auto* name = dyn_cast<clang::DeclRefExpr>(place)) {
+            const auto* function = dyn_cast<clang::FunctionDecl>(name->getDecl()->getDeclContext());
+            if (llvm::isa<clang::ParmVarDecl>(name->getDecl()) && function &&
+                function->hasAttr<clang::OpenCLKernelAttr>()) {
+                return false;
+            }
+        }
+        return !llvm::isa<clang::MemberExpr>(place) && isWidened(place->getType());
+    }
+
+    void refuse(const clang::Stmt* where, std::string_view what)
+    {
+        if (m_obstacle.empty()) {
+            m_obstacle =
+                fmt::format("{} {}.", placeText(lineAt(m_context.getSourceManager(), where->getBeginLoc())), what);
+        }
+    }
+
+    void widenType(clang::TypeLoc type)
+    {
+        if (!isWidened(type.getType())) {
+            return;
+        }
+        while (type.getNextTypeLoc()) {
+            type = type.getNextTypeLoc();
+        }
+        const std::optional<SourceSpan> span = m_parsed.stream.spanOf(type.getSourceRange());
+        if (span && m_widenedTypes.insert(span->begin).second) {
+            m_editor.replace(*span, wideSpellingOf(type.getType()));
+        }
+    }
+
+    /// A typedef may stand for an array or a pointer, which only `__typeof__` can spell in its place.
+    std::string wideSpellingOf(QualType type) const
+    {
+        const std::string space = type.getAddressSpace() == clang::LangAS::opencl_local ? "__local " : "";
+        if (const clang::ConstantArrayType* array = m_context.getAsConstantArrayType(type)) {
+            return fmt::format("__typeof__({}[{}])", wideSpellingOf(array->getElementType()),
+                               array->getSize().getZExtValue());
+        }
+        if (type->isPointerType()) {
+            return fmt::format("__typeof__({}*)", wideSpellingOf(type->getPointeeType()));
+        }
+        return space + narrowTypeOf(type).value().with(ScalarType::Double).name();
+    }
+
+    void convert(const Expr* value, NumberType to)
+    {
+        if (const std::optional<SourceSpan> span = m_parsed.stream.spanOf(value->getSourceRange())) {
+            const bool isScalar = to.lanes == 1 || !value->IgnoreImpCasts()->getType()->isVectorType();
+            if (isScalar) {
+                m_editor.wrap(*span, fmt::format("(({})(", nameOf(to.scalar)), "))");
+            } else {
+                m_editor.wrap(*span, fmt::format("convert_{}(", to.name()), ")");
+            }
+        }
+    }
+
+    void widen(const Expr* value)
+    {
+        if (const auto type = narrowTypeOf(value->getType())) {
+            convert(value, type->with(ScalarType::Double));
+        }
+    }
+
+    void round(const Expr* value)
+    {
+        if (const auto type = narrowTypeOf(value->getType())) {
+            convert(value, *type);
+        }
+    }
+
+    /// A comparison of vectors gives integers as wide as its operands, and a choice between them needs such.
+    void keepMaskType(const Expr* result, const Expr* operand)
+    {
+        if (const auto type = narrowTypeOf(operand->getType()); type && type->lanes > 1) {
+            convert(result, type->with(signedOfSameSize(type->scalar)));
+        }
+    }
+
+    void widenMask(const Expr* mask, const Expr* choice)
+    {
+        if (const auto type = narrowTypeOf(choice->getType()); type && mask->getType()->isVectorType()) {
+            const SourceSpan span = m_parsed.stream.spanOf(mask->getSourceRange()).value();
+            m_editor.wrap(
+                span,
+                fmt::format("convert_long{}(as_{}(", type->lanes, type->with(signedOfSameSize(type->scalar)).name()),
+                "))");
+        }
+    }
+
+    void visitBuiltin(const clang::CallExpr& call, std::string name)
+    {
+        const SourceSpan callee = m_parsed.stream.spanOf(call.getCallee()->getSourceRange()).value();
+
+        bool hasWidePointer = false;
+        bool hasNarrowPointer = false;
+        for (const Expr* argument : call.arguments()) {
+            const QualType type = argument->getType();
+            if (type->isPointerType() && narrowTypeOf(type->getPointeeType())) {
+                (isWidened(type) ? hasWidePointer : hasNarrowPointer) = true;
+            }
+        }
+        for (const std::string_view prefix : {"native_", "half_", "fast_"}) {
+            name = name.starts_with(prefix) ? name.substr(prefix.size()) : name;
+        }
+        const bool isMath = (findBuiltin(name) && name != "nextafter" && name != "nan" && name != "isnormal") ||
+                            name == "divide" || name == "recip" || name == "select" || name.starts_with("convert_");
+        const bool isMemory =
+            (name.starts_with("vload") || name.starts_with("vstore")) && name.find("half") == std::string::npos;
+        const bool roundsByItself =
+            name.starts_with("convert_") && name.find("_rt") != std::string::npos && narrowTypeOf(call.getType());
+        const bool runsWide = ((isMath && !roundsByItself) || (isMemory && hasWidePointer)) && !hasNarrowPointer;
+        if (hasWidePointer && !runsWide) {
+            refuse(&call, "passes floats in private or local memory to " + name);
+        }
+        if (!runsWide) {
+            widen(&call);
+            std::ranges::for_each(call.arguments(), [&](const Expr* argument) { round(argument); });
+            return;
+        }
+        const std::optional<NumberType> result = narrowTypeOf(call.getType());
+        if (name.starts_with("is") || name == "signbit") {
+            keepMaskType(&call, call.getArg(0));
+        }
+        if (name == "divide" || name == "recip") {
+            m_editor.replace(m_parsed.stream.spanOf(call.getSourceRange()).value(),
+                             [this, &call](const TextEditor::Inner& inner) {
+                                 const auto argument = [&](unsigned index) {
+                                     return inner(m_parsed.stream.spanOf(call.getArg(index)->getSourceRange()).value());
+                                 };
+                                 return call.getNumArgs() == 1 ? fmt::format("(1.0 / ({}))", argument(0))
+                                                               : fmt::format("(({}) / ({}))", argument(0), argument(1));
+                             });
+        } else if (name.starts_with("convert_") && result) {
+            m_editor.replace(callee, "convert_" + result->with(ScalarType::Double).name());
+        } else {
+            m_editor.replace(callee, name == "mad" ? "fma" : name);
+        }
+        if (name == "select" && result && result->lanes == 1) {
+            convert(call.getArg(2), {ScalarType::Long});
+        } else if (name == "select") {
+            widenMask(call.getArg(2), &call);
+        }
+        // An integer that was converted to float must now choose the same overload as the other arguments.
+        for (const Expr* argument : call.arguments()) {
+            if (!floatingTypeOf(m_context, argument->IgnoreImpCasts()->getType())) {
+                widen(argument);
+            }
+        }
+    }
+
+    /// The values that initialise a struct's members are rounded, and those of a widened array are not.
+    void visitInitialiser(const clang::InitListExpr& list, bool isNarrow)
+    {
+        isNarrow = isNarrow || list.getType()->isRecordType();
+        for (const Expr* part : list.inits()) {
+            if (const auto* inner = dyn_cast<clang::InitListExpr>(part)) {
+                visitInitialiser(*inner, isNarrow);
+            } else if (!llvm::isa<clang::ImplicitValueInitExpr>(part)) {
+                if (isNarrow) {
+                    round(part);
+                }
+                visit(part);
+            }
+        }
+    }
+
+    void visitCast(const clang::CastExpr& cast)
+    {
+        const Expr* operand = cast.getSubExpr();
+        if (const auto* written = dyn_cast<clang::ExplicitCastExpr>(&cast)) {
+            widenType(written->getTypeInfoAsWritten()->getTypeLoc());
+        }
+        const bool isImplicit = llvm::isa<clang::ImplicitCastExpr>(cast);
+        if (cast.getCastKind() == clang::CK_LValueToRValue && !isWideStorage(operand)) {
+            widen(&cast);
+        } else if (cast.getCastKind() == clang::CK_ArrayToPointerDecay && isWidened(cast.getType()) &&
+                   !isWideStorage(operand)) {
+            refuse(&cast, "makes a pointer to a struct's floats");
+        } else if (cast.getType()->isPointerType() && operand->getType()->isPointerType() &&
+                   isWidened(cast.getType()) != isWidened(operand->getType()) &&
+                   !operand->isNullPointerConstant(const_cast<clang::ASTContext&>(m_context),
+                                                   Expr::NPC_NeverValueDependent)) {
+            refuse(&cast, "reads floats in private or local memory as another type");
+        } else if (isImplicit && cast.getCastKind() == clang::CK_IntegralToFloating) {
+            widen(&cast);
+        }
+    }
+
+    void visitAssignment(const clang::BinaryOperator& assignment)
+    {
+        if (narrowTypeOf(assignment.getLHS()->getType()) && !isWideStorage(assignment.getLHS())) {
+            widen(&assignment);
+            if (assignment.getType()->isVectorType()) {
+                round(assignment.getRHS());
+            }
+        }
+    }
+
+    void visit(const clang::Stmt* statement)
+    {
+        if (!statement) {
+            return;
+        }
+        if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
+            for (const clang::Decl* declaration : declarations->decls()) {
+                const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+                if (variable && variable->getType().getAddressSpace() != clang::LangAS::opencl_constant &&
+                    !variable->getType()->isSamplerT()) {
+                    widenType(variable->getTypeSourceInfo()->getTypeLoc());
+                    visit(variable->getInit());
+                }
+            }
+            return;
+        }
+        if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(statement)) {
+            if (const std::optional<SourceSpan> span = m_parsed.stream.spanOf(size->getSourceRange())) {
+                m_editor.replace(*span, fmt::format("{}UL", size->EvaluateKnownConstInt(m_context).getZExtValue()));
+            }
+            return;
+        }
+        if (const auto* list = dyn_cast<clang::InitListExpr>(statement)) {
+            visitInitialiser(*list, false);
+            return;
+        }
+        if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(statement);
+            element && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()) {
+            visit(element->getBase()->IgnoreParenImpCasts());
+            visit(element->getIdx());
+            return;
+        }
+        if (const auto* bits = dyn_cast<clang::AsTypeExpr>(statement)) {
+            widen(bits);
+            round(bits->getSrcExpr()->IgnoreImpCasts()->IgnoreParens());
+            visit(bits->getSrcExpr());
+            return;
+        }
+        if (const auto* value = dyn_cast<Expr>(statement);
+            value && !llvm::isa<clang::ImplicitCastExpr>(value) && isDriversConstant(value)) {
+            widen(value);
+            return;
+        }
+        if (const auto* cast = dyn_cast<clang::CastExpr>(statement)) {
+            visitCast(*cast);
+        } else if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(statement)) {
+            widenType(literal->getTypeSourceInfo()->getTypeLoc());
+        } else if (llvm::isa<clang::FloatingLiteral>(statement)) {
+            widen(llvm::cast<Expr>(statement));
+        } else if (const auto* member = dyn_cast<clang::MemberExpr>(statement); member && member->isPRValue()) {
+            widen(member);
+        } else if (const auto* call = dyn_cast<clang::CallExpr>(statement);
+                   call && call->getDirectCallee() && !call->getDirectCallee()->hasBody()) {
+            visitBuiltin(*call, call->getDirectCallee()->getNameAsString());
+        } else if (const auto* binary = dyn_cast<clang::BinaryOperator>(statement)) {
+            if (binary->isAssignmentOp()) {
+                visitAssignment(*binary);
+            } else if (binary->isComparisonOp() || binary->isLogicalOp()) {
+                keepMaskType(binary, binary->getLHS());
+            }
+        } else if (const auto* choice = dyn_cast<clang::ConditionalOperator>(statement)) {
+            widenMask(choice->getCond(), choice);
+        } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(statement)) {
+            if (unary->getOpcode() == clang::UO_LNot) {
+                keepMaskType(unary, unary->getSubExpr());
+            } else if (unary->getOpcode() == clang::UO_AddrOf && isWidened(unary->getType()) &&
+                       !isWideStorage(unary->getSubExpr())) {
+                refuse(unary, "makes a pointer to a float of a struct or of the kernel's arguments");
+            }
+        }
+        std::ranges::for_each(statement->children(), [&](const clang::Stmt* child) { visit(child); });
+    }
+
+    /// As `INFINITY` is, whose inside is not in the text.
+    bool isDriversConstant(const Expr* value) const
+    {
+        const std::optional<std::size_t> first = m_parsed.stream.indexOf(value->getBeginLoc());
+        const std::optional<std::size_t> last = m_parsed.stream.indexOf(value->getEndLoc());
+        return first && last && *first <= *last &&
+               std::ranges::all_of(std::span(m_parsed.stream.tokens()).subspan(*first, *last - *first + 1),
+                                   &TokenStream::Token::isOfDriversMacro);
+    }
+
+    const ParsedKernel& m_parsed;
+    const clang::ASTContext& m_context;
+    TextEditor m_editor;
+    std::set<std::size_t> m_widenedTypes;
+    std::string m_obstacle;
+};
+
+} // namespace
+
+DerivedText widened(const ParsedKernel& parsed, const std::string& text)
+{
+    return Widener(parsed, text).widenAll();
+}
+
+} // namespace ulpscope::frontend

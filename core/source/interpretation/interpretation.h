@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/records/launch/defect.h"
+#include "core/source/listing/listing.h"
+
+#include <stop_token>
+
+namespace ulpscope {
+
+/// Which values decide branches and conversions, and are stored in the end.
+enum class Arithmetic : std::uint8_t {
+    Strict, ///< Each operation and built-in is correctly rounded in its own type, and nothing is fused.
+    Wide,   ///< Values keep a higher precision, in memory too, and are rounded once the kernel has ended.
+};
+
+constexpr auto enumNames(Arithmetic)
+{
+    return std::array{"strict", "wide"};
+}
+
+/// A byte of one of a launch's `storage`.
+struct StoragePlace {
+    std::size_t storage = 0;
+    std::uint64_t offset = 0;
+};
+
+/// Enough to check some work-groups of any kernel in a fraction of a second.
+inline constexpr std::uint64_t stepsForChecks = 10'000'000;
+inline constexpr std::uint64_t maxInterpretedSteps = 500'000'000;
+
+struct InterpretationRequest {
+    std::string text; ///< A listing's `text`, or a variant of it. The launch gives its language and flags.
+    Launch launch;
+    Arithmetic arithmetic = Arithmetic::Strict;
+    bool looksForDefects = true;
+    /// Work-groups are run until this is reached: first those that write `places`, then the first and the last.
+    std::uint64_t stepLimit = stepsForChecks;
+    std::vector<StoragePlace> places;
+    std::optional<WorkSize> onlyWorkItem; ///< If given, only the group with this global id is run.
+};
+
+struct Interpretation {
+    std::string obstacle; ///< Why the kernel cannot be interpreted, in which case the rest is empty.
+    std::uint64_t groupsRun = 0;
+    std::uint64_t groupsInAll = 0;
+    std::vector<Defect> defects;
+    std::vector<Buffer> storage;
+    /// Empty if every group was run. Otherwise, for each of `storage`, a 1 for each byte whose final value is known.
+    std::vector<Buffer> known;
+    /// For each of `storage`, the type of most of what was stored in it; nothing if nothing was.
+    std::vector<std::optional<ScalarType>> storedTypes;
+    /// For each of the request's `places`, the global id of the work-item that wrote it last, if that was found.
+    std::vector<std::optional<WorkSize>> writers;
+};
+
+/// Runs a launch in ulpscope-compiler's interpreter. Throws InputError or Cancelled.
+Interpretation interpret(const InterpretationRequest& request, const std::stop_token& stop = {});
+
+} // namespace ulpscope
