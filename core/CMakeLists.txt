@@ -31,7 +31,8 @@ ulpscope_folder(devices/backend USES driver)
 ulpscope_folder(measuring/import USES run PRIVATE Boost::headers Qt6::Core libcsv)
 ulpscope_folder(measuring/judging USES run PRIVATE PkgConfig::XXHASH)
 ulpscope_folder(measuring/sweep USES judging backend)
-ulpscope_folder(measuring/steps USES judging backend)
+ulpscope_folder(measuring/rewrite USES run)
+ulpscope_folder(measuring/steps USES judging backend rewrite)
 ulpscope_folder(measuring/runner USES import sweep steps)
 
 ulpscope_folder(diagnosis/explain USES steps)
@@ -64,6 +65,8 @@ set_source_files_properties(basics/base/resources.cpp PROPERTIES COMPILE_DEFINIT
 
 # The inner loops of a sweep. Without traps to preserve, the compiler may compute both sides of a choice, in vectors.
 set_source_files_properties(math/reference/estimator.cpp measuring/sweep/block_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+# Unoptimised, the search for rewrites would run into its limit on time.
+target_compile_options(ulpscope_rewrite PRIVATE $<$<NOT:$<CONFIG:Release,RelWithDebInfo>>:-O1>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     foreach(instructions avx2 avx512f)
         add_library(ulpscope_sleef_${instructions} STATIC math/reference/sleef_functions.cpp)

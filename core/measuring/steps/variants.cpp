@@ -316,11 +316,4 @@ std::optional<std::string> withFloatLiterals(const Formula& formula)
     return isUsable({.formula = text, .type = formula.type}, formula) ? std::optional(text) : std::nullopt;
 }
 
-std::string titleOf(const RemedyId& id)
-{
-    static const std::vector<ResourceRow> rows = catalogueTable("remedies.tsv");
-    const auto row = std::ranges::find(rows, id.value, [](const ResourceRow& each) { return each.at("id"); });
-    return row == rows.end() ? id.value : row->at("title");
-}
-
 } // namespace ulpscope

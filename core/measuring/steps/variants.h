@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measuring/rewrite/remedy_titles.h"
 #include "core/records/run/explanation.h"
 
 namespace ulpscope {
@@ -22,8 +23,5 @@ std::vector<Variant> variantsOf(const Formula& formula);
 std::optional<Variant> withWiderInputs(const Formula& formula);
 /// Nothing if it has no double literal.
 std::optional<std::string> withFloatLiterals(const Formula& formula);
-
-/// Its title in the catalogue, as in "Use expm1".
-std::string titleOf(const RemedyId& id);
 
 } // namespace ulpscope

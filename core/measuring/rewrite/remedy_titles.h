@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/records/run/explanation.h"
+
+#include <string>
+
+namespace ulpscope {
+
+/// Its title in resources/catalogue/remedies.tsv, as in "Use expm1".
+std::string titleOf(const RemedyId& id);
+
+} // namespace ulpscope

@@ -1,0 +1,418 @@
+#include "core/measuring/rewrite/rewrite_search.h"
+
+#include "core/basics/base/error.h"
+#include "core/basics/base/parallel.h"
+#include "core/math/formula/calculation.h"
+#include "core/math/formula/parser.h"
+#include "core/math/reference/ieee.h"
+#include "core/measuring/rewrite/candidate_pool.h"
+#include "core/measuring/rewrite/input_draws.h"
+#include "core/measuring/rewrite/remedy_titles.h"
+#include "core/measuring/rewrite/suspects.h"
+#include "core/records/probe/given_rows.h"
+
+#include <algorithm>
+#include <cmath>
+#include <condition_variable>
+#include <mutex>
+#include <numeric>
+#include <set>
+#include <thread>
+
+namespace ulpscope {
+namespace {
+
+/// Samples, of which the first are those that were asked about. The rest only guard against doing harm elsewhere.
+struct WeighedSamples {
+    Yardstick yardstick;
+    std::size_t asked = 0;
+};
+
+/// A proposal as it measured on fresh samples.
+struct Review {
+    BranchKey::Choice proposal;
+    FoundRewrite rewrite;
+    std::uint32_t size = 0;
+    double cost = 0;
+    double failuresElsewhere = 0; ///< As a share of the samples that were not asked about.
+    std::vector<std::size_t> worse;
+    std::vector<std::size_t> failures;
+};
+
+/// A stop token that is also triggered after a time.
+class Deadline {
+public:
+    Deadline(Seconds time, const std::stop_token& stop)
+        : m_forward(stop, [this] { m_source.request_stop(); }), m_timer([this, time](const std::stop_token& done) {
+              std::mutex mutex;
+              std::unique_lock lock(mutex);
+              std::condition_variable_any().wait_for(lock, done, time, [] { return false; });
+              m_source.request_stop();
+          })
+    {
+    }
+
+    std::stop_token token() const { return m_source.get_token(); }
+
+private:
+    std::stop_source m_source;
+    std::stop_callback<std::function<void()>> m_forward;
+    std::jthread m_timer;
+};
+
+class Searching {
+public:
+    Searching(const Formula& formula, Width width, std::vector<Range> ranges, const Table* given,
+              const RewriteLimits& limits)
+        : m_formula(formula),
+          m_width(width),
+          m_given(given),
+          m_tolerance(std::max(limits.tolerance.value, 1.0)),
+          m_terms(formula, width),
+          m_draws(std::move(ranges)),
+          m_pool(m_terms, m_tolerance)
+    {
+    }
+
+    /// Learns from samples, checks its proposals on fresh ones, and learns from those where they fail.
+    void run(RewriteSearch& result, const std::stop_token& stop)
+    {
+        constexpr std::uint32_t largestFormula = 1000;
+        constexpr int mostRounds = 5;
+        if (m_terms.terms()[m_terms.root()].size > largestFormula || arityOf(m_terms.terms()[m_terms.root()].op) == 0) {
+            return;
+        }
+        m_stop = stop;
+        rankGivenRows();
+        const WeighedSamples first = drawSamples(768, {});
+        if (const Review asWritten = review(first, first.yardstick.ieee());
+            m_given && rowCount(*m_given) == first.asked && asWritten.failures.empty()) {
+            result.errorAsWritten = asWritten.rewrite.error;
+            return;
+        }
+        for (std::size_t row = 0; row < first.yardstick.size(); ++row) {
+            learn(first, row);
+        }
+        std::vector<BranchKey::Choice> standing; // Those that have done no harm so far.
+        for (int round = 0; round < mostRounds; ++round) {
+            m_pool.setSamples(m_learned, m_weights, stop);
+            m_pool.explore(round == 0 ? 16 : 4, stop);
+            for (const auto& [proposal, row] : std::exchange(m_toMend, {})) {
+                m_pool.mend(proposal, row);
+            }
+            std::vector<BranchKey::Choice> proposals = m_pool.proposals(stop);
+            std::ranges::copy_if(std::exchange(standing, {}), std::back_inserter(proposals),
+                                 [&](const BranchKey::Choice& each) {
+                                     return std::ranges::count(proposals, each.term, &BranchKey::Choice::term) == 0;
+                                 });
+            const WeighedSamples fresh = drawSamples(4096, proposals);
+            const Review asWritten = review(fresh, fresh.yardstick.ieee());
+            std::vector<Review> reviews;
+            for (const BranchKey::Choice& proposal : proposals) {
+                if (auto reviewed = review(fresh, proposal)) {
+                    if (reviewed->worse.empty()) {
+                        standing.push_back(proposal);
+                    }
+                    reviews.push_back(std::move(*reviewed));
+                }
+            }
+            const std::size_t known = m_learned.size();
+            const bool isSettled = learnFrom(fresh, reviews, asWritten, round);
+            std::vector<FoundRewrite> found = worthOffering(std::move(reviews), asWritten);
+            result = {std::move(found), asWritten.rewrite.error, fresh.yardstick};
+            if (isSettled || m_learned.size() == known) {
+                break;
+            }
+        }
+    }
+
+private:
+    /// By the bound on their error, since the few rows that go wrong must not be missed among many.
+    void rankGivenRows()
+    {
+        constexpr std::size_t mostRanked = std::size_t{1} << 18;
+        if (!m_given) {
+            return;
+        }
+        std::vector<std::size_t> rows(std::min(rowCount(*m_given), mostRanked));
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            rows[i] = i * rowCount(*m_given) / rows.size();
+        }
+        const Table leaves = m_terms.leafValues(selectRows(*m_given, rows), m_stop);
+        std::vector<std::pair<double, std::size_t>> bounds(rows.size());
+        const auto bound = [&](std::size_t begin, std::size_t end) {
+            std::vector<Ball> balls(leaves.size());
+            for (std::size_t i = begin; i < end; ++i) {
+                std::ranges::transform(leaves, balls.begin(),
+                                       [&](const Column& leaf) { return Ball{leaf[i].value()}; });
+                bounds[i] = {-ballOf(m_terms.terms(), m_terms.root(), balls).ulps(m_formula.type), rows[i]};
+            }
+        };
+        parallelFor(rows.size(), 1024, bound, m_stop);
+        std::ranges::sort(bounds);
+        std::ranges::transform(bounds, std::back_inserter(m_rankedRows), &std::pair<double, std::size_t>::second);
+    }
+
+    /// The worst eighth, and the rest spread evenly. Each call takes other rows, as far as there are any.
+    Table givenRows(std::size_t count)
+    {
+        const std::size_t all = m_rankedRows.size();
+        std::vector<std::size_t> rows = m_rankedRows;
+        if (all > count) {
+            rows.resize(count);
+            for (std::size_t i = count / 8; i < count; ++i) {
+                rows[i] = m_rankedRows[(i * all / count + m_drawCount) % all];
+            }
+        }
+        ++m_drawCount;
+        return selectRows(*m_given, rows);
+    }
+
+    WeighedSamples drawSamples(std::size_t count, const std::vector<BranchKey::Choice>& proposals)
+    {
+        Table drawn = m_draws.next(count);
+        appendRows(drawn, m_draws.hardCases(count / 3));
+        std::set<std::pair<std::size_t, Wide>> edges;
+        const Terms& terms = m_terms.terms();
+        for (const BranchKey::Choice& proposal : proposals) {
+            for (const TermId part : terms.subterms(proposal.term)) {
+                const Term condition = terms[part];
+                if ((condition.op != Op::Less && condition.op != Op::LessEqual) ||
+                    terms[condition.operands[1]].op != Op::Constant) {
+                    continue;
+                }
+                const Term key = terms[condition.operands[0]];
+                if (const auto column =
+                        m_terms.columnOf(key.op == Op::Fabs ? key.operands[0] : condition.operands[0])) {
+                    edges.emplace(*column, terms[condition.operands[1]].value);
+                    edges.emplace(*column, terms[condition.operands[1]].value * (key.op == Op::Fabs ? -1 : 1));
+                }
+            }
+        }
+        for (const auto& [column, edge] : edges) {
+            appendRows(drawn,
+                       m_draws.around(m_draws.next(count / 2 / std::max<std::size_t>(edges.size(), 4)), column, edge));
+        }
+        if (!proposals.empty()) {
+            constexpr std::size_t screened = 1 << 15;
+            Table many = m_draws.next(screened * std::min<std::size_t>(drawn.size(), 3));
+            appendRows(many, m_draws.hardCases(screened));
+            for (const auto& [column, edge] : edges) {
+                appendRows(many, m_draws.around(m_draws.next(screened / std::max<std::size_t>(edges.size(), 4)), column,
+                                                edge));
+            }
+            std::vector<TermId> proposed(proposals.size());
+            std::ranges::transform(proposals, proposed.begin(), &BranchKey::Choice::term);
+            appendRows(drawn, selectRows(many, suspectRows(m_terms, proposed, many, m_stop)));
+        }
+        Table rows = m_given ? givenRows(count) : sliceOf(drawn, 0, 0);
+        const std::size_t given = rowCount(rows);
+        appendRows(rows, drawn);
+        const std::size_t asked = m_given ? given : rowCount(rows);
+        return {Yardstick(m_formula, m_width, std::move(rows), m_stop), asked};
+    }
+
+    /// A few rows that were asked about outweigh all that were not, and ordinary sizes outweigh extreme ones.
+    static float weightOf(const WeighedSamples& samples, std::size_t row)
+    {
+        const bool isExtreme = std::ranges::any_of(samples.yardstick.inputs(), [&](const Column& column) {
+            const Wide size = std::fabs(column[row].value());
+            return size != 0 && !(size > 0x1p-60L && size < 0x1p60L);
+        });
+        const float weight = row < samples.asked ? std::max(1.0F, 256.0F / static_cast<float>(samples.asked)) : 0.125F;
+        return isExtreme ? weight / 4 : weight;
+    }
+
+    void learn(const WeighedSamples& samples, std::size_t row)
+    {
+        m_learned.append(samples.yardstick, row);
+        m_weights.push_back(weightOf(samples, row));
+    }
+
+    Review review(const WeighedSamples& samples, const Column& results) const
+    {
+        const Yardstick& yardstick = samples.yardstick;
+        Review review;
+        for (std::size_t row = 0; row < yardstick.size(); ++row) {
+            if (yardstick.isClearlyWorse(row, results[row].value(), yardstick.ieee()[row].value())) {
+                review.worse.push_back(row);
+            }
+            const double error = yardstick.errorOf(row, results[row].value());
+            if (row >= samples.asked) {
+                review.failuresElsewhere +=
+                    error > m_tolerance ? 1.0 / static_cast<double>(yardstick.size() - samples.asked) : 0;
+            } else {
+                review.rewrite.error = std::max(review.rewrite.error, Ulps(error));
+                review.cost += weightOf(samples, row) * m_pool.costOf(error);
+                if (error > m_tolerance) {
+                    review.failures.push_back(row);
+                }
+            }
+        }
+        review.rewrite.shareBeyondTolerance =
+            static_cast<double>(review.failures.size()) / static_cast<double>(std::max<std::size_t>(samples.asked, 1));
+        return review;
+    }
+
+    /// What is measured is the text that a user would get. Nothing if the term cannot be written as one.
+    std::optional<Review> review(const WeighedSamples& samples, const BranchKey::Choice& proposal) const
+    {
+        Formula rewritten;
+        try {
+            rewritten = parseFormula(m_terms.textWith(proposal.term, m_pool.replaced()), m_formula.type);
+        } catch (const FormulaError&) {
+            return std::nullopt;
+        }
+        const std::vector<std::string> names = lower(m_formula, m_width).inputNames;
+        const Calculation calculation = lower(rewritten, m_width);
+        Table inputs;
+        for (std::size_t input = 0; input < calculation.inputNames.size(); ++input) {
+            const std::size_t column = std::ranges::find(names, calculation.inputNames[input]) - names.begin();
+            if (column == names.size() || samples.yardstick.inputs()[column].type() != calculation.inputTypes[input]) {
+                return std::nullopt;
+            }
+            inputs.push_back(samples.yardstick.inputs()[column]);
+        }
+        if (inputs.empty() || rewritten.outputs.size() != m_formula.outputs.size()) {
+            return std::nullopt;
+        }
+        Review reviewed = review(samples, ieeeResults(calculation, inputs, m_stop).front());
+        reviewed.rewrite.id = RemedyId(std::string(proposal.remedy.empty() ? "rearrange" : proposal.remedy));
+        reviewed.rewrite.title = titleOf(reviewed.rewrite.id);
+        reviewed.rewrite.formula = rewritten.text;
+        reviewed.proposal = proposal;
+        reviewed.size = m_terms.terms()[proposal.term].size;
+        return reviewed;
+    }
+
+    /// Returns whether another round would be of no use.
+    bool learnFrom(const WeighedSamples& fresh, const std::vector<Review>& reviews, const Review& asWritten, int round)
+    {
+        constexpr std::size_t mostLessons = 48;
+        std::set<std::size_t> lessons;
+        const auto takeSome = [&](const std::vector<std::size_t>& rows) {
+            for (std::size_t i = 0; i < std::min(rows.size(), mostLessons); ++i) {
+                lessons.insert(rows[i * rows.size() / std::min(rows.size(), mostLessons)]);
+            }
+        };
+        const Review& best = reviews.empty() ? asWritten : *std::ranges::min_element(reviews, {}, &Review::cost);
+        takeSome(best.failures);
+        for (const Review& each : reviews) {
+            takeSome(each.worse);
+            if (!each.worse.empty() && m_toMend.size() < 4) {
+                m_toMend.emplace_back(each.proposal, m_learned.size());
+                learn(fresh, each.worse.front());
+            }
+        }
+        for (const std::size_t row : lessons) {
+            learn(fresh, row);
+        }
+        const bool hasImproved = best.cost < 0.75 * std::exchange(m_leastCost, std::min(m_leastCost, best.cost));
+        const bool hasSafeMatch = reviews.empty() || std::ranges::any_of(reviews, [&](const Review& each) {
+                                      return each.worse.empty() && each.failures.empty() == best.failures.empty() &&
+                                             each.cost <= 1.5 * best.cost + 1;
+                                  });
+        return hasSafeMatch && (best.failures.empty() || (round > 0 && !hasImproved));
+    }
+
+    /// The best few, and the shortest.
+    std::vector<FoundRewrite> worthOffering(std::vector<Review> reviews, const Review& asWritten) const
+    {
+        constexpr std::size_t mostRewrites = 3;
+        std::erase_if(reviews, [&](const Review& each) {
+            return !each.worse.empty() || asWritten.failures.empty() || !(each.cost < asWritten.cost / 2);
+        });
+        std::ranges::stable_sort(reviews, {}, [](const Review& each) {
+            return each.failures.empty() ? std::pair(0, each.size * (1 + 10 * each.failuresElsewhere))
+                                         : std::pair(1, each.cost * (1 + each.size / 100.0));
+        });
+        std::vector<FoundRewrite> found;
+        for (const Review& each : reviews) {
+            const bool isShortest = &each == &*std::ranges::min_element(reviews, {}, &Review::size);
+            const bool isOutdone = each.size > 2 * reviews.front().size && each.cost >= reviews.front().cost / 2;
+            if ((found.size() < mostRewrites || isShortest) && !isOutdone &&
+                std::ranges::count(found, each.rewrite.formula, &FoundRewrite::formula) == 0) {
+                found.push_back(each.rewrite);
+            }
+        }
+        return found;
+    }
+
+    const Formula& m_formula;
+    Width m_width;
+    const Table* m_given;
+    double m_tolerance;
+    std::stop_token m_stop;
+    FormulaTerms m_terms;
+    InputDraws m_draws;
+    CandidatePool m_pool;
+    std::vector<std::size_t> m_rankedRows;
+    std::size_t m_drawCount = 0;
+    Yardstick m_learned;
+    std::vector<float> m_weights;
+    std::vector<std::pair<BranchKey::Choice, std::size_t>> m_toMend;
+    double m_leastCost = INFINITY;
+};
+
+RewriteSearch searchWithin(const Formula& formula, Width width, const InputSet& set, const Table* given,
+                           const RewriteLimits& limits, const std::stop_token& stop)
+{
+    constexpr std::size_t mostNodes = 1000;
+    RewriteSearch result;
+    if (formula.nodes.size() > mostNodes || formula.hasOwnKernel() || formula.inputs.empty() ||
+        !isFloating(formula.outputs.front().type) || (given && rowCount(*given) == 0)) {
+        return result;
+    }
+    std::vector<Range> ranges;
+    for (const Port& input : formula.inputs) {
+        ranges.insert(ranges.end(), formula.crossesLanes() ? width.value : 1, set.rangeOf(input));
+    }
+    try {
+        const Deadline deadline(limits.time, stop);
+        Searching(formula, width, std::move(ranges), given, limits).run(result, deadline.token());
+    } catch (const Cancelled&) {
+        result.ranOutOfTime = true;
+    }
+    throwIfStopped(stop);
+    return result;
+}
+
+} // namespace
+
+RewriteSearch searchRewrites(const Formula& formula, Width width, const InputSet& inputs, const RewriteLimits& limits,
+                             const std::stop_token& stop)
+{
+    return inputs.rows ? searchRewrites(formula, width, inputs.rows->inputs, limits, stop)
+                       : searchWithin(formula, width, inputs, nullptr, limits, stop);
+}
+
+RewriteSearch searchRewrites(const Formula& formula, Width width, const Table& inputs, const RewriteLimits& limits,
+                             const std::stop_token& stop)
+{
+    return searchWithin(formula, width, {}, &inputs, limits, stop);
+}
+
+RewriteSearch searchRewritesNear(const Formula& formula, Width width, const Table& inputs, const RewriteLimits& limits,
+                                 const std::stop_token& stop)
+{
+    InputSet near;
+    for (std::size_t column = 0; column < inputs.size(); ++column) {
+        const Port& input = formula.inputs[column * formula.inputs.size() / inputs.size()];
+        for (std::size_t row = 0; row < rowCount(inputs); ++row) {
+            for (const Wide factor : {1.0L / nearFactor, 1.0L * nearFactor}) {
+                const Scalar value = inputs[column][row];
+                const Scalar end =
+                    value.isFinite()
+                        ? Scalar::rounded(input.type, std::clamp(value.value() * factor, lowestOf(input.type),
+                                                                 highestOf(input.type)))
+                        : value;
+                Range& range = near.ranges.try_emplace(input.name, Range{end, end}).first->second;
+                range = {std::ranges::min(range.low, end, {}, &Scalar::ordinal),
+                         std::ranges::max(range.high, end, {}, &Scalar::ordinal)};
+            }
+        }
+    }
+    return searchWithin(formula, width, near, &inputs, limits, stop);
+}
+
+} // namespace ulpscope
