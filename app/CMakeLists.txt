@@ -7,7 +7,7 @@ if(NOT ULPSCOPE_SANITIZERS)
 endif()
 
 add_executable(ulpscope-compiler compiler_main.cpp)
-target_link_libraries(ulpscope-compiler PRIVATE ulpscope_frontend)
+target_link_libraries(ulpscope-compiler PRIVATE ulpscope_frontend ulpscope_decoder)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulpscope-cli ${cli_sources})

@@ -1,4 +1,5 @@
 #include "core/basics/os/process.h"
+#include "core/source/decoder/compiled_kernel.h"
 #include "core/source/frontend/kernel_reader.h"
 #include "core/source/listing/read_kernel.h"
 #include "core/source/process/compiler_process.h"
@@ -10,6 +11,8 @@ int main(int argc, char** argv)
     using namespace ulpscope;
     const std::map<std::string, CompilerTask> tasks{
         {"read", [](const CompilerMessage& request) { return answerRead(request, frontend::listingOf); }},
+        {"interpret",
+         [](const CompilerMessage& request) { return answerInterpret(request, interpreter::compileAndRun); }},
     };
     if (argc != 3 || !tasks.contains(argv[1])) {
         std::fputs("ulpscope-compiler reads source code for ulpscope, which starts it.\n", stderr);

@@ -20,6 +20,9 @@ ulpscope_folder(source/frontend USES listing PUBLIC clang)
 file(READ ${OPENCL_BASE_HEADER} opencl_base_header)
 file(CONFIGURE OUTPUT prelude/opencl_c_base.inc CONTENT "R\"embedded(@opencl_base_header@)embedded\"" @ONLY)
 target_include_directories(ulpscope_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/prelude)
+ulpscope_folder(source/interpretation USES listing)
+ulpscope_folder(source/interpreter USES interpretation reference)
+ulpscope_folder(source/decoder USES interpreter frontend)
 
 # The worker must load no shared C++ library, because Intel's runtime needs a newer libstdc++ than Debian's. So it takes
 # only headers from base. The protocol is a library of its own, so that the other programs do not link OpenCL.

@@ -146,11 +146,11 @@ inline void sync(const thread_block& block) { block.sync(); }
 
 // Of cuda_fp16.h.
 struct __half {
-    _Float16 value;
+    __fp16 value;
     __half() = default;
-    __half(float x) : value((_Float16)x) {}
-    __half(double x) : value((_Float16)x) {}
-    __half(int x) : value((_Float16)x) {}
+    __half(float x) : value((__fp16)x) {}
+    __half(double x) : value((__fp16)x) {}
+    __half(int x) : value((__fp16)x) {}
     operator float() const { return value; }
 };
 struct __align__(4) __half2 { __half x, y; };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/basics/number/json_values.h"
+#include "core/records/launch/defect.h"
 #include "core/records/launch/launch.h"
 
 // How a launch is written as JSON, in run files and between processes. These members' names are the file format.
@@ -22,6 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, language, files, flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, where, column, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Defect, kind, line, memory, otherLine, isWrite, workItem, byteOffset, byteSize,
+                                   reachesOutput)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, offset, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementLayout, name, size, fields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, kind, element, isWritable, imageKind)
