@@ -48,6 +48,8 @@ void addListingCommands(Commands& commands);
 void addMeasuringCommands(Commands& commands);
 /// eval, advise, drift and repro.
 void addQuestionCommands(Commands& commands);
+/// kernel.
+void addLaunchCommands(Commands& commands);
 /// show and diff.
 void addSavedRunCommands(Commands& commands);
 

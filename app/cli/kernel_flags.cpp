@@ -97,16 +97,21 @@ std::vector<Device> installedDevices(const std::vector<std::string>& wanted)
     return inventory.devices;
 }
 
-void KernelFlags::addKernelFlags(CLI::App& command, const std::string& checkFailure)
+void KernelFlags::addDeviceFlags(CLI::App& command, const std::string& checkFailure)
 {
     addDeviceFlag(command, devices);
     addRepeatable(command, "--options", optionSets, "SET",
                   "A set of build options, as in --options=\"-cl-mad-enable\". The empty set is none.");
+    addTimeoutFlag(command, timeoutSeconds);
+    addCheckFlag(command, check, checkFailure);
+}
+
+void KernelFlags::addKernelFlags(CLI::App& command, const std::string& checkFailure)
+{
+    addDeviceFlags(command, checkFailure);
     addRepeatable(command, "--type", types, "TYPE", "The floating-point type.")
         ->check(CLI::IsMember({"float", "double", "half"}));
     addRepeatable(command, "--width", widths, "N", "The vector width.")->check(CLI::IsMember({1, 2, 3, 4, 8, 16}));
-    addTimeoutFlag(command, timeoutSeconds);
-    addCheckFlag(command, check, checkFailure);
 }
 
 std::vector<Device> KernelFlags::findDevices(const std::vector<Device>& recorded) const

@@ -31,6 +31,8 @@ struct KernelFlags : OutputFlags {
     std::optional<double> timeoutSeconds;
     bool check = false;
 
+    /// All but the type and the width, which only formulas have.
+    void addDeviceFlags(CLI::App& command, const std::string& checkFailure);
     void addKernelFlags(CLI::App& command, const std::string& checkFailure);
     /// The installed devices that were asked for. A file's columns of results, `recorded`, may be named too.
     std::vector<Device> findDevices(const std::vector<Device>& recorded = {}) const;

@@ -20,6 +20,7 @@ ExitStatus runCommandLine(int argc, char** argv)
     addListingCommands(commands);
     addMeasuringCommands(commands);
     addQuestionCommands(commands);
+    addLaunchCommands(commands);
     addSavedRunCommands(commands);
 
     refuseEmptyArguments(argc, argv);
@@ -50,6 +51,8 @@ int main(int argc, char** argv)
             throw std::system_error(errno, std::generic_category(), "Cannot write the results");
         }
         return static_cast<int>(status);
+    } catch (const Cancelled& error) {
+        return fail(error, ExitStatus::Interrupted);
     } catch (const NoSuchDevice& error) {
         return fail(error, ExitStatus::NotMeasured);
     } catch (const DeviceFailure& error) {

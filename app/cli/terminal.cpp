@@ -45,17 +45,22 @@ ProgressLine::~ProgressLine()
 
 void ProgressLine::show(const Progress& progress)
 {
+    // Advice chooses its cells as it goes, so it has no total.
+    const std::string total = progress.cellsInAll > 0 ? fmt::format(" of {}", progress.cellsInAll) : "";
+    show(fmt::format("{}{} cells{}: {:.50}", progress.cellsDone, total,
+                     progress.timeLeft ? ", about " + durationText(*progress.timeLeft) + " left" : "",
+                     progress.activity));
+}
+
+void ProgressLine::show(const std::string& line)
+{
     const bool isTerminal = platform::isStandardErrorATerminal();
     if (m_sinceShown.elapsed() < Seconds(isTerminal ? 0.1 : 10)) {
         return;
     }
     m_sinceShown = {};
     m_needsErasing = isTerminal;
-    // Advice chooses its cells as it goes, so it has no total.
-    const std::string total = progress.cellsInAll > 0 ? fmt::format(" of {}", progress.cellsInAll) : "";
-    fmt::print(stderr, "{}{}{} cells{}: {:.50}{}", isTerminal ? eraseLine : "", progress.cellsDone, total,
-               progress.timeLeft ? ", about " + durationText(*progress.timeLeft) + " left" : "", progress.activity,
-               isTerminal ? "" : "\n");
+    fmt::print(stderr, "{}{}{}", isTerminal ? eraseLine : "", line, isTerminal ? "" : "\n");
 }
 
 } // namespace ulpscope::cli

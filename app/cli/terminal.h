@@ -24,6 +24,7 @@ class ProgressLine {
 public:
     ~ProgressLine();
     void show(const Progress& progress);
+    void show(const std::string& line);
 
 private:
     Stopwatch m_sinceShown;

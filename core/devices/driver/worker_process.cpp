@@ -90,8 +90,8 @@ protocol::Reply WorkerProcess::finish()
         reportDeath();
     }
     protocol::Reply reply = protocol::decodeReply(*message);
-    if (reply.isBuildError) {
-        throw DeviceFailure(Status::BuildFailed, trimmed(reply.error));
+    if (reply.isBuildError || reply.isUnsupported) {
+        throw DeviceFailure(reply.isBuildError ? Status::BuildFailed : Status::Unsupported, trimmed(reply.error));
     }
     if (!reply.error.empty()) {
         kill(); // A driver that has failed once is not to be trusted with the next cell.

@@ -25,7 +25,8 @@ public:
     platform::SharedMemory& memory() { return m_memory; }
     bool isRunning() const { return m_process > 0; }
 
-    /// These throw DeviceFailure or Cancelled. Only after a failed build is the worker still running.
+    /// These throw DeviceFailure or Cancelled. Only after a failed build or a declined launch is the worker still
+    /// running.
     protocol::Reply ask(const protocol::Request& request);
     void start(const protocol::Request& request);
     protocol::Reply finish();

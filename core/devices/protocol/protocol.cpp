@@ -6,16 +6,17 @@
 
 namespace ulpscope::protocol {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options, wantsListing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelType, width, height)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size, image)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, device, slot, source, options, wantsListing, entry)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, channelType, width, height, depth, order, kind, isReadToo)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, value, size, image, skipped, pointers, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grid, global, local, offset, sharedBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, slot, kernel, workItems, groupSize, arguments, grid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, sharedSize, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceRecord, name, platform, driverVersion, version, languageVersion, profile, type,
                                    vendorId, floatConfig, doubleConfig, halfConfig)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageFormatRecord, order, channelType, isReadable, isWritable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, libraryPath, devices, launchSeconds, isProfiled,
-                                   imageFormats, advice, buildLog, assembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, error, isBuildError, isUnsupported, libraryPath, devices, launchSeconds,
+                                   isProfiled, imageFormats, advice, buildLog, assembly)
 
 namespace {
 

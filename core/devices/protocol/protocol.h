@@ -27,13 +27,18 @@ struct Build {
     std::string source;
     std::string options;
     bool wantsListing = false; ///< The reply should hold the build log and the compiled code.
+    std::string entry;         ///< For CUDA, a kernel whose name C++ may mangle.
 };
 
-/// A 2-D RGBA image, whose rows lie packed.
+/// An image whose rows lie packed. The names are those of an ImageLayout.
 struct ImageShape {
     std::string channelType;
     std::uint64_t width = 0;
     std::uint64_t height = 0;
+    std::uint64_t depth = 1;
+    std::string order = "RGBA";
+    std::string kind = "image2d";
+    bool isReadToo = false; ///< Although it is an output.
 };
 
 struct Argument {
@@ -42,14 +47,30 @@ struct Argument {
         SharedOutput, ///< The same, and brought up to date afterwards.
         Resident,     ///< Buffer number `value` on the device, of at least `size` bytes. It lasts between launches.
         Value,        ///< The low `size` bytes of `value`.
+        SharedValue,  ///< A vector or a struct, found as a SharedInput is.
+        Local,        ///< `size` bytes of local memory.
+        Sampler,      ///< With the CLK_ constants in `value`.
+        Null,
     };
 
     Kind kind = Kind::Value;
     std::uint64_t value = 0;
     std::uint64_t size = 0;
-    ImageShape image; ///< For shared memory that the kernel takes as an image.
+    ImageShape image;          ///< For shared memory that the kernel takes as an image.
+    std::uint64_t skipped = 0; ///< How far into the buffer the kernel's pointer leads.
+    /// For CUDA, the buffers whose addresses go into a struct, each at its `place` there.
+    std::vector<Argument> pointers;
+    std::uint64_t place = 0;
 
     bool isImage() const { return image.width > 0; }
+};
+
+/// Sizes that are used just as they are. All but `global` may be empty.
+struct Grid {
+    std::vector<std::uint64_t> global;
+    std::vector<std::uint64_t> local;
+    std::vector<std::uint64_t> offset;
+    std::uint64_t sharedBytes = 0;
 };
 
 struct Launch {
@@ -58,6 +79,7 @@ struct Launch {
     std::uint64_t workItems = 0;
     std::uint64_t groupSize = 0; ///< Halved until the kernel can take it.
     std::vector<Argument> arguments;
+    Grid grid; ///< For a user's kernel, in place of the two sizes.
 };
 
 struct Run {
@@ -91,6 +113,7 @@ struct ImageFormatRecord {
 struct Reply {
     std::string error; ///< Empty on success.
     bool isBuildError = false;
+    bool isUnsupported = false; ///< The device declines a size or a format.
     std::string libraryPath;
     std::vector<DeviceRecord> devices;
     std::vector<double> launchSeconds;

@@ -132,7 +132,8 @@ Library loadCompiler(int architecture, Version driver)
                              std::to_string(major) + " (NVIDIA), or name the library in ULPSCOPE_NVRTC.");
 }
 
-Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture)
+Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture,
+                 const std::string& entry)
 {
     // For a GPU that the compiler does not know, the driver finishes the job from PTX.
     const std::vector<int> known = architecturesOf(compiler);
@@ -147,15 +148,28 @@ Compiled compile(const Library& compiler, const std::string& source, const std::
     if (versionOf(compiler) >= Version(12, 9)) {
         flags.emplace_back("--no-cache");
     }
+    if (!entry.empty()) {
+        // For the toolkit's own headers, such as cuda_fp16.h: where NVIDIA installs them, and where Debian does.
+        flags.push_back("-I" + (platform::fileOf(compiler.handle()).parent_path() / "../include").string());
+        flags.emplace_back("-I/usr/include");
+    }
     std::vector<const char*> pointers(flags.size());
     std::ranges::transform(flags, pointers.begin(), &std::string::c_str);
 
     Handle program = nullptr;
     compiler.call("nvrtcCreateProgram", &program, source.c_str(), "probe.cu", 0, nullptr, nullptr);
+    if (!entry.empty()) {
+        compiler.call("nvrtcAddNameExpression", program, entry.c_str());
+    }
     const bool isBuilt =
         compiler.attempt("nvrtcCompileProgram", program, static_cast<int>(pointers.size()), pointers.data()) == 0;
     Compiled compiled{isBuilt ? textFrom(compiler, program, isKnown ? "CUBIN" : "PTX") : "",
                       isBuilt ? textFrom(compiler, program, "PTX") : "", textFrom(compiler, program, "ProgramLog")};
+    if (isBuilt && !entry.empty()) {
+        const char* mangled = nullptr;
+        compiler.call("nvrtcGetLoweredName", program, entry.c_str(), &mangled);
+        compiled.entry = mangled;
+    }
     std::erase(compiled.ptx, '\0');
     std::erase(compiled.log, '\0');
     compiler.call("nvrtcDestroyProgram", &program);

@@ -66,6 +66,8 @@ public:
 
     void check(const char* function, int status) const;
 
+    Handle handle() const { return m_handle; }
+
 private:
     void* symbol(const char* name) const;
 
@@ -89,9 +91,11 @@ struct Compiled {
     std::string image; ///< Empty if it failed.
     std::string ptx;
     std::string log;
+    std::string entry; ///< The mangled name of the kernel that was asked for.
 };
 
 /// `compiler` must come from loadCompiler() for the same architecture.
-Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture);
+Compiled compile(const Library& compiler, const std::string& source, const std::string& options, int architecture,
+                 const std::string& entry = "");
 
 } // namespace ulpscope::cuda

@@ -3,6 +3,7 @@
 #include "core/basics/os/shared_memory.h"
 #include "core/devices/worker/cuda_libraries.h"
 
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -24,6 +25,8 @@ public:
                 findGpus();
             }
             return std::visit(*this, request);
+        } catch (const Declined& declined) {
+            return {.error = declined.what(), .isUnsupported = true};
         } catch (const Absent& absent) {
             return {.error = std::holds_alternative<protocol::ListDevices>(request) ? "" : absent.what()};
         } catch (const std::exception& error) {
@@ -52,10 +55,12 @@ public:
         if (const auto old = m_modules.extract(request.slot)) {
             m_driver->call("cuModuleUnload", old.mapped());
         }
-        const Compiled compiled = compile(gpu.compiler, request.source, request.options, gpu.architecture);
+        const Compiled compiled =
+            compile(gpu.compiler, request.source, request.options, gpu.architecture, request.entry);
         if (compiled.image.empty()) {
             return {.error = "NVRTC could not compile the program.\n" + compiled.log, .isBuildError = true};
         }
+        m_entries[request.slot] = compiled.entry;
         m_driver->call("cuModuleLoadData", &m_modules[request.slot], compiled.image.data());
         return request.wantsListing ? protocol::Reply{.buildLog = compiled.log, .assembly = compiled.ptx}
                                     : protocol::Reply();
@@ -178,7 +183,12 @@ private:
     /// Shared memory is copied to the device when a request first uses it; outputs too, for their sentinels.
     std::uint64_t valueFor(const Argument& argument, std::map<std::uint64_t, Argument>& shared)
     {
-        if (argument.kind == Argument::Kind::Value) {
+        for (const Argument& target : argument.pointers) {
+            const DevicePointer pointer = valueFor(target, shared);
+            std::memcpy(m_shared.data() + argument.value + target.place, &pointer, sizeof pointer);
+        }
+        if (argument.kind == Argument::Kind::Value || argument.kind == Argument::Kind::SharedValue ||
+            argument.kind == Argument::Kind::Null) {
             return argument.value;
         }
         if (argument.kind == Argument::Kind::Resident) {
@@ -193,7 +203,7 @@ private:
         if (shared.try_emplace(argument.value, argument).second) {
             m_driver->call("cuMemcpyHtoD_v2", pointer, m_shared.data() + argument.value, argument.size);
         }
-        return pointer;
+        return pointer + argument.skipped;
     }
 
     TextureObject textureOver(DevicePointer memory, const Argument& argument) const
@@ -213,15 +223,35 @@ private:
     void start(const protocol::Launch& launch, std::vector<std::uint64_t>& values, Handle before, Handle after) const
     {
         Handle function = nullptr;
-        m_driver->call("cuModuleGetFunction", &function, m_modules.at(launch.slot), launch.kernel.c_str());
-        std::vector<void*> parameters;
-        parameters.reserve(values.size());
-        for (std::uint64_t& value : values) {
-            parameters.push_back(&value);
+        const std::string& entry = m_entries.at(launch.slot);
+        m_driver->call("cuModuleGetFunction", &function, m_modules.at(launch.slot),
+                       (entry.empty() ? launch.kernel : entry).c_str());
+        std::vector<void*> parameters(values.size());
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const bool isInMemory = launch.arguments[i].kind == Argument::Kind::SharedValue;
+            parameters[i] = isInMemory ? static_cast<void*>(m_shared.data() + values[i]) : &values[i];
+        }
+        protocol::Grid grid =
+            launch.grid.global.empty() ? protocol::Grid{{launch.workItems}, {launch.groupSize}} : launch.grid;
+        grid.global.resize(3, 1);
+        grid.local.resize(3, 1);
+        const auto blocks = [&](std::size_t axis) {
+            return static_cast<unsigned>(grid.global[axis] / grid.local[axis]);
+        };
+        const auto threads = [&](std::size_t axis) { return static_cast<unsigned>(grid.local[axis]); };
+        if (constexpr int mostDynamicShared = 8; grid.sharedBytes > 0) {
+            m_driver->attempt("cuFuncSetAttribute", function, mostDynamicShared, static_cast<int>(grid.sharedBytes));
         }
         m_driver->call("cuEventRecord", before, nullptr);
-        m_driver->call("cuLaunchKernel", function, static_cast<unsigned>(launch.workItems / launch.groupSize), 1U, 1U,
-                       static_cast<unsigned>(launch.groupSize), 1U, 1U, 0U, nullptr, parameters.data(), nullptr);
+        const int status =
+            m_driver->attempt("cuLaunchKernel", function, blocks(0), blocks(1), blocks(2), threads(0), threads(1),
+                              threads(2), static_cast<unsigned>(grid.sharedBytes), nullptr, parameters.data(), nullptr);
+        constexpr int invalidValue = 1;
+        constexpr int outOfResources = 701;
+        if (!launch.grid.global.empty() && (status == invalidValue || status == outOfResources)) {
+            throw Declined("The device cannot run this kernel with so large a grid, block or shared memory.");
+        }
+        m_driver->check("cuLaunchKernel", status);
         m_driver->call("cuEventRecord", after, nullptr);
     }
 
@@ -233,6 +263,7 @@ private:
     std::string m_advice; ///< What to install for a GPU that was left out.
     Handle m_context = nullptr;
     std::map<std::uint32_t, Handle> m_modules;
+    std::map<std::uint32_t, std::string> m_entries;
     std::map<std::uint64_t, Allocation> m_resident;
     std::map<std::uint64_t, Allocation> m_mirrors; ///< Of shared memory, by its offset.
     std::vector<Handle> m_events;

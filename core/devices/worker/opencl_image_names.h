@@ -8,7 +8,9 @@ namespace ulpscope {
 
 std::string channelOrderName(std::uint32_t order);
 std::string channelTypeName(std::uint32_t type);
-/// Throws std::out_of_range.
+/// These throw std::out_of_range.
+std::uint32_t channelOrderNamed(const std::string& name);
+std::uint32_t imageKindNamed(const std::string& name);
 std::uint32_t channelTypeNamed(const std::string& name);
 
 } // namespace ulpscope

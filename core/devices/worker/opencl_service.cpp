@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <numeric>
 
 namespace ulpscope {
 namespace {
@@ -29,6 +30,9 @@ std::string describe(const cl::Error& error)
         {CL_OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY"},
         {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"},
         {CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE"},
+        {CL_MISALIGNED_SUB_BUFFER_OFFSET, "CL_MISALIGNED_SUB_BUFFER_OFFSET"},
+        {CL_INVALID_KERNEL_NAME, "CL_INVALID_KERNEL_NAME"},
+        {CL_INVALID_ARG_SIZE, "CL_INVALID_ARG_SIZE"},
         {CL_INVALID_VALUE, "CL_INVALID_VALUE"},
         {CL_INVALID_BUILD_OPTIONS, "CL_INVALID_BUILD_OPTIONS"},
         {CL_INVALID_BUFFER_SIZE, "CL_INVALID_BUFFER_SIZE"},
@@ -116,6 +120,19 @@ std::optional<double> profiledSeconds(const cl::Event& event)
                                                         : std::nullopt;
 }
 
+/// The C++ bindings have a class for each kind of image, and none for any kind.
+struct AnyImage : cl::Image {
+    explicit AnyImage(cl_mem image = nullptr) : cl::Image(image) {}
+};
+
+cl::NDRange rangeOf(const std::vector<std::uint64_t>& size)
+{
+    return size.empty()       ? cl::NullRange
+           : size.size() == 1 ? cl::NDRange(size[0])
+           : size.size() == 2 ? cl::NDRange(size[0], size[1])
+                              : cl::NDRange(size[0], size[1], size[2]);
+}
+
 /// A command can fail after it was accepted, as when the GPU is reset, and clFinish need not report that.
 void requireSuccess(const std::vector<cl::Event>& events, const char* command)
 {
@@ -200,8 +217,8 @@ public:
         for (const auto& [offset, output] : outputs) {
             if (output.isImage()) {
                 m_queue.enqueueReadImage(shared.images[offset], CL_TRUE, {0, 0, 0},
-                                         {output.image.width, output.image.height, 1}, 0, 0, m_shared.data() + offset,
-                                         nullptr, &reads.emplace_back());
+                                         {output.image.width, output.image.height, output.image.depth}, 0, 0,
+                                         m_shared.data() + offset, nullptr, &reads.emplace_back());
             } else {
                 // Mapping is what makes the host's copy current. On a CPU it copies nothing.
                 const cl::Buffer& buffer = shared.buffers[offset];
@@ -234,7 +251,9 @@ private:
     /// By offset, so that the launches of one request get the same object for the same shared memory.
     struct SharedObjects {
         std::map<std::uint64_t, cl::Buffer> buffers;
-        std::map<std::uint64_t, cl::Image2D> images;
+        std::map<std::uint64_t, AnyImage> images;
+        std::vector<cl::Buffer> parts;
+        std::vector<cl::Sampler> samplers;
     };
 
     void load()
@@ -257,14 +276,92 @@ private:
     }
 
     /// A copy, so that the driver lays it out as it would any program's image.
-    cl::Image2D imageFor(const Argument& argument, SharedObjects& shared)
+    const AnyImage& imageFor(const Argument& argument, SharedObjects& shared)
     {
-        const cl_mem_flags access = argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
-        return shared.images
-            .try_emplace(argument.value, m_context, access | CL_MEM_COPY_HOST_PTR,
-                         cl::ImageFormat(CL_RGBA, channelTypeNamed(argument.image.channelType)), argument.image.width,
-                         argument.image.height, 0, m_shared.data() + argument.value)
-            .first->second;
+        if (const auto known = shared.images.find(argument.value); known != shared.images.end()) {
+            return known->second;
+        }
+        const protocol::ImageShape& shape = argument.image;
+        const cl_mem_flags access = argument.kind == Argument::Kind::SharedInput ? CL_MEM_READ_ONLY
+                                    : shape.isReadToo                            ? CL_MEM_READ_WRITE
+                                                                                 : CL_MEM_WRITE_ONLY;
+        const cl_image_format format{channelOrderNamed(shape.order), channelTypeNamed(shape.channelType)};
+        cl_image_desc description{.image_type = imageKindNamed(shape.kind),
+                                  .image_width = shape.width,
+                                  .image_height = shape.height,
+                                  .image_depth = shape.depth,
+                                  .image_array_size = shape.kind == "image1d_array" ? shape.height : shape.depth};
+        const bool liesInBuffer = description.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+        description.buffer = liesInBuffer ? bufferFor(argument, shared)() : nullptr;
+        cl_int status = CL_SUCCESS;
+        cl_mem image = clCreateImage(m_context(), liesInBuffer ? access : access | CL_MEM_COPY_HOST_PTR, &format,
+                                     &description, liesInBuffer ? nullptr : m_shared.data() + argument.value, &status);
+        if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_SIZE ||
+            status == CL_INVALID_OPERATION) {
+            throw Declined("The device has no " + shape.kind + " of this size in the format " + shape.order + " " +
+                           shape.channelType + ".");
+        }
+        if (status != CL_SUCCESS) {
+            throw cl::Error(status, "clCreateImage");
+        }
+        return shared.images.try_emplace(argument.value, image).first->second;
+    }
+
+    cl::Sampler samplerFor(std::uint64_t bits) const
+    {
+        // CLK_ADDRESS_NONE, _CLAMP_TO_EDGE, _CLAMP, _REPEAT and _MIRRORED_REPEAT are 0 to 8, in the host's order.
+        constexpr std::uint64_t linear = 0x20;
+        return {m_context, static_cast<cl_bool>(bits & 1),
+                static_cast<cl_addressing_mode>(CL_ADDRESS_NONE + (bits >> 1 & 7)),
+                static_cast<cl_filter_mode>((bits & linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST)};
+    }
+
+    void setArgument(cl::Kernel& kernel, cl_uint index, const Argument& argument, SharedObjects& shared)
+    {
+        if (argument.kind == Argument::Kind::Value) {
+            kernel.setArg(index, argument.size, &argument.value);
+        } else if (argument.kind == Argument::Kind::SharedValue) {
+            kernel.setArg(index, argument.size, m_shared.data() + argument.value);
+        } else if (argument.kind == Argument::Kind::Local || argument.kind == Argument::Kind::Null) {
+            kernel.setArg(index, argument.kind == Argument::Kind::Local ? argument.size : sizeof(cl_mem), nullptr);
+        } else if (argument.kind == Argument::Kind::Sampler) {
+            kernel.setArg(index, shared.samplers.emplace_back(samplerFor(argument.value)));
+        } else if (argument.isImage()) {
+            kernel.setArg(index, imageFor(argument, shared));
+        } else if (argument.skipped > 0) {
+            const cl_buffer_region region{argument.skipped, argument.size - argument.skipped};
+            kernel.setArg(index,
+                          shared.parts.emplace_back(
+                              bufferFor(argument, shared).createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region)));
+        } else {
+            kernel.setArg(index, bufferFor(argument, shared));
+        }
+    }
+
+    cl::Event enqueueExactly(const cl::Kernel& kernel, const cl::Device& device, const protocol::Grid& grid)
+    {
+        const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+        const std::uint64_t group =
+            std::accumulate(grid.local.begin(), grid.local.end(), std::uint64_t{1}, std::multiplies());
+        const cl_ulong localBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+        if (group > most) {
+            throw Declined("The device runs this kernel in work-groups of at most " + std::to_string(most) + ", not " +
+                           std::to_string(group) + ".");
+        }
+        if (kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > localBytes) {
+            throw Declined("The device has only " + std::to_string(localBytes) + " bytes of local memory.");
+        }
+        cl::Event event;
+        try {
+            m_queue.enqueueNDRangeKernel(kernel, rangeOf(grid.offset), rangeOf(grid.global), rangeOf(grid.local),
+                                         nullptr, &event);
+        } catch (const cl::Error& error) {
+            if (error.err() == CL_INVALID_WORK_GROUP_SIZE || error.err() == CL_INVALID_WORK_ITEM_SIZE) {
+                throw Declined("The device does not take this work-group size.");
+            }
+            throw;
+        }
+        return event;
     }
 
     cl::Buffer bufferFor(const Argument& argument, SharedObjects& shared)
@@ -293,14 +390,10 @@ private:
         }
 
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-            const Argument& argument = launch.arguments[i];
-            if (argument.kind == Argument::Kind::Value) {
-                kernel.setArg(i, argument.size, &argument.value);
-            } else if (argument.isImage()) {
-                kernel.setArg(i, imageFor(argument, shared));
-            } else {
-                kernel.setArg(i, bufferFor(argument, shared));
-            }
+            setArgument(kernel, i, launch.arguments[i], shared);
+        }
+        if (!launch.grid.global.empty()) {
+            return enqueueExactly(kernel, program.device, launch.grid);
         }
         std::size_t groupSize = launch.groupSize;
         while (groupSize > 1 && groupSize > kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(program.device)) {
@@ -333,8 +426,10 @@ protocol::Reply OpenClService::handle(const protocol::Request& request)
 {
     try {
         return std::visit(*m_driver, request);
+    } catch (const Declined& declined) {
+        return {.error = declined.what(), .isUnsupported = true};
     } catch (const cl::Error& error) {
-        return {.error = describe(error)};
+        return {.error = describe(error), .isUnsupported = error.err() == CL_MISALIGNED_SUB_BUFFER_OFFSET};
     } catch (const std::exception& error) {
         return {.error = error.what()};
     }

@@ -1,8 +1,15 @@
 #pragma once
 
 #include "core/devices/protocol/protocol.h"
+#include <stdexcept>
 
 namespace ulpscope {
+
+/// The device declines a launch that another may take. Nothing has run, and the driver is unharmed.
+class Declined : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
 
 /// Carries out requests on one driver. It knows nothing of numerics.
 class Service {

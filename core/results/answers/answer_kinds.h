@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/launch/buffer.h"
 #include "core/results/document/document.h"
 #include "core/results/formats/command_line.h"
 #include "core/results/summary/findings.h"
@@ -29,28 +30,36 @@ struct AnswerFunction : std::function<Result(const Answer&)> {
     }
 };
 
+/// What a stored answer may refer to in its run file.
+struct StoredContext {
+    const Plan& plan;
+    const std::map<ContentHash, Buffer>& buffers;
+};
+
 /// All that the program needs to know about a kind of answer. Each kind fills one in, in its own folder.
 struct AnswerKind {
     std::string name; ///< Of its list, in run files and in JSON output.
     std::type_index type;
     AnswerFunction<std::vector<Finding>> findings;
-    AnswerFunction<Document> document; ///< The details behind its findings.
-    AnswerFunction<nlohmann::ordered_json> json;
+    AnswerFunction<Document> document;           ///< The details behind its findings.
+    AnswerFunction<nlohmann::ordered_json> json; ///< An entry of that list, or an array of them.
     AnswerFunction<std::vector<Attempt>> attempts;
     AnswerFunction<Words> command; ///< That asks it again; empty if an old file does not say enough.
     AnswerFunction<nlohmann::json> stored;
-    /// Reads the stored form of any format. `plan` is that of the run which holds it.
-    std::shared_ptr<const Answer> (*restore)(nlohmann::json stored, const Plan& plan);
+    /// Reads the stored form of any format.
+    std::shared_ptr<const Answer> (*restore)(nlohmann::json stored, const StoredContext& run);
+    std::optional<AnswerFunction<std::vector<Buffer>>> buffers; ///< Those that its stored form refers to.
 };
 
 AnswerKind explanationKind();
 AnswerKind adviceKind();
 AnswerKind driftKind();
+AnswerKind launchesKind();
 
 /// A new kind is registered here.
 inline const std::vector<AnswerKind>& answerKinds()
 {
-    static const std::vector kinds{explanationKind(), adviceKind(), driftKind()};
+    static const std::vector kinds{explanationKind(), adviceKind(), driftKind(), launchesKind()};
     return kinds;
 }
 

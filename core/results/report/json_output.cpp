@@ -179,7 +179,10 @@ std::string runJson(const Run& run, const std::optional<RunTime>& time)
               {"devices", arrayOf(run.plan.devices, deviceJson)},
               {"results", results}};
     for (const auto& [kind, answer] : answersByKind(run)) {
-        json[kind.name].push_back(kind.json(answer));
+        const Json entries = kind.json(answer);
+        for (const Json& entry : entries.is_array() ? entries : Json::array({entries})) {
+            json[kind.name].push_back(entry);
+        }
     }
     if (time) {
         json["seconds"] = {{"building", time->building.count()},

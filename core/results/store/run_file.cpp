@@ -2,6 +2,7 @@
 
 #include "core/basics/os/files.h"
 #include "core/results/answers/answer_kinds.h"
+#include "core/results/store/stored_buffers.h"
 #include "core/results/store/stored_form.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
@@ -87,11 +88,15 @@ std::string headerOf(SQLite::Database& database)
     return checkedText(header);
 }
 
-Run readRun(SQLite::Database& database)
+Run readRun(const std::shared_ptr<SQLite::Database>& file)
 {
+    SQLite::Database& database = *file;
     const SQLite::Transaction oneState(database);
-    if (const std::string state = database.execAndGet("PRAGMA quick_check(1)").getString(); state != "ok") {
-        throw std::runtime_error("its tables are inconsistent");
+    // Buffers can take gigabytes, and each is checked when it is read.
+    for (const std::string table : {"header", "cells", "columns"}) {
+        if (database.execAndGet("PRAGMA quick_check(" + table + ")").getString() != "ok") {
+            throw std::runtime_error("its tables are inconsistent");
+        }
     }
     stored::Columns columns;
     for (SQLite::Statement row(database, "SELECT bytes, bytes_hash, hash, type, size FROM columns");
@@ -104,7 +109,7 @@ Run readRun(SQLite::Database& database)
         }
         columns.try_emplace(hash, *type, size, hash, checkedText(row));
     }
-    Run run = stored::readHeader(headerOf(database), columns);
+    Run run = stored::readHeader(headerOf(database), columns, stored::buffersIn(file));
     for (SQLite::Statement row(database, "SELECT json, hash FROM cells"); row.executeStep();) {
         run.put(stored::readCell(checkedText(row), run.plan, columns));
     }
@@ -222,6 +227,7 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
         std::vector<PackedColumn> columns;
         writeHeader(database, stored::headerText(run, columns));
         writeColumns(database, columns);
+        stored::writeBuffers(database, run);
         for (const auto& [key, cell] : run.cells) {
             writeCell(database, *cell);
         }
@@ -266,8 +272,7 @@ Run loadRun(const fs::path& path)
 {
     const std::string name = path.string();
     try {
-        SQLite::Database database = openReadable(path);
-        return readRun(database);
+        return readRun(std::make_shared<SQLite::Database>(openReadable(path)));
     } catch (const InputError&) {
         throw;
     } catch (const std::bad_alloc&) {
@@ -294,7 +299,10 @@ void addAnswers(const fs::path& path, const Run& run)
 {
     writing(path, [&] {
         SQLite::Database database = openForAdding(path);
-        changeHeader(database, [&](const std::string& header) { return stored::withAnswers(header, run); });
+        changeHeader(database, [&](const std::string& header) {
+            stored::writeBuffers(database, run);
+            return stored::withAnswers(header, run);
+        });
     });
 }
 

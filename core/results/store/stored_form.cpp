@@ -125,7 +125,7 @@ std::vector<PackedColumn> columnsOf(const Cell& cell)
     return columns;
 }
 
-Run readHeader(const std::string& text, const Columns& columns)
+Run readHeader(const std::string& text, const Columns& columns, const std::map<ContentHash, Buffer>& buffers)
 {
     const Json json = Json::parse(text);
     Run run = json.get<Run>();
@@ -144,7 +144,7 @@ Run readHeader(const std::string& text, const Columns& columns)
     }
     for (const AnswerKind& kind : answerKinds()) {
         for (Json& answer : json.value(kind.name, Json::array())) {
-            run.answers.push_back(kind.restore(std::move(answer), run.plan));
+            run.answers.push_back(kind.restore(std::move(answer), {run.plan, buffers}));
         }
     }
     return run;

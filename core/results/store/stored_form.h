@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/launch/buffer.h"
 #include "core/records/run/run.h"
 
 /// The JSON texts in a run file. See docs/run-format.md.
@@ -18,7 +19,7 @@ std::string cellText(const Cell& cell);
 std::vector<PackedColumn> columnsOf(const Cell& cell);
 
 /// These throw std::exception for a text that is not as written.
-Run readHeader(const std::string& text, const Columns& columns);
+Run readHeader(const std::string& text, const Columns& columns, const std::map<ContentHash, Buffer>& buffers);
 Cell readCell(const std::string& text, const Plan& plan, const Columns& columns);
 
 } // namespace ulpscope::stored

@@ -68,8 +68,7 @@ ElementLayout layoutOf(const clang::ASTContext& context, clang::QualType type)
     const std::optional<NumberType> number = numberTypeOf(context, type);
     clang::PrintingPolicy policy = context.getPrintingPolicy();
     policy.SuppressTagKeyword = true;
-    ElementLayout layout{number ? number->name()
-                                : context.removeAddrSpaceQualType(type).getUnqualifiedType().getAsString(policy),
+    ElementLayout layout{number ? number->name() : type.getUnqualifiedType().getAsString(policy),
                          sizeOf(context, type)};
     addFields(context, type, "", 0, layout.fields);
     return layout;
@@ -81,7 +80,7 @@ Parameter parameterOf(const clang::ASTContext& context, const clang::ParmVarDecl
     const clang::QualType type = declared.getType().getCanonicalType();
     Parameter parameter{declared.getName().empty() ? fmt::format("argument{}", declared.getFunctionScopeIndex())
                                                    : declared.getNameAsString()};
-    const std::string spelling = context.removeAddrSpaceQualType(type).getUnqualifiedType().getAsString();
+    const std::string spelling = type.getUnqualifiedType().getAsString();
     if (type->isPointerType()) {
         const clang::QualType element = declared.getType()->getPointeeType();
         const clang::LangAS space = element.getAddressSpace();

@@ -153,8 +153,9 @@ void dropWrongAdvice(const Advice& advice, DeviceAdvice& result)
     }
 }
 
-std::shared_ptr<const Answer> restoreAdvice(nlohmann::json stored, const Plan& plan)
+std::shared_ptr<const Answer> restoreAdvice(nlohmann::json stored, const StoredContext& run)
 {
+    const Plan& plan = run.plan;
     if (stored.contains("request")) {
         return std::make_shared<const Advice>(stored.get<Advice>());
     }

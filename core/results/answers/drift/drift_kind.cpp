@@ -65,7 +65,7 @@ Words driftCommand(const Drift& drift)
     return pointCommand("drift", drift.start, flags);
 }
 
-std::shared_ptr<const Answer> restoreDrift(nlohmann::json stored, const Plan&)
+std::shared_ptr<const Answer> restoreDrift(nlohmann::json stored, const StoredContext&)
 {
     // Format 2 has one fed input, and does not say how many repetitions were asked for.
     if (stored.contains("fedInput")) {

@@ -176,7 +176,7 @@ void dropWrongSentences(Explanation& explanation, const nlohmann::json& stored)
     }
 }
 
-std::shared_ptr<const Answer> restoreExplanation(nlohmann::json stored, const Plan&)
+std::shared_ptr<const Answer> restoreExplanation(nlohmann::json stored, const StoredContext&)
 {
     const bool isFormat2 = stored.contains("sentence");
     if (isFormat2) {

@@ -1,0 +1,135 @@
+#include "app/cli/launch_flags.h"
+
+#include "app/cli/flags.h"
+#include "core/measuring/arguments/launch_choices.h"
+#include "core/measuring/arguments/proposal.h"
+#include "core/measuring/arguments/source_file.h"
+#include "core/source/listing/read_kernel.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ulpscope::cli {
+namespace {
+
+std::pair<std::string, std::string> nameAndValue(const std::string& text, const char* example)
+{
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
+        throw InputError(fmt::format("'{}' needs a name and a value, as in {}.", text, example));
+    }
+    return {trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1))};
+}
+
+LaunchChoices choicesOf(const LaunchFlags& flags)
+{
+    const auto sizeOf = [](const std::string& text, bool allowsZero = false) {
+        return text.empty() ? WorkSize() : parseWorkSize(text, allowsZero);
+    };
+    LaunchChoices choices{sizeOf(flags.global), sizeOf(flags.local), sizeOf(flags.offset, true), sizeOf(flags.grid),
+                          flags.sharedBytes};
+    for (const std::string& argument : flags.arguments) {
+        if (const auto [name, value] = nameAndValue(argument, "x=uniform:4096:0:1");
+            !choices.arguments.try_emplace(name, value).second) {
+            throw InputError(fmt::format("--arg gives {} twice.", name));
+        }
+    }
+    return choices;
+}
+
+std::shared_ptr<const Listing> readFile(const LaunchFlags& flags, const std::string& file, const std::string& kernel,
+                                        LaunchContext& context)
+{
+    const auto listing = std::make_shared<const Listing>(readKernel(
+        readRequestFor(file, readSourceFile(file), kernel, flags.definitions, flags.includeFolders), context.stop()));
+    if (kernel.empty() && listing->kernelNames.size() > 1) {
+        fmt::print(stderr, "note: {} has the kernels {}. The last is run; choose another with --name.\n", file,
+                   listInWords(listing->kernelNames));
+    }
+    context.remember(listing);
+    return listing;
+}
+
+void addSavedOutputs(const std::vector<std::string>& savedOutputs, MeasuredLaunch& measured,
+                     std::vector<Device>& devices)
+{
+    for (const std::string& saved : savedOutputs) {
+        const auto [place, file] = nameAndValue(saved, "out=gpu.npy");
+        const std::size_t colon = place.find(':');
+        const std::string label = colon == std::string::npos ? "saved" : place.substr(0, colon);
+        const DeviceId id("recorded/" + join(words(lowerCase(label)), "-"));
+        if (std::ranges::count(devices, id, &Device::id) == 0) {
+            devices.push_back({.id = id,
+                               .label = colon == std::string::npos ? "Saved results" : label,
+                               .name = label,
+                               .platform = "Recorded",
+                               .api = Api::Recorded});
+            measured.results.push_back({.device = id, .status = Status::Ok});
+        }
+        StorageContents output = savedOutput(measured.launch, place.substr(colon + 1), file);
+        std::ranges::find(measured.results, id, &LaunchResult::device)->storage.merge(output);
+        if (!output.empty()) {
+            throw InputError(
+                fmt::format("--result gives {} twice. Give each program a label, as in gpu:{}.", place, saved));
+        }
+    }
+}
+
+} // namespace
+
+void LaunchFlags::addLaunchFlags(CLI::App& command)
+{
+    command.add_option("--name", kernel, "The kernel to run. Default: the file's last.")->type_name("KERNEL");
+    command.add_option("--global", global, "The number of work-items.")->type_name("X[,Y[,Z]]");
+    command.add_option("--local,--block", local, "The size of a work-group, or of a CUDA block.")
+        ->type_name("X[,Y[,Z]]");
+    command.add_option("--grid", grid, "The number of CUDA blocks.")->type_name("X[,Y[,Z]]")->excludes("--global");
+    command.add_option("--offset", offset, "OpenCL's global offset.")->type_name("X[,Y[,Z]]");
+    command.add_option("--shared", sharedBytes, "CUDA's dynamic shared memory.")
+        ->type_name("BYTES")
+        ->check(CLI::NonNegativeNumber.description(""));
+    addRepeatable(command, "--arg", arguments, "NAME=VALUE",
+                  "An argument: a number, a file, zeros:COUNT, uniform:COUNT:LO:HI, normal:COUNT:MEAN:SD or "
+                  "local:BYTES. Any that is left out is proposed.");
+    addRepeatable(command, "-D,--define", definitions, "NAME=VALUE", "Define a macro.");
+    addRepeatable(command, "-I,--include", includeFolders, "FOLDER", "Look for included files here.");
+    command.add_option("--port", portFile, "Another source for the same work, to run on the same inputs.")
+        ->type_name("FILE");
+    command.add_option("--port-name", portKernel, "The port's kernel. Default: its last.")
+        ->type_name("KERNEL")
+        ->needs("--port");
+    addRepeatable(command, "--result", savedOutputs, "[LABEL:]NAME=FILE",
+                  "An output as your own program saved it, to stand as a device.");
+}
+
+bool LaunchFlags::givesLaunch() const
+{
+    return !(kernel + global + local + grid + offset + portFile).empty() || sharedBytes || !arguments.empty() ||
+           !definitions.empty() || !includeFolders.empty() || !savedOutputs.empty();
+}
+
+Launches LaunchFlags::read(LaunchContext& context) const
+{
+    const LaunchChoices choices = choicesOf(*this);
+    const std::shared_ptr<const Listing> listing = readFile(*this, file, kernel, context);
+    const std::shared_ptr<const Listing> port =
+        portFile.empty() ? nullptr : readFile(*this, portFile, portKernel, context);
+    LaunchChoices own = choices;
+    std::erase_if(own.arguments, [&](const auto& given) {
+        const auto takesIt = [&](const Listing& source) {
+            return std::ranges::count(source.kernel.parameters, given.first, &Parameter::name) > 0;
+        };
+        return port && takesIt(*port) && !takesIt(*listing);
+    });
+    own.sharedBytes = port && listing->source.language == Language::OpenCl ? std::nullopt : own.sharedBytes;
+    MeasuredLaunch measured{.launch = proposeLaunch(*listing, own, context.stop())};
+    if (port) {
+        measured.port = portOf(measured.launch, *port, choices);
+    }
+    Launches launches;
+    addSavedOutputs(savedOutputs, measured, launches.devices);
+    launches.launches = {std::make_shared<const MeasuredLaunch>(std::move(measured))};
+    return launches;
+}
+
+} // namespace ulpscope::cli

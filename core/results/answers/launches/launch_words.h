@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/records/run/launches.h"
+#include "core/results/summary/findings.h"
+
+namespace ulpscope {
+
+/// As in "PoCL CPU with -cl-mad-enable". Where there is a port, it says which source was run.
+std::string resultName(const Answer& answer, const MeasuredLaunch& measured, const LaunchResult& result);
+
+/// As in "line 7" for the source's first file, and "line 82 of colorspace.h" for another.
+std::string lineName(const SourceLine& line, const KernelSource& source);
+/// As in "4,096 work-items in groups of 64".
+std::string sizeText(const Launch& launch);
+/// As in "float[4,096]" or "image2d 64x48".
+std::string typeText(const Argument& argument);
+/// What it was given as, or what it holds.
+std::string valueText(const Argument& argument);
+
+/// Full sentences.
+std::string defectText(const Defect& defect, const Launch& launch);
+/// How much of the launch was searched for defects, and with what result if there was none.
+std::string checkText(const DefectCheck& check);
+/// Where the strict result and the reference came from.
+std::string referenceText(const MeasuredLaunch& measured);
+
+/// Defects first, then failures, differences and errors. There is at least one.
+std::vector<Finding> launchFindings(const Answer& answer, const MeasuredLaunch& measured);
+std::vector<Finding> launchesFindings(const Launches& launches);
+
+/// Whether --check fails for it. What proposed arguments may have caused does not count.
+bool failsCheck(const MeasuredLaunch& measured, const LaunchResult& result);
+
+} // namespace ulpscope
