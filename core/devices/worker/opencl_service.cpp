@@ -13,7 +13,6 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
-#include <numeric>
 
 namespace ulpscope {
 namespace {
@@ -340,14 +339,7 @@ private:
 
     cl::Event enqueueExactly(const cl::Kernel& kernel, const cl::Device& device, const protocol::Grid& grid)
     {
-        const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
-        const std::uint64_t group =
-            std::accumulate(grid.local.begin(), grid.local.end(), std::uint64_t{1}, std::multiplies());
         const cl_ulong localBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
-        if (group > most) {
-            throw Declined("The device runs this kernel in work-groups of at most " + std::to_string(most) + ", not " +
-                           std::to_string(group) + ".");
-        }
         if (kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > localBytes) {
             throw Declined("The device has only " + std::to_string(localBytes) + " bytes of local memory.");
         }
@@ -357,7 +349,9 @@ private:
                                          nullptr, &event);
         } catch (const cl::Error& error) {
             if (error.err() == CL_INVALID_WORK_GROUP_SIZE || error.err() == CL_INVALID_WORK_ITEM_SIZE) {
-                throw Declined("The device does not take this work-group size.");
+                throw Declined("The device does not take this work-group size. It says that it runs this kernel in "
+                               "groups of up to " +
+                               std::to_string(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device)) + ".");
             }
             throw;
         }

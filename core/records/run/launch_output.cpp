@@ -132,19 +132,21 @@ double scaleOf(const Column& values)
     return *percentile > 0 ? *percentile : *std::max_element(percentile, sizes.end());
 }
 
-double scaledDistance(Scalar value, Scalar from, double scale)
+double scaledDistance(Scalar value, Scalar from, double scale, Yardstick yardstick)
 {
     if (!value.isFinite() || !from.isFinite()) {
         return sameResult(value, from) ? 0 : 1;
     }
     const Wide gap = std::fabs(value.value() - from.value());
-    const Wide size = std::max<Wide>(std::fabs(from.value()), 0.001L * scale);
+    const Wide size = std::max(
+        {std::fabs(from.value()), 0.001L * scale, yardstick == Yardstick::Larger ? std::fabs(value.value()) : 0});
     return gap == 0    ? 0
            : size == 0 ? 1
                        : static_cast<double>(std::min<Wide>(gap / size, std::numeric_limits<double>::max()));
 }
 
-Distance distanceBetween(const Column& values, const Column& from, double scale, const std::vector<bool>& isKnown)
+Distance distanceBetween(const Column& values, const Column& from, double scale, const std::vector<bool>& isKnown,
+                         Yardstick yardstick)
 {
     if (isKnown.empty() && values == from) {
         return {values.size()};
@@ -156,7 +158,7 @@ Distance distanceBetween(const Column& values, const Column& from, double scale,
         }
         ++distance.compared;
         if (values[i] != from[i] && !sameResult(values[i], from[i])) {
-            const double scaled = scaledDistance(values[i], from[i], scale);
+            const double scaled = scaledDistance(values[i], from[i], scale, yardstick);
             if (++distance.differing == 1 || scaled > distance.scaled) {
                 distance.scaled = scaled;
                 distance.worst = i;

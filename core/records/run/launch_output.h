@@ -48,8 +48,12 @@ struct Distance {
 
 /// The scale of an output, as scaled error uses it: the 99th percentile of its finite magnitudes.
 double scaleOf(const Column& values);
-double scaledDistance(Scalar value, Scalar from, double scale);
+/// What a gap is measured against: the reference for an error, and the larger value where neither is the truth.
+enum class Yardstick : std::uint8_t { Second, Larger };
+
+double scaledDistance(Scalar value, Scalar from, double scale, Yardstick yardstick = Yardstick::Larger);
 /// `isKnown` is empty, or says for each value whether to compare it.
-Distance distanceBetween(const Column& values, const Column& from, double scale, const std::vector<bool>& isKnown = {});
+Distance distanceBetween(const Column& values, const Column& from, double scale, const std::vector<bool>& isKnown = {},
+                         Yardstick yardstick = Yardstick::Larger);
 
 } // namespace ulpscope

@@ -171,15 +171,15 @@ private:
         const OutputFigures* strict = figuresIn(m_measured.strictResult, output);
         const bool isKernelsFault = strict && strict->error && figures.error->scaled <= 4 * strict->error->scaled &&
                                     (strict->nonFinite > 0 || figures.nonFinite == 0);
-        m_findings.push_back({figures.grade == Grade::Broken ? Severity::Fault : Severity::Warning,
-                              fmt::format("{} is {} on {}: {}.{}", described.name, ulpscope::nameOf(*figures.grade),
-                                          listInWords(namesWhere([&](const LaunchResult& result) {
-                                              return gradeOf(result) == figures.grade;
-                                          })),
-                                          harm,
-                                          isKernelsFault ? " Strict IEEE arithmetic is about as far off, so the cause "
-                                                           "lies in the kernel and not in a device."
-                                                         : "")});
+        m_findings.push_back(
+            {figures.grade == Grade::Broken ? Severity::Fault : Severity::Warning,
+             fmt::format(
+                 "{} is {} on {}: {}.{}", described.name, ulpscope::nameOf(*figures.grade),
+                 listInWords(namesWhere([&](const LaunchResult& result) { return gradeOf(result) == figures.grade; })),
+                 harm,
+                 isKernelsFault ? " Strict IEEE arithmetic is at least about as far off, so the cause "
+                                  "lies in the kernel and not in a device."
+                                : "")});
     }
 
     void addAgreement()
