@@ -8,7 +8,7 @@
 namespace ulpscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoragePlace, storage, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse, begin, end, reads, writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse, begin, end, reads, writes, pixels, texelType)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InterpretationRequest, launch, arithmetic, looksForDefects, stepLimit, places,
                                    onlyWorkItem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interpretation, obstacle, groupsRun, groupsInAll, steps, defects, storage, known,

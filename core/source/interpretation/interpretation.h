@@ -51,6 +51,9 @@ struct MemoryUse {
     std::int64_t end = std::numeric_limits<std::int64_t>::min();
     std::uint64_t reads = 0;
     std::uint64_t writes = 0;
+    /// Of an image: the size that would hold all the pixels that it tried to reach, and the type that it took them for.
+    std::array<std::uint64_t, 3> pixels{};
+    std::optional<ScalarType> texelType;
 
     bool isUsed() const { return reads + writes > 0; }
 };

@@ -127,6 +127,17 @@ std::uint64_t Image::addressAt(const Position& position) const
     return m_address + std::clamp(offset, -farthest, farthest);
 }
 
+Label Image::noteOutOfBounds(const Position& position, LineIndex line, bool isWrite) const
+{
+    MemoryUse& use = m_memory.useAt(m_address);
+    for (std::size_t d = 0; d < 3; ++d) {
+        use.pixels[d] = std::max<std::uint64_t>(use.pixels[d], std::max<std::int64_t>(0, position[d] + 1));
+        use.begin = position[d] < 0 ? std::min(use.begin, position[d]) : use.begin;
+    }
+    ++(isWrite ? use.writes : use.reads);
+    return m_memory.noteAccess(Defect::Kind::OutOfBounds, addressAt(position), line, isWrite);
+}
+
 Value Image::valueOf(ScalarType type, Wide number, Label label) const
 {
     return m_isWide && isFloating(type) ? wideValue(type, number, label)
@@ -200,6 +211,7 @@ Texel Image::read(SamplerBits sampler, std::span<const Value* const> coordinates
                   ScalarType type, LineIndex line) const
 {
     const std::uint32_t mode = isFloating(coordinateType) ? sampler.value : sampler.value & addressingMask;
+    m_memory.useAt(m_address).texelType = type;
     std::array<Axis, 3> axes;
     Position asked{};
     Label label = 0;
@@ -213,12 +225,11 @@ Texel Image::read(SamplerBits sampler, std::span<const Value* const> coordinates
                       : m_isWide                  ? axisOf(wideOf(at, coordinateType), size, mode)
                                                   : axisOf(asFloat(at.bits), size, mode);
         }
-        asked[d] = axes[d].isUndefined ? pixelOf(wideOf(at, coordinateType)) : axes[d].pixels[0];
+        asked[d] = axes[d].isUndefined ? pixelOf(std::floor(wideOf(at, coordinateType))) : axes[d].pixels[0];
         label = m_log.merged(label, at.label);
     }
     if (std::ranges::any_of(axes, &Axis::isUndefined)) {
-        const Value nothing{
-            0, m_log.merged(label, m_memory.noteAccess(Defect::Kind::OutOfBounds, addressAt(asked), line))};
+        const Value nothing{0, m_log.merged(label, noteOutOfBounds(asked, line, false))};
         return {nothing, nothing, nothing, nothing};
     }
     Texel texel;
@@ -255,9 +266,10 @@ void Image::write(std::span<const Value* const> coordinates, std::span<const Val
         position[d] = signExtended(coordinates[d]->bits, 32);
         m_log.use(coordinates[d]->label);
     }
+    m_memory.useAt(m_address).texelType = type;
     const std::uint64_t address = addressAt(position);
     if (!contains(position)) {
-        m_log.use(m_memory.noteAccess(Defect::Kind::OutOfBounds, address, line, true));
+        m_log.use(noteOutOfBounds(position, line, true));
         return;
     }
     Value packed;

@@ -22,6 +22,7 @@ private:
     using Position = std::array<std::int64_t, 3>;
 
     bool contains(const Position& position) const;
+    Label noteOutOfBounds(const Position& position, LineIndex line, bool isWrite) const;
     std::uint64_t addressAt(const Position& position) const;
     Texel texelAt(const Position& position, ScalarType type, LineIndex line) const;
     Value decoded(const Value& stored, std::size_t channel, ScalarType type) const;

@@ -46,6 +46,7 @@ public:
     /// A value, with the pointers in it.
     const Bytes& bytesOfArgument(std::size_t index) const { return m_argumentBytes[index]; }
     const Region& regionAt(std::uint64_t address) const { return m_regions[regionNumber(address)]; }
+    MemoryUse& useAt(std::uint64_t address) { return m_regions[regionNumber(address)].use; }
     const Space& storage(std::size_t index) const { return m_spaces[index]; }
     MemoryUse dynamicSharedUse() const;
 
