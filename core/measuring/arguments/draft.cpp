@@ -204,7 +204,7 @@ std::pair<WorkSize, WorkSize> Drafting::sizesOf(const Draft& draft) const
                     : !m_hasGroups[d]         ? local[d]
                     : draft.isFlattened       ? draft.extents[0] * draft.extents[1]
                                               : draft.extents[d];
-        if (isGlobalFree() && (draft.roundsUp || !fixed.empty())) {
+        if (isGlobalFree() && ((draft.roundsUp && m_usesGroups) || !fixed.empty())) {
             global[d] = (global[d] + local[d] - 1) / local[d] * local[d];
         } else if (fixed.empty()) {
             local[d] = largestDivisor(global[d], local[d]);
@@ -284,7 +284,8 @@ std::string Drafting::spellingOf(const Draft& draft, const DraftMemory& memory) 
             const bool follows = d < m_dimensions && (m_dimensions > 1 || lengths.size() == 1);
             lengths[d] = std::max(memory.pixels[d], follows || (draft.isFlattened && d < 2) ? extents[d] : usual[d]);
         }
-        return fmt::format("image:{}:RGBA/{}:{}", fmt::join(lengths, "x"), memory.channelType, memory.contents);
+        return fmt::format("image:{}:{}/{}:{}", fmt::join(lengths, "x"), memory.order, memory.channelType,
+                           memory.contents);
     }
     if (memory.isOneStruct) {
         std::vector<std::string> members;

@@ -30,6 +30,7 @@ struct DraftMemory {
     std::string contents;     ///< A generator without its count, as in "uniform:0:1".
     bool isOneStruct = false; ///< Its members are then among the draft's numbers.
     Extents pixels{1, 1, 1};  ///< The least that an image needs.
+    std::string order = "RGBA";
     std::string channelType = "FLOAT";
 
     bool operator==(const DraftMemory&) const = default;
@@ -68,6 +69,8 @@ public:
     /// The same number of work-items in a group for each dimension that has several.
     Extents groupOf(std::uint64_t side) const;
     std::size_t groupDimensions() const;
+    /// Global and local.
+    std::pair<WorkSize, WorkSize> sizesOf(const Draft& draft) const;
     std::uint64_t valueOf(const Draft& draft, const DraftNumber& number, std::size_t lane = 0) const;
     std::uint64_t countOf(const Draft& draft, const DraftMemory& memory) const;
     /// The given choices, and the draft for the rest.
@@ -77,7 +80,7 @@ private:
     void findDimensions();
     void guessNumbers();
     void guessMemory(std::size_t index);
-    std::pair<WorkSize, WorkSize> sizesOf(const Draft& draft) const;
+
     Extents extentsOf(const Draft& draft) const;
     std::string spellingOf(const Draft& draft, const DraftNumber& number) const;
     std::string spellingOf(const Draft& draft, const DraftMemory& memory) const;

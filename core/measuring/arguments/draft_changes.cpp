@@ -28,6 +28,13 @@ public:
         for (const double ratio : run.ratios) {
             followRatio(ratio);
         }
+        if (run.setsOnlyFirstLane) {
+            add(0, "channels", [&drafting](Draft& draft) {
+                for (DraftMemory& memory : draft.memories) {
+                    memory.order = drafting.parameter(memory.parameter).isWritable ? "R" : memory.order;
+                }
+            });
+        }
         if (faults.slow > 0) {
             changeIntegers({{.value = 64}, {.value = 16}, {.value = 4}}, true);
             scaleExtents(0.25, 0);
@@ -51,6 +58,8 @@ public:
             changeContents(true, {"uniform:0.01:0.1", "uniform:1:2", "uniform:-1:1", "uniform:10:100", "uniform:0.1:1"},
                            isMisshapen ? 2 : 0);
             changeReals({1, 0.1, 2, 0.01, 10, 0}, isMisshapen ? 2 : 0);
+            changeAllReals("uniform:1:2", 2.3);
+            changeAllReals("uniform:0.01:0.1", 0.03);
         } else if (faults.defects > 0) {
             changeIntegers({{SizeTie::Width}, {SizeTie::GroupWidth}, {SizeTie::Items}}, false);
         }
@@ -95,6 +104,12 @@ private:
         scaleExtents(std::sqrt(ratio), 1);
         for (std::size_t d = 0; d < (m_run.draft.isFlattened ? 2 : drafting.dimensions()); ++d) {
             add(0, "extents", [=](Draft& draft) { draft.extents[d] = scaledBy(draft.extents[d], ratio); });
+            if (!m_run.draft.isFlattened) {
+                add(1, "extents", [=, &drafting](Draft& draft) {
+                    draft.extents[d] = scaledBy(drafting.sizesOf(draft).first[d], ratio);
+                    draft.roundsUp = false;
+                });
+            }
             add(1, "extents", [=, &drafting](Draft& draft) {
                 for (DraftNumber& number : draft.numbers) {
                     number.value = number.isReal ? number.value : static_cast<double>(drafting.valueOf(draft, number));
@@ -181,7 +196,18 @@ private:
         }
     }
 
-    void changeContents(bool ofReals, const std::vector<std::string>& options, std::size_t firstRank)
+    /// One NaN hides that another was mended, so single changes may show no gain.
+    void changeAllReals(const std::string& contents, double value)
+    {
+        add(1, "numbers", [=, read = memoriesRead(true)](Draft& draft) {
+            std::ranges::for_each(read, [&](std::size_t i) { draft.memories[i].contents = contents; });
+            for (DraftNumber& number : draft.numbers) {
+                number.value = number.isReal ? value : number.value;
+            }
+        });
+    }
+
+    std::vector<std::size_t> memoriesRead(bool ofReals) const
     {
         std::vector<std::size_t> read;
         for (std::size_t i = 0; i < m_run.draft.memories.size(); ++i) {
@@ -195,6 +221,12 @@ private:
                 read.push_back(i);
             }
         }
+        return read;
+    }
+
+    void changeContents(bool ofReals, const std::vector<std::string>& options, std::size_t firstRank)
+    {
+        const std::vector<std::size_t> read = memoriesRead(ofReals);
         for (std::size_t rank = 0; rank < options.size(); ++rank) {
             const std::string& contents = options[rank];
             add(rank / 2, "contents", [=](Draft& draft) {
@@ -260,6 +292,10 @@ std::vector<Draft> draftsFromGivenArrays(const Drafting& drafting, const Launch&
                     --draft.extents[d];
                 }
             }
+        }
+        // Of drafts that do equally well the first is taken, and a mere length may be that of a short table.
+        if (shape.empty() && draft.extents[0] * draft.extents[1] * draft.extents[2] < 256) {
+            add(drafting.firstDraft());
         }
         add(draft);
         // Or each work-item takes a row, whose length is one of the sizes.

@@ -144,6 +144,9 @@ private:
     void weighDefects()
     {
         for (const Defect& defect : m_result.defects) {
+            if (defect.kind == Defect::Kind::Uninitialised && defect.byteSize == 16 && defect.byteOffset == 4) {
+                m_run.setsOnlyFirstLane = true;
+            }
             if (defect.kind != Defect::Kind::OutOfBounds) {
                 m_run.faults.defects += defect.reachesOutput ? (m_run.faults.defects == 0 ? 15 : 1) : 0;
                 continue;
@@ -194,6 +197,7 @@ private:
         const std::uint64_t count =
             std::min<std::uint64_t>(after->size(), std::max<std::int64_t>(use.end, 0) + element.size - 1) /
             element.size;
+        const auto known = isComplete() ? nullptr : m_result.known[storage].bytes();
         const Bytes zero(element.size);
         const std::byte* first = nullptr;
         bool varies = false;
@@ -202,7 +206,9 @@ private:
         for (std::uint64_t i = 0; i < std::min(count, mostLookedAt); ++i) {
             const std::byte* value = after->data() + i * element.size;
             const bool isChanged = std::memcmp(value, before->data() + i * element.size, element.size) != 0;
-            if (!isChanged && std::memcmp(value, zero.data(), element.size) != 0) {
+            const bool isWritten =
+                known ? (*known)[i * element.size] != std::byte{0} : std::memcmp(value, zero.data(), element.size) == 0;
+            if (!isChanged && !isWritten) {
                 continue;
             }
             first = first ? first : value;

@@ -28,6 +28,7 @@ struct DryRun {
     std::vector<double> ratios;
     std::vector<bool> isRead; ///< For each of the draft's memories.
     std::uint64_t stepsOfGroup = 0;
+    bool setsOnlyFirstLane = false; ///< Of a vector that reaches an output.
     bool hasObstacle = false;
 };
 

@@ -177,7 +177,9 @@ void Memory::copy(std::uint64_t to, std::uint64_t from, std::uint64_t size, Labe
             value.label = m_log.merged(value.label, label);
         } else if (isOutput) {
             // Without the type of the elements, padding cannot be told from data.
-            value.label = target.isPadding.size() > 1 ? noteAccess(Defect::Kind::Uninitialised, from + done, line) : 0;
+            const bool isData =
+                target.isPadding.size() > 1 && !target.isPadding[offsetOf(to + done) % target.isPadding.size()];
+            value.label = isData ? noteAccess(Defect::Kind::Uninitialised, from + done, line) : 0;
         }
         done += piece;
     }
