@@ -20,7 +20,7 @@ install(TARGETS ulpscope-cli ulpscope-worker ulpscope-compiler)
 add_custom_target(programs DEPENDS ulpscope-cli)
 
 if(ULPSCOPE_WINDOW)
-    add_executable(ulpscope window_main.cpp export_command.cpp)
+    add_executable(ulpscope window_main.cpp export_command.cpp launch_export.cpp)
     target_link_libraries(ulpscope PRIVATE ulpscope_window CLI11::CLI11)
     add_dependencies(ulpscope ulpscope-worker ulpscope-compiler)
     add_dependencies(programs ulpscope)

@@ -15,8 +15,11 @@
 
 #include <fmt/core.h>
 
+#include "app/launch_export.h"
 #include "core/records/run/drift.h"
 #include "core/results/answers/answer_kinds.h"
+#include "core/results/chart/output_chart.h"
+#include "core/results/report/launch_csv.h"
 #include "core/results/store/open_run.h"
 #include <QFileInfo>
 #include <set>
@@ -60,8 +63,19 @@ std::vector<CellKey> cellsAskedFor(const Plan& plan, const ExportFlags& flags)
     return cells;
 }
 
+/// Whether the flags are about a run's kernels, rather than its formulas.
+bool isAboutLaunches(const Run& run, const ExportFlags& flags)
+{
+    return flags.launch || !flags.output.empty() || flags.listsElements || flags.form == "image" ||
+           (run.cells.empty() && !run.answersOf<Launches>().empty());
+}
+
 std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, const ExportFlags& flags)
 {
+    if (flags.narrows() && isAboutLaunches(*whole, flags)) {
+        return withResultsAskedFor(*whole, flags);
+    }
+
     return flags.narrows() ? narrowedTo(*whole, cellsAskedFor(whole->plan, flags)) : whole;
 }
 
@@ -69,7 +83,9 @@ std::shared_ptr<const Run> narrowed(const std::shared_ptr<const Run>& whole, con
 RunPart olderRunFor(const Plan& newer, const ExportFlags& flags)
 {
     RunPart older = openParts({flags.against}).front();
-    if (flags.narrows()) {
+    if (flags.narrows() && isAboutLaunches(*older.run, flags)) {
+        older.run = withResultsAskedFor(*older.run, flags);
+    } else if (flags.narrows()) {
         std::set<std::tuple<std::string, Width, DeviceId, OptionSet>> wanted;
         for (const CellKey& key : newer.cells()) {
             wanted.emplace(identityOf(newer[key.probe]), key.width, key.device, key.options);
@@ -158,11 +174,25 @@ QSize sizeAskedFor(const ExportFlags& flags)
 Chart driftAskedFor(const Run& run, const ExportFlags& flags)
 {
     const std::size_t number = flags.drift.value_or(1);
-    if (number < 1 || number > run.answersOf<Drift>().size()) {
+    const auto ofFormulas = run.answersOf<Drift>();
+    const auto ofKernels = run.answersOf<LaunchDrift>();
+    if (number < 1 || number > ofFormulas.size() + ofKernels.size()) {
         throw InputError(fmt::format("--drift cannot be '{}': the run has {}.", number,
-                                     counted(run.answersOf<Drift>().size(), "drift")));
+                                     counted(ofFormulas.size() + ofKernels.size(), "drift")));
     }
-    return driftChart(run.answersOf<Drift>()[number - 1], ui::atExportSize({}, sizeAskedFor(flags)));
+    const ChartChoices choices = ui::atExportSize({}, sizeAskedFor(flags));
+    return number <= ofFormulas.size() ? driftChart(ofFormulas[number - 1], choices)
+                                       : driftChart(ofKernels[number - 1 - ofFormulas.size()], choices);
+}
+
+Chart outputChartAskedFor(const Run& run, const ExportFlags& flags)
+{
+    const auto data = std::make_shared<const OutputData>(outputAskedFor(run, flags));
+    const std::optional<Form> form = flags.form == "image" ? Form::HeatMap
+                                     : flags.form.empty() && data->zoom.contains(OutputData::indexAxis)
+                                         ? Form::Curve
+                                         : fromName<Form>(flags.form);
+    return outputChart(data, ui::atExportSize({fromName<Metric>(flags.metric), form}, sizeAskedFor(flags)));
 }
 
 Chart cellsChartAskedFor(const std::shared_ptr<const Run>& run, const ExportFlags& flags)
@@ -210,6 +240,9 @@ QByteArray reportAskedFor(const RunPart& part, ReportFormat format, const Export
             {"--form", !flags.form.empty()},
             {"--along", !flags.along.empty()},
             {"--drift", flags.drift.has_value()},
+            {"--launch", flags.launch.has_value()},
+            {"--output", !flags.output.empty()},
+            {"--elements", flags.listsElements},
             {"--cells", flags.listsCells}},
            "a chart or a table, not a report");
     ReportChoices choices{format};
@@ -228,12 +261,23 @@ QByteArray chartAskedFor(const std::shared_ptr<const Run>& run, ui::ExportFormat
 {
     refuse({{"--paper", !flags.paper.empty()}, {"--against", !flags.against.empty()}}, "a report");
     if (format == ui::ExportFormat::Csv && flags.listsCells) {
-        return QByteArray::fromStdString(cellsCsv(*narrowed(run, flags)));
+        return QByteArray::fromStdString(
+            (isAboutLaunches(*run, flags) ? launchesCsv : cellsCsv)(*narrowed(run, flags)));
     }
-    refuse({{"--cells", flags.listsCells}}, "a .csv file");
-    const bool chartsDrift = flags.drift || (run->cells.empty() && !run->answersOf<Drift>().empty());
-    const auto chart =
-        std::make_shared<const Chart>(chartsDrift ? driftAskedFor(*run, flags) : cellsChartAskedFor(run, flags));
+    if (format == ui::ExportFormat::Csv && flags.listsElements) {
+        const OutputData data = outputAskedFor(*run, flags);
+        const ElementList list = elementListOf(data, fromName<Metric>(flags.metric).value_or(Metric::Scaled));
+        return QByteArray::fromStdString(elementsCsv(
+            data, list.listsDifferences || data.results.size() == 1 ? list.indices : std::vector<std::uint64_t>()));
+    }
+    refuse({{"--cells", flags.listsCells}, {"--elements", flags.listsElements}}, "a .csv file");
+    const bool chartsDrift =
+        flags.drift || (run->cells.empty() && !run->answersOf<Drift>().empty()) ||
+        (!run->answersOf<LaunchDrift>().empty() && run->cells.empty() && !flags.narrows() && !flags.launch &&
+         (flags.output + flags.form + flags.metric).empty() && flags.ranges.empty());
+    const auto chart = std::make_shared<const Chart>(chartsDrift                    ? driftAskedFor(*run, flags)
+                                                     : isAboutLaunches(*run, flags) ? outputChartAskedFor(*run, flags)
+                                                                                    : cellsChartAskedFor(run, flags));
     return ui::prepareExport(chart, format, sizeAskedFor(flags))();
 }
 

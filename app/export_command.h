@@ -22,10 +22,13 @@ struct ExportFlags {
     std::string form;
     std::string along;
     std::optional<std::size_t> drift;
+    std::optional<std::size_t> launch;
+    std::string output;
     std::string size;
     std::string paper;
     std::string against;
     bool listsCells = false;
+    bool listsElements = false;
     bool isChart = false;
 
     bool narrows() const

@@ -46,7 +46,7 @@ CLI::App& addExportCommand(CLI::App& app, ExportFlags& flags)
         ->check(CLI::IsMember({"scaled", "ulp", "relative", "absolute"}));
     command.add_option("--form", flags.form, "The kind of chart. Default: the one that suits the probe.")
         ->type_name("FORM")
-        ->check(CLI::IsMember({"curve", "heat-map", "histogram", "results"}));
+        ->check(CLI::IsMember({"curve", "heat-map", "histogram", "results", "image"}));
     command
         .add_option("--along", flags.along,
                     "The input along a curve, or `result`. Default: the one that the error follows.")
@@ -55,6 +55,12 @@ CLI::App& addExportCommand(CLI::App& app, ExportFlags& flags)
         .add_option("--drift", flags.drift,
                     "Chart the run's Nth drift, from 1. Default: the first, if the run has no cells.")
         ->type_name("N");
+    command.add_option("--launch", flags.launch, "Chart this launch of a kernel. Default: the one that differs most.")
+        ->type_name("N");
+    command.add_option("--output", flags.output, "Chart this output of a kernel. Default: the one that differs most.")
+        ->type_name("NAME");
+    command.add_flag("--elements", flags.listsElements,
+                     "Fill the .csv file with every element of that output that differs.");
     command
         .add_option("--size", flags.size,
                     "A chart's size in pixels. Default: 1200x700; in a report 960x400, fitted to the page.")

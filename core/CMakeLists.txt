@@ -43,7 +43,7 @@ ulpscope_folder(measuring/arguments USES import interpretation PRIVATE Qt6::Core
 ulpscope_folder(measuring/launches USES launching variants interpretation)
 
 ulpscope_folder(diagnosis/explain USES steps)
-ulpscope_folder(diagnosis/advice USES runner)
+ulpscope_folder(diagnosis/advice USES runner launches)
 
 ulpscope_folder(results/document USES base PRIVATE Qt6::Core)
 ulpscope_folder(results/formats USES run PUBLIC ${json} PRIVATE Boost::headers)

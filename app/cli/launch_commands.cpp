@@ -3,6 +3,8 @@
 #include "app/cli/kernel_flags.h"
 #include "app/cli/launch_flags.h"
 #include "app/cli/terminal.h"
+#include "core/basics/base/text.h"
+#include "core/measuring/launches/feed_back.h"
 #include "core/measuring/launches/measure_launch.h"
 #include "core/results/report/json_output.h"
 #include "core/results/report/launch_dump.h"
@@ -13,9 +15,40 @@ namespace ulpscope::cli {
 namespace {
 
 struct RunKernelFlags : KernelFlags, LaunchFlags {
+    std::vector<std::string> feeds;
+    std::size_t repetitions = 0;
     std::string dump;
     std::string save;
 };
+
+std::vector<Feed> feedsOf(const RunKernelFlags& flags)
+{
+    std::vector<Feed> feeds;
+    for (const std::string& feed : flags.feeds) {
+        const std::vector<std::string> names = split(feed, '=');
+        if (names.size() > 2) {
+            throw InputError(fmt::format("'{}' is no feed. Write OUTPUT=INPUT.", feed));
+        }
+        feeds.push_back({trimmed(names.front()), trimmed(names.back())});
+    }
+    return feeds;
+}
+
+/// On every device that ran the kernel or its port.
+LaunchDrift followFeeds(const RunKernelFlags& flags, const Launches& launches, LaunchContext& context)
+{
+    const MeasuredLaunch& measured = *launches.launches.front();
+    FeedQuestion question{feedsOf(flags), flags.repetitions};
+    for (const LaunchResult& result : measured.results) {
+        if (result.status == Status::Ok && launches[result.device].takesKernels()) {
+            question.subjects.emplace_back(Subject{launches[result.device], result.options}, result.isOfPort);
+        }
+    }
+    ProgressLine progress;
+    return feedBack(measured, question, context, [&](std::size_t launch) {
+        progress.show(fmt::format("launch {} of {}", launch, flags.repetitions));
+    });
+}
 
 ExitStatus runKernel(const RunKernelFlags& flags)
 {
@@ -23,6 +56,9 @@ ExitStatus runKernel(const RunKernelFlags& flags)
     const InterruptWatch interrupt;
     LaunchContext context([] { return discoverDevices().devices; }, flags.timeout(), interrupt.token());
     Launches launches = flags.read(context);
+    if (!flags.feeds.empty()) {
+        checkFeeds(launches.launches.front()->launch, feedsOf(flags), flags.repetitions);
+    }
     std::vector<Device> devices = flags.findDevices(launches.devices);
     const MeasuredLaunch& given = *launches.launches.front();
     const bool hasCuda = given.launch.source->language == Language::Cuda ||
@@ -41,6 +77,9 @@ ExitStatus runKernel(const RunKernelFlags& flags)
 
     Run run = Run::of({.devices = launches.devices});
     run.answers = {std::make_shared<const Launches>(launches)};
+    if (!flags.feeds.empty()) {
+        run.answers.push_back(std::make_shared<const LaunchDrift>(followFeeds(flags, launches, context)));
+    }
     flags.print([](const Run& measured) { return runJson(measured); }, runDocument, run);
     if (!flags.save.empty() && !RunRecorder(run, flags.save).isSaving()) {
         fmt::print(stderr, "warning: {}\n", unsavedText(flags.save));
@@ -60,6 +99,13 @@ void addLaunchCommands(Commands& commands)
     command.add_option("FILE", flags.file, "A .cl or .cu file.")->required();
     flags.addLaunchFlags(command);
     flags.addDeviceFlags(command, "the kernel has a defect or a result is broken");
+    CLI::Option* feed = addRepeatable(command, "--feed", flags.feeds, "OUTPUT=INPUT",
+                                      "Launch the kernel again and again, with this output as the next input.");
+    command.add_option("--repeat", flags.repetitions, "How many times to launch it.")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->needs(feed);
+    feed->needs("--repeat");
     command.add_option("--dump", flags.dump, "Write each result's outputs and the references as .npy files.")
         ->type_name("FOLDER");
     command.add_option("--save", flags.save, "Save the run.")->type_name("RUN");

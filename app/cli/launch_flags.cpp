@@ -77,7 +77,7 @@ void addSavedOutputs(const std::vector<std::string>& savedOutputs, MeasuredLaunc
 
 } // namespace
 
-void LaunchFlags::addLaunchFlags(CLI::App& command)
+void LaunchFlags::addSizesAndArguments(CLI::App& command)
 {
     command.add_option("--name", kernel, "The kernel to run. Default: the file's last.")->type_name("KERNEL");
     command.add_option("--global", global, "The number of work-items.")->type_name("X[,Y[,Z]]");
@@ -91,6 +91,11 @@ void LaunchFlags::addLaunchFlags(CLI::App& command)
     addRepeatable(command, "--arg", arguments, "NAME=VALUE",
                   "An argument: a number, a file, zeros:COUNT, uniform:COUNT:LO:HI, normal:COUNT:MEAN:SD or "
                   "local:BYTES. Any that is left out is proposed.");
+}
+
+void LaunchFlags::addLaunchFlags(CLI::App& command)
+{
+    addSizesAndArguments(command);
     addRepeatable(command, "-D,--define", definitions, "NAME=VALUE", "Define a macro.");
     addRepeatable(command, "-I,--include", includeFolders, "FOLDER", "Look for included files here.");
     command.add_option("--port", portFile, "Another source for the same work, to run on the same inputs.")

@@ -24,6 +24,8 @@ struct LaunchFlags {
 
     /// All but the file, which a command takes in its own way.
     void addLaunchFlags(CLI::App& command);
+    /// Of those, the ones that a command for formulas does not have too.
+    void addSizesAndArguments(CLI::App& command);
     bool givesLaunch() const;
 
     /// The launch with its port, and the saved outputs as results of devices of their own. Throws InputError.

@@ -1,4 +1,5 @@
 #include "app/cli/flags.h"
+#include "app/cli/kernel_advice.h"
 #include "app/cli/kernel_flags.h"
 #include "app/cli/terminal.h"
 #include "core/diagnosis/advice/advise.h"
@@ -83,6 +84,7 @@ struct AdviseFlags : PlanFlags {
     std::optional<double> toleranceUlp;
     std::string matched;
     std::string matchedOptions;
+    LaunchFlags launch;
     KeepingFlags keeping;
 };
 
@@ -99,9 +101,10 @@ ExitStatus keep(Run run, const KernelFlags& flags, const KeepingFlags& keeping =
     if (!keeping.save.empty() && !RunRecorder(run, keeping.save).isSaving()) {
         fmt::print(stderr, "warning: {}\n", unsavedText(keeping.save));
     }
-    // The cells of advice are its trials, many of which are meant to fail.
+    // The cells and launches of advice are its trials, many of which are meant to fail.
     run.cells.clear();
     run.plan.probes.clear();
+    run.answers.resize(1);
     return exitStatusOf(run, flags.expectations());
 }
 
@@ -194,8 +197,30 @@ std::optional<Tolerance> toleranceOf(const AdviseFlags& flags)
     return flags.tolerance ? std::optional(Tolerance{Metric::Scaled, *flags.tolerance}) : std::nullopt;
 }
 
+ExitStatus adviseOnFile(const AdviseFlags& flags)
+{
+    if (!flags.suite.empty() || !flags.types.empty() || !flags.widths.empty() || !flags.ranges.empty() ||
+        flags.samples || !flags.spacing.empty() || !flags.file.path.empty()) {
+        throw InputError(
+            "Suites, types, widths, ranges and tables are for formulas. Give a kernel its inputs with --arg.");
+    }
+    LaunchFlags launch = flags.launch;
+    launch.file = flags.formula;
+    const Run run =
+        adviseOnKernels(flags, launch, toleranceOf(flags), flags.matched, OptionSet::parse(flags.matchedOptions));
+    flags.print(answerJson, answerDocument, *run.answers.front());
+    return keep(run, flags, flags.keeping);
+}
+
 ExitStatus adviseOnOptions(const AdviseFlags& flags)
 {
+    if (namesKernels(flags.formula)) {
+        return adviseOnFile(flags);
+    }
+    if (flags.launch.givesLaunch()) {
+        throw InputError("Work sizes and --arg are for a .cl or .cu file, not for a formula.");
+    }
+
     if (flags.formula.empty() == flags.suite.empty()) {
         throw InputError("Give either a formula or --suite NAME.");
     }
@@ -243,6 +268,8 @@ void addAdviseCommand(Commands& commands)
         ->needs("--match");
     flags.addTo(command, "the given options exceed the tolerance or do not match the other device");
     addFileFlags(command, flags.file);
+    flags.launch.addSizesAndArguments(command);
+    command.footer("In place of a formula, name a .cl or .cu file, or a run with kernels.");
     flags.keeping.addFlags(command);
 }
 

@@ -39,7 +39,7 @@ ExitStatus showRun(const ShowFlags& flags)
     return flags.check ? exitStatusOf(*run, {.checks = true}) : ExitStatus::Done;
 }
 
-DevicePairs pairsOf(const DiffFlags& flags, const Plan& before, const Plan& after)
+DevicePairs pairsOf(const DiffFlags& flags, const std::vector<Device>& before, const std::vector<Device>& after)
 {
     DevicePairs pairs;
     for (const std::string& pair : flags.pairs) {
@@ -47,8 +47,8 @@ DevicePairs pairsOf(const DiffFlags& flags, const Plan& before, const Plan& afte
         if (ids.size() != 2) {
             throw InputError(fmt::format("'{}' is no pair of devices. Write OLD=NEW, as in pocl=nvidia.", pair));
         }
-        const DeviceId now = deviceMatching(after.devices, ids[1]).id;
-        if (pairs.try_emplace(deviceMatching(before.devices, ids[0]).id, now).first->second != now) {
+        const DeviceId now = deviceMatching(after, ids[1]).id;
+        if (pairs.try_emplace(deviceMatching(before, ids[0]).id, now).first->second != now) {
             throw InputError(fmt::format("--pair gives {} two counterparts.", ids[0]));
         }
     }
@@ -58,13 +58,14 @@ DevicePairs pairsOf(const DiffFlags& flags, const Plan& before, const Plan& afte
 ExitStatus diffRuns(const DiffFlags& flags)
 {
     const std::vector<RunPart> parts = openParts({flags.oldRun, flags.newRun});
-    const RunDiff diff = diffOf(parts[0], parts[1], pairsOf(flags, parts[0].run->plan, parts[1].run->plan));
+    const RunDiff diff =
+        diffOf(parts[0], parts[1], pairsOf(flags, measuredDevices(*parts[0].run), measuredDevices(*parts[1].run)));
     flags.print(diffJson, [](const RunDiff& found) { return diffDocument(found); }, diff);
     if (!diff.gaps.empty()) {
         fmt::print(stderr, "ulpscope-cli: Not everything was compared. {}\n", join(diff.gaps, " "));
         return ExitStatus::NotMeasured;
     }
-    const bool fails = flags.isStrict ? !diff.changes.empty() : diff.count(Change::Worse) > 0;
+    const bool fails = flags.isStrict ? diff.hasChanges() : diff.count(Change::Worse) > 0;
     return fails ? ExitStatus::CheckFailed : ExitStatus::Done;
 }
 

@@ -44,7 +44,7 @@ std::vector<LegendEntry> legendOf(const Panel& panel, double width, const ChartT
     }
     for (const Series& series : panel.series) {
         if (panel.up) {
-            entries.push_back({qt(panel.errorTitle) + " (grey: none measured)"});
+            entries.push_back({qt(panel.errorTitle) + (panel.isImage ? "" : " (grey: none measured)")});
         } else if (series.role != Series::Role::Threshold) {
             // Beside a title there is room for a short name, and the cells' names may fill whole lines.
             const bool followsTitle = !panel.title.empty() && series.role == Series::Role::Ieee;

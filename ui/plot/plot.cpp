@@ -110,7 +110,9 @@ PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF&
     chart->setMargins({0, panel.up ? 8 : 3, panel.up ? 4 : 14, 0});
     chart->layout()->setContentsMargins(0, 0, 0, 0);
     chart->addAxis(axisOf(panel.horizontal, 0, 1, theme), Qt::AlignBottom);
-    chart->addAxis(axisOf(panel.vertical, -padding, top, theme), Qt::AlignLeft);
+    QCategoryAxis* vertical = axisOf(panel.vertical, -padding, top, theme);
+    vertical->setReverse(panel.isImage);
+    chart->addAxis(vertical, Qt::AlignLeft);
     chart->setGeometry({{}, box.size()});
     chart->layout()->activate();
     addLines(*chart, panel, theme);
@@ -121,7 +123,7 @@ PlotFrame paintAxesAndLines(QPainter& painter, const Panel& panel, const QRectF&
 
     const QRectF area = chart->plotArea().translated(box.topLeft());
     const double unit = area.height() / (top + padding);
-    return {area.adjusted(0, (top - 1) * unit, 0, -padding * unit), area};
+    return {area.adjusted(0, (top - 1) * unit, 0, -padding * unit), area, panel.isImage};
 }
 
 void paintTitles(QPainter& painter, const Panel& panel, const QRectF& box, const PlotFrame& frame)
@@ -179,8 +181,10 @@ void paintTiles(QPainter& painter, const Panel& panel, const PlotFrame& frame, c
     std::map<std::pair<int, int>, std::pair<Anomaly, QPointF>> marks; // At most one in each square of a coarse grid.
     for (int index = 0; const Bucket& tile : panel.tiles.buckets) {
         const auto [row, column] = std::div(index++, columns);
-        image.setPixelColor(column, rows - 1 - row,
-                            tile.worst ? ChartTheme::shade(panel.errors.positionOf(*tile.worst)) : theme.grid());
+        image.setPixelColor(column, panel.isImage ? row : rows - 1 - row,
+                            !tile.worst             ? theme.grid()
+                            : panel.colours.empty() ? ChartTheme::shade(panel.errors.positionOf(*tile.worst))
+                                                    : QColor(panel.colours[index - 1]));
         if (tile.anomaly != Anomaly::None) {
             constexpr int spacing = 11;
             const QPointF centre = frame.pointAt((column + 0.5) / columns, (row + 0.5) / rows);
@@ -205,7 +209,7 @@ void paintShadeKey(QPainter& painter, const Panel& panel, const PlotFrame& frame
     }
     painter.fillRect(bar, gradient);
     for (const Tick& tick : panel.errors.ticks(static_cast<std::size_t>(bar.height() / 24))) {
-        painter.drawText(QPointF(bar.right() + 4, frame.pointAt(0, tick.position).y() + 4), qt(tick.label));
+        painter.drawText(QPointF(bar.right() + 4, bar.bottom() - tick.position * bar.height() + 4), qt(tick.label));
     }
 }
 
@@ -213,13 +217,13 @@ void paintShadeKey(QPainter& painter, const Panel& panel, const PlotFrame& frame
 
 QPointF PlotFrame::pointAt(double x, double y) const
 {
-    return {data.left() + x * data.width(), data.bottom() - y * data.height()};
+    return {data.left() + x * data.width(), data.bottom() - (runsDown ? 1 - y : y) * data.height()};
 }
 
 QPointF PlotFrame::positionAt(QPointF point) const
 {
     return {std::clamp((point.x() - data.left()) / data.width(), 0.0, 1.0),
-            std::clamp((data.bottom() - point.y()) / data.height(), 0.0, 1.0)};
+            std::clamp((runsDown ? point.y() - data.top() : data.bottom() - point.y()) / data.height(), 0.0, 1.0)};
 }
 
 QPointF PlotFrame::pointOf(const Mark& mark, const Series& series) const
@@ -232,6 +236,15 @@ PlotFrame paintPlot(QPainter& painter, const Panel& panel, QRectF box, bool leav
 {
     const double line = painter.fontMetrics().height();
     const double keyWidth = panel.up ? painter.fontMetrics().horizontalAdvance("≤1e-10") + 8 : 0;
+    if (panel.isImage) {
+        // A very long or tall image is stretched, so that it can still be seen.
+        constexpr double mostAspect = 3;
+        const QSizeF margins(4 * line + keyWidth, 3.5 * line);
+        const double aspect = std::clamp((static_cast<double>(panel.across->range().steps()) + 1) /
+                                             (static_cast<double>(panel.up->range().steps()) + 1),
+                                         1 / mostAspect, mostAspect);
+        box.setSize(QSizeF(aspect, 1).scaled((box.size() - margins).expandedTo({1, 1}), Qt::KeepAspectRatio) + margins);
+    }
     const PlotFrame frame = paintAxesAndLines(painter, panel, box.adjusted(line, 0, -keyWidth, 4 - line),
                                               leavesRoomForMarks ? markLanes * markLaneHeight : 0, theme);
     if (frame.data.isEmpty()) {
@@ -240,7 +253,9 @@ PlotFrame paintPlot(QPainter& painter, const Panel& panel, QRectF box, bool leav
     painter.setPen(theme.quietInk());
     paintTitles(painter, panel, box, frame);
     if (panel.up) {
-        paintShadeKey(painter, panel, frame);
+        if (panel.colours.empty()) {
+            paintShadeKey(painter, panel, frame);
+        }
         paintTiles(painter, panel, frame, theme);
     } else {
         if (panel.shading) {

@@ -9,6 +9,8 @@ struct PlotFrame {
     QRectF data;
     QRectF whole; ///< With the strip above the data that holds the marks.
 
+    bool runsDown = false; ///< Position 0 is at the top, as in an image.
+
     QPointF pointAt(double x, double y) const;
     /// The reverse, clamped to the frame.
     QPointF positionAt(QPointF point) const;

@@ -1,6 +1,5 @@
 #include "ui/window/exports.h"
 
-#include "core/results/chart/drift_chart.h"
 #include "core/results/report/csv.h"
 #include "ui/export/chart_export.h"
 #include "ui/export/export_dialogs.h"
@@ -73,7 +72,7 @@ void Exports::exportChart()
 {
     if (const std::shared_ptr<const Chart> chart = chartOnShow()) {
         const auto make = [chart](const ChartChoices& choices, const std::stop_token& stop) {
-            return chart->drift ? driftChart(chart->drift, choices) : chartOf(chart->chartData, choices, stop);
+            return redrawn(*chart, choices, stop);
         };
         askToExportChart(m_pane, make, m_comparison.explorer().choices(), suggestedName());
     }
@@ -83,8 +82,9 @@ void Exports::writeReport()
 {
     const Work& work = m_comparison.work();
     const std::shared_ptr<const Chart> chart = chartOnShow();
-    askForReport(m_pane, {work.state().title.toStdString(), work.run(), work.diff(), chart ? chart->chartData : nullptr,
-                          m_comparison.explorer().choices()});
+    askForReport(m_pane,
+                 {work.state().title.toStdString(), work.run(), work.diff(),
+                  chart && !chart->drift && !chart->launchDrift ? chart : nullptr, m_comparison.explorer().choices()});
 }
 
 void Exports::saveRun()

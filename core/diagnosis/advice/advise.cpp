@@ -1,7 +1,7 @@
 #include "core/diagnosis/advice/advise.h"
 
 #include "core/diagnosis/advice/cell_cache.h"
-#include "core/diagnosis/advice/option_search.h"
+#include "core/diagnosis/advice/option_adviser.h"
 #include "core/diagnosis/advice/variant_probes.h"
 #include "core/math/spec/flag_names.h"
 #include "core/measuring/steps/hazards.h"
@@ -13,9 +13,6 @@
 
 namespace ulpscope {
 namespace {
-
-/// Times this close are never told apart.
-constexpr double leastTimingNoise = 1.05;
 
 Tolerance toleranceOf(const AdviceQuestion& question)
 {
@@ -39,18 +36,7 @@ void check(const AdviceQuestion& question)
         throw InputError("Advice is for one width, and on sampled inputs.");
     }
     const Tolerance tolerance = question.tolerance.value_or(Tolerance());
-    if (!std::isfinite(tolerance.limit)) {
-        throw InputError("A tolerance must be a finite number.");
-    }
-    if (tolerance.limit < 0) {
-        throw InputError("A tolerance cannot be negative.");
-    }
-    for (const OptionSet& options : plan.optionSets) {
-        if (options.units().size() > maxAdvisedOptions) {
-            throw InputError(fmt::format("Advice can search a set of at most {} options, and this set has {}.",
-                                         maxAdvisedOptions, options.units().size()));
-        }
-    }
+    checkAdvisable(tolerance, plan.optionSets);
     for (const Probe& probe : plan.probes) {
         if (const auto reason = kindOf(probe.formula).whyUnfitFor(ProbeUse::Advice)) {
             throw InputError(*reason);
@@ -81,7 +67,7 @@ std::uint64_t differingResults(const Cell& first, const Cell& second,
     return count;
 }
 
-class Advising {
+class Advising : OptionAdviser {
 public:
     Advising(const AdviceQuestion& question, const std::function<void(const Progress&)>& progressed,
              const std::stop_token& stop)
@@ -125,7 +111,11 @@ public:
         for (const Device& device : m_question.plan.devices) {
             for (const OptionSet& options :
                  device.id == advice.matched ? std::vector<OptionSet>() : m_plan.optionSetsFor(device)) {
-                advice.results.push_back(adviseOn(device, options));
+                DeviceAdvice& result =
+                    advice.results.emplace_back(adviseOn(device, options, advice.matched.has_value()));
+                if (!advice.matched && result.status == Status::Ok) {
+                    tryVariants(device, result);
+                }
             }
         }
         if (advice.results.empty()) {
@@ -150,13 +140,8 @@ private:
                                      : cell.figures->scaledError.value_or(0);
     }
 
-    /// Adds the set to those tried, unless it is among them.
-    TriedOptions attempt(const Device& device, const OptionSet& options, DeviceAdvice& advice)
+    TriedOptions measure(const Device& device, const OptionSet& options, DeviceAdvice& advice) override
     {
-        if (const auto known = std::ranges::find(advice.tried, options, &TriedOptions::options);
-            known != advice.tried.end()) {
-            return *known;
-        }
         TriedOptions tried{options,      Status::Unsupported,
                            0.0,          false,
                            std::nullopt, m_target.empty() ? std::nullopt : std::optional<std::uint64_t>(0)};
@@ -181,7 +166,7 @@ private:
         }
         m_inputCount = std::max(m_inputCount, count);
         if (tried.status != Status::Ok) {
-            return advice.tried.emplace_back(TriedOptions{options, tried.status});
+            return {options, tried.status};
         }
         tried.isWithinTolerance =
             tried.differing ? tried.differing == 0 : tried.error && *tried.error <= m_tolerance.limit;
@@ -189,114 +174,22 @@ private:
         if (!tried.differing && (tried.isWithinTolerance || advice.tried.empty())) {
             m_cache.time(device, options, m_asked);
         }
-        return advice.tried.emplace_back(tried);
+        return tried;
     }
 
-    DeviceAdvice adviseOn(const Device& device, const OptionSet& options)
+    std::optional<Seconds> time(const Device& device, const OptionSet& options) override
     {
-        DeviceAdvice advice{device.id, options};
-        const TriedOptions asked = attempt(device, options, advice);
-        advice.status = asked.status;
-        advice.error = asked.error;
-        advice.isWithinTolerance = asked.isWithinTolerance;
-        if (m_question.matched) {
-            seekMatch(device, advice);
-        } else if (asked.status == Status::Ok) {
-            advice.mayDeleteTest = deletesTest(options);
-            seekResponsibleOptions(device, advice);
-            seekOptions(device, advice);
-            tryVariants(device, advice);
-        }
-        return advice;
+        return m_cache.time(device, options, m_asked);
     }
 
-    void seekMatch(const Device& device, DeviceAdvice& advice)
-    {
-        for (const OptionSet& options : matchCandidates(device)) {
-            if (advice.tried.back().isWithinTolerance) {
-                break;
-            }
-            attempt(device, options, advice);
-        }
-        const TriedOptions closest = std::ranges::min(
-            advice.tried, {}, [](const TriedOptions& tried) { return tried.differing.value_or(~0ULL); });
-        advice.recommended = closest.differing ? std::optional(closest) : std::nullopt;
-    }
-
-    void seekResponsibleOptions(const Device& device, DeviceAdvice& advice)
-    {
-        for (const OptionSet& subset :
-             advice.isWithinTolerance ? std::vector<OptionSet>() : subsetsOf(advice.options.units())) {
-            if (const TriedOptions tried = attempt(device, subset, advice);
-                tried.status == Status::Ok && !tried.isWithinTolerance) {
-                advice.culprits = subset.units();
-                return;
-            }
-        }
-    }
-
-    /// A CPU's speed wanders, so its sets are timed again, and each keeps its best. Returns the factor by which times
-    /// of one set were seen to differ.
-    double compareTimes(const Device& device, DeviceAdvice& advice)
-    {
-        const auto timeAll = [&] {
-            const std::optional<Seconds> base = m_cache.time(device, advice.options, m_asked);
-            double change = leastTimingNoise;
-            for (TriedOptions& tried : advice.tried) {
-                const bool isWanted = base && (tried.isWithinTolerance || tried.options == advice.options);
-                if (const auto time = isWanted ? m_cache.time(device, tried.options, m_asked) : std::nullopt) {
-                    const double ratio = tried.relativeTime.value_or(*time / *base) / (*time / *base);
-                    change = std::max({change, ratio, 1 / ratio});
-                    tried.relativeTime = *time / *base;
-                }
-            }
-            return change;
-        };
-        timeAll();
-        if (device.kind == DeviceKind::Cpu) {
-            m_cache.startRound();
-        }
-        return timeAll();
-    }
+    void startRound() override { m_cache.startRound(); }
 
     /// The samples may hold no NaN, but a formula that looks for one expects to meet it.
-    bool deletesTest(const OptionSet& options) const
+    bool deletesTest(const OptionSet& options) const override
     {
         return (options.enables(opencl_flags::finiteMath) || options.enables(opencl_flags::unsafeMath)) &&
                std::ranges::any_of(m_question.plan.probes,
                                    [](const Probe& probe) { return testsForNonFinite(probe.formula); });
-    }
-
-    void seekOptions(const Device& device, DeviceAdvice& advice)
-    {
-        for (const OptionSet& options : speedCandidates(device, advice.options)) {
-            if (!deletesTest(options)) {
-                attempt(device, options, advice);
-            }
-        }
-        const auto isSafe = [&](const TriedOptions& tried) {
-            return tried.isWithinTolerance && !deletesTest(tried.options) && !advice.addsFiniteMath(tried.options);
-        };
-        if (std::ranges::none_of(advice.tried, isSafe)) {
-            for (const OptionSet& options : strictCandidates(device, advice.options)) {
-                attempt(device, options, advice);
-            }
-        }
-        const double timingNoise = compareTimes(device, advice);
-        std::vector<TriedOptions> keeping;
-        std::ranges::copy_if(advice.tried, std::back_inserter(keeping), isSafe);
-        if (keeping.empty()) {
-            return;
-        }
-        std::vector<OptionSet> sets(keeping.size());
-        std::ranges::transform(keeping, sets.begin(), &TriedOptions::options);
-        advice.recommended = *std::ranges::find(keeping, preferredSet(advice.options, sets), &TriedOptions::options);
-
-        const auto timeOf = [](const TriedOptions& tried) { return tried.relativeTime.value_or(INFINITY); };
-        if (const TriedOptions fastest = std::ranges::min(keeping, {}, timeOf);
-            advice.recommended->relativeTime && timingNoise * timeOf(fastest) < timeOf(*advice.recommended)) {
-            advice.fastest = fastest;
-        }
     }
 
     /// A variant is better if it halves the error or brings it within the tolerance, keeps a number that was lost, or

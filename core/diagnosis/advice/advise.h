@@ -5,9 +5,6 @@
 
 namespace ulpscope {
 
-/// The responsible options are sought among the subsets of a set, so it can have no more options than this.
-inline constexpr std::size_t maxAdvisedOptions = 10;
-
 struct AdviceQuestion {
     /// Its option sets are the ones to advise on. It has one width, and its effort is to sample.
     Plan plan;

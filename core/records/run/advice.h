@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/launch/launch.h"
 #include "core/records/probe/probe.h"
 #include "core/records/run/explanation.h"
 
@@ -39,6 +40,7 @@ struct DeviceAdvice {
     std::vector<TriedRemedy> remedies;
     bool mayDeleteTest = false; ///< The formula tests for NaN or infinity, which `options` assume away.
     std::string oldSentence;
+    std::string worstKernel; ///< Of advice on kernels: the one that has `error`.
 
     /// Whether the set assumes that no value is NaN or infinite, and `options` do not. Samples cannot vouch for that.
     bool addsFiniteMath(const OptionSet& set) const;
@@ -55,6 +57,10 @@ struct AdviceRequest {
     std::string inputFile; ///< Or empty.
     GivenRows::Reading reading;
     OptionSet matchedOptions;
+    /// For advice on whole kernels, in place of all the above but the options.
+    std::vector<std::string> kernels;
+    std::vector<std::string> kernelsLeftOut; ///< None of their launches could be judged.
+    std::optional<Launch> outline;           ///< If there was one launch; see outlineOf().
 
     static AdviceRequest of(std::span<const Probe> probes, Width width);
 };

@@ -55,11 +55,12 @@ AnswerKind explanationKind();
 AnswerKind adviceKind();
 AnswerKind driftKind();
 AnswerKind launchesKind();
+AnswerKind launchDriftKind();
 
 /// A new kind is registered here.
 inline const std::vector<AnswerKind>& answerKinds()
 {
-    static const std::vector kinds{explanationKind(), adviceKind(), driftKind(), launchesKind()};
+    static const std::vector kinds{explanationKind(), adviceKind(), driftKind(), launchesKind(), launchDriftKind()};
     return kinds;
 }
 

@@ -3,7 +3,9 @@
 #include "core/basics/base/parallel.h"
 #include "core/records/probe/probe_kind.h"
 #include "core/results/chart/chart_words.h"
+#include "core/results/chart/drift_chart.h"
 #include "core/results/chart/limit_lines.h"
+#include "core/results/chart/output_chart.h"
 #include "core/results/chart/result_curves.h"
 #include "core/results/inspection/conversions.h"
 #include "core/results/inspection/selections.h"
@@ -431,6 +433,14 @@ private:
 Chart chartOf(std::shared_ptr<const ChartData> chartData, const ChartChoices& choices, const std::stop_token& stop)
 {
     return ChartMaker(std::move(chartData), choices, stop).make();
+}
+
+Chart redrawn(const Chart& chart, const ChartChoices& choices, const std::stop_token& stop)
+{
+    return chart.drift         ? driftChart(chart.drift, choices)
+           : chart.launchDrift ? driftChart(chart.launchDrift, choices)
+           : chart.output      ? outputChart(chart.output, choices, stop)
+                               : chartOf(chart.chartData, choices, stop);
 }
 
 std::size_t inputsInCommon(const ChartData& chartData)

@@ -5,6 +5,9 @@
 
 namespace ulpscope {
 
+struct LaunchDrift;
+struct OutputData;
+
 enum class Form : std::uint8_t { Curve, HeatMap, Histogram, Results };
 
 constexpr auto enumNames(Form)
@@ -79,7 +82,9 @@ struct Panel {
     ErrorAxis errors = ErrorAxis::linear(1);
     std::string errorTitle;
     std::optional<Shading> shading;
-    bool showsValues = false; ///< Rather than errors. Such curves often lie exactly on one another.
+    bool showsValues = false;           ///< Rather than errors. Such curves often lie exactly on one another.
+    bool isImage = false;               ///< A heat map whose rows run downwards, and whose pixels are square.
+    std::vector<std::uint32_t> colours; ///< Of a picture: 0xRRGGBB for each tile, in place of a shade.
 };
 
 /// A study reduced to what can be seen at one size. It says what to draw, and nothing of how.
@@ -94,13 +99,18 @@ struct Chart {
     std::vector<Panel> panels;
     std::size_t input = 0; ///< The one along a curve, unless that is the result.
     bool isAgainstResult = false;
-    std::shared_ptr<const Drift> drift; ///< What it shows in place of a study.
+    // What it may show in place of a study.
+    std::shared_ptr<const Drift> drift;
+    std::shared_ptr<const OutputData> output;
+    std::shared_ptr<const LaunchDrift> launchDrift;
 };
 
 /// The study must have a trace.
 Chart chartOf(std::shared_ptr<const ChartData> chartData, const ChartChoices& choices,
               const std::stop_token& stop = {});
 
+/// The same subject, whatever it is, with other choices.
+Chart redrawn(const Chart& chart, const ChartChoices& choices, const std::stop_token& stop = {});
 /// How many inputs every charted probe has. A heat map needs two.
 std::size_t inputsInCommon(const ChartData& chartData);
 /// Those of them that are not fixed at one value; or else the first.

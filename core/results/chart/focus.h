@@ -11,6 +11,7 @@ struct Focus {
     std::optional<std::size_t> trace; ///< The curve that was clicked, which decides among several probes.
     Zoom ranges;
     Row around;
+    std::optional<std::size_t> sample; ///< The one that was clicked.
 };
 
 Region regionOf(const Chart& chart, const Focus& focus);

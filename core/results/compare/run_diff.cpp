@@ -4,6 +4,7 @@
 #include "core/basics/base/text.h"
 #include "core/records/run/resumption.h"
 #include "core/results/compare/cell_change.h"
+#include "core/results/compare/launch_changes.h"
 
 #include <fmt/core.h>
 
@@ -77,6 +78,12 @@ std::vector<std::string> gapsIn(const RunDiff& diff, const Run& after, bool comp
     if (const std::size_t left = cellsLeft(after).size()) {
         gaps.push_back(fmt::format("{} is unfinished: it lacks {}.", diff.newName, counted(left, "cell")));
     }
+    if (const auto lost = std::ranges::count_if(diff.launchChanges, [](const LaunchChange& change) {
+            return !change.after && change.before->result->status == Status::Ok;
+        })) {
+        gaps.push_back(fmt::format("{} has no counterpart on the same inputs for {} of {}.", diff.newName,
+                                   counted(lost, "kernel result"), diff.oldName));
+    }
     const auto isLost = [&](const CellChange& change) {
         return !change.after && diff.both->find(*change.before)->figures;
     };
@@ -101,21 +108,28 @@ std::vector<std::string> gapsIn(const RunDiff& diff, const Run& after, bool comp
 std::string summaryOf(const RunDiff& diff)
 {
     const std::size_t alone = diff.count(Change::Added) + diff.count(Change::Removed);
-    const std::size_t compared = diff.unchanged + diff.changes.size() - alone;
+    const std::size_t compared =
+        diff.unchanged + diff.unrepeatable + diff.changes.size() + diff.launchChanges.size() - alone;
+    const char* noun = diff.comparesLaunches ? "result" : "cell";
     std::vector<std::string> counts;
     for (const Change change : {Change::Worse, Change::Better, Change::Different}) {
         if (const std::size_t count = diff.count(change)) {
             counts.push_back(fmt::format("{} {} {}", withThousands(count), count == 1 ? "is" : "are", nameOf(change)));
         }
     }
-    std::string sentence = compared == 0 ? "The runs have no cell in common."
-                           : counts.empty()
-                               ? fmt::format("Nothing changed in {}.", counted(compared, "cell"))
-                               : fmt::format("Of {} in both runs, {}.", counted(compared, "cell"), listInWords(counts));
+    std::string sentence =
+        compared == 0    ? fmt::format("The runs have no {} in common.", noun)
+        : counts.empty() ? fmt::format("Nothing{} changed in {}.", diff.unrepeatable > 0 ? " that is repeatable" : "",
+                                       counted(compared, noun))
+                         : fmt::format("Of {} in both runs, {}.", counted(compared, noun), listInWords(counts));
     for (const auto& [change, name] : {std::pair(Change::Removed, diff.oldName), {Change::Added, diff.newName}}) {
         if (const std::size_t count = diff.count(change)) {
-            sentence += fmt::format(" {} {} only in {}.", counted(count, "cell"), count == 1 ? "is" : "are", name);
+            sentence += fmt::format(" {} {} only in {}.", counted(count, noun), count == 1 ? "is" : "are", name);
         }
+    }
+    if (diff.unrepeatable > 0) {
+        sentence += fmt::format(" {} other values, but can also do so between identical runs.",
+                                counted(diff.unrepeatable, noun) + (diff.unrepeatable == 1 ? " gives" : " give"));
     }
     return sentence;
 }
@@ -124,7 +138,8 @@ std::string summaryOf(const RunDiff& diff)
 
 std::size_t RunDiff::count(Change change) const
 {
-    return std::ranges::count(changes, change, &CellChange::change);
+    return std::ranges::count(changes, change, &CellChange::change) +
+           std::ranges::count(launchChanges, change, &LaunchChange::change);
 }
 
 DevicePairs pairDevices(const Plan& before, const Plan& after, DevicePairs chosen)
@@ -146,7 +161,8 @@ DevicePairs pairDevices(const Plan& before, const Plan& after, DevicePairs chose
 
 RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& chosen, const std::stop_token& stop)
 {
-    const DevicePairs pairs = pairDevices(before.run->plan, after.run->plan, chosen);
+    const DevicePairs pairs =
+        pairDevices({.devices = measuredDevices(*before.run)}, {.devices = measuredDevices(*after.run)}, chosen);
     bool comparedAnyResult = false;
     const bool areNamedAlike = before.name == after.name;
     RunDiff diff{areNamedAlike ? "old" : before.name, areNamedAlike ? "new" : after.name};
@@ -187,6 +203,7 @@ RunDiff diffOf(const RunPart& before, const RunPart& after, const DevicePairs& c
             {Change::Added, std::nullopt, cell->key, fmt::format("It is only in {}.", diff.newName)});
     }
     std::ranges::sort(diff.changes, {}, [](const CellChange& change) { return std::tie(change.change, change.key()); });
+    comparedAnyResult = compareLaunches(diff, *before.run, *after.run, combined, pairs, stop) || comparedAnyResult;
     diff.remarks = remarksOn(diff, *before.run, *after.run, pairs);
     diff.gaps = gapsIn(diff, *after.run, comparedAnyResult);
     diff.sentence = trimmed(summaryOf(diff) + " " + join(diff.gaps, " "));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/run/launches.h"
 #include "core/results/store/combined_runs.h"
 
 #include <stop_token>
@@ -58,17 +59,40 @@ struct CellChange {
     const CellKey& key() const { return after ? *after : *before; }
 };
 
+/// How one result of a launch changed.
+struct LaunchChange {
+    /// A result, with the launch that holds it in its own run.
+    struct Side {
+        std::shared_ptr<const MeasuredLaunch> launch;
+        const LaunchResult* result = nullptr;
+        DeviceId device; ///< In RunDiff::both.
+    };
+
+    Change change = Change::Different;
+    /// One that was added or removed has one.
+    std::optional<Side> before;
+    std::optional<Side> after;
+    std::string sentence;
+    Distance distance; ///< Between the old and the new values.
+
+    const Side& side() const { return after ? *after : *before; }
+};
+
 struct RunDiff {
     std::string oldName;
     std::string newName;
     std::shared_ptr<const Run> both; ///< With the devices kept apart, so that a cell can be charted old against new.
     std::vector<CellChange> changes; ///< The worse ones first.
+    std::vector<LaunchChange> launchChanges; ///< The worse ones first.
     std::size_t unchanged = 0;
+    std::size_t unrepeatable = 0; ///< Results of launches that differ, but also do so between identical runs.
+    bool comparesLaunches = false;
     std::vector<std::string> gaps;    ///< A sentence for each way in which the comparison falls short of the old run.
     std::vector<std::string> remarks; ///< On drivers whose versions changed, and devices that one run lacks.
     std::string sentence;
 
     std::size_t count(Change change) const;
+    bool hasChanges() const { return !changes.empty() || !launchChanges.empty(); }
 };
 
 /// A device of the old run, and the one of the new run to compare it with.

@@ -127,9 +127,10 @@ std::vector<Selection> tellingSelections(const Run& run, const std::vector<Findi
 void addChart(Document& page, Chart chart, const ReportChoices& choices, const std::stop_token& stop)
 {
     const bool isFew = chart.chartData && (chart.chartData->traces.size() <= 2 || chart.form == Form::Results);
-    const TextRows inputs = !chart.chartData ? TextRows()
-                            : isFew          ? disagreeingInputs(chart, stop)
-                                             : worstOfEach(chart, stop);
+    const TextRows inputs = chart.output       ? worstElements(*chart.output, mostInputs, stop)
+                            : !chart.chartData ? TextRows()
+                            : isFew            ? disagreeingInputs(chart, stop)
+                                               : worstOfEach(chart, stop);
     page.heading(chart.title, Level::Topic);
     page.paragraph({{chart.caption}});
     if (choices.format != ReportFormat::Markdown) {

@@ -6,6 +6,7 @@
 #include "core/measuring/judging/summary.h"
 #include "core/results/chart/drift_chart.h"
 #include "core/results/inspection/selections.h"
+#include "core/results/report/launch_csv.h"
 #include "core/results/summary/wording.h"
 
 #include <fmt/core.h>
@@ -162,6 +163,9 @@ std::string histogramCsv(const Chart& chart)
 
 std::string describeSample(const Chart& chart, const Series& series, std::size_t sample)
 {
+    if (chart.output) {
+        return chart.output->describe(sample);
+    }
     const ChartData& chartData = *chart.chartData;
     const Trace& trace = chartData.traces[series.trace];
     const Row inputs = rowOf(trace.inputs(), sample);
@@ -203,6 +207,9 @@ std::string describeBin(const Panel& histogram, const Series& series, std::size_
 
 std::string chartCsv(const Chart& chart)
 {
+    if (chart.output || chart.launchDrift) {
+        return chart.output ? plottedElementsCsv(chart) : launchDriftCsv(*chart.launchDrift);
+    }
     if (chart.drift) {
         return driftCsv(*chart.drift);
     }

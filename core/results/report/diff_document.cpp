@@ -22,13 +22,25 @@ std::string changeTitle(const RunDiff& diff, const CellChange& change)
                        key.options.flags().empty() ? "" : " with " + key.options.text());
 }
 
+std::string changeTitle(const RunDiff& diff, const LaunchChange& change)
+{
+    const auto& [measured, result, id] = change.side();
+    std::string device = diff.both->plan[id].label;
+    if (const std::string part = partSuffix(change.after ? diff.newName : diff.oldName); device.ends_with(part)) {
+        device.resize(device.size() - part.size());
+    }
+    return fmt::format("{}{} (launch {}) on {}{}", result->isOfPort ? "the port of " : "", measured->launch.kernel,
+                       measured->index, device,
+                       result->options.flags().empty() ? "" : " with " + result->options.text());
+}
+
 Document diffSummary(const RunDiff& diff)
 {
     using enum Document::Tone;
     Document page;
     page.banner(diff.count(Change::Worse) > 0 ? Bad
                 : !diff.gaps.empty()          ? Warning
-                : diff.changes.empty()        ? Good
+                : !diff.hasChanges()          ? Good
                                               : Neutral,
                 {{join(diff.remarks, " ")}, {diff.sentence}});
     return page;
@@ -68,7 +80,14 @@ Document diffDocument(const RunDiff& diff, std::size_t mostChanges)
             page.append(changeDocument(diff, change, mostResults));
         }
     }
-    if (diff.changes.size() > mostChanges) {
+    for (const LaunchChange& change :
+         std::span(diff.launchChanges).first(std::min(mostChanges, diff.launchChanges.size()))) {
+        if (listsUnpaired || (change.before && change.after)) {
+            page.heading(fmt::format("{}: {}", nameOf(change.change), changeTitle(diff, change)));
+            page.paragraph({{change.sentence}});
+        }
+    }
+    if (std::max(diff.changes.size(), diff.launchChanges.size()) > mostChanges) {
         page.note(fmt::format("These are the first {}. ulpscope-cli diff prints them all.", mostChanges));
     }
     return page;

@@ -7,6 +7,7 @@ namespace ulpscope {
 
 /// As in "exp on PoCL CPU with -cl-mad-enable".
 std::string changeTitle(const RunDiff& diff, const CellChange& change);
+std::string changeTitle(const RunDiff& diff, const LaunchChange& change);
 /// The conclusion, with remarks on drivers and devices.
 Document diffSummary(const RunDiff& diff);
 /// How one cell changed, with up to that many of its results.

@@ -66,6 +66,20 @@ Json resultsJson(const ChangedResults& found, const Formula& formula)
             {"ranges", ranges}};
 }
 
+Json launchSideJson(const Run& both, const std::optional<LaunchChange::Side>& side)
+{
+    if (!side) {
+        return {};
+    }
+    const LaunchResult& result = *side->result;
+    return {{"device", localId(side->device).value},
+            {"driver_version", both.plan[side->device].driverVersion},
+            {"status", nameOf(result.status)},
+            {"repeatable", orNull(result.isRepeatable)},
+            {"scaled_error", orNull(result.scaledError())},
+            {"grade", result.worstGrade() ? Json(nameOf(*result.worstGrade())) : Json()}};
+}
+
 } // namespace
 
 std::string diffJson(const RunDiff& diff)
@@ -85,10 +99,28 @@ std::string diffJson(const RunDiff& diff)
                            {"new", sideJson(*diff.both, change.after)},
                            {"results", resultsJson(change.results, probe.formula)}});
     }
+    for (const LaunchChange& change : diff.launchChanges) {
+        const auto& [measured, result, device] = change.side();
+        const Distance& distance = change.distance;
+        changes.push_back({{"kernel", measured->launch.kernel},
+                           {"launch", measured->index},
+                           {"port", result->isOfPort},
+                           {"device", localId(device).value},
+                           {"options", result->options.text()},
+                           {"change", nameOf(change.change)},
+                           {"reason", change.sentence},
+                           {"old", launchSideJson(*diff.both, change.before)},
+                           {"new", launchSideJson(*diff.both, change.after)},
+                           {"results", distance.differing == 0 ? Json()
+                                                               : Json{{"compared", distance.compared},
+                                                                      {"changed", distance.differing},
+                                                                      {"distance", distance.scaled}}}});
+    }
     return json::textOf({{"summary", diff.sentence},
                          {"remarks", diff.remarks},
                          {"uncompared", diff.gaps},
                          {"unchanged", diff.unchanged},
+                         {"unrepeatable", diff.unrepeatable},
                          {"changes", changes}});
 }
 

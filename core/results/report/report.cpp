@@ -3,6 +3,7 @@
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
 #include "core/records/probe/probe_kind.h"
+#include "core/records/run/launches.h"
 #include "core/records/run/resumption.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/chart/chart_words.h"
@@ -93,8 +94,14 @@ void addMethod(Document& page, const Run& run, ReportFormat format)
             coverages.insert(nameOf(cell->figures->coverage));
         }
     }
+    if (!run.answersOf<Launches>().empty()) {
+        coverages.insert("launches");
+    }
+    if (coverages.size() > 1 || !coverages.contains("launches")) {
+        coverages.insert("formulas");
+    }
     for (const ResourceRow& row : parseTable(resourceText("resources/report/method.tsv"))) {
-        if (row.at("coverage") == "any" || coverages.contains(row.at("coverage"))) {
+        if (coverages.contains(row.at("coverage"))) {
             page.paragraph({{row.at("topic") + ".", Face::Bold}, {row.at("text")}});
         }
     }
@@ -128,8 +135,10 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
         ChartChoices sized = subject.shownAs;
         sized.width = choices.charts.width;
         sized.height = choices.charts.height;
-        Chart chart = chartOf(subject.shown, sized, stop);
-        page.banner(Document::Tone::Neutral, {{comparisonFinding(chart)}});
+        Chart chart = redrawn(*subject.shown, sized, stop);
+        if (chart.chartData) {
+            page.banner(Document::Tone::Neutral, {{comparisonFinding(chart)}});
+        }
         addChart(page, std::move(chart), choices, stop);
     }
     const std::vector<Finding> findings = findingsOf(run);
@@ -138,6 +147,7 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
     }
     if (includes(ReportSection::Charts)) {
         addCharts(page, subject.run, findings, choices, stop);
+        addLaunchCharts(page, run, choices, stop);
     }
     if (includes(ReportSection::Problems)) {
         addProblems(page, run);
@@ -147,6 +157,7 @@ Document reportOf(const ReportSubject& subject, const ReportChoices& choices, co
         for (const auto& drift : run.answersOf<Drift>()) {
             addChart(page, driftChart(drift, choices.charts), choices, stop);
         }
+        addLaunchDetails(page, run, choices, stop);
     }
     if (includes(ReportSection::Matrix)) {
         addMatrix(page, run, choices);

@@ -30,7 +30,7 @@ struct ReportSubject {
     std::shared_ptr<const Run> run;
     std::shared_ptr<const RunDiff> changes; ///< From an older run to this one; may be null.
     /// The chart that the window shows, with which the report then opens.
-    std::shared_ptr<const ChartData> shown;
+    std::shared_ptr<const Chart> shown;
     ChartChoices shownAs;
 };
 

@@ -18,4 +18,10 @@ void addChanges(Document& page, const RunDiff& diff, const ReportChoices& choice
 /// With its title and caption, and then its worst inputs. Markdown gets no picture.
 void addChart(Document& page, Chart chart, const ReportChoices& choices, const std::stop_token& stop);
 
+/// A chart and its worst elements for each of the launches of most concern.
+void addLaunchCharts(Document& page, const Run& run, const ReportChoices& choices, const std::stop_token& stop);
+/// The charts of kernels that were fed back, and the source of the launches of most concern.
+void addLaunchDetails(Document& page, const Run& run, const ReportChoices& choices, const std::stop_token& stop);
+TextRows worstElements(const OutputData& data, std::size_t most, const std::stop_token& stop);
+
 } // namespace ulpscope

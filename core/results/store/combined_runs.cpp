@@ -1,4 +1,5 @@
 #include "core/results/store/combined_runs.h"
+#include "core/results/store/combined_launches.h"
 
 #include <fmt/core.h>
 
@@ -58,17 +59,41 @@ bool giveTheSame(const Cell& first, const Cell& second)
            first.extraResults == second.extraResults;
 }
 
+/// What one device gave, by launch, options and whether it ran the port.
+using LaunchBits = std::map<std::tuple<ContentHash, OptionSet, bool>, StorageContents>;
+
+LaunchBits launchBitsOf(const Run& run, const DeviceId& device)
+{
+    LaunchBits bits;
+    for (const auto& launches : run.answersOf<Launches>()) {
+        for (const auto& measured : launches->launches) {
+            for (const LaunchResult& result : measured->results) {
+                if (result.device == device) {
+                    bits[{identityOf(*measured), result.options, result.isOfPort}] = result.storage;
+                }
+            }
+        }
+    }
+    return bits;
+}
+
 /// A device of the whole, with its cells under the ids that they will have there.
 struct Member {
     Device device;
     std::string partName;
     std::vector<std::pair<std::size_t, DeviceId>> sources;
     std::map<CellKey, const Cell*> cells;
+    LaunchBits launches;
 
     bool isAlike(const Member& other) const
     {
         return device.id == other.device.id && device.name == other.device.name &&
                device.driverVersion == other.device.driverVersion &&
+               std::ranges::all_of(other.launches,
+                                   [&](const auto& entry) {
+                                       return !launches.contains(entry.first) ||
+                                              launches.at(entry.first) == entry.second;
+                                   }) &&
                std::ranges::all_of(other.cells, [&](const auto& entry) {
                    const auto own = cells.find(entry.first);
                    return own == cells.end() || giveTheSame(*own->second, *entry.second);
@@ -80,6 +105,7 @@ void join(Member& member, Member more)
 {
     member.sources.push_back(more.sources.front());
     member.cells.merge(more.cells);
+    member.launches.merge(more.launches);
     Device& device = member.device;
     device.behaviour = device.behaviour.empty() ? more.device.behaviour : device.behaviour;
     device.imageFormats = device.imageFormats ? device.imageFormats : more.device.imageFormats;
@@ -96,8 +122,12 @@ std::vector<Member> membersOf(const std::vector<RunPart>& parts, const std::vect
         for (const auto& [key, cell] : run.cells) {
             cells[key.device][{probes[part][key.probe.value], key.width, key.device, key.options}] = cell.get();
         }
-        for (const Device& device : run.plan.devices) {
-            Member next{device, parts[part].name, {{part, device.id}}, std::move(cells[device.id])};
+        for (const Device& device : measuredDevices(run)) {
+            Member next{device,
+                        parts[part].name,
+                        {{part, device.id}},
+                        std::move(cells[device.id]),
+                        launchBitsOf(run, device.id)};
             const auto twin = std::ranges::find_if(members, [&](const Member& member) {
                 return shared == SharedDevices::JoinedIfAlike && member.isAlike(next);
             });
@@ -145,7 +175,6 @@ CombinedRuns::CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shar
         appendNew(plan.optionSets, run.plan.optionSets);
         plan.effort = run.plan.effort == first.plan.effort ? plan.effort : Effort::Sample;
         all.started = std::min(all.started, run.started);
-        appendNew(all.answers, run.answers);
     }
     std::vector<Member> members = membersOf(parts, m_probes, shared);
     nameApart(members);
@@ -165,6 +194,19 @@ CombinedRuns::CombinedRuns(const std::vector<RunPart>& parts, SharedDevices shar
     for (std::size_t part = 0; part < parts.size(); ++part) {
         for (const CellKey& key : parts[part].run->plan.cells()) {
             keys.insert(keyOf(part, key));
+        }
+    }
+    for (std::size_t part = 0; part < parts.size() && parts.size() > 1; ++part) {
+        std::map<DeviceId, Device> devices;
+        for (const auto& [old, now] : m_devices[part]) {
+            devices[old] = plan[now];
+        }
+        for (const auto& answer : parts[part].run->answers) {
+            if (const auto* launches = dynamic_cast<const Launches*>(answer.get())) {
+                joinLaunches(all.answers, *launches, devices);
+            } else {
+                appendNew(all.answers, {answer});
+            }
         }
     }
     plan.only = std::make_shared<const std::set<CellKey>>(std::move(keys));
@@ -197,6 +239,19 @@ bool haveSameInputs(const Probe& first, const Probe& second)
     const GivenRows* one = first.inputs.rows.get();
     const GivenRows* other = second.inputs.rows.get();
     return one && other ? one->inputs == other->inputs : first.inputs == second.inputs;
+}
+
+std::vector<Device> measuredDevices(const Run& run)
+{
+    std::vector<Device> devices = run.plan.devices;
+    for (const auto& launches : run.answersOf<Launches>()) {
+        for (const Device& device : launches->devices) {
+            if (std::ranges::count(devices, device.id, &Device::id) == 0) {
+                devices.push_back(device);
+            }
+        }
+    }
+    return devices;
 }
 
 } // namespace ulpscope

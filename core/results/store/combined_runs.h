@@ -24,6 +24,7 @@ public:
     const std::shared_ptr<const Run>& run() const { return m_run; }
     /// What a part's cell is called in the whole.
     CellKey keyOf(std::size_t part, CellKey key) const;
+    const DeviceId& idOf(std::size_t part, const DeviceId& device) const { return m_devices[part].at(device); }
 
 private:
     std::vector<std::vector<ProbeId>> m_probes;
@@ -37,5 +38,8 @@ std::string partSuffix(const std::string& partName);
 /// What makes a probe the same question in another run, whatever its inputs.
 std::string identityOf(const Probe& probe);
 bool haveSameInputs(const Probe& first, const Probe& second);
+
+/// The plan's devices, and any others that its launches have results of.
+std::vector<Device> measuredDevices(const Run& run);
 
 } // namespace ulpscope

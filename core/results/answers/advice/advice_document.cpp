@@ -48,7 +48,9 @@ void addTriedSets(Document& page, const Advice& advice, const DeviceAdvice& resu
                                                       : Tone::Bad});
     }
     if (!rows.empty()) {
-        page.table({"Options tried", advice.matched ? "Inputs that differ" : errorHeading(advice),
+        page.table({"Options tried",
+                    advice.matched ? (advice.request.kernels.empty() ? "Inputs that differ" : "Values that differ")
+                                   : errorHeading(advice),
                     advice.matched ? "" : "Time", "", ""},
                    rows);
     }
@@ -79,8 +81,12 @@ Document adviceDocument(const Advice& advice)
     Document page;
     page.heading(advice.matched ? "Matching another device" : "What to build with", Document::Level::Section);
     page.note(fmt::format("The goal is for {} to {}, over {}.{}", subjectOf(advice), goalText(advice),
-                          counted(advice.inputCount, "input"),
+                          countText(advice),
                           advice.matched ? "" : " Times are relative to the options that were asked about."));
+    if (!advice.request.kernelsLeftOut.empty()) {
+        page.paragraph({{fmt::format("This leaves out {}, for a defect or for lack of data to judge by.",
+                                     listInWords(advice.request.kernelsLeftOut))}});
+    }
     for (const DeviceAdvice& result : advice.results) {
         page.heading(subjectName(advice[result.device], result.options));
         if (!result.message.empty()) {

@@ -3,6 +3,8 @@
 #include "core/results/answers/advice/advice_document.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_json.h"
+#include "core/results/answers/launches/launch_command.h"
+#include "core/results/answers/launches/stored_launch.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -13,9 +15,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tolerance, metric, limit, isDefa
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TriedOptions, options, status, error, isWithinTolerance, relativeTime, differing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceAdvice, device, options, status, message, error,
                                                 isWithinTolerance, culprits, recommended, fastest, tried, remedies,
-                                                mayDeleteTest, oldSentence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AdviceRequest, suites, probes, formula, types, width, inputs, inputFile, reading,
-                                   matchedOptions)
+                                                mayDeleteTest, oldSentence, worstKernel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AdviceRequest, suites, probes, formula, types, width, inputs, inputFile,
+                                                reading, matchedOptions, kernels, kernelsLeftOut)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Advice, request, tolerance, matched, inputCount, devices, results)
 
 namespace {
@@ -58,6 +60,7 @@ Json adviceJson(const Advice& advice)
                     {"error", orNull(result.error)},
                     {"within_tolerance", result.isWithinTolerance},
                     {"culprits", result.culprits},
+                    {"worst_kernel", orNull(result.worstKernel)},
                     {"recommended", best ? Json(best->options.text()) : Json()},
                     {"relative_time", best ? orNull(best->relativeTime) : Json()},
                     {"differing", best ? orNull(best->differing) : Json()},
@@ -73,6 +76,8 @@ Json adviceJson(const Advice& advice)
             {"tolerance", advice.matched ? Json() : Json(advice.tolerance.limit)},
             {"match", advice.matched ? Json(advice.matched->value) : Json()},
             {"count", advice.inputCount},
+            {"kernels", advice.request.kernels},
+            {"kernels_left_out", advice.request.kernelsLeftOut},
             {"results", arrayOf(advice.results, resultOf)}};
 }
 
@@ -88,10 +93,12 @@ std::vector<Attempt> adviceAttempts(const Advice& advice)
 Words adviceCommand(const Advice& advice)
 {
     const AdviceRequest& request = advice.request;
-    if (request.suites.empty() && request.formula.empty()) {
+    const bool isOfFile = request.outline && isSpelledOut(*request.outline);
+    if (request.suites.empty() && request.formula.empty() && !isOfFile) {
         return {};
     }
-    Words flags = inputFlags(request.inputs, request.inputFile, request.reading);
+    Words flags =
+        isOfFile ? launchFlags(*request.outline) : inputFlags(request.inputs, request.inputFile, request.reading);
     if (!request.suites.empty()) {
         flags.push_back(flag("suite", join(request.suites, ",")));
         for (const std::string& probe : request.probes) {
@@ -111,7 +118,11 @@ Words adviceCommand(const Advice& advice)
         flags.push_back(flag("match-options", request.matchedOptions.text()));
     }
     std::ranges::copy(subjectFlags(advice, advice.results), std::back_inserter(flags));
-    return command("advise", request.suites.empty() ? request.formula : "", flags);
+    return command("advise",
+                   isOfFile                 ? request.outline->source->files.front().path
+                   : request.suites.empty() ? request.formula
+                                            : "",
+                   flags);
 }
 
 /// Format 2 keeps only the name of a probe, a formula or a suite. The rest is known if the run has that probe.
@@ -153,11 +164,23 @@ void dropWrongAdvice(const Advice& advice, DeviceAdvice& result)
     }
 }
 
+nlohmann::json storedAdvice(const Advice& advice)
+{
+    nlohmann::json stored = advice;
+    if (advice.request.outline) {
+        stored["outline"] = storedOutline(*advice.request.outline);
+    }
+    return stored;
+}
+
 std::shared_ptr<const Answer> restoreAdvice(nlohmann::json stored, const StoredContext& run)
 {
     const Plan& plan = run.plan;
     if (stored.contains("request")) {
-        return std::make_shared<const Advice>(stored.get<Advice>());
+        const auto advice = std::make_shared<Advice>(stored.get<Advice>());
+        advice->request.outline =
+            stored.contains("outline") ? std::optional(restoreOutline(stored["outline"])) : std::nullopt;
+        return advice;
     }
     keepOldSentences(stored);
     const auto advice = std::make_shared<Advice>(stored.get<Advice>());
@@ -172,8 +195,8 @@ std::shared_ptr<const Answer> restoreAdvice(nlohmann::json stored, const StoredC
 
 AnswerKind adviceKind()
 {
-    return {"advice",       typeid(Advice), adviceFindings,     adviceDocument, adviceJson,
-            adviceAttempts, adviceCommand,  storedForm<Advice>, restoreAdvice};
+    return {"advice",       typeid(Advice), adviceFindings, adviceDocument, adviceJson,
+            adviceAttempts, adviceCommand,  storedAdvice,   restoreAdvice};
 }
 
 } // namespace ulpscope

@@ -35,7 +35,7 @@ std::string matchInWords(const Advice& advice, const DeviceAdvice& result)
 {
     const std::string& device = advice[result.device].label;
     const std::string target = subjectName(advice[*advice.matched], advice.request.matchedOptions);
-    const std::string inputs = counted(advice.inputCount, "input");
+    const std::string inputs = countText(advice);
     if (result.isWithinTolerance) {
         return fmt::format("{} is already {} to {} on all {}.", subjectName(advice[result.device], result.options),
                            likenessOf(advice), target, inputs);
@@ -77,10 +77,19 @@ std::string responsibleInWords(const Advice& advice, const DeviceAdvice& result)
 std::string subjectOf(const Advice& advice)
 {
     const AdviceRequest& request = advice.request;
+    if (!request.kernels.empty()) {
+        return request.kernels.size() == 1 ? request.kernels.front()
+                                           : "the set of " + counted(request.kernels.size(), "kernel");
+    }
     return request.probes.size() == 1 ? request.probes.front()
            : request.suites.empty()
                ? "the set of formulas"
                : fmt::format("the {} suite{}", listInWords(request.suites), request.suites.size() > 1 ? "s" : "");
+}
+
+std::string countText(const Advice& advice)
+{
+    return counted(advice.inputCount, advice.request.kernels.empty() ? "input" : "value");
 }
 
 std::string likenessOf(const Advice& advice)
@@ -119,6 +128,9 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
                                                    advice.tolerance.limit, metric == Metric::Ulp ? " ULP" : "",
                                                    result.error ? "reaches " + errorInWords(metric, *result.error)
                                                                 : "gives NaN or infinity for a finite value"),
+                                       advice.request.kernels.size() > 1 && !result.worstKernel.empty()
+                                           ? fmt::format("The worst kernel is {}.", result.worstKernel)
+                                           : "",
                                        responsibleInWords(advice, result)};
     if (!result.recommended) {
         sentences.emplace_back(
@@ -140,8 +152,15 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
         sentences.emplace_back("None of the rewrites that were tried is within the tolerance.");
     }
     if (result.mayDeleteTest) {
-        sentences.emplace_back(
-            "The formula tests for NaN or infinity, and your options let a compiler delete that test.");
+        sentences.push_back(
+            fmt::format("The {} tests for NaN or infinity, and your options let a compiler delete that test.",
+                        advice.request.kernels.empty() ? "formula" : "source"));
+    }
+    if (!advice.request.kernels.empty() && result.fastest) {
+        sentences.push_back(fmt::format("The fastest within the tolerance was {}, which reaches {}{}.",
+                                        settingsInWords(advice, result, result.fastest->options),
+                                        errorInWords(metric, result.fastest->error.value()),
+                                        timeInWords(result.fastest->relativeTime)));
     }
     return joinSentences(sentences);
 }

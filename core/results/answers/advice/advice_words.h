@@ -28,4 +28,7 @@ std::string anselSetting(const Advice& advice, const DeviceAdvice& result);
 /// What a match means: "bit-identical", unless the device to match is a column that was printed with few digits.
 std::string likenessOf(const Advice& advice);
 
+/// As in "4,096 inputs", or for kernels "4,096 values".
+std::string countText(const Advice& advice);
+
 } // namespace ulpscope

@@ -1,6 +1,7 @@
 #include "core/results/answers/launches/launch_command.h"
 
 #include "core/measuring/arguments/launch_choices.h"
+#include <algorithm>
 
 namespace ulpscope {
 
@@ -24,6 +25,11 @@ Words launchFlags(const Launch& launch)
         }
     }
     return flags;
+}
+
+bool isSpelledOut(const Launch& launch)
+{
+    return std::ranges::none_of(launch.arguments, [](const Argument& argument) { return argument.spelling.empty(); });
 }
 
 } // namespace ulpscope

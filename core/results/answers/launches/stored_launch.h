@@ -28,6 +28,24 @@ inline nlohmann::json storedSource(const KernelSource& source)
     return stored;
 }
 
+/// See outlineOf().
+inline nlohmann::json storedOutline(const Launch& outline)
+{
+    nlohmann::json stored = outline;
+    stored["source"] = *outline.source;
+    return stored;
+}
+
+inline Launch restoreOutline(const nlohmann::json& stored)
+{
+    auto outline = stored.get<Launch>();
+    outline.source = std::make_shared<const KernelSource>(stored.at("source").get<KernelSource>());
+    if (outline.source->files.empty()) {
+        throw std::runtime_error("a source has no file");
+    }
+    return outline;
+}
+
 inline std::shared_ptr<const KernelSource> restoreSource(const nlohmann::json& stored, const StoredContext& run)
 {
     KernelSource source{stored.at("language"), {}, stored.at("flags")};

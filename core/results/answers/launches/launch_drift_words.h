@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/records/run/launch_drift.h"
+#include "core/results/document/document.h"
+
+namespace ulpscope {
+
+std::string trajectoryName(const LaunchDrift& drift, const LaunchTrajectory& result);
+/// As in "out fed back into x".
+std::string feedsText(const LaunchDrift& drift);
+std::string conclusionOf(const LaunchDrift& drift);
+Document launchDriftDocument(const LaunchDrift& drift);
+
+} // namespace ulpscope
