@@ -44,6 +44,7 @@ ulpscope_folder(measuring/launches USES launching variants interpretation)
 
 ulpscope_folder(diagnosis/explain USES steps)
 ulpscope_folder(diagnosis/advice USES runner launches)
+ulpscope_folder(diagnosis/blame USES launches steps)
 
 ulpscope_folder(results/document USES base PRIVATE Qt6::Core)
 ulpscope_folder(results/formats USES run PUBLIC ${json} PRIVATE Boost::headers)
@@ -63,7 +64,7 @@ target_link_libraries(ulpscope_kinds INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,ulps
 
 ulpscope_folder(results/inspection USES answers conversion)
 ulpscope_folder(results/chart USES inspection)
-ulpscope_folder(results/report USES chart compare PUBLIC ulpscope_kinds PRIVATE Boost::headers)
+ulpscope_folder(results/report USES chart compare blame PUBLIC ulpscope_kinds PRIVATE Boost::headers)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
     ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)

@@ -50,6 +50,7 @@ void addMeasuringCommands(Commands& commands);
 void addQuestionCommands(Commands& commands);
 /// kernel.
 void addLaunchCommands(Commands& commands);
+void addBlameCommand(Commands& commands);
 /// show and diff.
 void addSavedRunCommands(Commands& commands);
 

@@ -21,6 +21,7 @@ ExitStatus runCommandLine(int argc, char** argv)
     addMeasuringCommands(commands);
     addQuestionCommands(commands);
     addLaunchCommands(commands);
+    addBlameCommand(commands);
     addSavedRunCommands(commands);
 
     refuseEmptyArguments(argc, argv);

@@ -56,11 +56,13 @@ AnswerKind adviceKind();
 AnswerKind driftKind();
 AnswerKind launchesKind();
 AnswerKind launchDriftKind();
+AnswerKind blameKind();
 
 /// A new kind is registered here.
 inline const std::vector<AnswerKind>& answerKinds()
 {
-    static const std::vector kinds{explanationKind(), adviceKind(), driftKind(), launchesKind(), launchDriftKind()};
+    static const std::vector kinds{explanationKind(), adviceKind(),   driftKind(),
+                                   blameKind(),       launchesKind(), launchDriftKind()};
     return kinds;
 }
 

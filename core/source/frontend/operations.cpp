@@ -121,9 +121,8 @@ private:
                     false);
         }
         if (function.doesThisDeclarationHaveABody() && !function.isConstexpr()) {
-            if (isKernel) {
-                m_listing.kernelBodyStart = m_parsed.stream.spanOf(function.getBody()->getBeginLoc()).value().end;
-            }
+            m_function = m_parsed.stream.spanOf(function.getBody()->getBeginLoc()).value_or(SourceSpan()).end;
+            m_listing.kernelBodyStart = isKernel ? m_function : m_listing.kernelBodyStart;
             visit(function.getBody());
         }
     }
@@ -225,8 +224,7 @@ private:
         }
     }
 
-    void addValue(const std::string& label, const Expr* value, SourceLocation token,
-                  std::optional<FileSpan> typeWritten = {})
+    void addValue(const std::string& label, const Expr* value, SourceLocation token)
     {
         const std::optional<NumberType> type = numberTypeOf(m_context, value->getType());
         if (!claims('v', token, value->getType()) || !type || llvm::isa<clang::InitListExpr>(value->IgnoreImplicit()) ||
@@ -235,7 +233,7 @@ private:
         }
         if (const std::optional<Expression> described =
                 expressionOf(value, m_context.getSourceManager().getFileLoc(token))) {
-            m_listing.values.push_back({label, lineAt(m_context.getSourceManager(), token), *described, typeWritten});
+            m_listing.values.push_back({label, lineAt(m_context.getSourceManager(), token), *described, m_function});
         }
     }
 
@@ -253,6 +251,23 @@ private:
         return span ? join(words(m_listing.text.substr(span->begin, span->end - span->begin)), " ") : "";
     }
 
+    void addVariable(const clang::VarDecl& variable, const clang::DeclStmt& statement)
+    {
+        const SourceLocation name = variable.getLocation();
+        const std::optional<NumberType> type = floatingTypeOf(m_context, variable.getType());
+        if (!claims('d', name, variable.getType()) || !type || type->lanes > 1 || !variable.hasLocalStorage() ||
+            variable.getType().getAddressSpace() == clang::LangAS::opencl_local) {
+            return;
+        }
+        const bool areAllScalars = std::ranges::all_of(statement.decls(), [](const clang::Decl* other) {
+            return llvm::isa<clang::VarDecl>(other) &&
+                   llvm::cast<clang::VarDecl>(other)->getType()->isRealFloatingType();
+        });
+        m_listing.variables.push_back(
+            {variable.getNameAsString(), m_function, type->scalar,
+             areAllScalars ? m_written.of(variable.getTypeSpecStartLoc(), name) : std::nullopt});
+    }
+
     void visitDeclarations(const clang::DeclStmt& statement)
     {
         for (const clang::Decl* declaration : statement.decls()) {
@@ -261,12 +276,10 @@ private:
                 continue;
             }
             noteUse(variable->getType(), false);
+            addVariable(*variable, statement);
             if (variable->getInit() && variable->hasLocalStorage() && !variable->isConstexpr()) {
-                const SourceLocation name = variable->getLocation();
                 if (!variable->getType()->isReferenceType()) {
-                    addValue(variable->getNameAsString(), variable->getInit(), name,
-                             statement.isSingleDecl() ? m_written.of(variable->getTypeSpecStartLoc(), name)
-                                                      : std::nullopt);
+                    addValue(variable->getNameAsString(), variable->getInit(), variable->getLocation());
                 }
                 visit(variable->getInit());
             }
@@ -363,6 +376,7 @@ private:
     Listing& m_listing;
     WrittenPlaces m_written;
     bool m_isSurvey = true;
+    std::size_t m_function = 0;
     std::map<std::pair<char, SourceLocation>, std::set<std::optional<NumberType>>> m_typesSeen;
     std::set<std::pair<char, SourceLocation>> m_claimed;
     std::vector<const Expr*> m_expressions;

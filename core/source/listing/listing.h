@@ -62,7 +62,15 @@ struct StatementValue {
     std::string label; ///< As in "sum", "out[i]" or "return".
     SourceLine line;
     Expression value;
-    /// For the declaration of a variable on its own, its type as it is written.
+    std::size_t function = 0; ///< Where the body that holds it starts.
+};
+
+/// A private scalar of a floating type.
+struct Variable {
+    std::string name;
+    std::size_t function = 0;
+    ScalarType type = ScalarType::Float;
+    /// Nothing unless its type can be changed there for it and the others of its declaration, and for nothing else.
     std::optional<FileSpan> typeWritten;
 };
 
@@ -106,6 +114,7 @@ struct Listing {
 
     std::vector<Operation> operations; ///< An outer one comes before those in its operands.
     std::vector<StatementValue> values;
+    std::vector<Variable> variables;
     std::vector<ListEnd> listEnds;
     std::size_t kernelBodyStart = 0; ///< Just after its brace.
     bool usesDouble = false;         ///< For more than a literal.

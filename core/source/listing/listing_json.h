@@ -12,13 +12,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileSpan, file, span)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expression, span, type, written, operation, isConstant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, name, type, line, whole, operands, nameWritten, isPostfix,
                                    targetSpace)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatementValue, label, line, value, typeWritten)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatementValue, label, line, value, function)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, function, type, typeWritten)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListEnd, span, isEmpty, isCall, isOfKernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSignature, name, line, parameters, requiredGroup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DerivedText, text, obstacle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, source, kernelNames, kernel, wholeText, isDeviceCodeOnly, text,
-                                   testedMacros, operations, values, listEnds, kernelBodyStart, usesDouble, usesHalf,
-                                   wide, translation)
+                                   testedMacros, operations, values, variables, listEnds, kernelBodyStart, usesDouble,
+                                   usesHalf, wide, translation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dialect, hasDouble, hasHalf, flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReadRequest, source, kernel, dialect, folder)
 

@@ -31,6 +31,11 @@ std::optional<Conversion> unsaturatedConversion(const Operation& call)
     return conversion && !isFloating(conversion->to) && !conversion->saturates ? conversion : std::nullopt;
 }
 
+bool isAmongPairs(const std::string& name)
+{
+    return resourceText("kernels/variants/pairs.cl").find(fmt::format("REAL F({})(", name)) != std::string_view::npos;
+}
+
 class StrictWriter {
 public:
     StrictWriter(const Listing& listing, bool hasDouble)
@@ -100,27 +105,26 @@ private:
 
     bool hasPairVersion(const std::string& name, NumberType type) const
     {
-        return !m_hasDouble && type.scalar == ScalarType::Float &&
-               resourceText("kernels/variants/float_pairs.cl").find(fmt::format("float ulp_{}(", name)) !=
-                   std::string_view::npos;
+        return !canWiden(type) && type.scalar != ScalarType::Half && isAmongPairs(name);
     }
 
-    /// Lane by lane, through the functions of kernels/variants/float_pairs.cl.
+    /// Lane by lane.
     std::string inPairs(const std::string& name, NumberType type, const std::vector<Value>& operands)
     {
-        m_text.include(std::string(resourceText("kernels/variants/float_pairs.cl")));
+        m_text.definePairs(type.scalar);
         std::string parameters;
         std::string arguments;
-        std::vector<std::string> lanes(type.lanes);
+        std::vector<std::string> lanes(type.lanes, fmt::format("ulp_{}_pair_{}(", name, nameOf(type.scalar)));
         for (std::size_t i = 0; i < operands.size(); ++i) {
-            parameters += fmt::format("{} x{}, ", type.with(operands[i].type.value().scalar).name(), i);
+            const bool isCount = i > 0 && (name == "pown" || name == "rootn");
+            parameters += fmt::format("{} x{}, ", (isCount ? type.with(ScalarType::Int) : type).name(), i);
             arguments += operands[i].text + ", ";
             for (unsigned lane = 0; lane < type.lanes; ++lane) {
                 lanes[lane] += fmt::format(fmt::runtime(type.lanes > 1 ? "x{}.s{:x}, " : "x{}, "), i, lane);
             }
         }
-        m_text.include(fmt::format("static {0} ulp_{1}_{0}({2}uint zero) {{ return ({0})(ulp_{1}({3}zero)); }}\n",
-                                   type.name(), name, parameters, fmt::join(lanes, "zero), ulp_" + name + "(")));
+        m_text.include(fmt::format("static {0} ulp_{1}_{0}({2}unsigned zero) {{ return ({0})({3}zero)); }}\n",
+                                   type.name(), name, parameters, fmt::join(lanes, "zero), ")));
         return fmt::format("ulp_{}_{}({}ulp_zero)", name, type.name(), arguments);
     }
 
@@ -285,6 +289,15 @@ bool isApproximable(const Operation& operation, Language language)
     const std::string precise = preciseNameOf(operation, language);
     return operation.kind == Kind::Truncation || unsaturatedConversion(operation) || operation.name == "mad" ||
            (!precise.empty() && !isExactFunction(precise));
+}
+
+bool canBeExact(const Operation& operation, Language language, bool hasDouble)
+{
+    const std::string precise = preciseNameOf(operation, language);
+    return precise.empty() || isExactFunction(precise) || (hasDouble && operation.type.scalar != ScalarType::Double) ||
+           isAmongPairs(precise == "/"        ? "divide"
+                        : precise == "sincos" ? "sin"
+                                              : precise);
 }
 
 KernelVariant strictVariant(const Listing& listing, Launch launch, const std::vector<Strictness>& strictness,

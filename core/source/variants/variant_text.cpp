@@ -1,6 +1,7 @@
 #include "core/source/variants/variant_text.h"
 
 #include "core/basics/base/resources.h"
+#include "core/basics/base/text.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
@@ -14,7 +15,7 @@ std::string VariantText::spellingOf(NumberType type) const
     return isCuda() ? inCuda.at(static_cast<std::size_t>(type.scalar)) : type.name();
 }
 
-void VariantText::define(std::string_view helper, NumberType type, Fields fields)
+std::string VariantText::filledIn(std::string text, NumberType type, Fields fields) const
 {
     const bool isDouble = type.scalar == ScalarType::Double;
     const NumberType bits = type.with(unsignedOfSameSize(type.scalar));
@@ -25,6 +26,7 @@ void VariantText::define(std::string_view helper, NumberType type, Fields fields
                          : isCuda()     ? "bool"
                                         : "int"},
                    {"W", wide.name()},
+                   {"BITS", std::to_string(bitSize(type.scalar))},
                    {"AS_T", !isCuda()  ? "as_" + type.name()
                             : isDouble ? "__longlong_as_double"
                                        : "__uint_as_float"},
@@ -36,14 +38,32 @@ void VariantText::define(std::string_view helper, NumberType type, Fields fields
                    {"INFINITY", isDouble                          ? "0x7ff0000000000000"
                                 : type.scalar == ScalarType::Half ? "0x7c00"
                                                                   : "0x7f800000"}});
-    const std::string_view all = resourceText("kernels/variants/helpers.cl");
-    const std::string heading = fmt::format("//: {}\n", helper);
-    const std::size_t start = all.find(heading) + heading.size();
-    std::string text(all.substr(start, all.find("\n//: ", start) - start));
     for (const auto& [name, value] : fields) {
         boost::replace_all(text, "@" + name + "@", value);
     }
+    return text;
+}
+
+void VariantText::define(std::string_view helper, NumberType type, Fields fields)
+{
+    const std::string_view all = resourceText("kernels/variants/helpers.cl");
+    const std::string heading = fmt::format("//: {}\n", helper);
+    const std::size_t start = all.find(heading) + heading.size();
     m_types.insert(type.scalar);
+    include(filledIn(std::string(all.substr(start, all.find("\n//: ", start) - start)), type, std::move(fields)));
+}
+
+void VariantText::definePairs(ScalarType type)
+{
+    define("keep", {type});
+    std::string text = filledIn(std::string(resourceText("kernels/variants/pairs.cl")), {type}, {});
+    // Its macros must not reach the user's code.
+    for (const std::string& line : split(text, '\n')) {
+        if (const std::string directive = "#define "; line.starts_with(directive)) {
+            text += "#undef " +
+                    line.substr(directive.size(), line.find_first_of(" (", directive.size()) - directive.size()) + "\n";
+        }
+    }
     include(text);
 }
 

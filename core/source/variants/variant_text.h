@@ -20,6 +20,8 @@ public:
 
     /// Defines a function of kernels/variants/helpers.cl for a type, unless it has been. What it calls must come first.
     void define(std::string_view helper, NumberType type, Fields fields = {});
+    /// Defines the functions of kernels/variants/pairs.cl.
+    void definePairs(ScalarType type);
     /// Adds text after the helpers so far, once.
     void include(const std::string& text);
     /// Gives each function of the user's the parameter, and each call of one the name as its argument.
@@ -28,6 +30,8 @@ public:
     std::string result() const;
 
 private:
+    std::string filledIn(std::string text, NumberType type, Fields fields) const;
+
     const Listing& m_listing;
     TextEditor m_editor;
     std::set<std::string> m_included;

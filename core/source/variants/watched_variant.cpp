@@ -38,7 +38,7 @@ void defineWatch(VariantText& text, NumberType type)
 
 } // namespace
 
-KernelVariant watchedVariant(const Listing& listing, Launch launch, const std::vector<Expression>& expressions,
+KernelVariant watchedVariant(const Listing& listing, Launch launch, const std::vector<WatchedExpression>& expressions,
                              WorkSize workItem)
 {
     VariantText text(listing);
@@ -54,10 +54,18 @@ KernelVariant watchedVariant(const Listing& listing, Launch launch, const std::v
         text.passEverywhere("global uint*", "ulp_log");
     }
     for (std::size_t i = 0; i < expressions.size(); ++i) {
-        const NumberType type = expressions[i].type.value();
+        const NumberType type = expressions[i].type;
         defineWatch(text, type);
-        text.editor().wrap(expressions[i].span, fmt::format("ulp_watch_{}(", type.name()),
-                           fmt::format(", {}, ulp_log)", i));
+        const std::string opening = fmt::format("ulp_watch_{}(", type.name());
+        const std::string closing = fmt::format(", {}, ulp_log)", i);
+        if (const auto& [span, _, before] = expressions[i]; before) {
+            text.editor().wrap(
+                *before,
+                fmt::format("({}{}{}, ", opening, listing.text.substr(span.begin, span.end - span.begin), closing),
+                ")");
+        } else {
+            text.editor().wrap(span, opening, closing);
+        }
     }
 
     workItem.resize(3);
@@ -73,7 +81,7 @@ KernelVariant watchedVariant(const Listing& listing, Launch launch, const std::v
     return {text.result(), std::move(launch)};
 }
 
-std::vector<WatchedValue> readWatchLog(const Buffer& log, const std::vector<Expression>& expressions)
+std::vector<WatchedValue> readWatchLog(const Buffer& log, const std::vector<WatchedExpression>& expressions)
 {
     const std::shared_ptr<const Bytes> bytes = log.bytes();
     const auto at = [&](std::size_t slot, ScalarType type) {
@@ -85,7 +93,7 @@ std::vector<WatchedValue> readWatchLog(const Buffer& log, const std::vector<Expr
     for (std::size_t slot = firstFreeSlot;
          slot < end && at(slot, ScalarType::UInt).bits().value < expressions.size();) {
         WatchedValue& value = values.emplace_back(WatchedValue{at(slot++, ScalarType::UInt).bits().value});
-        const NumberType type = expressions[value.expression].type.value();
+        const NumberType type = expressions[value.expression].type;
         while (value.lanes.size() < type.lanes) {
             value.lanes.push_back(at(std::min(slot++, logSlots - 1), type.scalar));
         }

@@ -49,26 +49,6 @@ std::string gapText(const Row& results, const std::optional<Row>& ieee)
                : " where IEEE arithmetic gives " + lanesText(*ieee);
 }
 
-std::string causeInWords(Cause cause)
-{
-    switch (cause) {
-    case Cause::None: return "none";
-    case Cause::Contraction: return "a multiplication fused with an addition";
-    case Cause::Reassociation: return "the compiler rearranging the arithmetic";
-    case Cause::Flush: return "a subnormal flushed to zero";
-    case Cause::ApproximateBuiltin: return "an approximate built-in function";
-    case Cause::ApproximateDivide: return "an approximate division or square root";
-    case Cause::FiniteMath: return "the compiler assuming that no value is NaN or infinite";
-    case Cause::SignedZero: return "the sign of a zero";
-    case Cause::ConversionOverflow: return "a conversion of a value that its destination cannot hold";
-    case Cause::LiteralPrecision: return "a double literal read as a float";
-    case Cause::LaneInterference: return "one lane of a vector affecting another";
-    case Cause::Unwritten: return "a store that never happened";
-    case Cause::Unexplained: break;
-    }
-    return "unexplained";
-}
-
 /// The functions of a formula, and its division, that OpenCL does not require to be correctly rounded.
 std::vector<std::string> approximableSteps(const Formula& formula, const Device& device)
 {
@@ -531,6 +511,26 @@ bool clearsDrivers(const Explanation& explanation)
     // A number that a person saw came from a driver that may not be here.
     return !explanation.observed && std::ranges::any_of(explanation.answers, ranKernel) &&
            std::ranges::none_of(explanation.answers, isInDoubt);
+}
+
+std::string causeInWords(Cause cause)
+{
+    switch (cause) {
+    case Cause::None: return "none";
+    case Cause::Contraction: return "a multiplication fused with an addition";
+    case Cause::Reassociation: return "the compiler rearranging the arithmetic";
+    case Cause::Flush: return "a subnormal flushed to zero";
+    case Cause::ApproximateBuiltin: return "an approximate built-in function";
+    case Cause::ApproximateDivide: return "an approximate division or square root";
+    case Cause::FiniteMath: return "the compiler assuming that no value is NaN or infinite";
+    case Cause::SignedZero: return "the sign of a zero";
+    case Cause::ConversionOverflow: return "a conversion of a value that its destination cannot hold";
+    case Cause::LiteralPrecision: return "a double literal read as a float";
+    case Cause::LaneInterference: return "one lane of a vector affecting another";
+    case Cause::Unwritten: return "a store that never happened";
+    case Cause::Unexplained: break;
+    }
+    return "unexplained";
 }
 
 } // namespace ulpscope

@@ -12,6 +12,8 @@ std::string remedyOf(const Explanation& explanation);
 
 /// Why a device's result is not IEEE's, and whether the specification allows it, in one or two sentences.
 std::string differenceOf(const Explanation& explanation, const DeviceAnswer& answer);
+/// As in "a subnormal flushed to zero".
+std::string causeInWords(Cause cause);
 /// How the cause is known; empty if there is none.
 std::string evidenceOf(const Explanation& explanation, const DeviceAnswer& answer);
 /// Why the verdict is what it is.

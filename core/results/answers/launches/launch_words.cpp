@@ -13,22 +13,11 @@ namespace {
 
 using Severity = Finding::Severity;
 
-std::string capitalised(std::string text)
-{
-    text.front() = static_cast<char>(std::toupper(text.front()));
-    return text;
-}
-
 /// A write out of bounds or a divergent barrier is undefined even where no output was seen to change.
 bool isSerious(const Defect& defect)
 {
     return defect.reachesOutput || defect.kind == Defect::Kind::Barrier ||
            (defect.kind == Defect::Kind::OutOfBounds && defect.isWrite);
-}
-
-std::string scaledText(double scaled)
-{
-    return scaled >= 1e-3 ? percentText(scaled) : errorText(scaled);
 }
 
 class LaunchFindings {
@@ -171,15 +160,15 @@ private:
         const OutputFigures* strict = figuresIn(m_measured.strictResult, output);
         const bool isKernelsFault = strict && strict->error && figures.error->scaled <= 4 * strict->error->scaled &&
                                     (strict->nonFinite > 0 || figures.nonFinite == 0);
-        m_findings.push_back(
-            {figures.grade == Grade::Broken ? Severity::Fault : Severity::Warning,
-             fmt::format(
-                 "{} is {} on {}: {}.{}", described.name, ulpscope::nameOf(*figures.grade),
-                 listInWords(namesWhere([&](const LaunchResult& result) { return gradeOf(result) == figures.grade; })),
-                 harm,
-                 isKernelsFault ? " Strict IEEE arithmetic is at least about as far off, so the cause "
-                                  "lies in the kernel and not in a device."
-                                : "")});
+        m_findings.push_back({figures.grade == Grade::Broken ? Severity::Fault : Severity::Warning,
+                              fmt::format("{} is {} on {}: {}.{}", described.name, ulpscope::nameOf(*figures.grade),
+                                          listInWords(namesWhere([&](const LaunchResult& result) {
+                                              return gradeOf(result) == figures.grade;
+                                          })),
+                                          harm,
+                                          isKernelsFault ? " Strict IEEE arithmetic is far off too, so the cause "
+                                                           "lies in the kernel and not in a device."
+                                                         : "")});
     }
 
     void addAgreement()
@@ -213,6 +202,17 @@ private:
 };
 
 } // namespace
+
+std::string capitalised(std::string text)
+{
+    text.front() = static_cast<char>(std::toupper(text.front()));
+    return text;
+}
+
+std::string scaledText(double scaled)
+{
+    return scaled >= 1e-3 ? percentText(scaled) : errorText(scaled);
+}
 
 std::string resultName(const Answer& answer, const MeasuredLaunch& measured, const LaunchResult& result)
 {

@@ -5,6 +5,10 @@
 
 namespace ulpscope {
 
+std::string capitalised(std::string text);
+/// A scaled error or distance, as a percentage once it is large enough.
+std::string scaledText(double scaled);
+
 /// As in "PoCL CPU with -cl-mad-enable". Where there is a port, it says which source was run.
 std::string resultName(const Answer& answer, const MeasuredLaunch& measured, const LaunchResult& result);
 

@@ -19,6 +19,12 @@ inline Buffer bufferOfText(const std::string& text)
     return Buffer(Bytes(bytes.begin(), bytes.end()));
 }
 
+inline std::string restoreText(const nlohmann::json& hash, const StoredContext& run)
+{
+    const std::shared_ptr<const Bytes> text = run.buffers.at(hash.get<ContentHash>()).bytes();
+    return {reinterpret_cast<const char*>(text->data()), text->size()};
+}
+
 inline nlohmann::json storedSource(const KernelSource& source)
 {
     nlohmann::json stored{{"language", source.language}, {"flags", source.flags}};
@@ -50,8 +56,7 @@ inline std::shared_ptr<const KernelSource> restoreSource(const nlohmann::json& s
 {
     KernelSource source{stored.at("language"), {}, stored.at("flags")};
     for (const nlohmann::json& file : stored.at("files")) {
-        const std::shared_ptr<const Bytes> text = run.buffers.at(file.at("text").get<ContentHash>()).bytes();
-        source.files.push_back({file.at("path"), {reinterpret_cast<const char*>(text->data()), text->size()}});
+        source.files.push_back({file.at("path"), restoreText(file.at("text"), run)});
     }
     if (source.files.empty() || !std::ranges::all_of(source.flags, KernelSource::isReadingFlag)) {
         throw std::runtime_error("a source has no file, or a flag that does not belong there");

@@ -1,0 +1,156 @@
+#include "core/diagnosis/blame/line_search.h"
+
+#include "core/basics/base/text.h"
+#include "core/diagnosis/blame/quick_xplain.h"
+#include "core/math/spec/flag_names.h"
+#include "core/measuring/steps/cause.h"
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace ulpscope {
+namespace {
+
+using LineKey = std::pair<bool, SourceLine>;
+
+LineKey lineOf(const OperationKey& key)
+{
+    return {key.isOfPort, key.line};
+}
+
+std::vector<OperationKey> operationsOn(const std::vector<LineKey>& lines, const std::vector<OperationKey>& all)
+{
+    std::vector<OperationKey> found;
+    std::ranges::copy_if(all, std::back_inserter(found),
+                         [&](const OperationKey& key) { return std::ranges::count(lines, lineOf(key)) > 0; });
+    return found;
+}
+
+/// More strictness can make more difference, where it undoes on one side what both did alike. QuickXplain cannot know
+/// that, so its answer is tried, and lines of the two sources that only balance each other are taken out.
+std::vector<LineKey> smallestLines(const std::vector<LineKey>& all,
+                                   const std::function<bool(const std::vector<LineKey>&)>& isEnough)
+{
+    std::vector<LineKey> lines = quickXplain(all, isEnough);
+    const auto tryWithout = [&](const LineKey& one, const LineKey& other) {
+        std::vector<LineKey> fewer = lines;
+        std::erase_if(fewer, [&](const LineKey& line) { return line == one || line == other; });
+        if (fewer.size() + (one == other ? 1 : 2) == lines.size() && isEnough(fewer)) {
+            lines = fewer;
+        }
+    };
+    if (!isEnough(lines)) {
+        lines = all;
+        std::ranges::for_each(all | std::views::reverse, [&](const LineKey& line) { tryWithout(line, line); });
+    }
+    const std::vector<LineKey> found = lines;
+    for (const LineKey& one : found) {
+        for (const LineKey& other : found) {
+            if (!one.first && other.first) {
+                tryWithout(one, other);
+            }
+        }
+    }
+    return lines;
+}
+
+Cause causeOfApproximation(const Operation& operation, const Listing& listing)
+{
+    const std::string precise = preciseNameOf(operation, listing.source.language);
+    return precise.empty()                       ? Cause::ConversionOverflow
+           : precise == "fma"                    ? Cause::Contraction
+           : precise == "/" || precise == "sqrt" ? Cause::ApproximateDivide
+                                                 : Cause::ApproximateBuiltin;
+}
+
+/// `guilty` are enough when all are exact. Each experiment takes that away from one line, and puts less in its place.
+void findCause(GuiltyLine& line, const std::vector<OperationKey>& guilty, Trials& trials)
+{
+    const std::vector<OperationKey> own = operationsOn({{line.isOfPort, line.line}}, guilty);
+    std::vector<OperationKey> approximable;
+    std::ranges::copy_if(own, std::back_inserter(approximable),
+                         [&](const OperationKey& key) { return trials.isApproximable(key); });
+    Trials::Choice choice = allExact(guilty);
+    for (const OperationKey& key : approximable) {
+        choice[key] = Strictness::Isolated;
+        if (!trials.isSmall(trials.distance(choice))) {
+            const auto [operation, listing] = trials[key];
+            line.cause = causeOfApproximation(operation, listing);
+            return;
+        }
+    }
+    std::ranges::for_each(own, [&](const OperationKey& key) { choice.erase(key); });
+    // Each takes away more than the one before, so the first that helps names what it alone took away.
+    Trials::Options options = trials.options();
+    std::vector<Cause> removed;
+    for (const Cause cause : {Cause::FiniteMath, Cause::Reassociation, Cause::SignedZero, Cause::Contraction}) {
+        removed.push_back(cause);
+        const Trials::Options fewer = trials.optionsChanged([&](OptionSet set, Api api) {
+            for (const Cause each : removed) {
+                const bool applies = api == Api::OpenCl
+                                         ? each != Cause::FiniteMath || set.enables(opencl_flags::finiteMath)
+                                         : each == Cause::Contraction;
+                set = applies ? optionsWithout(each, set, api) : set;
+            }
+            return set;
+        });
+        if (std::exchange(options, fewer) != fewer && trials.isSmall(trials.distance(choice, fewer))) {
+            line.cause = cause;
+            line.curingOptions = fewer;
+            return;
+        }
+    }
+}
+
+} // namespace
+
+std::string textOf(const Expression& expression, const Listing& listing)
+{
+    std::vector<std::string> lines =
+        split(listing.text.substr(expression.span.begin, expression.span.end - expression.span.begin), '\n');
+    std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
+    return join(words(join(lines, " ")), " ");
+}
+
+FoundLines searchLines(Trials& trials)
+{
+    const std::vector<OperationKey>& all = trials.operations();
+    std::vector<LineKey> lines;
+    for (const OperationKey& key : all) {
+        if (std::ranges::count(lines, lineOf(key)) == 0) {
+            lines.push_back(lineOf(key));
+        }
+    }
+    // A compiler that combines two statements does so in the later one, although either being strict prevents it.
+    const std::vector<LineKey> guilty =
+        smallestLines({lines.rbegin(), lines.rend()}, [&](const std::vector<LineKey>& some) {
+            return trials.isSmall(trials.distance(allExact(operationsOn(some, all))));
+        });
+    FoundLines found{.operations = operationsOn(guilty, all)};
+    found.remaining = trials.distance(allExact(found.operations));
+
+    // Many lines mean a last bit here and there, and narrowing each would take longer than it is worth.
+    constexpr std::size_t mostNarrowed = 4;
+    const std::function isEnough = [&](const std::vector<OperationKey>& some) {
+        return trials.isSmall(trials.distance(allExact(some)));
+    };
+    const std::vector<OperationKey> fewest =
+        guilty.size() <= mostNarrowed ? quickXplain(found.operations, isEnough) : std::vector<OperationKey>();
+    const bool isNarrowed =
+        !fewest.empty() && isEnough(fewest) &&
+        std::ranges::none_of(guilty, [&](const LineKey& line) { return operationsOn({line}, fewest).empty(); });
+    found.operations = isNarrowed ? fewest : found.operations;
+
+    for (const LineKey& key : lines) {
+        if (std::ranges::count(guilty, key) > 0) {
+            GuiltyLine& line = found.lines.emplace_back(GuiltyLine{key.second, key.first});
+            for (const OperationKey& own : isNarrowed ? operationsOn({key}, fewest) : std::vector<OperationKey>()) {
+                line.operations.push_back(textOf(trials[own].first.whole, trials[own].second));
+            }
+            findCause(line, found.operations, trials);
+        }
+    }
+    return found;
+}
+
+} // namespace ulpscope
