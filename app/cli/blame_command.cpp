@@ -3,6 +3,7 @@
 #include "app/cli/launch_flags.h"
 #include "app/cli/terminal.h"
 #include "core/basics/base/parallel.h"
+#include "core/basics/base/text.h"
 #include "core/diagnosis/blame/find_blame.h"
 #include "core/measuring/launches/measure_launch.h"
 #include "core/results/answers/answer_kinds.h"

@@ -78,7 +78,7 @@ std::array<Side, 2> sidesFor(const BlameQuestion& question, LaunchContext& conte
 
 class BlameSearch {
 public:
-    BlameSearch(Blame& blame, Trials& trials)
+    BlameSearch(Blame& blame, KernelTrials& trials)
         : m_blame(blame), m_trials(trials), m_measured(trials.measured()), m_sides(trials.sides())
     {
     }
@@ -263,7 +263,7 @@ private:
     }
 
     Blame& m_blame;
-    Trials& m_trials;
+    KernelTrials& m_trials;
     const MeasuredLaunch& m_measured;
     const std::array<Side, 2>& m_sides;
     std::vector<OperationKey> m_guilty;
@@ -304,7 +304,7 @@ Blame findBlame(const BlameQuestion& question, LaunchContext& context, const Bla
         observer.progressed ? observer.progressed(activity) : void();
     };
     Blame blame = unanswered(question);
-    std::optional<Trials> trials;
+    std::optional<KernelTrials> trials;
     try {
         trials.emplace(measured, sidesFor(question, context), context,
                        [&](std::size_t trial) { tell(fmt::format("trial {}", trial)); });

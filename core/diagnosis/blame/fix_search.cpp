@@ -4,6 +4,7 @@
 #include "core/diagnosis/blame/expression_formula.h"
 #include "core/diagnosis/blame/quick_xplain.h"
 #include "core/diagnosis/blame/source_edits.h"
+#include "core/diagnosis/blame/unified_diff.h"
 #include "core/math/formula/calculation.h"
 #include "core/math/spec/flag_names.h"
 #include "core/measuring/launches/launch_references.h"
@@ -30,7 +31,7 @@ struct UsersSource {
 
 class FixSearch {
 public:
-    FixSearch(const Blame& blame, const std::vector<OperationKey>& guilty, Trials& trials,
+    FixSearch(const Blame& blame, const std::vector<OperationKey>& guilty, KernelTrials& trials,
               const std::function<void(KernelFix)>& add)
         : m_blame(blame), m_guilty(guilty), m_trials(trials), m_add(add)
     {
@@ -212,9 +213,9 @@ private:
 
     void tryOptions()
     {
-        std::set<Trials::Options> tried{m_trials.options()};
+        std::set<KernelTrials::Options> tried{m_trials.options()};
         for (const GuiltyLine& line : m_blame.lines) {
-            const Trials::Options options = line.curingOptions.value_or(m_trials.optionsChanged(
+            const KernelTrials::Options options = line.curingOptions.value_or(m_trials.optionsChanged(
                 [&](const OptionSet& set, Api api) { return optionsWithout(line.cause, set, api); }));
             // The pragma is no option, and is tried as a patch.
             const bool addsPragma = std::ranges::any_of(
@@ -365,13 +366,13 @@ private:
         std::vector<OperationKey> others;
         std::ranges::partition_copy(m_trials.operations(), std::back_inserter(approximable), std::back_inserter(others),
                                     [&](const OperationKey& key) { return m_trials.isApproximable(key); });
-        const Trials::Options unfused = m_trials.optionsChanged([](const OptionSet& set, Api api) {
+        const KernelTrials::Options unfused = m_trials.optionsChanged([](const OptionSet& set, Api api) {
             return set.with(api == Api::Cuda ? cuda_flags::unfused : OptionSet::contractionOff);
         });
         std::vector<OperationKey> given =
             approximable.size() <= fewApproximable ? std::exchange(approximable, {}) : std::vector<OperationKey>();
         const std::function isEnough = [&](std::vector<OperationKey> const& some) {
-            Trials::Choice choice = allExact(given);
+            KernelTrials::Choice choice = allExact(given);
             choice.merge(allExact(some));
             return m_trials.distance(choice, unfused).differing == 0;
         };
@@ -431,7 +432,7 @@ private:
 
     const Blame& m_blame;
     const std::vector<OperationKey>& m_guilty;
-    Trials& m_trials;
+    KernelTrials& m_trials;
     const std::function<void(KernelFix)>& m_add;
     std::vector<UsersSource> m_sources;
     std::set<std::string> m_triedPatches;
@@ -440,7 +441,7 @@ private:
 
 } // namespace
 
-void searchFixes(const Blame& blame, const std::vector<OperationKey>& guilty, Trials& trials,
+void searchFixes(const Blame& blame, const std::vector<OperationKey>& guilty, KernelTrials& trials,
                  const std::function<void(KernelFix)>& add)
 {
     FixSearch(blame, guilty, trials, add).searchAll();

@@ -64,13 +64,13 @@ Cause causeOfApproximation(const Operation& operation, const Listing& listing)
 }
 
 /// `guilty` are enough when all are exact. Each experiment takes that away from one line, and puts less in its place.
-void findCause(GuiltyLine& line, const std::vector<OperationKey>& guilty, Trials& trials)
+void findCause(GuiltyLine& line, const std::vector<OperationKey>& guilty, KernelTrials& trials)
 {
     const std::vector<OperationKey> own = operationsOn({{line.isOfPort, line.line}}, guilty);
     std::vector<OperationKey> approximable;
     std::ranges::copy_if(own, std::back_inserter(approximable),
                          [&](const OperationKey& key) { return trials.isApproximable(key); });
-    Trials::Choice choice = allExact(guilty);
+    KernelTrials::Choice choice = allExact(guilty);
     for (const OperationKey& key : approximable) {
         choice[key] = Strictness::Isolated;
         if (!trials.isSmall(trials.distance(choice))) {
@@ -81,11 +81,11 @@ void findCause(GuiltyLine& line, const std::vector<OperationKey>& guilty, Trials
     }
     std::ranges::for_each(own, [&](const OperationKey& key) { choice.erase(key); });
     // Each takes away more than the one before, so the first that helps names what it alone took away.
-    Trials::Options options = trials.options();
+    KernelTrials::Options options = trials.options();
     std::vector<Cause> removed;
     for (const Cause cause : {Cause::FiniteMath, Cause::Reassociation, Cause::SignedZero, Cause::Contraction}) {
         removed.push_back(cause);
-        const Trials::Options fewer = trials.optionsChanged([&](OptionSet set, Api api) {
+        const KernelTrials::Options fewer = trials.optionsChanged([&](OptionSet set, Api api) {
             for (const Cause each : removed) {
                 const bool applies = api == Api::OpenCl
                                          ? each != Cause::FiniteMath || set.enables(opencl_flags::finiteMath)
@@ -112,7 +112,7 @@ std::string textOf(const Expression& expression, const Listing& listing)
     return join(words(join(lines, " ")), " ");
 }
 
-FoundLines searchLines(Trials& trials)
+FoundLines searchLines(KernelTrials& trials)
 {
     const std::vector<OperationKey>& all = trials.operations();
     std::vector<LineKey> lines;

@@ -12,7 +12,7 @@ struct FoundLines {
 
 /// A smallest set of lines whose strictness removes the difference, each with its operations and its cause. Making
 /// every operation strict must remove it, and making none strict must not. Throws DeviceFailure or Cancelled.
-FoundLines searchLines(Trials& trials);
+FoundLines searchLines(KernelTrials& trials);
 
 /// An operation as preprocessed text, on one line.
 std::string textOf(const Expression& expression, const Listing& listing);

@@ -19,9 +19,9 @@ std::vector<OperationKey> keysOf(const Listing& listing, bool isOfPort)
     return keys;
 }
 
-Trials::Choice allExact(const std::vector<OperationKey>& operations)
+KernelTrials::Choice allExact(const std::vector<OperationKey>& operations)
 {
-    Trials::Choice choice;
+    KernelTrials::Choice choice;
     for (const OperationKey& key : operations) {
         choice[key] = Strictness::Exact;
     }
@@ -41,8 +41,8 @@ void forEachRerunnable(const std::array<Side, 2>& sides, const std::function<voi
     }
 }
 
-Trials::Trials(const MeasuredLaunch& measured, std::array<Side, 2> sides, LaunchContext& context,
-               std::function<void(std::size_t)> started)
+KernelTrials::KernelTrials(const MeasuredLaunch& measured, std::array<Side, 2> sides, LaunchContext& context,
+                           std::function<void(std::size_t)> started)
     : m_measured(measured),
       m_sides(std::move(sides)),
       m_context(context),
@@ -66,18 +66,18 @@ Trials::Trials(const MeasuredLaunch& measured, std::array<Side, 2> sides, Launch
     }
 }
 
-std::pair<const Operation&, const Listing&> Trials::operator[](const OperationKey& key) const
+std::pair<const Operation&, const Listing&> KernelTrials::operator[](const OperationKey& key) const
 {
     return {*m_found.at(key).first, *m_found.at(key).second};
 }
 
-bool Trials::isApproximable(const OperationKey& key) const
+bool KernelTrials::isApproximable(const OperationKey& key) const
 {
     const auto [operation, listing] = (*this)[key];
     return ulpscope::isApproximable(operation, listing.source.language);
 }
 
-Trials::Options Trials::optionsChanged(const std::function<OptionSet(const OptionSet&, Api)>& change) const
+KernelTrials::Options KernelTrials::optionsChanged(const std::function<OptionSet(const OptionSet&, Api)>& change) const
 {
     Options changed = options();
     for (std::size_t i = 0; i < m_sides.size(); ++i) {
@@ -90,13 +90,13 @@ Trials::Options Trials::optionsChanged(const std::function<OptionSet(const Optio
     return changed;
 }
 
-LaunchDistance Trials::between(const StorageContents& a, const StorageContents& b) const
+LaunchDistance KernelTrials::between(const StorageContents& a, const StorageContents& b) const
 {
     return distanceBetween(a, b, m_measured,
                            m_sides[0].isStrict() || m_sides[1].isStrict() ? m_measured.strict : LaunchReference());
 }
 
-LaunchDistance Trials::distance(const Choice& choice, const Options& options)
+LaunchDistance KernelTrials::distance(const Choice& choice, const Options& options)
 {
     if (const auto known = m_distances.find({choice, options}); known != m_distances.end()) {
         return known->second;
@@ -117,7 +117,7 @@ LaunchDistance Trials::distance(const Choice& choice, const Options& options)
     return m_distances[{choice, options}] = between(contents[0], contents[1]);
 }
 
-bool Trials::isSmall(const Distance& distance) const
+bool KernelTrials::isSmall(const Distance& distance) const
 {
     // Zeros of different signs are no distance apart.
     return m_difference.scaled > 0 ? distance.scaled <= m_difference.scaled / 10

@@ -33,13 +33,13 @@ struct Side {
 };
 
 /// Runs A and B with some operations made strict, and tells how far apart they then are.
-class Trials {
+class KernelTrials {
 public:
     using Choice = std::map<OperationKey, Strictness>;
     using Options = std::array<OptionSet, 2>;
 
-    Trials(const MeasuredLaunch& measured, std::array<Side, 2> sides, LaunchContext& context,
-           std::function<void(std::size_t)> started);
+    KernelTrials(const MeasuredLaunch& measured, std::array<Side, 2> sides, LaunchContext& context,
+                 std::function<void(std::size_t)> started);
 
     const MeasuredLaunch& measured() const { return m_measured; }
     const std::array<Side, 2>& sides() const { return m_sides; }
@@ -76,7 +76,7 @@ private:
     std::size_t m_count = 0;
 };
 
-Trials::Choice allExact(const std::vector<OperationKey>& operations);
+KernelTrials::Choice allExact(const std::vector<OperationKey>& operations);
 
 /// Calls `work` for each side that can be rerun: at the same time, unless they share a device.
 void forEachRerunnable(const std::array<Side, 2>& sides, const std::function<void(std::size_t)>& work);

@@ -2,27 +2,10 @@
 
 #include "core/basics/base/text.h"
 
-#include <dtl/dtl.hpp>
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <sstream>
 
 namespace ulpscope {
 namespace {
-
-constexpr std::string_view noNewline = "\n\\ No newline at end of file";
-
-/// A last line without its end differs from the same line with one, and a diff says so after it.
-std::vector<std::string> linesToCompare(const std::string& text)
-{
-    std::vector<std::string> lines = split(text, '\n');
-    lines.back() += noNewline;
-    if (lines.back() == noNewline) {
-        lines.pop_back();
-    }
-    return lines;
-}
 
 /// After a licence or a heading, but before a comment that belongs to the code below it.
 std::size_t startOfCode(const std::string& text)
@@ -40,39 +23,6 @@ std::size_t startOfCode(const std::string& text)
         }
     }
     return start;
-}
-
-void applyHunks(std::string& text, std::span<const std::string> hunks, const std::string& path)
-{
-    const std::vector<std::string> old = linesToCompare(text);
-    std::vector<std::string> patched;
-    std::size_t next = 0;
-    for (std::size_t i = 0; i < hunks.size(); ++i) {
-        const bool endsFile = i + 1 < hunks.size() && hunks[i + 1].starts_with('\\');
-        const std::string line =
-            hunks[i].substr(std::min<std::size_t>(1, hunks[i].size())) + std::string(endsFile ? noNewline : "");
-        if (hunks[i].starts_with("@@ -")) {
-            for (const std::size_t first = std::strtoul(hunks[i].c_str() + 4, nullptr, 10);
-                 next + 1 < first && next < old.size();) {
-                patched.push_back(old[next++]);
-            }
-        } else if ((hunks[i].starts_with(' ') || hunks[i].starts_with('-')) &&
-                   (next >= old.size() || old[next++] != line)) {
-            throw InputError(fmt::format("The patch does not apply: {} has changed since it was made.", path));
-        }
-        if (hunks[i].starts_with(' ') || hunks[i].starts_with('+')) {
-            patched.push_back(line);
-        }
-    }
-    patched.insert(patched.end(), old.begin() + static_cast<std::ptrdiff_t>(next), old.end());
-    text = join(patched, "\n");
-    text = text.ends_with(noNewline) ? text.substr(0, text.size() - noNewline.size()) : text + "\n";
-}
-
-/// A tab after the name tells `patch` that any space belongs to it.
-std::string headingOf(const std::string& path)
-{
-    return fmt::format("--- {0}{1}\n+++ {0}{1}\n", path, path.find(' ') == std::string::npos ? "" : "\t");
 }
 
 } // namespace
@@ -148,38 +98,6 @@ KernelSource SourcePatch::result() const
     if (!m_start.empty()) {
         first.insert(startOfCode(first),
                      join(split(m_start + "\n", '\n'), first.find("\r\n") == std::string::npos ? "\n" : "\r\n"));
-    }
-    return source;
-}
-
-std::string unifiedDiff(const KernelSource& before, const KernelSource& after)
-{
-    std::ostringstream patch;
-    for (std::size_t i = 0; i < before.files.size(); ++i) {
-        if (before.files[i] != after.files[i]) {
-            dtl::Diff<std::string> diff(linesToCompare(before.files[i].text), linesToCompare(after.files[i].text));
-            diff.compose();
-            diff.composeUnifiedHunks();
-            patch << headingOf(before.files[i].path);
-            diff.printUnifiedFormat(patch);
-        }
-    }
-    return patch.str();
-}
-
-KernelSource withPatch(KernelSource source, const std::string& patch)
-{
-    for (SourceFile& file : source.files) {
-        const std::string heading = "\n" + headingOf(file.path);
-        if (const std::size_t start = ("\n" + patch).find(heading); start != std::string::npos) {
-            std::vector<std::string> hunks = split(patch.substr(start + heading.size() - 1), '\n');
-            hunks.erase(std::ranges::adjacent_find(hunks,
-                                                   [](const std::string& one, const std::string& next) {
-                                                       return one.starts_with("--- ") && next.starts_with("+++ ");
-                                                   }),
-                        hunks.end());
-            applyHunks(file.text, hunks, file.path);
-        }
     }
     return source;
 }

@@ -12,8 +12,8 @@ namespace {
 
 /// How far apart the sides are with every operation strict under these options. Strict IEEE has no options, so a device
 /// with double stands in for it where `flagForStrict` is given.
-std::optional<LaunchDistance> strictDistanceUnder(const Trials::Options& options, const char* flagForStrict,
-                                                  Trials& trials)
+std::optional<LaunchDistance> strictDistanceUnder(const KernelTrials::Options& options, const char* flagForStrict,
+                                                  KernelTrials& trials)
 {
     const std::array<Side, 2>& sides = trials.sides();
     const std::size_t strict = sides[0].isStrict() ? 0 : 1;
@@ -58,7 +58,7 @@ std::optional<GuiltyLine> firstFlush(const WatchedElement& watched)
 }
 
 /// The first line that differs, of those which one side computes in double and the other does not.
-std::optional<GuiltyLine> firstNarrowedLiteral(const WatchedElement& watched, const Trials& trials)
+std::optional<GuiltyLine> firstNarrowedLiteral(const WatchedElement& watched, const KernelTrials& trials)
 {
     std::array<std::set<SourceLine>, 2> inDouble;
     for (std::size_t i = 0; i < inDouble.size(); ++i) {
@@ -83,7 +83,7 @@ std::optional<GuiltyLine> firstNarrowedLiteral(const WatchedElement& watched, co
 
 } // namespace
 
-std::optional<std::pair<GuiltyLine, LaunchDistance>> findSurvivingCause(Trials& trials)
+std::optional<std::pair<GuiltyLine, LaunchDistance>> findSurvivingCause(KernelTrials& trials)
 {
     const LaunchDistance left = trials.distance(allExact(trials.operations()));
     for (const Cause cause : {Cause::Flush, Cause::LiteralPrecision}) {
@@ -95,7 +95,7 @@ std::optional<std::pair<GuiltyLine, LaunchDistance>> findSurvivingCause(Trials& 
         const char* flag = isFlush ? opencl_flags::denormsAreZero : opencl_flags::floatConstants;
         // Some devices do it whatever the options say, so the other side is then made to do it too.
         for (const bool isAdded : line ? std::vector{false, true} : std::vector<bool>()) {
-            const Trials::Options options = trials.optionsChanged([&](const OptionSet& set, Api api) {
+            const KernelTrials::Options options = trials.optionsChanged([&](const OptionSet& set, Api api) {
                 if (api == Api::Cuda) {
                     return !isFlush  ? set
                            : isAdded ? set.with(cuda_flags::flushToZero)
@@ -114,7 +114,7 @@ std::optional<std::pair<GuiltyLine, LaunchDistance>> findSurvivingCause(Trials& 
     return std::nullopt;
 }
 
-std::vector<std::string> unruledFunctions(const Trials& trials)
+std::vector<std::string> unruledFunctions(const KernelTrials& trials)
 {
     std::set<std::string> names;
     for (const Side& side : trials.sides()) {

@@ -63,14 +63,14 @@ public:
         if (!m_reference || std::ranges::count(m_hasNumber, true) == 0) {
             return figures;
         }
-        figures.error = distanceBetween(values, *m_reference, scale, m_hasNumber, Yardstick::Second);
+        figures.error = distanceBetween(values, *m_reference, scale, m_hasNumber, GapBasis::Second);
         double graded = isFloating(values.type()) ? figures.error->scaled : 0;
         for (std::size_t i = 0; i < values.size(); ++i) {
             figures.nonFinite += m_hasNumber[i] && !values[i].isFinite() ? 1 : 0;
             // A whole number that is off by one was rounded the other way, which says nothing of how far off it was.
             if (!isFloating(values.type()) && m_hasNumber[i] &&
                 std::fabs(values[i].value() - (*m_reference)[i].value()) > 1) {
-                graded = std::max(graded, scaledDistance(values[i], (*m_reference)[i], scale, Yardstick::Second));
+                graded = std::max(graded, scaledDistance(values[i], (*m_reference)[i], scale, GapBasis::Second));
             }
         }
         figures.grade = figures.nonFinite > 0 ? Grade::Broken : GradeThresholds::of(values.type()).gradeOf(graded);

@@ -132,21 +132,21 @@ double scaleOf(const Column& values)
     return *percentile > 0 ? *percentile : *std::max_element(percentile, sizes.end());
 }
 
-double scaledDistance(Scalar value, Scalar from, double scale, Yardstick yardstick)
+double scaledDistance(Scalar value, Scalar from, double scale, GapBasis basis)
 {
     if (!value.isFinite() || !from.isFinite()) {
         return sameResult(value, from) ? 0 : 1;
     }
     const Wide gap = std::fabs(value.value() - from.value());
-    const Wide size = std::max(
-        {std::fabs(from.value()), 0.001L * scale, yardstick == Yardstick::Larger ? std::fabs(value.value()) : 0});
+    const Wide size =
+        std::max({std::fabs(from.value()), 0.001L * scale, basis == GapBasis::Larger ? std::fabs(value.value()) : 0});
     return gap == 0    ? 0
            : size == 0 ? 1
                        : static_cast<double>(std::min<Wide>(gap / size, std::numeric_limits<double>::max()));
 }
 
 Distance distanceBetween(const Column& values, const Column& from, double scale, const std::vector<bool>& isKnown,
-                         Yardstick yardstick)
+                         GapBasis basis)
 {
     if (isKnown.empty() && values == from) {
         return {values.size()};
@@ -158,7 +158,7 @@ Distance distanceBetween(const Column& values, const Column& from, double scale,
         }
         ++distance.compared;
         if (values[i] != from[i] && !sameResult(values[i], from[i])) {
-            const double scaled = scaledDistance(values[i], from[i], scale, yardstick);
+            const double scaled = scaledDistance(values[i], from[i], scale, basis);
             if (++distance.differing == 1 || scaled > distance.scaled) {
                 distance.scaled = scaled;
                 distance.worst = i;

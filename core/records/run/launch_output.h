@@ -49,11 +49,11 @@ struct Distance {
 /// The scale of an output, as scaled error uses it: the 99th percentile of its finite magnitudes.
 double scaleOf(const Column& values);
 /// What a gap is measured against: the reference for an error, and the larger value where neither is the truth.
-enum class Yardstick : std::uint8_t { Second, Larger };
+enum class GapBasis : std::uint8_t { Second, Larger };
 
-double scaledDistance(Scalar value, Scalar from, double scale, Yardstick yardstick = Yardstick::Larger);
+double scaledDistance(Scalar value, Scalar from, double scale, GapBasis basis = GapBasis::Larger);
 /// `isKnown` is empty, or says for each value whether to compare it.
 Distance distanceBetween(const Column& values, const Column& from, double scale, const std::vector<bool>& isKnown = {},
-                         Yardstick yardstick = Yardstick::Larger);
+                         GapBasis basis = GapBasis::Larger);
 
 } // namespace ulpscope
