@@ -129,14 +129,15 @@ private:
     void changeGroups()
     {
         const std::size_t dimensions = m_drafting.groupDimensions();
-        const auto sides = dimensions == 1   ? WorkSize{256, 128, 32, 512, 1024}
+        const auto sides = dimensions == 1   ? WorkSize{256, 128, 32, 512, 1024, 192}
                            : dimensions == 2 ? WorkSize{16, 32}
                                              : WorkSize{8};
         for (std::size_t rank = 0; m_drafting.isLocalFree() && rank < sides.size(); ++rank) {
             add(rank / 2, "group", [group = m_drafting.groupOf(sides[rank])](Draft& draft) { draft.group = group; });
         }
         if (dimensions == 2 && m_drafting.isLocalFree() && m_drafting.dimensions() == 2) {
-            for (const Extents& group : {Extents{64, 1, 1}, Extents{1, 64, 1}, Extents{32, 8, 1}}) {
+            for (const Extents& group :
+                 {Extents{64, 1, 1}, Extents{1, 64, 1}, Extents{32, 8, 1}, Extents{32, 16, 1}, Extents{16, 4, 1}}) {
                 add(1, "group", [group](Draft& draft) { draft.group = group; });
             }
         }

@@ -292,7 +292,10 @@ std::vector<DryRun> DryRunner::run(const std::vector<Draft>& drafts, std::uint64
     std::vector<InterpretationRequest> requests;
     requests.reserve(drafts.size());
     for (const Draft& draft : drafts) {
-        requests.push_back({.launch = launchOf(draft), .stepLimit = stepLimit});
+        requests.push_back({.launch = launchOf(draft)});
+        // A larger group needs more steps to end at all.
+        const std::uint64_t growth = productOf(requests.back().launch.local) / productOf(requests.front().launch.local);
+        requests.back().stepLimit = std::min(stepsForChecks, stepLimit * std::max<std::uint64_t>(1, growth / 2));
     }
     requests.front().text = m_drafting.listing().text;
     const std::vector<Interpretation> results = interpretEach(requests, m_stop);

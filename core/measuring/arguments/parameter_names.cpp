@@ -54,7 +54,7 @@ IntegerRole integerRoleOf(const std::string& name)
         {hasWord(name, "depth nz sizez zsize slices") || (isSize && hasWord(name, "z")), Depth},
         {hasWord(name, "count length len total elements elems numel pixels items"), Count},
         {hasWord(name, "x y z rx ry cx cy"), Offset},
-        {isSize || hasWord(name, "n m k num") || (name.size() == 1 && name != lowerCase(name)), Size},
+        {isSize || hasWord(name, "n m k num") || (name.size() <= 2 && name != lowerCase(name)), Size},
     }};
     const auto rule = std::ranges::find(rules, true, &std::pair<bool, IntegerRole>::first);
     return rule == rules.end() ? Unknown : rule->second;

@@ -176,6 +176,10 @@ std::optional<Lanes> emitCudaFunction(Emitter& out, const BuiltinCall& call)
                                      Rounding::TowardZero)};
         }
     }
+    if (const auto special = fromName<SpecialFunction>(name.ends_with('f') ? name.substr(0, name.size() - 1) : name)) {
+        return Lanes{out.compute(
+            {.op = Op::SpecialFunction, .type = type, .mode = static_cast<std::uint8_t>(*special), .a = in[0][0]})};
+    }
     const std::optional<FunctionDefinition> definition = cudaDefinitionOf(name, type);
     return definition ? std::optional(out.apply(*definition, operandsAt(call, 0, in.size()))) : std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/source/decoder/builtin_calls.h"
+#include "core/source/decoder/choices.h"
 #include "core/source/decoder/constants.h"
 #include "core/source/frontend/compiler.h"
 
@@ -17,15 +18,15 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <deque>
+#include <set>
 
 namespace ulpscope::interpreter {
 namespace {
 
 /// Moves to registers the variables that are certainly set before they are read. The others stay in memory, where
 /// reading them too early is noticed.
-void promoteInitialisedVariables(llvm::Function& function)
+void promoteInitialisedVariables(llvm::Function& function, llvm::DominatorTree& tree)
 {
-    llvm::DominatorTree tree(function);
     std::vector<llvm::AllocaInst*> promoted;
     for (llvm::Instruction& instruction : function.getEntryBlock()) {
         auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
@@ -102,8 +103,12 @@ private:
 
     Register newVariable(const llvm::Value& value, std::uint64_t size)
     {
-        const std::string name = value.getName().str();
-        return m_out.constant(m_out.addVariable({name.substr(0, name.find('.')), Variable::Kind::Private, size}));
+        std::string name = value.getName().split('.').first.str();
+        // The names of clang's own temporaries would mean nothing to a reader.
+        if (name == "retval" || value.getName().contains(".tmp") || value.getName().contains(".result")) {
+            name.clear();
+        }
+        return m_out.constant(m_out.addVariable({name, Variable::Kind::Private, size}));
     }
 
     /// Without recursion, each function needs only one set of registers and variables.
@@ -147,7 +152,12 @@ private:
     void decodeFunction(llvm::Function& function)
     {
         m_out.place(m_entries[&function].start);
-        promoteInitialisedVariables(function);
+        m_dominators.recalculate(function);
+        promoteInitialisedVariables(function, m_dominators);
+        m_choices = findChoices(function, m_dominators);
+        for (const auto& [join, branches] : m_choices) {
+            m_choosing.insert(branches.begin(), branches.end());
+        }
         for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function)) {
             m_out.place(targetOf(block));
             for (llvm::Instruction& instruction : *block) {
@@ -180,18 +190,25 @@ private:
             std::ranges::copy(lanesOf(&phi), std::back_inserter(targets));
             std::ranges::copy(lanesOf(phi.getIncomingValueForBlock(from)), std::back_inserter(sources));
         }
+        for (const llvm::BranchInst* choice : m_choices[to]) {
+            for (std::size_t i = 0; i < sources.size() && m_dominators.dominates(choice->getParent(), from); ++i) {
+                // The same value, with the condition's label.
+                sources[i] = m_out.select(lanesOf(choice->getCondition())[0], sources[i], sources[i]);
+            }
+        }
         m_out.move(targets, sources);
         m_out.jump(Op::Jump, targetOf(to));
     }
 
     void goAlongIf(Register condition, const llvm::BasicBlock* from, const llvm::BasicBlock* to)
     {
+        const bool onlyChooses = m_choosing.contains(from->getTerminator());
         if (to->phis().empty()) {
-            m_out.jump(Op::JumpIf, targetOf(to), condition);
+            m_out.jump(Op::JumpIf, targetOf(to), condition, onlyChooses);
             return;
         }
         const Target otherwise = m_out.newTarget();
-        m_out.jump(Op::JumpUnless, otherwise, condition);
+        m_out.jump(Op::JumpUnless, otherwise, condition, onlyChooses);
         goAlong(from, to);
         m_out.place(otherwise);
     }
@@ -491,6 +508,9 @@ private:
     Constants m_constants;
     std::map<const llvm::Function*, Entry> m_entries;
     std::deque<llvm::Function*> m_pending;
+    llvm::DominatorTree m_dominators; ///< Of the function that is being decoded.
+    Choices m_choices;
+    std::set<const llvm::Instruction*> m_choosing;
     std::map<const llvm::Value*, Lanes> m_lanes;
     std::map<const llvm::BasicBlock*, Target> m_blocks;
 };

@@ -26,7 +26,10 @@ public:
 
     Target newTarget();
     void place(Target target) { m_targets[target] = program.instructions.size(); }
-    void jump(Op op, Target target, Register condition = 0) { add({.op = op, .a = condition, .immediate = target}); }
+    void jump(Op op, Target target, Register condition = 0, bool onlyChooses = false)
+    {
+        add({.op = op, .mode = onlyChooses, .a = condition, .immediate = target});
+    }
 
     void add(Instruction instruction);
     /// Gives it a new register for its result.

@@ -9,6 +9,7 @@ namespace ulpscope::interpreter {
 namespace {
 
 constexpr std::uint64_t costOfWideOperation = 6;
+constexpr std::uint64_t costOfSpecialFunction = 10'000;
 
 template <typename Number>
 unsigned relationOf(Number first, Number second)
@@ -315,6 +316,10 @@ Machine::Outcome Machine::execute(WorkItem& item)
             break;
         }
         case Op::Convert: convert(in, to, a()); break;
+        case Op::SpecialFunction:
+            to = applySpecialFunction(static_cast<SpecialFunction>(in.mode), in.type, a(), m_isWide);
+            m_steps += costOfSpecialFunction;
+            break;
         case Op::RealFunction: applyFunction(in, item); break;
         case Op::Load: {
             const std::uint64_t address = a().bits + in.immediate;
@@ -344,7 +349,7 @@ Machine::Outcome Machine::execute(WorkItem& item)
         case Op::GroupCopy: copyForGroup(in, item); break;
         case Op::JumpIf:
         case Op::JumpUnless:
-            m_log.use(a().label);
+            m_log.use(in.mode == 0 ? a().label : 0);
             if ((a().bits != 0) != (in.op == Op::JumpIf)) {
                 break;
             }

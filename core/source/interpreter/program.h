@@ -44,18 +44,20 @@ enum class Op : std::uint8_t {
     RealMultiply,
     RealDivide,
     Fma,
-    RealCompare,  ///< `mode`: the Relations that make it true.
-    Convert,      ///< From the type `mode` to `type`, with the Rounding `immediate`. It saturates.
-    RealFunction, ///< List. `immediate`: into `functions`.
-    Load,         ///< From a + immediate. `mode`: whether it is volatile.
-    Store,        ///< `b` at a + immediate. Likewise.
-    Copy,         ///< `c` bytes from `b` to `a`.
-    Fill,         ///< `c` bytes at `a` with `b`.
-    Declare,      ///< Makes the variable at `a` uninitialised.
-    Atomic,       ///< At `a`, with `b`, expecting `c`. `mode`: which; `immediate`: whether its result is used.
-    GroupCopy,    ///< List: to, from, count, and each one's stride; of elements of `immediate` bytes.
-    Jump,         ///< To `immediate`.
-    JumpIf,
+    RealCompare,     ///< `mode`: the Relations that make it true.
+    Convert,         ///< From the type `mode` to `type`, with the Rounding `immediate`. It saturates.
+    SpecialFunction, ///< `mode`: which.
+    RealFunction,    ///< List. `immediate`: into `functions`.
+    Load,            ///< From a + immediate. `mode`: whether it is volatile.
+    Store,           ///< `b` at a + immediate. Likewise.
+    Copy,            ///< `c` bytes from `b` to `a`.
+    Fill,            ///< `c` bytes at `a` with `b`.
+    Declare,         ///< Makes the variable at `a` uninitialised.
+    Atomic,          ///< At `a`, with `b`, expecting `c`. `mode`: which; `immediate`: whether its result is used.
+    GroupCopy,       ///< List: to, from, count, and each one's stride; of elements of `immediate` bytes.
+    Jump,            ///< To `immediate`.
+    JumpIf,          ///< `mode`: whether it only chooses values, which then get the label of `a`.
+
     JumpUnless,
     Call,
     Return,
@@ -98,6 +100,14 @@ constexpr auto enumNames(IntegerFunction)
     return std::array{"abs",    "abs_diff", "add_sat", "sub_sat", "hadd",     "rhadd", "min",
                       "max",    "clamp",    "clz",     "ctz",     "popcount", "ffs",   "brev",
                       "mul_hi", "mad_hi",   "mad_sat", "mul24",   "mad24",    "rotate"};
+}
+
+/// CUDA's functions that no formula can define.
+enum class SpecialFunction : std::uint8_t { J0, J1, Y0, Y1, InverseErf, InverseErfc, InverseNormal };
+
+constexpr auto enumNames(SpecialFunction)
+{
+    return std::array{"j0", "j1", "y0", "y1", "erfinv", "erfcinv", "normcdfinv"};
 }
 
 enum class AtomicKind : std::uint8_t {

@@ -2,6 +2,7 @@
 
 #include "core/math/formula/parser.h"
 #include "core/math/reference/exact.h"
+#include "core/source/interpreter/special_functions.h"
 
 #include <algorithm>
 
@@ -186,6 +187,14 @@ std::uint64_t RealFunction::apply(std::span<const Value* const> inputs, Value* o
         setWide(output, m_wides[m_calculation.outputs[output].value], outputs);
     }
     return 10 * m_library.size();
+}
+
+Value applySpecialFunction(SpecialFunction function, ScalarType type, const Value& x, bool isWide)
+{
+    BigFloat argument(widePrecision);
+    mpfr_set(argument, enclosureOf(quadOf(x, type)).low, MPFR_RNDN);
+    const BigFloat result = specialValue(function, argument);
+    return isWide ? wideValue(type, quadNear(result), x.label) : Value{nearestBits(type, result.toWide()), x.label};
 }
 
 } // namespace ulpscope::interpreter

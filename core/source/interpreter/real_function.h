@@ -46,4 +46,6 @@ private:
     std::optional<Estimator<Wide>> m_wideEstimator;
 };
 
+Value applySpecialFunction(SpecialFunction function, ScalarType type, const Value& x, bool isWide);
+
 } // namespace ulpscope::interpreter

@@ -119,6 +119,10 @@ private slots:
             ": 1;",
             "harmless race 3");
         row("read past the end decides a branch", "if (x[i + 1] > 5) out[i] = 1;", "out-of-bounds 2");
+        row("uninitialised value chooses one that is dropped",
+            "float s[2]; s[0] = 1;\nfloat v = s[l % 2] > 0 ? 1 : x[i];\nif (l % 2 == 0) out[i] = v;", "");
+        row("uninitialised value chooses the output",
+            "float s[2]; s[0] = 1; float v = 2;\nif (s[l % 2] > 0) v = x[i];\nout[i] = v;", "uninitialised 3");
         row("one lane unset", "float4 v;\nv.xy = x[i];\nv.z = 1;\nfloat4 w = v * 2;\nout[i] = w.w;", "uninitialised 5");
         row("unused lane unset", "float4 v;\nv.xyz = x[i];\nout[i] = cross(v, v.yzxw).x + (v > 0 ? v : -v).y;", "");
         row("lanes of one vector",

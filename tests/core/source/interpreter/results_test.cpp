@@ -292,6 +292,27 @@ private slots:
                                                                      0x1.555554p-2, 0.5, 1, 1, 1, 2, 3, 3, 3, 1}));
     }
 
+    void cudaHasItsSpecialFunctions()
+    {
+        const std::string text = "__global__ void k(double* out) { double all[] = {erfinv(1e-20), erfinv(-0.49), "
+                                 "erfinv(0.999), erfcinv(1e-300),\n"
+                                 "erfcinv(1.25), normcdfinv(0.975), j0(2.0), y1(2.0), erfcx(30.0), normcdf(-3.0), "
+                                 "erfinv(1.0)}; memcpy(out, all, sizeof all); }";
+        // From mpmath.
+        const std::vector<double> expected{0x1.4ece9be5f16acp-67,
+                                           -0x1.dd0ca888f8b2bp-2,
+                                           0x1.29d311405cdb4p+1,
+                                           0x1.a359fd2c5e942p+4,
+                                           -0x1.cd70681d5ff70p-3,
+                                           0x1.f5c0331eeff83p+0,
+                                           0x1.ca873fb24cef8p-3,
+                                           -0x1.b667a39146647p-4,
+                                           0x1.33f3abfd60d6fp-6,
+                                           0x1.61de1f985b5d7p-10,
+                                           INFINITY};
+        QCOMPARE(outputOf<double>(text, choicesFrom({1}, {1}, "out=zeros:11")), expected);
+    }
+
     void followsPointersInStructs()
     {
         const Listing listing = listingOfText("struct View { int n; float* data; };\n"
