@@ -57,7 +57,12 @@ void __syncwarp(unsigned = 0xffffffff), __threadfence(), __threadfence_block(), 
 extern "C" int printf(const char*, ...);
 extern "C" void *memcpy(void*, const void*, size_t), *memset(void*, int, size_t);
 void assert(bool);
-template <typename T> T __ldg(const T* p) { return *p; }
+#define LOAD(name) template <typename T> T name(const T* p) { return *p; }
+#define STORE(name) template <typename T, typename V> void name(T* p, V value) { *p = value; }
+LOAD(__ldg) LOAD(__ldca) LOAD(__ldcg) LOAD(__ldcs) LOAD(__ldcv) LOAD(__ldlu)
+STORE(__stcg) STORE(__stcs) STORE(__stwb) STORE(__stwt)
+#undef LOAD
+#undef STORE
 
 #define ONE(name) float name##f(float), name(float); double name(double); inline double name(int x) { return name((double)x); }
 #define TWO(name) float name##f(float, float), name(float, float); double name(double, double); \
@@ -141,7 +146,26 @@ struct thread_block {
     unsigned thread_rank() const { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
 };
 inline thread_block this_thread_block() { return {}; }
-inline void sync(const thread_block& block) { block.sync(); }
+template <unsigned N> struct thread_block_tile {
+    static_assert(N <= 32, "ulpscope reads only tiles of up to 32 threads");
+    unsigned size() const { return N; }
+    unsigned num_threads() const { return N; }
+    unsigned thread_rank() const { return thread_block().thread_rank() % N; }
+    unsigned meta_group_rank() const { return thread_block().thread_rank() / N; }
+    unsigned meta_group_size() const { return (thread_block().size() + N - 1) / N; }
+    unsigned first_lane() const { return meta_group_rank() * N % 32; }
+    unsigned lanes() const { return ~0u >> (32 - N) << first_lane(); }
+    void sync() const { __syncwarp(lanes()); }
+    int any(int vote) const { return __any_sync(lanes(), vote); }
+    int all(int vote) const { return __all_sync(lanes(), vote); }
+    unsigned ballot(int vote) const { return __ballot_sync(lanes(), vote) >> first_lane(); }
+    template <typename T> T shfl(T x, int lane) const { return __shfl_sync(lanes(), x, lane, N); }
+    template <typename T> T shfl_up(T x, unsigned by) const { return __shfl_up_sync(lanes(), x, by, N); }
+    template <typename T> T shfl_down(T x, unsigned by) const { return __shfl_down_sync(lanes(), x, by, N); }
+    template <typename T> T shfl_xor(T x, int mask) const { return __shfl_xor_sync(lanes(), x, mask, N); }
+};
+template <unsigned N> thread_block_tile<N> tiled_partition(const thread_block&) { return {}; }
+template <typename Group> void sync(const Group& group) { group.sync(); }
 } // namespace cooperative_groups
 
 // Of cuda_fp16.h.

@@ -69,7 +69,8 @@ void Drafting::findDimensions()
     for (std::size_t d = 0; d < 3; ++d) {
         const bool hasGlobal = has(fmt::format("get_global_id({}", d)) || (d == 0 && has("get_global_linear_id("));
         m_hasItems[d] = hasGlobal || has(fmt::format("get_local_id({}", d)) ||
-                        has(fmt::format("threadIdx.{}", "xyz"[d])) || (d == 0 && has("thread_rank("));
+                        has(fmt::format("threadIdx.{}", "xyz"[d])) ||
+                        (d == 0 && (has("thread_rank(") || has("meta_group_rank(")));
         m_hasGroups[d] =
             hasGlobal || has(fmt::format("get_group_id({}", d)) || has(fmt::format("blockIdx.{}", "xyz"[d]));
         m_dimensions = m_hasItems[d] || m_hasGroups[d] ? d + 1 : m_dimensions;

@@ -313,6 +313,18 @@ private slots:
         QCOMPARE(outputOf<double>(text, choicesFrom({1}, {1}, "out=zeros:11")), expected);
     }
 
+    void tilesShuffleAmongThemselves()
+    {
+        const std::string text =
+            "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;\n"
+            "__global__ void k(const int* x, int* out) { auto tile = "
+            "cg::tiled_partition<16>(cg::this_thread_block());\n"
+            "int sum = __ldcs(x + threadIdx.x); for (int d = 8; d > 0; d /= 2) sum += tile.shfl_down(sum, d);\n"
+            "if (tile.thread_rank() == 0) __stcs(out + tile.meta_group_rank(), sum); }";
+        QCOMPARE(outputOf<int>(text, choicesFrom({64}, {64}, "x=ramp:64:0:1 out=zeros:4")),
+                 (std::vector{120, 376, 632, 888}));
+    }
+
     void followsPointersInStructs()
     {
         const Listing listing = listingOfText("struct View { int n; float* data; };\n"
