@@ -298,6 +298,7 @@ private:
     /// A formula's statements cannot stand inside an expression, so only one without any is taken.
     std::optional<std::string> rewriteOf(std::size_t root, const UsersSource& source) const
     {
+        constexpr std::size_t longestReadable = 100;
         const Listing& listing = *source.listing;
         const std::optional<ExpressionFormula> formula = formulaOf(root, listing, true);
         const Launch& launch = source.isOfPort ? *m_trials.measured().port : m_trials.measured().launch;
@@ -310,7 +311,7 @@ private:
         for (const FoundRewrite& found :
              searchRewrites(formula->formula, Width(1), operands, {.time = Seconds(5)}, m_trials.context().stop())
                  .rewrites) {
-            if (found.formula.find(';') == std::string::npos) {
+            if (found.formula.find(';') == std::string::npos && found.formula.size() <= longestReadable) {
                 return withCode(found.formula, *formula);
             }
         }
@@ -425,7 +426,7 @@ private:
                 break;
             }
         }
-        if (best) {
+        if (best && (best->status != Status::Ok || best->difference.differing == 0)) {
             m_add(std::move(*best));
         }
     }

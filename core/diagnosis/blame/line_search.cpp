@@ -100,6 +100,11 @@ void findCause(GuiltyLine& line, const std::vector<OperationKey>& guilty, Kernel
             return;
         }
     }
+    // Out of range, what a conversion gives depends on the instruction, which isolating it can change.
+    if (own.size() == 1 && approximable.size() == 1 &&
+        causeOfApproximation(trials[own[0]].first, trials[own[0]].second) == Cause::ConversionOverflow) {
+        line.cause = Cause::ConversionOverflow;
+    }
 }
 
 } // namespace

@@ -11,6 +11,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <fmt/core.h>
+#include <ranges>
 
 namespace ulpscope::frontend {
 namespace {
@@ -91,6 +92,37 @@ void addFunctions(const clang::Decl* declaration, std::vector<const clang::Funct
     }
 }
 
+std::vector<HostCode> dropHostCode(std::unique_ptr<Parse>& parse, KernelSource& source,
+                                   const Compiler::Settings& settings)
+{
+    constexpr int mostRounds = 100;
+    std::vector<HostCode> dropped;
+    for (int round = 0; round < mostRounds && !parse->compiler.errors().empty(); ++round) {
+        const KernelSource before = source;
+        std::ranges::move(blankHostCode(parse->compiler, parse->stream, source), std::back_inserter(dropped));
+        if (source == before) {
+            break;
+        }
+        parse = std::make_unique<Parse>(source, settings);
+    }
+    return dropped;
+}
+
+/// Device code may lack a name only because its declaration has an error.
+std::vector<Diagnostic> withTheirCauses(std::vector<Diagnostic> errors, const std::vector<HostCode>& dropped)
+{
+    for (const HostCode& code : dropped | std::views::reverse) {
+        if (std::ranges::any_of(code.names, [&](const std::string& name) {
+                return std::ranges::any_of(errors, [&](const Diagnostic& error) {
+                    return error.message.find("'" + name + "'") != std::string::npos;
+                });
+            })) {
+            errors.insert(errors.begin(), code.errors.begin(), code.errors.end());
+        }
+    }
+    return errors;
+}
+
 /// The source's -D and -U as directives, since drivers do not agree on how options are quoted.
 std::string definitionsOf(const KernelSource& source)
 {
@@ -135,6 +167,8 @@ Listing listingOf(const ReadRequest& request)
     listing.wholeText = definitionsOf(request.source) + parse->inclusions.flattened();
     listing.testedMacros = parse->inclusions.testedMacros();
 
+    KernelSource deviceCode = listing.source;
+    const std::vector<HostCode> hostCode = isCuda ? dropHostCode(parse, deviceCode, settings) : std::vector<HostCode>();
     const auto kernels = kernelsIn(parse->context());
     const clang::FunctionDecl* kernel = nullptr;
     std::string name;
@@ -143,7 +177,8 @@ Listing listingOf(const ReadRequest& request)
         const std::string asked = withoutTemplateArguments(request.kernel);
         if (asked.empty() || asked == withoutTemplateArguments(candidate) || asked == function->getNameAsString()) {
             kernel = function;
-            name = asked == request.kernel ? candidate : request.kernel;
+            name = asked == request.kernel ? candidate
+                                           : withoutTemplateArguments(candidate) + request.kernel.substr(asked.size());
         }
     }
     if (!isCuda || kernels.empty() || parse->compiler.instance().getDiagnostics().hasFatalErrorOccurred()) {
@@ -157,9 +192,9 @@ Listing listingOf(const ReadRequest& request)
     }
     const std::string plainName = kernel->getNameAsString();
     if (kernel->getDescribedFunctionTemplate()) {
-        KernelSource instantiating = listing.source;
-        instantiating.files.front().text += fmt::format("\n__device__ auto {} = {};\n", entryVariable, name);
-        parse = std::make_unique<Parse>(instantiating, settings);
+
+        deviceCode.files.front().text += fmt::format("\n__device__ auto {} = {};\n", entryVariable, name);
+        parse = std::make_unique<Parse>(deviceCode, settings);
         kernel = instanceIn(parse->context());
         if (!kernel) {
             throw InputError(fmt::format(
@@ -169,11 +204,11 @@ Listing listingOf(const ReadRequest& request)
 
     const UsedCode used = codeUsedBy(plainName, parse->compiler, parse->stream);
     if (!used.errors.empty()) {
-        throw CompileError(used.errors);
+        throw CompileError(withTheirCauses(used.errors, hostCode));
     }
     const std::set<std::string>& skipped = parse->inclusions.skippedHeaders();
     listing.text = parse->stream.layOut(standInsFor(skipped), used.isKept);
-    listing.isDeviceCodeOnly = isCuda && (used.dropsHostCode || !skipped.empty());
+    listing.isDeviceCodeOnly = isCuda && (used.dropsHostCode || !hostCode.empty() || !skipped.empty());
     listing.wholeText = listing.isDeviceCodeOnly ? listing.text : listing.wholeText;
     listing.kernel = signatureOf(*kernel);
     listing.kernel.name = name;

@@ -171,8 +171,8 @@ private:
         const Expr* value = splat && splat->getCastKind() == clang::CK_VectorSplat ? splat->getSubExpr() : expression;
         m_expressions.push_back(expression->IgnoreParenImpCasts());
         return Expression{*span, numberTypeOf(m_context, value->getType()),
-                          m_written.of(expression->getSourceRange(), anchor), m_expressions.size() - 1,
-                          isConstant(expression)};
+                          m_written.of(m_parsed.stream.balanced(expression->getSourceRange()), anchor),
+                          m_expressions.size() - 1, isConstant(expression)};
     }
 
     bool isConstant(const Expr* expression) const

@@ -170,8 +170,23 @@ std::string TokenStream::layOut(std::string start, const std::vector<bool>& isKe
     return text + "\n";
 }
 
+clang::SourceRange TokenStream::balanced(clang::SourceRange range) const
+{
+    const std::optional<std::size_t> first = indexOf(range.getBegin());
+    const std::optional<std::size_t> last = indexOf(range.getEnd());
+    int open = 0;
+    for (std::size_t i = first.value_or(0);
+         first && last && i < m_tokens.size() && (i <= *last || (open > 0 && m_tokens[i].kind == clang::tok::r_paren));
+         ++i) {
+        open += m_tokens[i].kind == clang::tok::l_paren ? 1 : m_tokens[i].kind == clang::tok::r_paren ? -1 : 0;
+        range.setEnd(m_tokens[i].location);
+    }
+    return range;
+}
+
 std::optional<SourceSpan> TokenStream::spanOf(clang::SourceRange range) const
 {
+    range = balanced(range);
     const std::optional<std::size_t> first = indexOf(range.getBegin());
     const std::optional<std::size_t> last = indexOf(range.getEnd());
     if (!first || !last || !m_tokens[*first].span || !m_tokens[*last].span || *first > *last) {

@@ -28,6 +28,8 @@ public:
 
     /// Writes the tokens that are kept, after `start`, and notes their spans.
     std::string layOut(std::string start, const std::vector<bool>& isKept);
+    /// Clang ends `(float4)(x)` at the x. This takes in the parentheses that the range leaves open.
+    clang::SourceRange balanced(clang::SourceRange range) const;
     /// Nothing if an end is not in the text.
     std::optional<SourceSpan> spanOf(clang::SourceRange range) const;
     bool isOfDriversMacro(clang::SourceLocation location) const;

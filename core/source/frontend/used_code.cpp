@@ -1,9 +1,11 @@
 #include "core/source/frontend/used_code.h"
+#include "core/math/formula/lexer.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclTemplate.h>
 
+#include <clang/Lex/Lexer.h>
 #include <set>
 
 namespace ulpscope::frontend {
@@ -34,7 +36,7 @@ struct Chunk {
     std::size_t end = 0;
     std::set<std::string> functions;
     std::set<std::string> otherNames;
-    bool hasError = false;
+    std::vector<Diagnostic> errors;
     bool isKept = false;
 };
 
@@ -100,6 +102,39 @@ void noteNames(const clang::Decl* declaration, Chunk& chunk)
     }
 }
 
+Chunk* chunkAt(clang::SourceLocation location, std::vector<Chunk>& chunks, Compiler& compiler,
+               const TokenStream& stream)
+{
+    const std::optional<std::size_t> index = stream.indexOf(location);
+    if (index) {
+        return &*std::ranges::upper_bound(chunks, *index, {}, &Chunk::end);
+    }
+    // A missing semicolon is reported between two tokens, and a directive's error lies in none.
+    const clang::SourceManager& sources = compiler.instance().getSourceManager();
+    const auto around = std::ranges::find_if(chunks, [&](const Chunk& chunk) {
+        return location.isValid() && sources.isPointWithin(location, stream.tokens()[chunk.begin].location,
+                                                           stream.tokens()[chunk.end - 1].location);
+    });
+    return around == chunks.end() ? nullptr : &*around;
+}
+
+std::vector<Chunk> describedChunks(Compiler& compiler, const TokenStream& stream)
+{
+    const std::vector<const clang::Decl*> declarations = usersDeclarations(compiler.instance().getASTContext());
+    std::vector<Chunk> chunks = chunksOf(stream, declarations);
+    for (const clang::Decl* declaration : declarations) {
+        if (Chunk* chunk = chunkAt(declaration->getLocation(), chunks, compiler, stream)) {
+            noteNames(declaration, *chunk);
+        }
+    }
+    for (const Compiler::Error& error : compiler.errors()) {
+        if (Chunk* chunk = chunkAt(error.location, chunks, compiler, stream)) {
+            chunk->errors.push_back(error.diagnostic);
+        }
+    }
+    return chunks;
+}
+
 void keepWhatIsNamed(std::vector<Chunk>& chunks, const std::vector<TokenStream::Token>& tokens)
 {
     std::multimap<std::string, Chunk*> byName;
@@ -122,7 +157,7 @@ void keepWhatIsNamed(std::vector<Chunk>& chunks, const std::vector<TokenStream::
             const bool isCall = tokens[i + 1].kind == clang::tok::l_paren || tokens[i + 1].kind == clang::tok::less;
             for (auto [named, last] = byName.equal_range(tokens[i].text); named != last; ++named) {
                 Chunk& chunk = *named->second;
-                if (!chunk.isKept && (isCall || !chunk.hasError || chunk.functions.empty())) {
+                if (!chunk.isKept && (isCall || chunk.errors.empty() || chunk.functions.empty())) {
                     chunk.isKept = true;
                     waiting.push_back(&chunk);
                 }
@@ -140,38 +175,43 @@ std::vector<const clang::Decl*> usersDeclarations(const clang::ASTContext& conte
     return found;
 }
 
+std::vector<HostCode> blankHostCode(Compiler& compiler, const TokenStream& stream, KernelSource& source)
+{
+    const clang::SourceManager& sources = compiler.instance().getSourceManager();
+    std::vector<HostCode> blanked;
+    for (Chunk& chunk : describedChunks(compiler, stream)) {
+        const auto tokens = std::span(stream.tokens()).subspan(chunk.begin, chunk.end - chunk.begin);
+        if (chunk.errors.empty() || std::ranges::any_of(tokens, [](const TokenStream::Token& token) {
+                return isOneOf(token.text, {"__global__", "__device__", "__constant__"});
+            })) {
+            continue;
+        }
+        for (const TokenStream::Token& token : tokens) {
+            const clang::CharSourceRange range = clang::Lexer::getAsCharRange(
+                sources.getExpansionRange(token.location), sources, compiler.instance().getLangOpts());
+            const auto file =
+                std::ranges::find(source.files, plainPath(sources.getFilename(range.getBegin())), &SourceFile::path);
+            for (unsigned at = sources.getFileOffset(range.getBegin());
+                 file != source.files.end() && token.kind != clang::tok::hash &&
+                 at < sources.getFileOffset(range.getEnd());
+                 ++at) {
+                file->text.at(at) = file->text.at(at) == '\n' ? '\n' : ' ';
+            }
+        }
+        chunk.functions.merge(chunk.otherNames);
+        blanked.push_back({chunk.functions, chunk.errors});
+    }
+    return blanked;
+}
+
 UsedCode codeUsedBy(const std::string& kernel, Compiler& compiler, const TokenStream& stream)
 {
-    const std::vector<const clang::Decl*> declarations = usersDeclarations(compiler.instance().getASTContext());
-    std::vector<Chunk> chunks = chunksOf(stream, declarations);
-    const auto chunkAt = [&](clang::SourceLocation location) -> Chunk* {
-        const std::optional<std::size_t> index = stream.indexOf(location);
-        if (index) {
-            return &*std::ranges::upper_bound(chunks, *index, {}, &Chunk::end);
-        }
-        // A missing semicolon is reported between two tokens, and a directive's error lies in none.
-        const clang::SourceManager& sources = compiler.instance().getSourceManager();
-        const auto around = std::ranges::find_if(chunks, [&](const Chunk& chunk) {
-            return location.isValid() && sources.isPointWithin(location, stream.tokens()[chunk.begin].location,
-                                                               stream.tokens()[chunk.end - 1].location);
-        });
-        return around == chunks.end() ? nullptr : &*around;
-    };
-    for (const clang::Decl* declaration : declarations) {
-        if (Chunk* chunk = chunkAt(declaration->getLocation())) {
-            noteNames(declaration, *chunk);
-        }
-    }
-    for (const Compiler::Error& error : compiler.errors()) {
-        if (Chunk* chunk = chunkAt(error.location)) {
-            chunk->hasError = true;
-        }
-    }
+    std::vector<Chunk> chunks = describedChunks(compiler, stream);
     UsedCode used{std::vector(stream.tokens().size(), false)};
     for (Chunk& chunk : chunks) {
         const bool isNameless = chunk.functions.empty() && chunk.otherNames.empty();
-        chunk.isKept = chunk.functions.contains(kernel) || (isNameless && !chunk.hasError);
-        used.dropsHostCode = used.dropsHostCode || chunk.hasError || chunk.functions.contains("main");
+        chunk.isKept = chunk.functions.contains(kernel) || (isNameless && chunk.errors.empty());
+        used.dropsHostCode = used.dropsHostCode || !chunk.errors.empty() || chunk.functions.contains("main");
     }
     keepWhatIsNamed(chunks, stream.tokens());
     for (const Chunk& chunk : chunks) {
@@ -180,7 +220,7 @@ UsedCode codeUsedBy(const std::string& kernel, Compiler& compiler, const TokenSt
         }
     }
     for (const Compiler::Error& error : compiler.errors()) {
-        if (const Chunk* chunk = chunkAt(error.location); !chunk || chunk->isKept) {
+        if (const Chunk* chunk = chunkAt(error.location, chunks, compiler, stream); !chunk || chunk->isKept) {
             used.errors.push_back(error.diagnostic);
         }
     }

@@ -4,6 +4,7 @@
 #include "core/source/frontend/token_stream.h"
 
 #include <clang/AST/Decl.h>
+#include <set>
 
 namespace ulpscope::frontend {
 
@@ -15,6 +16,16 @@ struct UsedCode {
     std::vector<Diagnostic> errors; ///< Those that lie in it, or in no declaration.
     bool dropsHostCode = false;
 };
+
+/// A declaration that does not compile, and that nothing marks as device code.
+struct HostCode {
+    std::set<std::string> names;
+    std::vector<Diagnostic> errors;
+};
+
+/// Overwrites such declarations in the source with spaces, so that no place moves. They need the host's headers, and
+/// in recovering from their errors clang may pass over a kernel.
+std::vector<HostCode> blankHostCode(Compiler& compiler, const TokenStream& stream, KernelSource& source);
 
 /// Finds what a kernel needs. Unused functions only slow a driver down, and host code does not compile without its
 /// headers. It goes by names, so it may keep too much.

@@ -145,7 +145,7 @@ std::string evidenceText(const Blame& blame, const GuiltyLine& line)
                                       ? fmt::format("The line no longer matters once you build {}.", changes)
                                   : line.cause == Cause::Unexplained ? "No build option has the same effect."
                                   : line.cause == Cause::ConversionOverflow
-                                      ? "A saturating conversion removes the difference, and isolating it does not."
+                                      ? "A saturating conversion removes the difference."
                                       : "A correctly rounded result removes the difference, and only keeping the "
                                         "compiler from combining it with others does not."});
 }
