@@ -39,7 +39,7 @@ std::optional<double> errorAgainstReference(const StorageContents& contents, con
             if (metric == Metric::Ulp) {
                 worst = std::max(worst, static_cast<double>(stepsBetween(value, from)));
             } else if (isFloating(value.type()) || stepsBetween(value, from) > 1) {
-                worst = std::max(worst, scaledDistance(value, from, measured.scales[index], Yardstick::Second));
+                worst = std::max(worst, scaledDistance(value, from, measured.scales[index], GapBasis::Second));
             }
         }
     }
@@ -239,9 +239,9 @@ LaunchAdvice adviseOnLaunches(const LaunchAdviceQuestion& question, LaunchContex
         const StorageContents* target = question.matched ? contentsToMatch(*measured, *question.matched) : nullptr;
         const bool varies = std::ranges::any_of(
             measured->results, [](const LaunchResult& result) { return result.isRepeatable == false; });
-        const bool hasYardstick =
+        const bool hasGapBasis =
             question.matched ? target && !varies : measured->reference.method != LaunchReference::Method::None;
-        if (measured->hasData && hasYardstick && !measured->check.hasHarmfulDefect()) {
+        if (measured->hasData && hasGapBasis && !measured->check.hasHarmfulDefect()) {
             judged.push_back(measured.get());
             targets.insert(targets.end(), target ? 1 : 0, target);
             kernels.insert(measured->launch.kernel);

@@ -163,7 +163,7 @@ private:
             Distance& all = steps.emplace_back();
             for (std::size_t i = 0; i < scales.size(); ++i) {
                 const Distance one = distanceBetween(chain.values[i], from.values[i], scales[i], {},
-                                                     &from == &m_reference ? Yardstick::Second : Yardstick::Larger);
+                                                     &from == &m_reference ? GapBasis::Second : GapBasis::Larger);
                 all = {all.compared + one.compared, all.differing + one.differing, std::max(all.scaled, one.scaled),
                        one.scaled > all.scaled ? one.worst : all.worst};
             }

@@ -12,7 +12,7 @@
 namespace ulpscope {
 namespace {
 
-Amount amountBetween(Scalar value, Scalar from, Metric metric, double scale, Yardstick yardstick)
+Amount amountBetween(Scalar value, Scalar from, Metric metric, double scale, GapBasis basis)
 {
     if (value == from || sameResult(value, from)) {
         return {0.0};
@@ -25,7 +25,7 @@ Amount amountBetween(Scalar value, Scalar from, Metric metric, double scale, Yar
     case Metric::Absolute:
         return {static_cast<double>(
             std::min<Wide>(std::fabs(value.value() - from.value()), std::numeric_limits<double>::max()))};
-    default: return {scaledDistance(value, from, metric == Metric::Scaled ? scale : 0, yardstick)};
+    default: return {scaledDistance(value, from, metric == Metric::Scaled ? scale : 0, basis)};
     }
 }
 
@@ -76,15 +76,14 @@ Amount OutputData::errorAt(std::size_t result, std::uint64_t index, Metric metri
 {
     const std::optional<Scalar> value = results[result]->at(index);
     const std::optional<Scalar> from = reference ? reference->at(index) : std::nullopt;
-    return value && from && from->isFinite() ? amountBetween(*value, *from, metric, scale, Yardstick::Second)
-                                             : Amount();
+    return value && from && from->isFinite() ? amountBetween(*value, *from, metric, scale, GapBasis::Second) : Amount();
 }
 
 Amount OutputData::gapAt(std::uint64_t index, Metric metric) const
 {
     const std::optional<Scalar> first = results[0]->at(index);
     const std::optional<Scalar> second = results.size() > 1 ? results[1]->at(index) : std::nullopt;
-    return first && second ? amountBetween(*first, *second, metric, scale, Yardstick::Larger) : Amount();
+    return first && second ? amountBetween(*first, *second, metric, scale, GapBasis::Larger) : Amount();
 }
 
 bool OutputData::differsAt(std::uint64_t index) const

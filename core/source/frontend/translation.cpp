@@ -178,10 +178,7 @@ private:
             type = type.getNextTypeLoc();
         }
         const SourceSpan span = spanOf(type.getSourceRange());
-        if (const auto* deduced = type.getType()->getAs<clang::AutoType>();
-            deduced && !deduced->getDeducedType().isNull()) {
-            m_editor.replace(span, spellingOf(deduced->getDeducedType(), space));
-        } else if (isPointer && !space.empty() && space != "private" && m_qualified.insert(span.begin).second) {
+        if (isPointer && !space.empty() && space != "private" && m_qualified.insert(span.begin).second) {
             m_editor.wrap(span, space + " ", "");
         }
     }
@@ -233,7 +230,9 @@ private:
         } else if (llvm::isa<clang::UsingDirectiveDecl>(declaration)) {
             m_editor.replace(spanOf(declaration.getSourceRange()), "");
         } else if (!llvm::isa<clang::TypedefDecl, clang::EmptyDecl>(declaration)) {
-            refuse(declaration.getLocation(), llvm::isa<clang::TemplateDecl>(declaration) ? "a template" : "C++");
+            refuse(declaration.getLocation(), llvm::isa<clang::TemplateDecl>(declaration)    ? "a template"
+                                              : llvm::isa<clang::NamespaceDecl>(declaration) ? "a namespace"
+                                                                                             : "C++");
         }
     }
 
@@ -311,6 +310,12 @@ private:
         } else if (variable.getInitStyle() != clang::VarDecl::CInit &&
                    !llvm::isa<clang::CXXConstructExpr>(variable.getInit())) {
             refuse(variable.getLocation(), "an initialiser without =");
+        } else if (variable.getType()->getContainedAutoType() && !variable.getType()->isReferenceType()) {
+            // A * after `auto` stays in the text.
+            const bool hasStar =
+                !variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<clang::AutoTypeLoc>();
+            std::string type = spellingOf(variable.getType(), knownSpace(&variable));
+            m_editor.replace(spanOf(variable.getTypeSpecStartLoc()), hasStar ? type.substr(0, type.size() - 1) : type);
         } else {
             qualify(variable.getTypeSourceInfo()->getTypeLoc(), knownSpace(&variable));
         }

@@ -83,11 +83,10 @@ Document launchDocument(const Answer& answer, const MeasuredLaunch& measured)
             }
         }
     }
-    page.note(
-        joinSentences({measured.isDeviceCodeOnly
-                           ? "The file's host code and its system headers were left out, and the rest was preprocessed."
-                           : "",
-                       referenceText(measured), checkText(measured.check)}));
+    page.note(joinSentences({measured.isDeviceCodeOnly
+                                 ? "Any host code and system headers were left out, and the rest was preprocessed."
+                                 : "",
+                             referenceText(measured), checkText(measured.check)}));
     return page;
 }
 
