@@ -1,3 +1,4 @@
+#include "core/records/run/launches.h"
 #include "core/results/report/repeat_commands.h"
 #include "core/results/store/run_file.h"
 #include "tests/support/drivers.h"
