@@ -9,7 +9,7 @@ ulpscope_folder(math/formula USES number)
 ulpscope_folder(math/reference USES formula EXCEPT math/reference/sleef_functions.cpp)
 ulpscope_folder(math/spec USES reference)
 
-ulpscope_folder(records/probe USES formula PUBLIC ${json})
+ulpscope_folder(records/probe USES reference PUBLIC ${json})
 ulpscope_folder(records/launch USES formula PUBLIC ${json})
 ulpscope_folder(records/run USES probe launch spec os PRIVATE PkgConfig::ZSTD)
 

@@ -137,6 +137,8 @@ void PlanFlags::addTo(CLI::App& command, const std::string& checkFailure)
 {
     addKernelFlags(command, checkFailure);
     addRepeatable(command, "--range", ranges, "NAME=LO:HI", "An input's range, with both ends included.");
+    command.add_option("--where", where, "Try only inputs that meet this condition, as in 'b*b > 4*a*c'.")
+        ->type_name("CONDITION");
     command.add_option("--samples", samples, "How many inputs to try.")
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""));
@@ -149,9 +151,12 @@ Plan PlanFlags::planWithoutDevices(Effort effort) const
     Request request{.entries = suite.empty() ? std::vector{entryFor(formula)} : suiteEntries(*this),
                     .devices = {hostDevice()},
                     .optionSets = parsedOptionSets(),
-                    .inputs = {ranges, samples, fromName<Spacing>(spacing)},
+                    .inputs = {ranges, samples, fromName<Spacing>(spacing), where},
                     .effort = effort};
     std::ranges::transform(otherFormulas, std::back_inserter(request.entries), entryFor);
+    for (const std::string& rewrite : rewrites) {
+        request.entries.push_back({.name = rewrite, .formula = rewrite, .original = formula});
+    }
     for (const std::string& type : types) {
         request.types.push_back(*fromName<ScalarType>(type));
     }

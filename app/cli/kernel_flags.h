@@ -47,9 +47,11 @@ struct PlanFlags : KernelFlags {
     std::vector<std::string> probes;
     std::string formula;
     std::vector<std::string> otherFormulas;
+    std::vector<std::string> rewrites;
     std::vector<std::string> ranges;
     std::optional<std::size_t> samples;
     std::string spacing;
+    std::string where;
     FileFlags file;
 
     void addTo(CLI::App& command, const std::string& checkFailure);

@@ -100,8 +100,13 @@ ExitStatus measureAndReport(const MeasureFlags& flags)
     plan.searchTime = Seconds(flags.searchSeconds.value_or(plan.searchTime.count()));
     // Only a saved run shows it, and `devices --measure` is there for those who ask.
     plan.observesBehaviour = plan.observesBehaviour && !flags.save.empty();
+    checkPreconditions(plan);
     for (const Probe& probe : flags.addsRemedies ? plan.probes : std::vector<Probe>()) {
-        std::ranges::transform(variantProbes(probe), std::back_inserter(plan.probes), &VariantProbe::probe);
+        const std::vector<VariantProbe> variants = variantProbes(probe, plan.widths.front());
+        if (std::ranges::count(variants, nullptr, &VariantProbe::checks) == std::ssize(variants)) {
+            fmt::print(stderr, "note: no more accurate rewrite of {} was found.\n", probe.name);
+        }
+        std::ranges::transform(variants, std::back_inserter(plan.probes), &VariantProbe::probe);
     }
     const std::vector<Device> installed = flags.findDevices(plan.devices);
     plan.devices.insert(plan.devices.begin(), installed.begin(), installed.end());
@@ -158,7 +163,9 @@ void addMeasuringCommands(Commands& commands)
 
     auto [sweep, sweepFlags] = commands.add("sweep", "Measure a formula over a range of inputs.", measureAndReport);
     addFormula(sweep, sweepFlags.formula)->required();
-    sweep.add_flag("--remedies", sweepFlags.addsRemedies, "Also measure the known rewrites of the formula.");
+    sweep.add_flag("--remedies", sweepFlags.addsRemedies, "Search for more accurate rewrites, and measure those too.");
+    addRepeatable(sweep, "--rewrite", sweepFlags.rewrites, "FORMULA",
+                  "A rewrite, to be measured against the formula's exact value.");
     sweepFlags.addTo(sweep);
     addFileFlags(sweep, sweepFlags.file);
 

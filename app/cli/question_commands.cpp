@@ -180,7 +180,7 @@ Plan planWithDefaultRanges(AdviseFlags flags)
 {
     if (flags.file.path.empty()) {
         const Probe given = flags.planWithoutDevices().probes.front();
-        for (const auto& [name, range] : withDefaultRanges(given.formula, given.inputs.ranges)) {
+        for (const auto& [name, range] : withDefaultRanges(given.formula, given.inputs.ranges, given.inputs.where)) {
             if (!given.inputs.ranges.contains(name)) {
                 flags.ranges.push_back(name + "=" + range.text());
             }
@@ -230,6 +230,7 @@ ExitStatus adviseOnOptions(const AdviseFlags& flags)
     Plan& plan = question.plan;
     plan.optionSets.resize(flags.optionSets.empty() ? 1 : plan.optionSets.size());
     plan.widths.resize(flags.widths.empty() ? 1 : plan.widths.size());
+    checkPreconditions(plan);
     const std::vector<Device> installed = installedDevices();
     if (!flags.matched.empty()) {
         std::vector<Device> candidates = installed;
@@ -247,8 +248,8 @@ ExitStatus adviseOnOptions(const AdviseFlags& flags)
 
 void addAdviseCommand(Commands& commands)
 {
-    auto [command, flags] =
-        commands.add("advise", "Find the build option that causes an error, and the options to use.", adviseOnOptions);
+    auto [command, flags] = commands.add(
+        "advise", "Find the build options, or a rewrite, that keep a formula within a tolerance.", adviseOnOptions);
     addFormula(command, flags.formula);
     command.add_option("--suite", flags.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
     addRepeatable(command, "--probe", flags.probes, "NAME", "Only this probe of the suite.")->needs("--suite");

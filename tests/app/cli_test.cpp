@@ -590,9 +590,56 @@ private slots:
         QVERIFY2(shell(enter + QString::fromStdString(repeat) + " --json").output == first.output, repeat.c_str());
     }
 
+    void advisesARewriteAndTheCommandThatChecksEveryFloat()
+    {
+        const QJsonObject advice = cli({"advise", "x - sin(x)", "--range", "x=0.001:0.00101", "--device", "pocl",
+                                        "--samples", "2000", "--json"})
+                                       .firstResult();
+        VERIFY_CONTAINS(advice["sentence"].toString().toStdString(), "Use a series");
+        const QJsonArray cells = shell(advice["exhaustive_check"].toString() + " --json").list("cells");
+        QCOMPARE(cells[1]["rewrite_of"], "x - sin(x)");
+        QCOMPARE(cells[1]["coverage"], "exhaustive");
+        QVERIFY(cells[0]["max_ulp"].toDouble() > 1e5 && cells[1]["max_ulp"].toDouble() < 4);
+    }
+
+    void aPreconditionLimitsTheInputs()
+    {
+        const QStringList quadratic{"(-b + sqrt(b*b - 4*a*c)) / (2*a)",
+                                    "--range",
+                                    "1:1000",
+                                    "--device",
+                                    "pocl",
+                                    "--samples",
+                                    "2000",
+                                    "--json",
+                                    "--where"};
+        const QJsonValue cell = cli(QStringList{"sweep"} + quadratic + QStringList{"b*b > 8*a*c"}).list("cells")[0];
+        QCOMPARE(cell["where"], "b*b > 8*a*c");
+        QCOMPARE(cell["outside_domain"], 0);
+        QVERIFY(cell["count"].toInt() >= 1800);
+
+        const QJsonValue remedy = cli(QStringList{"advise"} + quadratic + QStringList{"b*b > 8*a*c"})
+                                      .firstResult()["remedies"]
+                                      .toArray()
+                                      .at(0);
+        QCOMPARE(remedy["formula"], "-2.0f * c / (b + sqrt(b * b - 4.0f * a * c))");
+        QCOMPARE(remedy["recommended"], true);
+
+        for (const auto& [condition, message] : {std::pair{"b < 0", "None of"},
+                                                 {"b > d", "uses d, which is not an input"},
+                                                 {"b + 1", "must compare inputs"},
+                                                 {"b >", "of the condition"}}) {
+            const Ended refused = cli(QStringList{"sweep"} + quadratic + QStringList{condition});
+            QCOMPARE(refused.status, 2);
+            VERIFY_CONTAINS(refused.errors, message);
+        }
+    }
+
     void theCommandInAReportRepeatsItsRun_data()
     {
         QTest::addColumn<QString>("command");
+        QTest::newRow("rewrite") << "sweep 'y * (exp(x) - 1)' --rewrite 'expm1(x) * y' --range=-1:1 --where 'x < y' "
+                                    "--samples 500 --device pocl";
         QTest::newRow("suite")
             << "run quick --probe exp --probe gelu --samples 300 --range x=0.1:3 --device pocl --options=mad";
         QTest::newRow("types") << "run builtins --probe pow --probe ldexp --type float --type double --width 1 "

@@ -6,10 +6,13 @@
 #include "ui/widgets/text.h"
 
 #include <QComboBox>
+#include <QDialog>
 #include <QLineEdit>
 #include <QSpinBox>
 #include <QTabWidget>
 #include <QTest>
+#include <QTextBrowser>
+#include <bit>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
@@ -168,6 +171,48 @@ private Q_SLOTS:
         QVERIFY(driver.run().find(cells[0])->figures->maxUlp->value > 1000 &&
                 driver.run().find(cells[2])->figures->maxUlp->value <= 3);
         QVERIFY(driver.run().plan[cells[2].probe].inputs == driver.comparison().probe().inputs);
+    }
+
+    void chartsTheRewritesAndChecksOneOnEveryFloat()
+    {
+        WindowDriver driver;
+        driver.runFormula("x - sin(x)", {{"x", "0.01:0.0101"}});
+        driver.pickFromMenu("findFixes", "Make A accurate");
+        driver.answerInputDialog("16ulp");
+        driver.settle();
+        VERIFY_SAYS(driver.label("fixTitle"), "Use a series");
+        const std::vector<CellKey> cells = driver.chart().chartData->selection.cells;
+        QVERIFY(cells.size() >= 3);
+        QCOMPARE(driver.run().plan[cells[2].probe].formula.original->text, "x - sin(x)");
+
+        driver.click("moreFixes");
+        QWidget* dialog = driver.find<QDialog>().window();
+        QVERIFY(dialog->findChild<QTextBrowser*>()->toHtml().contains("<img"));
+        dialog->close();
+
+        driver.click("checkEveryInput");
+        driver.settle();
+        const Figures& figures = *driver.run().find(driver.comparison().keyOf(0))->figures;
+        QVERIFY(figures.coverage == Coverage::Exhaustive && figures.maxUlp->value < 4);
+        QCOMPARE(figures.count, std::bit_cast<std::uint32_t>(0.0101F) - std::bit_cast<std::uint32_t>(0.01F) + 1);
+    }
+
+    void takesAPrecondition()
+    {
+        WindowDriver driver;
+        driver.runFormula("sqrt(x - y)", {{"x", "-1:1"}, {"y", "-1:1"}});
+        const auto ask = [&](const QString& condition) {
+            driver.click("chooseInputs");
+            driver.find<QLineEdit>("precondition").setText(condition);
+            driver.click("useInputs");
+        };
+        ask("x > z");
+        VERIFY_SAYS(driver.label("inputProblem"), "uses z, which is not an input");
+        driver.find<QLineEdit>("precondition").setText("x > y");
+        driver.click("useInputs");
+        driver.settle();
+        QCOMPARE(driver.comparison().probe().inputs.where, "x > y");
+        QCOMPARE(driver.run().find(driver.comparison().keyOf(0))->figures->outsideDomain, 0U);
     }
 
     void theInspectorShowsTheInputThatTheFindingNames()

@@ -20,6 +20,7 @@ InputsDialog::InputsDialog(const FunctionRequest& request, std::function<void(co
     : QDialog(parent),
       m_request(request),
       m_accepted(std::move(accepted)),
+      m_where(new QLineEdit(qt(request.where))),
       m_type(new QComboBox),
       m_width(new QComboBox),
       m_effort(new QComboBox),
@@ -92,6 +93,10 @@ void InputsDialog::addRanges(QFormLayout& form)
         form.addRow(plainLabel(shortened(qt(input.name), longestName)), field);
     }
     form.addRow(noteLabel(tr("Give a range such as -8:8, one value, or “all” for every value of the type.")));
+    m_where->setObjectName("precondition");
+    m_where->setAccessibleName(tr("Only where"));
+    m_where->setPlaceholderText(tr("A condition on the inputs, such as b*b > 4*a*c"));
+    form.addRow(tr("Only where"), m_where);
 }
 
 void InputsDialog::addFile(QFormLayout& form)
@@ -145,6 +150,7 @@ FunctionRequest InputsDialog::chosen() const
     request.samples = m_samples->value() > 0 ? std::optional<std::size_t>(m_samples->value()) : std::nullopt;
     request.spacing = m_spacing->currentIndex() > 0 ? std::optional(static_cast<Spacing>(m_spacing->currentIndex() - 1))
                                                     : std::nullopt;
+    request.where = m_where->text().trimmed().toStdString();
     request.searchTime = Seconds(m_seconds->value());
     const std::map<std::string, std::string> shown = m_request.allRanges();
     for (const auto& [input, field] : m_ranges) {

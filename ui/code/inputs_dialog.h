@@ -31,6 +31,7 @@ private:
     FunctionRequest m_request;
     std::function<void(const FunctionRequest&)> m_accepted;
     std::map<std::string, QLineEdit*> m_ranges;
+    QLineEdit* m_where;
     QComboBox* m_type;
     QComboBox* m_width;
     QComboBox* m_effort;

@@ -21,8 +21,8 @@ QString errorOf(const Probe& probe, const Figures& figures)
 QString fixOutcome(const Comparison& comparison)
 {
     const Run& run = *comparison.work().run();
-    const std::optional<CellKey>& fix = comparison.fix();
-    const Cell* fixed = fix && comparison.function() ? run.find(*fix) : nullptr;
+    const std::vector<CellKey>& fixes = comparison.fixes();
+    const Cell* fixed = fixes.size() == 1 && comparison.function() ? run.find(fixes.front()) : nullptr;
     if (!fixed || !fixed->figures) {
         return fixed ? QObject::tr("The fix has no result: %1").arg(qt(cellSummary(run.plan, *fixed)).simplified())
                      : QString();

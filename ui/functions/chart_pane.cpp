@@ -43,6 +43,9 @@ QString inputsSummary(const Probe& probe, Width width, Effort effort)
     } else {
         parts << (inputs.ranges.empty() ? QObject::tr("Any value") : qt(counted(inputs.ranges.size(), "range")));
     }
+    if (!inputs.where.empty()) {
+        parts.last() += QObject::tr(", where %1").arg(shortened(qt(inputs.where), 24));
+    }
     parts << qt(typeTitle(probe.formula.type, width));
     parts << (effort == Effort::Sample   ? qt(counted(inputs.count, inputs.rows ? "row" : "sample"))
               : effort == Effort::Search ? QObject::tr("search")
@@ -135,7 +138,7 @@ ChartPane::ChartPane(Comparison& comparison)
             choices.metric = choices.metric == Metric::Ulp ? std::nullopt : std::optional(Metric::Ulp);
         });
     });
-    connect(m_dropFix, &QToolButton::clicked, &comparison, &Comparison::dropFix);
+    connect(m_dropFix, &QToolButton::clicked, &comparison, &Comparison::dropFixes);
     connect(m_resetZoom, &QToolButton::clicked, this, [this] {
         m_explorer.resetZoom();
         m_explorer.drill({});
@@ -338,7 +341,8 @@ void ChartPane::showCount()
     m_rank->setText(isScaled ? tr("Rank by ULP") : tr("Rank by scaled gap"));
     m_rank->setVisible(list && m_comparison.function() && naturalMetric(m_comparison.probe()) == Metric::Scaled &&
                        (isScaled || m_explorer.choices().metric == Metric::Ulp));
-    m_dropFix->setVisible(m_comparison.fix().has_value());
+    m_dropFix->setVisible(!m_comparison.fixes().empty());
+    m_dropFix->setText(m_comparison.fixes().size() > 1 ? tr("Hide the fixes") : tr("Hide the fix"));
     m_inputs->parentWidget()->setVisible(m_explorer.chart() != nullptr);
     m_count->setText(list ? qt(list->inputs.sentence) : QString());
     m_count->setToolTip(plainToolTip(m_count->text().toStdString()));

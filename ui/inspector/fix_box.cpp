@@ -6,6 +6,7 @@
 #include "core/records/run/request.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_kinds.h"
+#include "ui/export/export_dialogs.h"
 #include "ui/state/answers.h"
 #include "ui/widgets/document_view.h"
 #include "ui/widgets/look.h"
@@ -31,6 +32,8 @@ FixBox::FixBox(Comparison& comparison)
       m_try(namedButton("tryFix", tr("Try it"), tr("Lays the fix over the chart."))),
       m_copy(namedButton("copyFix", tr("Copy"))),
       m_more(linkButton("moreFixes", {})),
+      m_overlay(linkButton("overlayRewrites", tr("Chart all rewrites"))),
+      m_check(linkButton("checkEveryInput", tr("Check every input"))),
       m_search(menuButton("findFixes", tr("Find fixes"))),
       m_advising([this](const QString& message) {
           refresh();
@@ -47,18 +50,15 @@ FixBox::FixBox(Comparison& comparison)
     layout->addWidget(m_title);
     layout->addWidget(m_outcome);
     layout->addLayout(sideBySide({m_try, m_copy, m_more, nullptr}));
+    layout->addLayout(sideBySide({m_overlay, m_check, nullptr}));
+    m_check->setToolTip(tr("Measures the rewrite at every value in the range."));
+    connect(m_overlay, &QToolButton::clicked, this, [this] { tryFixes(rewrites(), m_side); });
+    connect(m_check, &QToolButton::clicked, this, &FixBox::checkEveryInput);
 
-    connect(m_try, &QPushButton::clicked, this, [this] { tryFix(Fix(m_fixes.front()), m_side); });
+    connect(m_try, &QPushButton::clicked, this, [this] { tryFixes({m_fixes.front()}, m_side); });
     connect(m_copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(qt(m_fixes.front().line)); });
-    connect(m_more, &QToolButton::clicked, this, [this] {
-        DocumentView& view = showDocument(*this, tr("Fixes"), {});
-        view.followLink = [this, &view, fixes = m_fixes, side = m_side](const Link& link) {
-            tryFix(fixes.at(link.index), side);
-            view.window()->close();
-        };
-        view.display(fixTable(m_fixes));
-    });
+    connect(m_more, &QToolButton::clicked, this, &FixBox::showAll);
     connect(m_search->menu(), &QMenu::aboutToShow, this, [this] { fillSearchMenu(*m_search->menu()); });
     for (const auto signal : {&Comparison::functionChanged, &Comparison::sidesChanged}) {
         connect(&comparison, signal, this, &FixBox::cancel);
@@ -165,6 +165,9 @@ void FixBox::search(std::size_t side, std::optional<Tolerance> tolerance, bool c
         [this, coversSuite](const std::shared_ptr<const Answer>& advice) {
             m_comparison.work().addAnswer(advice);
             refresh();
+            if (!coversSuite && !rewrites().empty()) {
+                tryFixes(rewrites(), m_side);
+            }
             if (coversSuite) {
                 DocumentView& view = showDocument(*this, tr("Safe flags"), {});
                 view.followLink = [](const Link&) {};
@@ -197,6 +200,8 @@ std::string FixBox::takeAdvice()
                 (!advice.matched ||
                  (advice.matched == other.device && advice.request.matchedOptions == other.options))) {
                 m_fixes = fixesOf(advice, *result);
+                m_errorAgainstTime = errorAgainstTime(advice, *result);
+                m_canCheckEveryInput = asked.canTryEveryInput;
                 m_side = side;
                 return conclusionOf(advice, *result);
             }
@@ -208,6 +213,8 @@ std::string FixBox::takeAdvice()
 void FixBox::refresh()
 {
     m_fixes.clear();
+    m_errorAgainstTime.reset();
+    m_canCheckEveryInput = false;
     m_side = 0;
     const std::string conclusion = isBusy() || !m_comparison.work().isReady() ? "" : takeAdvice();
     const auto errorOf = [this](std::size_t side) {
@@ -242,29 +249,78 @@ void FixBox::refresh()
     m_try->setVisible(best);
     m_copy->setVisible(best && !best->line.empty());
     const std::size_t others = m_fixes.size() - (best ? 1 : 0);
-    m_more->setText(best ? tr("%1 more").arg(others) : tr("See what was tried"));
-    m_more->setVisible(others > 0);
+    m_overlay->setVisible(m_comparison.function() && rewrites().size() > 1);
+    m_check->setVisible(m_canCheckEveryInput && best && !best->formula.empty());
+    m_more->setText(m_errorAgainstTime ? tr("Error against time")
+                    : best             ? tr("%1 more").arg(others)
+                                       : tr("See what was tried"));
+    m_more->setVisible(others > 0 || m_errorAgainstTime);
 }
 
-void FixBox::tryFix(const Fix& fix, std::size_t side)
+FunctionRequest FixBox::requestFor(const Fix& fix) const
 {
     FunctionRequest request = m_comparison.request();
-    if (!fix.formula.empty()) {
-        request.ranges = request.allRanges(); // The fix is to be judged on the same inputs.
-        request.samples = m_comparison.function() && !request.file ? std::optional(m_comparison.probe().inputs.count)
-                                                                   : request.samples;
-        request.spacing = m_comparison.function() && !request.file ? std::optional(m_comparison.probe().inputs.spacing)
-                                                                   : request.spacing;
-        request.entry = {.formula = fix.formula};
-        request.type = fix.type;
+    if (fix.formula.empty()) {
+        return request;
     }
+    request.ranges = request.allRanges(); // The fix is to be judged on the same inputs.
+    if (m_comparison.function() && !request.file) {
+        request.samples = m_comparison.probe().inputs.count;
+        request.spacing = m_comparison.probe().inputs.spacing;
+    }
+    const std::string original = request.entry.original.empty() ? request.entry.formula : request.entry.original;
+    request.entry = {.name = fix.label,
+                     .formula = fix.formula,
+                     .original = fix.isRewrite && request.entry.syntax == Syntax::Current ? original : ""};
+    request.type = fix.type;
+    return request;
+}
+
+void FixBox::tryFixes(const std::vector<Fix>& fixes, std::size_t side)
+{
+    std::vector<Comparison::Trial> trials(fixes.size());
+    std::ranges::transform(fixes, trials.begin(),
+                           [this](const Fix& fix) { return Comparison::Trial{requestFor(fix), fix.side.options}; });
     if (m_comparison.function()) {
-        m_comparison.tryFix(request, side, fix.side.options);
+        m_comparison.tryFixes(trials, side);
     } else {
         std::array<Side, 2> sides = m_comparison.sides();
-        sides[side] = fix.side;
-        m_comparison.presentFormula(sides, request);
+        sides[side] = fixes.front().side;
+        m_comparison.presentFormula(sides, trials.front().request);
     }
+}
+
+std::vector<Fix> FixBox::rewrites() const
+{
+    std::vector<Fix> found;
+    std::ranges::copy_if(m_fixes, std::back_inserter(found), &Fix::isRewrite);
+    return found;
+}
+
+void FixBox::showAll()
+{
+    DocumentView& view = showDocument(*this, tr("Fixes"), {});
+    view.followLink = [this, &view, fixes = m_fixes, side = m_side](const Link& link) {
+        tryFixes({fixes.at(link.index)}, side);
+        view.window()->close();
+    };
+    showFiguresIn(view);
+    Document page;
+    if (m_errorAgainstTime) {
+        page.add(Document::Figure{std::make_shared<const Chart>(*m_errorAgainstTime), 720, 260});
+    }
+    page.append(fixTable(m_fixes));
+    view.display(std::move(page));
+}
+
+void FixBox::checkEveryInput()
+{
+    const Fix fix = m_fixes.front();
+    FunctionRequest request = requestFor(fix);
+    request.effort = Effort::Exhaustive;
+    request.spacing.reset();
+    m_comparison.setSide(m_side, fix.side);
+    m_comparison.ask(request);
 }
 
 } // namespace ulpscope::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/results/chart/advice_chart.h"
 #include "ui/inspector/fixes.h"
 #include "ui/state/comparison.h"
 
@@ -30,18 +31,26 @@ private:
     void search(std::size_t side, std::optional<Tolerance> tolerance, bool coversSuite = false);
     void refresh();
     std::string takeAdvice();
-    void tryFix(const Fix& fix, std::size_t side);
+    FunctionRequest requestFor(const Fix& fix) const;
+    void tryFixes(const std::vector<Fix>& fixes, std::size_t side);
+    std::vector<Fix> rewrites() const;
+    void showAll();
+    void checkEveryInput();
 
     Comparison& m_comparison;
     std::shared_ptr<const Explanation> m_explanation;
     std::vector<Fix> m_fixes;
     std::size_t m_side = 0; ///< Whose they are.
+    std::optional<Chart> m_errorAgainstTime;
+    bool m_canCheckEveryInput = false;
     QLabel* m_heading;
     QLabel* m_title;
     QLabel* m_outcome;
     QPushButton* m_try;
     QPushButton* m_copy;
     QToolButton* m_more;
+    QToolButton* m_overlay;
+    QToolButton* m_check;
     QToolButton* m_search;
     LatestJob m_advising;
 };

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/math/spec/flag_names.h"
+#include "core/measuring/rewrite/remedy_titles.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_words.h"
 #include "core/results/summary/wording.h"
@@ -27,7 +28,8 @@ Fix fixOf(const TriedRemedy& remedy, const Device& device, const std::string& fo
             remedy.formula != formula ? remedy.formula : buildLine(device, remedy.options),
             outcome,
             remedy.relativeTime,
-            remedy.isRecommended};
+            remedy.isRecommended,
+            remedy.id && isRewrite(*remedy.id)};
 }
 
 } // namespace
@@ -40,7 +42,9 @@ std::vector<Fix> fixesOf(const Explanation& explanation, const DeviceAnswer& ans
         fixes.push_back(fixOf(remedy, explanation[answer.device], explanation.point.formula.text,
                               explanation.point.formula.type,
                               fmt::format("Gives {} here{}", lanesText(remedy.results),
-                                          remedy.worseAt ? ", but is worse at a nearby input" : "")));
+                                          remedy.worseAt   ? ", but is worse at another input"
+                                          : remedy.isLocal ? ", but was checked only nearby"
+                                                           : "")));
     }
     std::ranges::stable_partition(fixes, &Fix::isRecommended);
     return fixes;
@@ -78,8 +82,12 @@ std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result)
     }
     for (const TriedRemedy& remedy : result.remedies) {
         const bool hasRecommendation = std::ranges::any_of(fixes, &Fix::isRecommended);
-        fixes.push_back(fixOf(remedy, device, advice.request.formula, type, errorWords(remedy.error)));
-        fixes.back().isRecommended = remedy.isRecommended && !hasRecommendation;
+        fixes.push_back(fixOf(remedy, device, advice.request.formula, type,
+                              errorWords(remedy.error) + (remedy.worseAt ? ", but worse at some inputs" : "")));
+        Fix& fix = fixes.back();
+        fix.title = remedyTitle(advice, result, remedy);
+        fix.isRecommended = remedy.isRecommended && !hasRecommendation;
+        fix.label = remedyLabel(advice, result, &remedy - result.remedies.data());
     }
     std::ranges::stable_partition(fixes, &Fix::isRecommended);
     return fixes;

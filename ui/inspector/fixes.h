@@ -17,6 +17,8 @@ struct Fix {
     std::string outcome;
     std::optional<double> relativeTime;
     bool isRecommended = false;
+    bool isRewrite = false; ///< It answers to the exact value of the formula that it replaces.
+    std::string label;      ///< For a legend, in place of the formula; or empty.
 };
 
 // The recommended one comes first.

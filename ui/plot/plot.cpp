@@ -154,7 +154,8 @@ void paintDotsAndMarks(QPainter& painter, const Panel& panel, const PlotFrame& f
         painter.setBrush(colour);
         for (const QList<QPointF>& piece : unbrokenPieces(series)) {
             // Dots of later series are larger and lie beneath, so that equal ones all show.
-            const double radius = 2 + 0.9 * static_cast<double>(std::min<std::size_t>(series.colour, 2));
+            const double radius =
+                panel.isScatter ? 5 : 2 + 0.9 * static_cast<double>(std::min<std::size_t>(series.colour, 2));
             for (const QPointF point : isDotted || piece.size() == 1 ? piece : QList<QPointF>()) {
                 painter.drawEllipse(frame.pointAt(point.x(), point.y()), radius, radius);
             }

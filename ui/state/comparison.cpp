@@ -59,7 +59,7 @@ void Comparison::present(const std::array<Side, 2>& sides, std::optional<Functio
         function &&
         (function != this->function() || request().entry.formula != m_work.run()->plan[function->probe].formula.text);
     m_planning.drop();
-    m_fix = changesSides || changesFunction ? std::nullopt : m_fix;
+    m_fixes.resize(changesSides || changesFunction ? 0 : m_fixes.size());
     m_work.changeState([&](SavedWork& state) {
         state.sides = sides;
         state.answer = changesSides || changesFunction ? std::nullopt : state.answer;
@@ -79,7 +79,7 @@ void Comparison::present(const std::array<Side, 2>& sides, std::optional<Functio
 void Comparison::presentFormula(const std::array<Side, 2>& sides, const FunctionRequest& request)
 {
     m_beforeEditing.reset();
-    m_fix.reset();
+    m_fixes.clear();
     m_work.changeState([&](SavedWork& state) {
         state.function.reset();
         state.request = request;
@@ -112,7 +112,7 @@ void Comparison::edit(const std::string& text)
         return;
     }
     m_planning.drop();
-    m_fix.reset();
+    m_fixes.clear();
     m_work.changeState([&](SavedWork& state) {
         // A suite's ranges and counts were chosen for its own formula.
         state.request = state.request.entry.suite.empty() ? state.request : FunctionRequest();
@@ -206,28 +206,38 @@ void Comparison::measureEverywhere(const std::vector<FunctionId>& functions)
     m_measuring.wantLater(std::move(keys));
 }
 
-void Comparison::tryFix(const FunctionRequest& rewritten, std::size_t fixedSide, const OptionSet& options)
+void Comparison::tryFixes(const std::vector<Trial>& trials, std::size_t fixedSide)
 {
     m_planning.start(
-        [rewritten](const LatestJob::Context& job) { return rewritten.plan(job.stop); },
-        [this, fixedSide, side = Side{sides()[fixedSide].device, options},
-         isRewritten =
-             rewritten.entry.formula != request().entry.formula || rewritten.type != request().type](const Plan& plan) {
-            const bool isRecorded = !isRewritten && m_work.run()->find(m_work.keyOf(*function(), side));
-            if (!isRecorded && !m_work.runnable(side.device)) {
-                Q_EMIT refused(tr("This fix cannot be tried here, because its device is only a recording."));
-                return;
+        [trials](const LatestJob::Context& job) {
+            std::vector<Plan> plans(trials.size());
+            std::ranges::transform(trials, plans.begin(),
+                                   [&](const Trial& trial) { return trial.request.plan(job.stop); });
+            return plans;
+        },
+        [this, fixedSide, trials](const std::vector<Plan>& plans) {
+            std::vector<CellKey> keys;
+            for (std::size_t i = 0; i < trials.size(); ++i) {
+                const FunctionRequest& tried = trials[i].request;
+                const Side side{sides()[fixedSide].device, trials[i].options};
+                const bool isRewritten = tried.entry.formula != request().entry.formula || tried.type != request().type;
+                const bool isRecorded = !isRewritten && m_work.run()->find(m_work.keyOf(*function(), side));
+                if (!isRecorded && !m_work.runnable(side.device)) {
+                    Q_EMIT refused(tr("This fix cannot be tried here, because its device is only a recording."));
+                    return;
+                }
+                keys.push_back(m_work.keyOf(isRewritten ? m_work.addFunctions({plans[i]}).front() : *function(), side));
             }
             m_fixedSide = fixedSide;
-            m_fix = m_work.keyOf(isRewritten ? m_work.addFunctions({plan}).front() : *function(), side);
+            m_fixes = std::move(keys);
             updateChart();
             measureMissing();
         });
 }
 
-void Comparison::dropFix()
+void Comparison::dropFixes()
 {
-    m_fix.reset();
+    m_fixes.clear();
     updateChart();
 }
 
@@ -268,9 +278,7 @@ void Comparison::measureMissing()
         return;
     }
     Measuring::Batch first{keyOf(0), keyOf(1)};
-    if (m_fix) {
-        first.push_back(*m_fix);
-    }
+    first.insert(first.end(), m_fixes.begin(), m_fixes.end());
     Measuring::Batch otherFlags;
     for (const OptionSet& options :
          m_work.effortOf(function()->probe) == Effort::Sample ? standardOptionSets() : std::vector<OptionSet>()) {
@@ -289,9 +297,7 @@ void Comparison::updateChart()
                 selection.cells.push_back(key);
             }
         };
-        if (m_fix) {
-            layOver(*m_fix);
-        }
+        std::ranges::for_each(m_fixes, layOver);
         for (const FlagGroup& group : m_showsEveryFlagSet ? flagGroups() : std::vector<FlagGroup>()) {
             if (std::ranges::count(group.sets, keyOf(0).options) == 0) {
                 layOver(group.cell->key);

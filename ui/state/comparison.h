@@ -53,11 +53,17 @@ public:
     void runSuite(const std::string& suite, const std::vector<DeviceId>& others = {});
     /// On every installed device, with the standard sets of flags.
     void measureEverywhere(const std::vector<FunctionId>& functions);
-    /// Lays a fix over the chart: another formula, or the same, built with these options on a side's device.
-    void tryFix(const FunctionRequest& rewritten, std::size_t fixedSide, const OptionSet& options);
-    void dropFix();
-    const std::optional<CellKey>& fix() const { return m_fix; }
-    /// Which side the fix is for. Its device does not tell, since A and B may share one.
+    /// Another formula, or the same, built with these options.
+    struct Trial {
+        FunctionRequest request;
+        OptionSet options;
+    };
+
+    /// Lays fixes over the chart, as they measure on a side's device.
+    void tryFixes(const std::vector<Trial>& trials, std::size_t fixedSide);
+    void dropFixes();
+    const std::vector<CellKey>& fixes() const { return m_fixes; }
+    /// Which side the fixes are for. Their device does not tell, since A and B may share one.
     std::size_t fixedSide() const { return m_fixedSide; }
     void setShowsEveryFlagSet(bool shows);
 
@@ -79,7 +85,7 @@ private:
     Measuring m_measuring;
     Explorer m_explorer;
     std::set<FunctionId> m_added; ///< They may have no cell yet.
-    std::optional<CellKey> m_fix;
+    std::vector<CellKey> m_fixes;
     std::size_t m_fixedSide = 0;
     std::optional<FunctionId> m_beforeEditing;
     bool m_showsEveryFlagSet = false;

@@ -52,14 +52,17 @@ FunctionRequest FunctionRequest::of(const Probe& probe, Width width, Effort effo
         .entry = {isNamed ? probe.name : "", probe.suite, probe.group, formula.text, std::nullopt, formula.syntax},
         .type = formula.type,
         .width = width,
+        .where = probe.inputs.where,
         .samples = probe.request.samples,
         .spacing = probe.request.spacing,
         .effort = effort};
+    request.entry.original = formula.original ? formula.original->text : "";
     // What is only a default must follow the formula when that is edited.
     const Assignments defaults = request.allRanges();
     request.ranges = textsOf(formula, probe.inputs.ranges);
     std::erase_if(request.ranges, [&](const auto& range) { return defaults.at(range.first) == range.second; });
-    request.type = probe.suite.empty() && impliedType(formula.text) == formula.type ? std::nullopt : request.type;
+    request.type = probe.suite.empty() && !formula.original && impliedType(formula.text) == formula.type ? std::nullopt
+                                                                                                         : request.type;
     request.width = width.value == 1 && !formula.crossesLanes() ? std::nullopt : request.width;
     return request;
 }
@@ -69,7 +72,8 @@ FunctionRequest FunctionRequest::from(const QSettings& store)
     const auto textOf = [&](const char* key) { return store.value(key).toStringList().join(", ").toStdString(); };
     FunctionRequest request{.entry = {.formula = textOf("text")},
                             .type = fromName<ScalarType>(textOf("type")),
-                            .ranges = assignmentsIn(store.value("ranges"))};
+                            .ranges = assignmentsIn(store.value("ranges")),
+                            .where = textOf("where")};
     request.type = request.type && isFloating(*request.type) ? request.type : std::nullopt;
     if (store.contains("file")) {
         request.file = {textOf("file"),
@@ -88,6 +92,7 @@ void FunctionRequest::storeIn(QSettings& store) const
     store.setValue("text", qt(entry.formula));
     store.setValue("type", type ? qt(nameOf(*type)) : QString());
     store.setValue("ranges", listOf(ranges));
+    store.setValue("where", qt(where));
     if (!file) {
         store.remove("file");
         return;
@@ -103,8 +108,7 @@ void FunctionRequest::storeIn(QSettings& store) const
 
 Formula FunctionRequest::formula() const
 {
-    return parseFormula(entry.formula, entry.onlyType.value_or(type.value_or(impliedType(entry.formula))),
-                        entry.syntax);
+    return entry.parsedIn(type.value_or(impliedType(entry.formula)));
 }
 
 std::map<std::string, std::string> FunctionRequest::allRanges() const
@@ -127,7 +131,7 @@ Plan FunctionRequest::plan(const std::stop_token& stop) const
                     .widths = {width.value_or(
                         parsed.declaredWidth.value_or(Width(parsed.crossesLanes() && !entry.suite.empty() ? 4 : 1)))},
                     .optionSets = {OptionSet()},
-                    .inputs = {{}, samples, spacing},
+                    .inputs = {{}, samples, spacing, where},
                     .effort = file ? Effort::Sample : effort};
     CatalogueEntry& asked = request.entries.front();
     asked.name = asked.name.empty() ? join(words(entry.formula), " ") : asked.name;
@@ -148,6 +152,7 @@ Plan FunctionRequest::plan(const std::stop_token& stop) const
         std::erase_if(used.columns, [&](const auto& match) { return !parsed.inputNamed(match.first); });
         takeInputsFromFile(planned, used, stop);
     }
+    checkPreconditions(planned);
     return planned;
 }
 

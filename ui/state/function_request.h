@@ -15,6 +15,7 @@ struct FunctionRequest {
     std::optional<ScalarType> type;
     std::optional<Width> width;
     std::map<std::string, std::string> ranges; ///< By input: LO:HI, one value, or `everyValue`. Others get defaults.
+    std::string where;                         ///< A condition on the inputs; or empty.
     std::optional<std::size_t> samples;
     std::optional<Spacing> spacing;
     Effort effort = Effort::Sample;

@@ -29,6 +29,14 @@ Tolerance toleranceOf(const AdviceQuestion& question)
     return {Metric::Scaled, limitOf(probes.front()), true};
 }
 
+/// A rewrite is worth having well inside a loose tolerance too, so only a tight one changes the aim.
+RewriteLimits limitsFor(const Tolerance& tolerance, ScalarType type)
+{
+    const double ulps =
+        tolerance.metric == Metric::Ulp ? tolerance.limit : std::ldexp(tolerance.limit, formatOf(type).precision - 1);
+    return {.tolerance = std::clamp(Ulps(ulps), Ulps(2), RewriteLimits().tolerance)};
+}
+
 void check(const AdviceQuestion& question)
 {
     const Plan& plan = question.plan;
@@ -80,10 +88,14 @@ public:
             m_asked.emplace_back(probe);
         }
         if (m_asked.size() == 1 && !question.matched) {
-            for (VariantProbe& variant : variantProbes(question.plan.probes.front())) {
+            if (progressed) {
+                progressed({.activity = "Searching for rewrites"});
+            }
+            const Probe& probe = question.plan.probes.front();
+            m_remedies = variantProbes(probe, m_plan.widths.front(), limitsFor(m_tolerance, probe.formula.type), stop);
+            for (const VariantProbe& variant : m_remedies) {
                 m_variants.emplace_back(m_plan.probes.size());
-                m_remedies.push_back(variant.id);
-                m_plan.probes.push_back(std::move(variant.probe));
+                m_plan.probes.push_back(variant.probe);
             }
         }
         if (question.matched && std::ranges::count(m_plan.devices, question.matched->id, &Device::id) == 0) {
@@ -192,40 +204,60 @@ private:
                                    [](const Probe& probe) { return testsForNonFinite(probe.formula); });
     }
 
-    /// A variant is better if it halves the error or brings it within the tolerance, keeps a number that was lost, or
-    /// defines what was undefined. The first that keeps the tolerance and does what no option can is recommended.
+    /// Of the variants that keep the tolerance and do what no option can, the first is recommended. If the options undo
+    /// every rewrite, those are tried without them.
     void tryVariants(const Device& device, DeviceAdvice& advice)
     {
-        const Figures original = *m_cache.cells(device, advice.options, m_asked).front()->figures;
         // A formula that is exactly 0 is there to catch a rounding error, which a variant would only hide.
-        if (original.scale == 0.0) {
+        if (m_cache.cells(device, advice.options, m_asked).front()->figures->scale == 0.0 || m_variants.empty()) {
             return;
         }
-        const std::optional<Seconds> base =
-            m_variants.empty() ? std::nullopt : m_cache.time(device, advice.options, m_asked);
-        const std::vector<const Cell*> cells = m_cache.cells(device, advice.options, m_variants);
+        tryVariantsWith(device, advice.options, advice);
+        if (!advice.recommended && !advice.options.flags().empty() &&
+            std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended)) {
+            tryVariantsWith(device, OptionSet(), advice);
+        }
+    }
+
+    /// A variant is better if it halves the error or brings it within the tolerance, keeps a number that was lost, or
+    /// defines what was undefined; and is nowhere clearly worse.
+    void tryVariantsWith(const Device& device, const OptionSet& options, DeviceAdvice& advice)
+    {
+        const Figures original = *m_cache.cells(device, advice.options, m_asked).front()->figures;
+        const std::optional<Seconds> base = m_cache.time(device, advice.options, m_asked);
+        const std::vector<const Cell*> cells = m_cache.cells(device, options, m_variants);
+        m_cache.time(device, options, m_variants);
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            if (cells[i]->figures) {
-                m_cache.time(device, advice.options, m_variants);
-                const std::optional<Seconds> time = m_cache.time(device, advice.options, {&m_variants[i], 1});
-                const Formula& formula = m_plan[m_variants[i]].formula;
-                const std::optional<double> error = errorOf(*cells[i]);
-                const bool keeps = error && *error <= m_tolerance.limit;
-                const bool definesMore = cells[i]->figures->excluded.undefined < original.excluded.undefined;
-                const bool isBetter =
-                    error && (!advice.error || *error < *advice.error / 2 || (keeps && !advice.isWithinTolerance) ||
-                              (definesMore && *error <= *advice.error));
-                const bool isRecommended = isBetter && keeps && (!advice.recommended || definesMore) &&
-                                           std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended);
-                advice.remedies.push_back({m_remedies[i],
-                                           formula.text,
-                                           formula.type,
-                                           advice.options,
-                                           {},
-                                           error,
-                                           time && base ? std::optional(*time / *base) : std::nullopt,
-                                           isBetter,
-                                           isRecommended});
+            if (!cells[i]->figures) {
+                continue;
+            }
+            const std::optional<Seconds> time = m_cache.time(device, options, {&m_variants[i], 1});
+            const Formula& formula = m_plan[m_variants[i]].formula;
+            const std::optional<double> error = errorOf(*cells[i]);
+            TriedRemedy remedy{m_remedies[i].id,
+                               formula.text,
+                               formula.type,
+                               options,
+                               {},
+                               error,
+                               time && base ? std::optional(*time / *base) : std::nullopt};
+            const bool keeps = error && *error <= m_tolerance.limit;
+            const bool definesMore = cells[i]->figures->excluded.undefined < original.excluded.undefined;
+            remedy.isBetter =
+                error && (!advice.error || *error < *advice.error / 2 || (keeps && !advice.isWithinTolerance) ||
+                          (definesMore && *error <= *advice.error));
+            if (remedy.isBetter && m_remedies[i].checks) {
+                try {
+                    remedy.worseAt = m_cache.counterexample(device, advice.options, *cells[i], *m_remedies[i].checks);
+                } catch (const DeviceFailure&) {
+                    continue;
+                }
+                remedy.isBetter = !remedy.worseAt;
+            }
+            remedy.isRecommended = remedy.isBetter && keeps && (!advice.recommended || definesMore) &&
+                                   std::ranges::none_of(advice.remedies, &TriedRemedy::isRecommended);
+            if (options == advice.options || remedy.isRecommended) {
+                advice.remedies.push_back(std::move(remedy));
             }
         }
     }
@@ -243,6 +275,9 @@ private:
         for (const DeviceAdvice& result : advice.results) {
             addColumn(result.recommended ? result.recommended->options : result.options);
             addColumn(m_question.matched ? m_question.matchedOptions : result.options);
+            for (const TriedRemedy& remedy : result.remedies) {
+                addColumn(remedy.options);
+            }
         }
         Run run = Run::of(plan);
         for (const Device& device : plan.devices) {
@@ -264,7 +299,7 @@ private:
     CellCache m_cache;
     std::vector<ProbeId> m_asked;
     std::vector<ProbeId> m_variants;
-    std::vector<RemedyId> m_remedies;
+    std::vector<VariantProbe> m_remedies;
     std::vector<const Cell*> m_target;
     std::uint64_t m_inputCount = 0;
 };

@@ -81,6 +81,51 @@ double CellCache::errorFromIeee(const Cell& cell, Metric metric)
     return static_cast<double>(worst);
 }
 
+std::optional<Counterexample> CellCache::counterexample(const Device& device, const OptionSet& asked,
+                                                        const Cell& rewrite, const Yardstick& checks)
+{
+    constexpr std::size_t mostSuspects = 20'000;
+    const Width width = rewrite.key.width;
+    const std::array<const Cell*, 2> both{&rewrite, &m_cells.at({ProbeId(0), width, device.id, asked})};
+    const Formula& formula = m_plan[ProbeId(0)].formula;
+    Table onChecks;
+    Table onSamples;
+    for (const Cell* cell : both) {
+        const CellKey& key = cell->key;
+        const Formula& own = m_plan[key.probe].formula;
+        onChecks.push_back(backendFor(device, key.options, {&key.probe, 1})
+                               .run({&own, width, key.options}, checks.inputs())
+                               .results.values.front());
+        onSamples.push_back(cell->results.values.front().unpack());
+    }
+    if (auto found = worseOnDevice(checks, formula, onChecks[0], onChecks[1], device, rewrite.key.options)) {
+        return found;
+    }
+
+    // Exact values are costly, so they are taken only where the estimates leave a suspicion.
+    const Reference& reference = *m_references.of(ProbeId(0), width).reference;
+    std::vector<std::size_t> suspects;
+    for (std::size_t row = 0; row < reference.size(); ++row) {
+        const auto [low, high] = reference.estimate(row, 0).bounds;
+        const Wide result = onSamples[0][row].value();
+        const Wide asWritten = onSamples[1][row].value();
+        const Wide most = std::max(std::fabs(result - low), std::fabs(result - high));
+        const Wide least = std::max(low - asWritten, asWritten - high);
+        const bool isCleared = sameResult(onSamples[0][row], onSamples[1][row]) || most <= 4 * least ||
+                               most <= 8 * ulpSize(onSamples[0].type(), result);
+        if (!isCleared) {
+            suspects.push_back(row);
+        }
+    }
+    for (std::size_t i = 0; suspects.size() > mostSuspects && i < mostSuspects; ++i) {
+        suspects[i] = suspects[i * suspects.size() / mostSuspects];
+    }
+    suspects.resize(std::min(suspects.size(), mostSuspects));
+    const Table results = selectRows(onSamples, suspects);
+    return worseOnDevice(Yardstick(formula, width, selectRows(reference.inputs(), suspects), m_stop), formula,
+                         results[0], results[1], device, rewrite.key.options);
+}
+
 std::optional<Seconds> CellCache::time(const Device& device, const OptionSet& options, std::span<const ProbeId> probes)
 {
     if (!device.takesKernels()) {

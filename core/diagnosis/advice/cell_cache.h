@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measuring/rewrite/device_check.h"
 #include "core/measuring/runner/runner.h"
 #include "core/measuring/sweep/shared_references.h"
 
@@ -25,6 +26,11 @@ public:
     /// The largest error against IEEE's results, for a formula whose exact value is 0 throughout. A compensated sum is
     /// one, and would look perfect once a compiler had deleted it.
     double errorFromIeee(const Cell& cell, Metric metric);
+
+    /// An input at which a rewrite is clearly worse than the first probe is under `asked`: among the `checks`, or among
+    /// the samples of their cells, which must both have figures. Throws DeviceFailure.
+    std::optional<Counterexample> counterexample(const Device& device, const OptionSet& asked, const Cell& rewrite,
+                                                 const Yardstick& checks);
 
 private:
     Backend& backendFor(const Device& device, const OptionSet& options, std::span<const ProbeId> probes);

@@ -58,7 +58,8 @@ public:
           m_point(question.point),
           m_stepper(question.point),
           m_references(NodeReferences::of(m_stepper)),
-          m_hazards(HazardSurvey::of(m_stepper, m_references))
+          m_hazards(HazardSurvey::of(m_stepper, m_references)),
+          m_rewrites(question.point, stop)
     {
     }
 
@@ -135,7 +136,7 @@ private:
         answer.verdict = judgement.verdict;
         answer.basis = judgement.basis;
         if (m_question.triesRemedies && !m_point.formula.hasOwnKernel()) {
-            answer.remedies = tryRemedies(m_stepper, m_references, m_hazards, trials, answer);
+            answer.remedies = tryRemedies(m_stepper, m_references, m_hazards, m_rewrites, trials, answer);
         }
         return answer;
     }
@@ -146,6 +147,7 @@ private:
     Stepper m_stepper;
     NodeReferences m_references;
     HazardSurvey m_hazards;
+    PointRewrites m_rewrites;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/diagnosis/explain/nearby_inputs.h"
 #include "core/math/formula/parser.h"
+#include "core/measuring/rewrite/device_check.h"
 #include "core/measuring/steps/cause.h"
 #include "core/measuring/steps/variants.h"
 
@@ -13,11 +14,12 @@ namespace {
 
 class RemedyTrial {
 public:
-    RemedyTrial(const Stepper& stepper, const NodeReferences& references, const HazardSurvey& hazards, Trials& trials,
-                const DeviceAnswer& answer)
+    RemedyTrial(const Stepper& stepper, const NodeReferences& references, const HazardSurvey& hazards,
+                const PointRewrites& rewrites, Trials& trials, const DeviceAnswer& answer)
         : m_point(stepper.point()),
           m_references(references),
           m_hazards(hazards),
+          m_rewrites(rewrites),
           m_trials(trials),
           m_answer(answer),
           m_ieee(definedLanes(stepper.resultOf(stepper.ieee()))),
@@ -34,7 +36,7 @@ public:
             tryVariants();
         }
 
-        // Of those about as good as the best, the first: the table puts the cheaper ones first.
+        // Of those about as good as the best, the first: the cheaper ones come first.
         const auto errorIfOffered = [&](const TriedRemedy& remedy) {
             return remedy.isBetter && !m_onlyForComparing.contains(remedy.formula) ? remedy.error.value_or(0)
                                                                                    : INFINITY;
@@ -139,16 +141,30 @@ private:
         return std::nullopt;
     }
 
+    /// The compiler may undo a rewrite, so what held on the host is checked again on the device.
+    std::optional<Counterexample> counterexampleAmong(const Yardstick& checks, const InputPoint& rewritten)
+    {
+        const auto asWritten = m_trials.resultsOn(m_point, m_answer.options, checks.inputs());
+        const auto results = m_trials.resultsOn(rewritten, m_answer.options, checks.inputs());
+        return asWritten && results
+                   ? worseOnDevice(checks, m_point.formula, *results, *asWritten, m_trials.device(), m_answer.options)
+                   : counterexampleTo(rewritten.formula);
+    }
+
     void tryVariants()
     {
-        std::vector<Variant> variants = variantsOf(m_point.formula);
+        // A formula that is exactly 0 may be there to catch a rounding error, which a variant would only hide.
+        const bool isResidue = m_references.result.front().shown.exact == "0";
+        std::vector<Variant> variants = variantsOf(
+            m_point.formula, isResidue || !m_trials.isLive() ? std::span<const Variant>() : m_rewrites.all());
+        std::ranges::stable_sort(variants, {}, &Variant::isLocal);
         if (const auto wider =
                 m_hazards.has(Hazard::Representation) ? withWiderInputs(m_point.formula) : std::nullopt) {
             variants.push_back(*wider);
         }
         std::vector<InputPoint> points;
         std::ranges::transform(variants, std::back_inserter(points), [&](const Variant& variant) {
-            return movedTo(m_point, parseFormula(variant.formula, variant.type), true);
+            return movedTo(m_point, variant.parsed(m_point.formula), true);
         });
         m_trials.expect(points, m_answer.options);
         for (std::size_t i = 0; i < variants.size(); ++i) {
@@ -158,9 +174,8 @@ private:
             }
             TriedRemedy& remedy = m_tried.emplace_back(TriedRemedy{
                 variants[i].id, variants[i].formula, variants[i].type, m_answer.options, *results, errorOf(*results)});
-            // A formula that is exactly 0 may be there to catch a rounding error, which a wider type would only hide.
-            const bool hidesResidue = m_error && m_references.result.front().shown.exact == "0" &&
-                                      points[i].formula.needs(ScalarType::Double, Width(1));
+            remedy.isLocal = variants[i].isLocal;
+            const bool hidesResidue = m_error && isResidue && points[i].formula.needs(ScalarType::Double, Width(1));
             if (variants[i].isOnlyForComparing || hidesResidue) {
                 m_onlyForComparing.insert(remedy.formula);
             }
@@ -168,7 +183,8 @@ private:
             const auto prescribed = definedLanes(own.resultOf(own.ieee()));
             const bool isNowDefined = !m_ieee && prescribed && sameLanes(*prescribed, *results);
             if (isNowDefined || (remedy.error && (!m_error || (*m_error >= 1 && *remedy.error < *m_error / 2)))) {
-                remedy.worseAt = counterexampleTo(points[i].formula);
+                remedy.worseAt = variants[i].checks ? counterexampleAmong(*variants[i].checks, points[i])
+                                                    : counterexampleTo(points[i].formula);
                 remedy.isBetter = !remedy.worseAt;
             }
         }
@@ -177,6 +193,7 @@ private:
     const InputPoint& m_point;
     const NodeReferences& m_references;
     const HazardSurvey& m_hazards;
+    const PointRewrites& m_rewrites;
     Trials& m_trials;
     const DeviceAnswer& m_answer;
     std::optional<Row> m_ieee;
@@ -188,9 +205,10 @@ private:
 } // namespace
 
 std::vector<TriedRemedy> tryRemedies(const Stepper& stepper, const NodeReferences& references,
-                                     const HazardSurvey& hazards, Trials& trials, const DeviceAnswer& answer)
+                                     const HazardSurvey& hazards, const PointRewrites& rewrites, Trials& trials,
+                                     const DeviceAnswer& answer)
 {
-    return RemedyTrial(stepper, references, hazards, trials, answer).run();
+    return RemedyTrial(stepper, references, hazards, rewrites, trials, answer).run();
 }
 
 } // namespace ulpscope

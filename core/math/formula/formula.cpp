@@ -77,6 +77,13 @@ std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
     return std::nullopt;
 }
 
+std::vector<std::string> Formula::inputNames() const
+{
+    std::vector<std::string> names(inputs.size());
+    std::ranges::transform(inputs, names.begin(), &Port::name);
+    return names;
+}
+
 bool Formula::crossesLanes() const
 {
     return std::ranges::any_of(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });

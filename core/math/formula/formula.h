@@ -3,6 +3,7 @@
 #include "core/basics/base/error.h"
 #include "core/math/formula/builtin.h"
 #include "core/math/formula/conversion.h"
+#include <memory>
 
 namespace ulpscope {
 
@@ -155,12 +156,16 @@ struct Formula {
     /// The probe whose hand-written kernel runs in place of the formula, which then only says what should come out.
     std::string ownKernel;
     bool hasCudaSpelling = false;
+    /// The formula that this one is a rewrite of. Both have the same inputs, in the same order.
+    std::shared_ptr<const Formula> original;
 
     const Node& operator[](NodeId id) const { return nodes[id.value]; }
 
     bool hasOwnKernel() const { return !ownKernel.empty(); }
     /// By its name, or as the formula spells it: `v[i]` for `v`.
     std::optional<std::size_t> inputNamed(std::string_view name) const;
+    std::vector<std::string> inputNames() const;
+
     /// Whether a result depends on several lanes, as that of `dot` does.
     bool crossesLanes() const;
     /// Throws InputError if the text declares another width.

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/ulp.h"
+#include "core/records/probe/precondition.h"
 
 #include <fmt/core.h>
 
@@ -176,6 +177,12 @@ public:
         for (std::size_t input = 0; input < columns.size(); ++input) {
             if (!columns[input]) {
                 rows.reading.fixedInputs.push_back(formula.inputs[input].name);
+            }
+        }
+        if (const std::string& where = probe.inputs.where; !where.empty()) {
+            rows.keep(Precondition(where, formula, Width(1)).rowsMeetingIt(rows.inputs));
+            if (rows.lines.size() == 0) {
+                throw InputError(fmt::format("No row of {} meets the condition {}.", rows.file, where));
             }
         }
         rows.sort();

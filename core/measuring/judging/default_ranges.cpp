@@ -3,16 +3,17 @@
 #include "core/math/formula/calculation.h"
 #include "core/math/reference/exact.h"
 #include "core/math/reference/ieee.h"
+#include "core/records/probe/precondition.h"
 
 namespace ulpscope {
 namespace {
 
 /// Of a few samples, how many have no real value.
-std::size_t countOutsideDomain(const Formula& formula, const Calculation& calculation,
+std::size_t countOutsideDomain(const Formula& formula, const Calculation& calculation, const Precondition& precondition,
                                const std::map<std::string, Range>& ranges)
 {
     constexpr std::size_t samples = 64;
-    const Table inputs = generateInputs({ranges, samples, Spacing::Even}, formula, Width(1));
+    const Table inputs = precondition.filter(generateInputs({ranges, samples, Spacing::Even}, formula, Width(1)));
     const Column results = ieeeResults(calculation, inputs).front();
     std::size_t count = 0;
     for (std::size_t i = 0; i < results.size(); ++i) {
@@ -22,12 +23,13 @@ std::size_t countOutsideDomain(const Formula& formula, const Calculation& calcul
             count += exact.hasValue() && std::isnan(exact.value) ? 1 : 0;
         }
     }
-    return count;
+    return results.size() == 0 ? samples : count;
 }
 
 } // namespace
 
-std::map<std::string, Range> withDefaultRanges(const Formula& formula, std::map<std::string, Range> given)
+std::map<std::string, Range> withDefaultRanges(const Formula& formula, std::map<std::string, Range> given,
+                                               const std::string& where)
 {
     constexpr std::size_t mostNodes = 500; // The editor asks while a person types.
     std::vector<Port> open;
@@ -41,7 +43,8 @@ std::map<std::string, Range> withDefaultRanges(const Formula& formula, std::map<
         return given;
     }
     const Calculation calculation = lower(formula, Width(1));
-    std::size_t fewest = countOutsideDomain(formula, calculation, given);
+    const Precondition precondition(where, formula, Width(1));
+    std::size_t fewest = countOutsideDomain(formula, calculation, precondition, given);
     // One input at a time, the change that helps most.
     while (fewest > 0) {
         std::map<std::string, Range> best = given;
@@ -49,7 +52,8 @@ std::map<std::string, Range> withDefaultRanges(const Formula& formula, std::map<
             for (const Port& input : open) {
                 std::map<std::string, Range> ranges = given;
                 ranges[input.name] = Range::parse(text, input.type);
-                if (const std::size_t count = countOutsideDomain(formula, calculation, ranges); count < fewest) {
+                if (const std::size_t count = countOutsideDomain(formula, calculation, precondition, ranges);
+                    count < fewest) {
                     fewest = count;
                     best = std::move(ranges);
                 }

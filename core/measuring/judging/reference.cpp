@@ -1,6 +1,7 @@
 #include "core/measuring/judging/reference.h"
 
 #include "core/basics/base/parallel.h"
+#include "core/math/formula/rewritten.h"
 #include "core/math/reference/ieee.h"
 
 #include <algorithm>
@@ -43,7 +44,8 @@ OrdinaryValue ordinaryValueOf(const Estimate& estimate, ScalarType type)
 } // namespace
 
 Reference::Reference(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
-    : m_calculation(lower(formula, width)),
+    : m_calculation(lower(meaningOf(formula), width)),
+      m_rewrite(formula.original ? std::optional(lower(formula, width)) : std::nullopt),
       m_inputs(std::move(inputs)),
       m_estimates(size() * m_calculation.outputs.size()),
       m_ordinary(size())
@@ -105,7 +107,7 @@ const Table& Reference::ieee(const std::stop_token& stop) const
 {
     const std::scoped_lock lock(m_derivedMutex);
     if (!m_ieee) {
-        m_ieee = ieeeResults(m_calculation, m_inputs, stop);
+        m_ieee = ieeeResults(m_rewrite ? *m_rewrite : m_calculation, m_inputs, stop);
     }
     return *m_ieee;
 }

@@ -47,6 +47,7 @@ private:
     }
 
     Calculation m_calculation;
+    std::optional<Calculation> m_rewrite; ///< What is computed, if that stands for another formula.
     Table m_inputs;
     std::vector<Estimate> m_estimates;
     std::vector<OrdinaryValue> m_ordinary;

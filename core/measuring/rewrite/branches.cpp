@@ -1,6 +1,7 @@
 #include "core/measuring/rewrite/branches.h"
 
 #include "core/basics/number/scalar.h"
+#include "core/measuring/rewrite/identities.h"
 
 #include <algorithm>
 #include <cmath>
@@ -124,7 +125,7 @@ BranchKey::Choice BranchKey::choose(Terms& terms, std::span<const Candidate* con
         const TermId condition =
             conditionBetween(terms, lower, *candidates[above.candidate], below.begin, above.begin, end);
         choice.term = branched(terms, condition, lower.term, choice.term);
-        choice.remedy = choice.remedy.empty() || lower.remedy == "series" ? lower.remedy : choice.remedy;
+        choice.remedy = leadingRemedy(choice.remedy, lower.remedy);
         end = above.begin;
         above = below;
     }

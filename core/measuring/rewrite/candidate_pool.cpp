@@ -2,6 +2,7 @@
 
 #include "core/basics/base/parallel.h"
 #include "core/measuring/rewrite/egraph.h"
+#include "core/measuring/rewrite/identities.h"
 #include "core/measuring/rewrite/polynomial.h"
 #include "core/measuring/rewrite/saturation.h"
 
@@ -110,15 +111,15 @@ void CandidatePool::rewriteAt(std::size_t row, TermId start, std::string_view re
     }
     const std::vector<TermId> own = m_terms.subterms(m_formula.root());
     for (const Form& form : forms) {
-        offer(form.term, remedy.empty() ? form.remedy : remedy);
+        offer(form.term, leadingRemedy(remedy, form.remedy));
         const TermId shorter = m_terms.transformed(form.term, [&](TermId before, TermId rebuilt) {
             return std::ranges::count(own, before) > 0 ? before : simplified(m_terms, rebuilt);
         });
-        offer(shorter, remedy.empty() ? form.remedy : remedy);
+        offer(shorter, leadingRemedy(remedy, form.remedy));
         // The order of the last factors decides where else the result overflows.
         const bool regroups = &form == &forms.front() && !m_terms[shorter].isSum() && shorter != m_formula.root();
         for (const TermId regrouped : regroups ? regroupingsOf(m_terms, shorter) : std::vector<TermId>()) {
-            offer(regrouped, remedy.empty() ? form.remedy : remedy);
+            offer(regrouped, leadingRemedy(remedy, form.remedy));
         }
     }
 }
@@ -209,7 +210,7 @@ void CandidatePool::mend(const BranchKey::Choice& proposal, std::size_t row)
 
 std::vector<const Candidate*> CandidatePool::contenders() const
 {
-    // First those that together come nearest to the least costs, and then the best of the rest.
+    // By turns the best alone, the best short partner for the formula, and the one that adds most to those chosen.
     constexpr std::size_t mostContenders = 24;
     std::vector<const Candidate*> chosen{&m_candidates.front()};
     std::vector<float> least = m_candidates.front().costs;
@@ -217,14 +218,15 @@ std::vector<const Candidate*> CandidatePool::contenders() const
     std::ranges::transform(m_candidates.begin() + 1, m_candidates.end(), std::back_inserter(rest),
                            [](const Candidate& each) { return &each; });
     while (!rest.empty() && chosen.size() < mostContenders) {
-        const bool takesOverall = chosen.size() % 3 == 1;
+        const std::size_t turn = chosen.size() % 3;
+        const std::vector<float>& partner = turn == 2 ? m_candidates.front().costs : least;
         std::vector<double> totals(rest.size());
         std::ranges::transform(rest, totals.begin(), [&](const Candidate* each) {
-            double total = 0.05 * m_terms[each->term].size;
+            double total = (turn == 2 ? 24 : 0.05) * m_terms[each->term].size;
             for (std::size_t row = 0; row < least.size(); ++row) {
-                total += takesOverall ? each->costs[row]
-                                      : std::min(least[row], each->costs[row]) +
-                                            0.02F * std::min(each->costs[row], costOfFailure);
+                total += turn == 1 ? each->costs[row]
+                                   : std::min(partner[row], each->costs[row]) +
+                                         0.02F * std::min(each->costs[row], costOfFailure);
             }
             return total;
         });

@@ -1,4 +1,5 @@
 #include "core/measuring/rewrite/egraph.h"
+#include "core/measuring/rewrite/identities.h"
 
 #include <algorithm>
 #include <cmath>
@@ -71,7 +72,7 @@ void EGraph::equate(ClassId id, const Member& member)
     if (first.term == member.term && first.remedy.empty() && !at(other).original) {
         first.remedy = member.remedy;
         first.isSplit = member.isSplit;
-        at(other).best.remedy = member.remedy.empty() ? best(other).remedy : member.remedy;
+        at(other).best.remedy = leadingRemedy(member.remedy, best(other).remedy);
     }
     merge(id, other);
 }
@@ -138,7 +139,7 @@ Form EGraph::formOf(const Member& member, const Ball& ball)
     for (std::size_t i = 0; i < arityOf(term.op); ++i) {
         if (const Form& argument = best(classOf(term.operands[i])); isTaken(term, i)) {
             operands[i] = argument.term;
-            remedy = remedy.empty() ? argument.remedy : remedy;
+            remedy = leadingRemedy(remedy, argument.remedy);
         }
     }
     return {m_terms.make(term.op, operands), ball, remedy};
@@ -252,7 +253,8 @@ std::vector<Form> EGraph::goodForms(std::map<TermId, TermId>& replaced)
             if (const TermId other = form.term; other != part && count++ < mostAlternatives) {
                 const TermId term = m_terms.transformed(
                     whole.term, [&](TermId before, TermId rebuilt) { return before == part ? other : rebuilt; });
-                forms.push_back({term, whole.ball, form.remedy.empty() ? whole.remedy : form.remedy});
+                forms.push_back(
+                    {term, whole.ball, part == whole.term ? form.remedy : leadingRemedy(form.remedy, whole.remedy)});
             }
         }
     }

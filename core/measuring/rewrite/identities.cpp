@@ -47,4 +47,13 @@ const Identities& identities()
     return loaded;
 }
 
+std::string_view leadingRemedy(std::string_view first, std::string_view second)
+{
+    const auto rankOf = [](std::string_view remedy) {
+        const bool isRoutine = remedy == "divide-first" || remedy == "common-denominator";
+        return remedy.empty() ? 0 : isRoutine ? 1 : remedy == "fma" ? 2 : remedy == "series" ? 4 : 3;
+    };
+    return rankOf(second) > rankOf(first) ? second : first;
+}
+
 } // namespace ulpscope

@@ -38,4 +38,7 @@ struct Identities {
 
 const Identities& identities();
 
+/// Of two remedies that went into one form, the one to name it after; the first, unless the second says more.
+std::string_view leadingRemedy(std::string_view first, std::string_view second);
+
 } // namespace ulpscope

@@ -2,14 +2,16 @@
 
 #include "core/basics/base/error.h"
 #include "core/basics/base/parallel.h"
+#include "core/math/formula/builtin.h"
 #include "core/math/formula/calculation.h"
-#include "core/math/formula/parser.h"
+#include "core/math/formula/rewritten.h"
 #include "core/math/reference/ieee.h"
 #include "core/measuring/rewrite/candidate_pool.h"
 #include "core/measuring/rewrite/input_draws.h"
 #include "core/measuring/rewrite/remedy_titles.h"
 #include "core/measuring/rewrite/suspects.h"
 #include "core/records/probe/given_rows.h"
+#include "core/records/probe/precondition.h"
 
 #include <algorithm>
 #include <cmath>
@@ -62,10 +64,11 @@ private:
 
 class Searching {
 public:
-    Searching(const Formula& formula, Width width, std::vector<Range> ranges, const Table* given,
-              const RewriteLimits& limits)
+    Searching(const Formula& formula, Width width, std::vector<Range> ranges, Precondition precondition,
+              const Table* given, const RewriteLimits& limits)
         : m_formula(formula),
           m_width(width),
+          m_precondition(std::move(precondition)),
           m_given(given),
           m_tolerance(std::max(limits.tolerance.value, 1.0)),
           m_terms(formula, width),
@@ -85,6 +88,9 @@ public:
         m_stop = stop;
         rankGivenRows();
         const WeighedSamples first = drawSamples(768, {});
+        if (first.asked == 0) {
+            return;
+        }
         if (const Review asWritten = review(first, first.yardstick.ieee());
             m_given && rowCount(*m_given) == first.asked && asWritten.failures.empty()) {
             result.errorAsWritten = asWritten.rewrite.error;
@@ -170,7 +176,11 @@ private:
 
     WeighedSamples drawSamples(std::size_t count, const std::vector<BranchKey::Choice>& proposals)
     {
-        Table drawn = m_draws.next(count);
+        constexpr int mostAttempts = 64;
+        Table drawn = m_precondition.filter(m_draws.next(count));
+        for (int attempt = 1; rowCount(drawn) < count && attempt < mostAttempts; ++attempt) {
+            appendRows(drawn, m_precondition.filter(m_draws.next(count)));
+        }
         appendRows(drawn, m_draws.hardCases(count / 3));
         std::set<std::pair<std::size_t, Wide>> edges;
         const Terms& terms = m_terms.terms();
@@ -201,13 +211,14 @@ private:
                 appendRows(many, m_draws.around(m_draws.next(screened / std::max<std::size_t>(edges.size(), 4)), column,
                                                 edge));
             }
+            many = m_precondition.filter(many);
             std::vector<TermId> proposed(proposals.size());
             std::ranges::transform(proposals, proposed.begin(), &BranchKey::Choice::term);
             appendRows(drawn, selectRows(many, suspectRows(m_terms, proposed, many, m_stop)));
         }
         Table rows = m_given ? givenRows(count) : sliceOf(drawn, 0, 0);
         const std::size_t given = rowCount(rows);
-        appendRows(rows, drawn);
+        appendRows(rows, m_precondition.filter(drawn));
         const std::size_t asked = m_given ? given : rowCount(rows);
         return {Yardstick(m_formula, m_width, std::move(rows), m_stop), asked};
     }
@@ -259,25 +270,16 @@ private:
     {
         Formula rewritten;
         try {
-            rewritten = parseFormula(m_terms.textWith(proposal.term, m_pool.replaced()), m_formula.type);
-        } catch (const FormulaError&) {
+            rewritten = parseRewrite(m_terms.textWith(proposal.term, m_pool.replaced()), m_formula);
+        } catch (const InputError&) {
             return std::nullopt;
         }
-        const std::vector<std::string> names = lower(m_formula, m_width).inputNames;
-        const Calculation calculation = lower(rewritten, m_width);
-        Table inputs;
-        for (std::size_t input = 0; input < calculation.inputNames.size(); ++input) {
-            const std::size_t column = std::ranges::find(names, calculation.inputNames[input]) - names.begin();
-            if (column == names.size() || samples.yardstick.inputs()[column].type() != calculation.inputTypes[input]) {
-                return std::nullopt;
-            }
-            inputs.push_back(samples.yardstick.inputs()[column]);
-        }
-        if (inputs.empty() || rewritten.outputs.size() != m_formula.outputs.size()) {
-            return std::nullopt;
-        }
-        Review reviewed = review(samples, ieeeResults(calculation, inputs, m_stop).front());
-        reviewed.rewrite.id = RemedyId(std::string(proposal.remedy.empty() ? "rearrange" : proposal.remedy));
+        Review reviewed =
+            review(samples, ieeeResults(lower(rewritten, m_width), samples.yardstick.inputs(), m_stop).front());
+        // A later step may have done away with the function that an earlier one brought in.
+        const bool isGone = findBuiltin(proposal.remedy) &&
+                            rewritten.text.find(std::string(proposal.remedy) + "(") == std::string::npos;
+        reviewed.rewrite.id = RemedyId(std::string(proposal.remedy.empty() || isGone ? "rearrange" : proposal.remedy));
         reviewed.rewrite.title = titleOf(reviewed.rewrite.id);
         reviewed.rewrite.formula = rewritten.text;
         reviewed.proposal = proposal;
@@ -320,18 +322,28 @@ private:
     {
         constexpr std::size_t mostRewrites = 3;
         std::erase_if(reviews, [&](const Review& each) {
-            return !each.worse.empty() || asWritten.failures.empty() || !(each.cost < asWritten.cost / 2);
+            const bool isBetter =
+                each.cost < asWritten.cost / 2 ||
+                (each.cost < asWritten.cost && 16 * each.rewrite.error.value < asWritten.rewrite.error.value);
+            return !each.worse.empty() || asWritten.failures.empty() || !isBetter;
         });
         std::ranges::stable_sort(reviews, {}, [](const Review& each) {
             return each.failures.empty() ? std::pair(0, each.size * (1 + 10 * each.failuresElsewhere))
                                          : std::pair(1, each.cost * (1 + each.size / 100.0));
         });
+        std::vector<const Review*> kept;
         std::vector<FoundRewrite> found;
         for (const Review& each : reviews) {
             const bool isShortest = &each == &*std::ranges::min_element(reviews, {}, &Review::size);
-            const bool isOutdone = each.size > 2 * reviews.front().size && each.cost >= reviews.front().cost / 2;
-            if ((found.size() < mostRewrites || isShortest) && !isOutdone &&
+            const auto outdoes = [&](const Review* other) {
+                // Another kind of form is worth a trial all the same, since a compiler may undo the first.
+                const bool isOtherKind = other->rewrite.id != each.rewrite.id && each.size <= 2 * other->size;
+                return other->size <= each.size + each.size / 8 && other->cost <= 2 * each.cost + 1 &&
+                       (other->failures.empty() || !each.failures.empty()) && !isOtherKind;
+            };
+            if ((found.size() < mostRewrites || isShortest) && std::ranges::none_of(kept, outdoes) &&
                 std::ranges::count(found, each.rewrite.formula, &FoundRewrite::formula) == 0) {
+                kept.push_back(&each);
                 found.push_back(each.rewrite);
             }
         }
@@ -340,6 +352,7 @@ private:
 
     const Formula& m_formula;
     Width m_width;
+    Precondition m_precondition;
     const Table* m_given;
     double m_tolerance;
     std::stop_token m_stop;
@@ -369,7 +382,8 @@ RewriteSearch searchWithin(const Formula& formula, Width width, const InputSet& 
     }
     try {
         const Deadline deadline(limits.time, stop);
-        Searching(formula, width, std::move(ranges), given, limits).run(result, deadline.token());
+        Searching(formula, width, std::move(ranges), Precondition(set.where, formula, width), given, limits)
+            .run(result, deadline.token());
     } catch (const Cancelled&) {
         result.ranOutOfTime = true;
     }
@@ -382,7 +396,7 @@ RewriteSearch searchWithin(const Formula& formula, Width width, const InputSet& 
 RewriteSearch searchRewrites(const Formula& formula, Width width, const InputSet& inputs, const RewriteLimits& limits,
                              const std::stop_token& stop)
 {
-    return inputs.rows ? searchRewrites(formula, width, inputs.rows->inputs, limits, stop)
+    return inputs.rows ? searchWithin(formula, width, {.where = inputs.where}, &inputs.rows->inputs, limits, stop)
                        : searchWithin(formula, width, inputs, nullptr, limits, stop);
 }
 

@@ -24,7 +24,7 @@ struct RewriteLimits {
 struct FoundRewrite {
     RemedyId id;
     std::string title;
-    std::string formula; ///< In OpenCL's spelling, with the original's type and names. It may lack an input.
+    std::string formula; ///< In OpenCL's spelling, with the original's type and names. See parseRewrite().
     Ulps error;          ///< The largest; infinite if it gave NaN for a number.
     double shareBeyondTolerance = 0;
 };

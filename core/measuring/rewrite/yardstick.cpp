@@ -3,6 +3,7 @@
 #include "core/basics/base/parallel.h"
 #include "core/basics/number/ulp.h"
 #include "core/math/formula/calculation.h"
+#include "core/math/formula/rewritten.h"
 #include "core/math/reference/ieee.h"
 #include "core/measuring/rewrite/error_bound.h"
 #include "core/measuring/rewrite/formula_terms.h"
@@ -35,8 +36,8 @@ std::array<Wide, 2> valuesBeside(const Calculation& calculation, const Row& inpu
 Yardstick::Yardstick(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
     : m_inputs(std::move(inputs)), m_marks(rowCount(m_inputs))
 {
-    const Calculation calculation = lower(formula, width);
-    m_ieee = ieeeResults(calculation, m_inputs, stop).front();
+    const Calculation calculation = lower(meaningOf(formula), width);
+    m_ieee = ieeeResults(lower(formula, width), m_inputs, stop).front();
     const ScalarType type = m_ieee.type();
     const FormulaTerms terms(formula, width);
     const Table leaves = terms.leafValues(m_inputs, stop);

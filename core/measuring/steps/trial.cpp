@@ -90,6 +90,16 @@ std::optional<Row> Trials::resultAt(const InputPoint& point, const OptionSet& op
     return results ? std::optional(resultLanes(point.formula, point.width, *results)) : std::nullopt;
 }
 
+std::optional<Column> Trials::resultsOn(const InputPoint& point, const OptionSet& options, const Table& samples)
+{
+    try {
+        return isLive() ? std::optional(m_backend->run(kernelFor(point, options), samples).results.values.front())
+                        : std::nullopt;
+    } catch (const DeviceFailure&) {
+        return std::nullopt;
+    }
+}
+
 InputPoint movedTo(const InputPoint& point, Formula formula, bool asTyped)
 {
     InputPoint moved{std::move(formula), point.width};

@@ -31,6 +31,9 @@ public:
     std::optional<Row> resultAt(const InputPoint& point, const OptionSet& options,
                                 LaunchSize launchSize = LaunchSize::Many);
 
+    /// The first output on many samples. Nothing if it failed.
+    std::optional<Column> resultsOn(const InputPoint& point, const OptionSet& options, const Table& samples);
+
 private:
     /// Kernels are known by their formulas' addresses, which must therefore last.
     Kernel kernelFor(const InputPoint& point, const OptionSet& options);

@@ -1,10 +1,10 @@
 #include "core/measuring/steps/variants.h"
 
-#include "core/basics/base/resources.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/math/formula/lexer.h"
 #include "core/math/formula/parser.h"
 #include "core/math/formula/printer.h"
+#include "core/math/formula/rewritten.h"
 
 #include <fmt/core.h>
 
@@ -17,113 +17,6 @@ using Kind = Node::Kind;
 
 /// Rewriting copies text at every node, and nobody reads a remedy this long.
 constexpr std::size_t mostNodes = 1000;
-
-struct Pattern {
-    std::string id;
-    Formula pattern;
-    Formula replacement;
-};
-
-const std::vector<Pattern>& patterns()
-{
-    static const std::vector<Pattern> all = [] {
-        std::vector<Pattern> loaded;
-        for (const ResourceRow& row : catalogueTable("remedies.tsv")) {
-            if (!row.at("pattern").empty()) {
-                loaded.push_back({row.at("id"), parseFormula(row.at("pattern"), ScalarType::Float),
-                                  parseFormula(row.at("replacement"), ScalarType::Float)});
-            }
-        }
-        return loaded;
-    }();
-    return all;
-}
-
-/// What each of a pattern's names stands for.
-using Bindings = std::map<std::string, NodeId>;
-
-bool areAlike(const Node& first, const Node& second)
-{
-    if (first.kind == Kind::Literal) {
-        return second.kind == Kind::Literal && first.literal.value() == second.literal.value();
-    }
-    return first.kind == second.kind && first.operation == second.operation && first.builtin == second.builtin &&
-           first.conversion == second.conversion && first.input == second.input;
-}
-
-bool isSameExpression(const Formula& formula, NodeId first, NodeId second)
-{
-    return first == second || (formula[first].kind != Kind::Variable && formula[first].type == formula[second].type &&
-                               areAlike(formula[first], formula[second]) &&
-                               std::ranges::equal(formula[first].arguments, formula[second].arguments,
-                                                  [&](NodeId a, NodeId b) { return isSameExpression(formula, a, b); }));
-}
-
-/// Every way in which the node fits, given what is bound so far.
-std::vector<Bindings> matches(const Formula& pattern, NodeId wanted, const Formula& formula, NodeId id, Bindings bound)
-{
-    const Node& shape = pattern[wanted];
-    if (shape.kind == Kind::Input) {
-        const auto [entry, isNew] = bound.try_emplace(pattern.inputs[shape.input].name, id);
-        return isNew || isSameExpression(formula, entry->second, id) ? std::vector{bound} : std::vector<Bindings>();
-    }
-    id = formula.behindVariables(id);
-    while (formula[id].kind == Kind::Promotion && isFloating(formula[formula[id].arguments.front()].type)) {
-        id = formula.behindVariables(formula[id].arguments.front());
-    }
-    const Node& node = formula[id];
-    if (!isFloating(node.type) || !areAlike(shape, node)) {
-        return {};
-    }
-    const bool commutes =
-        node.kind == Kind::Operation && (node.operation == Operator::Add || node.operation == Operator::Multiply);
-    std::vector<Bindings> found;
-    for (std::size_t turn = 0; turn < (commutes ? 2 : 1); ++turn) {
-        std::vector<Bindings> open{bound};
-        for (std::size_t i = 0; i < shape.arguments.size(); ++i) {
-            for (const Bindings& partial : std::exchange(open, {})) {
-                std::ranges::move(matches(pattern, shape.arguments[i], formula,
-                                          node.arguments[(i + turn) % node.arguments.size()], partial),
-                                  std::back_inserter(open));
-            }
-        }
-        std::ranges::move(open, std::back_inserter(found));
-    }
-    return found;
-}
-
-/// An integer that C promoted where it stood may be moved next to another integer, so it takes its cast along.
-Printed asFloating(const Formula& formula, NodeId id, const PrintNode& print)
-{
-    const Node& node = formula[id];
-    const bool isPromotedInteger = node.kind == Kind::Promotion && !isFloating(formula[node.arguments.front()].type);
-    return isPromotedInteger ? castText(node.type, print(id)) : print(id);
-}
-
-Rewrite applying(const std::string& remedy, const Formula& formula)
-{
-    return [&](NodeId id, const PrintNode& print) -> std::optional<Printed> {
-        for (const Pattern& row : patterns()) {
-            const bool isCandidate =
-                row.id == remedy && (formula[id].kind == Kind::Operation || formula[id].kind == Kind::Call);
-            const auto found = isCandidate ? matches(row.pattern, row.pattern.outputs.front().node, formula, id, {})
-                                           : std::vector<Bindings>();
-            if (!found.empty()) {
-                return printedResult(row.replacement, [&](NodeId part, const PrintNode&) -> std::optional<Printed> {
-                    const Node& node = row.replacement[part];
-                    if (node.kind == Kind::Literal) {
-                        return literalText(Scalar::rounded(formula[id].type, node.literal.value()));
-                    }
-                    return node.kind == Kind::Input
-                               ? std::optional(asFloating(
-                                     formula, found.front().at(row.replacement.inputs[node.input].name), print))
-                               : std::nullopt;
-                });
-            }
-        }
-        return std::nullopt;
-    };
-}
 
 Printed called(const std::string& name, const Printed& argument)
 {
@@ -208,12 +101,12 @@ std::string widened(Formula formula, bool castsInputs)
 bool isUsable(const Variant& variant, const Formula& original)
 {
     try {
-        const Formula formula = parseFormula(variant.formula, variant.type);
+        const Formula formula = variant.parsed(original);
         return formula.inputs.size() == original.inputs.size() && formula.outputs.size() == original.outputs.size() &&
                std::ranges::all_of(formula.inputs, [&](const Port& input) {
                    return std::ranges::count(original.inputs, input.name, &Port::name) == 1;
                });
-    } catch (const FormulaError&) {
+    } catch (const InputError&) {
         return false;
     }
 }
@@ -258,7 +151,22 @@ Variant withTargetOf(const Formula& original, const Variant& variant)
 
 } // namespace
 
-std::vector<Variant> variantsOf(const Formula& formula)
+Formula Variant::parsed(const Formula& original) const
+{
+    return checks ? parseRewrite(formula, original) : parseFormula(formula, type);
+}
+
+std::vector<Variant> variantsFrom(RewriteSearch search, ScalarType type)
+{
+    const auto checks = std::make_shared<const Yardstick>(std::move(search.checks));
+    std::vector<Variant> variants(search.rewrites.size());
+    std::ranges::transform(search.rewrites, variants.begin(), [&](const FoundRewrite& found) {
+        return Variant{.id = found.id, .formula = found.formula, .type = type, .checks = checks};
+    });
+    return variants;
+}
+
+std::vector<Variant> variantsOf(const Formula& formula, std::span<const Variant> rewrites)
 {
     if (formula.nodes.size() > mostNodes || formula.hasOwnKernel()) {
         return {};
@@ -273,9 +181,7 @@ std::vector<Variant> variantsOf(const Formula& formula)
         }
     };
     add("precise-function", formulaText(formula, precise(formula)));
-    for (const Pattern& row : patterns()) {
-        add(row.id, formulaText(formula, applying(row.id, formula)));
-    }
+    std::ranges::copy(rewrites, std::back_inserter(variants));
     add("saturate", formulaText(formula, saturating(formula)));
     add("round-to-nearest", formulaText(formula, rounding("rint", formula)), false);
     add("round-down", formulaText(formula, rounding("floor", formula)), false, true);

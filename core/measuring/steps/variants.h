@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/measuring/rewrite/remedy_titles.h"
+#include "core/measuring/rewrite/rewrite_search.h"
 #include "core/records/run/explanation.h"
 
 namespace ulpscope {
 
-/// A known remedy, applied to a formula.
+/// Another way to write a formula.
 struct Variant {
     RemedyId id;
     std::string formula;
@@ -14,10 +14,19 @@ struct Variant {
     /// truncating does not.
     bool keepsMeaning = true;
     bool isOnlyForComparing = false; ///< Rounding down or up can be right only by luck.
+
+    /// For a rewrite that the search found, the inputs that it was checked on.
+    std::shared_ptr<const Yardstick> checks;
+    bool isLocal = false; ///< Those inputs all lie near one.
+
+    Formula parsed(const Formula& original) const;
 };
 
-/// Every remedy that fits the formula's shape. None is known to be better until it has been measured.
-std::vector<Variant> variantsOf(const Formula& formula);
+std::vector<Variant> variantsFrom(RewriteSearch search, ScalarType type);
+
+/// The rewrites, among the changes of type, function and rounding that fit the formula; the cheaper first. None is
+/// known to be better on a device until it has been measured.
+std::vector<Variant> variantsOf(const Formula& formula, std::span<const Variant> rewrites = {});
 
 /// The whole formula in the next wider type, with its inputs too and its literals as they were typed.
 std::optional<Variant> withWiderInputs(const Formula& formula);

@@ -3,6 +3,7 @@
 #include "core/basics/base/parallel.h"
 #include "core/measuring/sweep/retained_samples.h"
 #include "core/measuring/sweep/search_leads.h"
+#include "core/records/probe/precondition.h"
 
 #include <algorithm>
 #include <atomic>
@@ -44,13 +45,16 @@ public:
         constexpr Seconds roundTime{0.05};
         constexpr Seconds previewInterval{1};
         constexpr std::size_t largestBatch = 1 << 20;
+        const Precondition precondition(m_job.probe().inputs.where, m_job.probe().formula, m_job.key.width);
         tryInputs(m_job.shared.reference->inputs());
         const Stopwatch clock;
         Stopwatch sincePreview;
         try {
             for (std::size_t size = 1 << 14; clock.elapsed() < m_job.plan.searchTime;) {
                 const Stopwatch round;
-                tryInputs(nextInputs(size));
+                if (const Table inputs = precondition.filter(nextInputs(size)); rowCount(inputs) > 0) {
+                    tryInputs(inputs);
+                }
                 size = round.elapsed() < roundTime ? std::min(2 * size, largestBatch) : size;
                 m_job.progressed(std::min(1.0, clock.elapsed() / m_job.plan.searchTime));
                 if (m_job.previewed && sincePreview.elapsed() > previewInterval) {

@@ -1,6 +1,7 @@
 #include "core/measuring/sweep/shared_references.h"
 
 #include "core/measuring/judging/summary.h"
+#include "core/records/probe/precondition.h"
 
 namespace ulpscope {
 namespace {
@@ -13,8 +14,10 @@ double scaleOf(const Probe& probe, Width width, const Reference& reference, cons
     if (probe.inputs.rows) {
         scale = reference.percentileScale(stop);
     } else if (probe.inputs.spacing == Spacing::Random) {
-        const InputSet grid{probe.inputs.ranges, gridSamples, Spacing::Even};
-        scale = Reference(probe.formula, width, generateInputs(grid, probe.formula, width), stop).scale(stop);
+        const Table grid = generateInputs({probe.inputs.ranges, gridSamples, Spacing::Even}, probe.formula, width);
+        scale =
+            Reference(probe.formula, width, Precondition(probe.inputs.where, probe.formula, width).filter(grid), stop)
+                .scale(stop);
     }
     return scale > 0 ? scale : reference.scale(stop);
 }

@@ -26,11 +26,15 @@ std::vector<std::size_t> ascendingOrder(const Table& inputs)
 
 void GivenRows::sort()
 {
-    const std::vector<std::size_t> order = ascendingOrder(inputs);
-    inputs = selectRows(inputs, order);
-    lines = selectRows({lines}, order).front();
+    keep(ascendingOrder(inputs));
+}
+
+void GivenRows::keep(std::span<const std::size_t> rows)
+{
+    inputs = selectRows(inputs, rows);
+    lines = selectRows({lines}, rows).front();
     for (auto& [device, column] : recorded) {
-        column = selectRows({column}, order).front();
+        column = selectRows({column}, rows).front();
     }
 }
 

@@ -30,6 +30,7 @@ struct GivenRows {
 
     /// Puts them in ascending order.
     void sort();
+    void keep(std::span<const std::size_t> rows);
     FileLine lineOf(std::size_t sample) const { return FileLine(lines[sample].bits().value); }
     /// As in "line 12 of inputs.csv".
     std::string placeOf(FileLine line) const

@@ -4,6 +4,7 @@
 #include "core/basics/number/matching_rows.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/records/probe/mixed_inputs.h"
+#include "core/records/probe/precondition.h"
 #include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
@@ -184,6 +185,60 @@ Table rememberedMixedInputs(const std::vector<ScalarType>& types, std::size_t co
     return table.empty() ? table = mixedInputs(types, count, random) : table;
 }
 
+Table inputsInRanges(const InputSet& set, const Formula& formula, Width width)
+{
+    const std::vector<Range> ranges = columnRanges(set, formula, width);
+    const Wide population = populationOf(set, formula, width);
+    if (population <= static_cast<Wide>(set.count)) {
+        return everySample(ranges, static_cast<std::size_t>(population));
+    }
+    if (set.spacing == Spacing::Edges && set.ranges.empty()) {
+        Random random(inputSeed);
+        if (std::optional<Column> edges = kindOf(formula).edgeInputs(formula, set.count, random)) {
+            return {std::move(*edges)};
+        }
+    }
+    if (set.spacing >= Spacing::Mixed && set.ranges.empty()) {
+        std::vector<ScalarType> types(ranges.size());
+        std::ranges::transform(ranges, types.begin(), [](const Range& range) { return range.low.type(); });
+        Table mixed = rememberedMixedInputs(types, set.count);
+        return set.spacing == Spacing::Random ? mergeRows(std::move(mixed), equalRows(types)).rows : mixed;
+    }
+    const bool oneVaries = std::ranges::count_if(ranges, [](const Range& range) { return range.steps() > 0; }) == 1;
+    const Table table = set.spacing == Spacing::Random ? atRandom(ranges, set.count)
+                        : oneVaries                    ? alongOneInput(ranges, set)
+                                                       : acrossInputs(ranges, set);
+    return selectRows(table, distinctRowsInOrder(table));
+}
+
+/// Where the precondition leaves few samples, more are drawn, and those that remain are thinned out evenly.
+Table inputsMeetingPrecondition(InputSet set, const Formula& formula, Width width)
+{
+    constexpr std::size_t growth = 16;
+    const std::size_t wanted = set.count;
+    const std::size_t mostDrawn = std::max(wanted, std::size_t{1} << 20);
+    const Precondition precondition(set.where, formula, width);
+    for (;;) {
+        const Table drawn = inputsInRanges(set, formula, width);
+        std::vector<std::size_t> rows = precondition.rowsMeetingIt(drawn);
+        const bool areAll = populationOf(set, formula, width) <= static_cast<Wide>(set.count);
+        if (10 * rows.size() < 9 * wanted && set.count < mostDrawn && !areAll) {
+            set.count = std::min(mostDrawn, rows.empty() ? growth * set.count
+                                                         : (wanted + wanted / 16 + 1) * set.count / rows.size());
+            continue;
+        }
+        if (rows.empty()) {
+            throw InputError(fmt::format("None of {} in the ranges meets the condition {}.",
+                                         counted(rowCount(drawn), "input"), set.where));
+        }
+        for (std::size_t i = 0; set.count > wanted && rows.size() > wanted && i < wanted; ++i) {
+            rows[i] = rows[i * rows.size() / wanted];
+        }
+        rows.resize(set.count > wanted ? std::min(rows.size(), wanted) : rows.size());
+        return selectRows(drawn, rows);
+    }
+}
+
 } // namespace
 
 Range Range::whole(ScalarType type)
@@ -226,28 +281,7 @@ Table generateInputs(const InputSet& set, const Formula& formula, Width width)
     if (set.rows) {
         return set.rows->inputs;
     }
-    const std::vector<Range> ranges = columnRanges(set, formula, width);
-    const Wide population = populationOf(set, formula, width);
-    if (population <= static_cast<Wide>(set.count)) {
-        return everySample(ranges, static_cast<std::size_t>(population));
-    }
-    if (set.spacing == Spacing::Edges && set.ranges.empty()) {
-        Random random(inputSeed);
-        if (std::optional<Column> edges = kindOf(formula).edgeInputs(formula, set.count, random)) {
-            return {std::move(*edges)};
-        }
-    }
-    if (set.spacing >= Spacing::Mixed && set.ranges.empty()) {
-        std::vector<ScalarType> types(ranges.size());
-        std::ranges::transform(ranges, types.begin(), [](const Range& range) { return range.low.type(); });
-        Table mixed = rememberedMixedInputs(types, set.count);
-        return set.spacing == Spacing::Random ? mergeRows(std::move(mixed), equalRows(types)).rows : mixed;
-    }
-    const bool oneVaries = std::ranges::count_if(ranges, [](const Range& range) { return range.steps() > 0; }) == 1;
-    const Table table = set.spacing == Spacing::Random ? atRandom(ranges, set.count)
-                        : oneVaries                    ? alongOneInput(ranges, set)
-                                                       : acrossInputs(ranges, set);
-    return selectRows(table, distinctRowsInOrder(table));
+    return set.where.empty() ? inputsInRanges(set, formula, width) : inputsMeetingPrecondition(set, formula, width);
 }
 
 Wide populationOf(const InputSet& set, const Formula& formula, Width width)

@@ -48,6 +48,8 @@ struct InputSet {
     Spacing spacing = Spacing::Even;
     /// A file's rows, in place of generated samples. The ranges are then those that its finite values span.
     std::shared_ptr<const GivenRows> rows;
+    /// A condition that the inputs must meet, as in `b * b > 4 * a * c`; or empty.
+    std::string where;
 
     Range rangeOf(const Port& input) const;
     bool followsNumberLine() const
@@ -59,6 +61,7 @@ struct InputSet {
 
 /// The samples, distinct and in ascending order, with a column for each input of `lower(formula, width)`.
 /// If the ranges hold no more than `count` samples, these are all of them.
+/// Throws InputError if none can be found that meets the precondition.
 Table generateInputs(const InputSet& set, const Formula& formula, Width width);
 
 /// How many samples the ranges hold in all.

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
+#include "core/math/formula/rewritten.h"
 #include "core/records/probe/probe_kind.h"
 
 #include <fmt/core.h>
@@ -97,10 +98,15 @@ std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view na
     return family.empty() || isWhole ? std::vector{entryNamed(suite, name)} : family;
 }
 
+Formula CatalogueEntry::parsedIn(ScalarType type) const
+{
+    const Formula parsed = parseFormula(original.empty() ? formula : original, onlyType.value_or(type), syntax);
+    return original.empty() ? parsed : parseRewrite(formula, parsed);
+}
+
 Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices)
 {
-    Probe probe{entry.name, entry.suite, entry.group,
-                parseFormula(entry.formula, entry.onlyType.value_or(type), entry.syntax)};
+    Probe probe{entry.name, entry.suite, entry.group, entry.parsedIn(type)};
     if (probe.formula.inputs.empty()) {
         throw InputError("The formula has no input to vary. Any free name, such as x, is one.");
     }
@@ -115,6 +121,7 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
     }
     probe.request = choices;
     applyRanges(probe, choices.ranges);
+    probe.inputs.where = trimmed(choices.where);
     probe.inputs.count = choices.samples.value_or(listed.samples.value_or(suite.samples));
     if (probe.inputs.count < 1 || probe.inputs.count > maxSampleCount) {
         throw InputError(fmt::format("The number of samples must be from 1 to {}. An exhaustive sweep tries more.",
@@ -127,7 +134,7 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
 
 InputChoices InputChoices::spelling(const InputSet& inputs)
 {
-    InputChoices choices{{}, inputs.count, inputs.spacing};
+    InputChoices choices{{}, inputs.count, inputs.spacing, inputs.where};
     for (const auto& [input, range] : inputs.ranges) {
         choices.ranges.push_back(input + "=" + range.text());
     }

@@ -10,6 +10,7 @@ struct InputChoices {
     std::vector<std::string> ranges;
     std::optional<std::size_t> samples;
     std::optional<Spacing> spacing;
+    std::string where;
 
     /// Choices that give these inputs whatever the defaults are.
     static InputChoices spelling(const InputSet& inputs);
@@ -36,6 +37,10 @@ struct CatalogueEntry {
     bool hasOwnKernel = false;          ///< See Formula::ownKernel.
     std::string range;                  ///< In place of its suite's.
     std::optional<std::size_t> samples; ///< In place of its suite's.
+    std::string original;               ///< The text of the formula that this one is a rewrite of; or empty.
+
+    /// Throws InputError.
+    Formula parsedIn(ScalarType type) const;
 };
 
 /// A suite's probes, and what it runs unless told otherwise.

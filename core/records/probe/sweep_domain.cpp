@@ -11,6 +11,9 @@ std::optional<std::string> whyNotExhaustive(const Probe& probe, Width width)
     if (auto reason = kindOf(formula).whyUnfitFor(ProbeUse::ExhaustiveSweep)) {
         return reason;
     }
+    if (!probe.inputs.where.empty()) {
+        return "An exhaustive sweep takes whole ranges, and no condition. Narrow the ranges, or search instead.";
+    }
     const auto isWide = [](const Port& port) { return byteSize(port.type) > 4; };
     if (std::ranges::any_of(formula.inputs, isWide) ||
         (std::ranges::any_of(formula.outputs, isWide) && !traitsOf(formula).sweepsWideResults)) {

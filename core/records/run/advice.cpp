@@ -1,5 +1,6 @@
 #include "core/records/run/advice.h"
 #include "core/math/spec/flag_names.h"
+#include "core/records/probe/sweep_domain.h"
 
 #include <algorithm>
 
@@ -14,6 +15,8 @@ AdviceRequest AdviceRequest::of(std::span<const Probe> probes, Width width)
     };
     const Probe& first = probes.front();
     AdviceRequest request{.formula = first.formula.text, .width = width, .inputs = first.request};
+    request.inputNames = first.formula.inputNames();
+    request.canTryEveryInput = request.inputNames.size() == 1 && !first.inputs.rows && !whyNotExhaustive(first, width);
     if (const auto& rows = first.inputs.rows) {
         request.inputFile = rows->file;
         request.reading = rows->reading;

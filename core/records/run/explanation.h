@@ -121,7 +121,7 @@ struct HazardFound {
 /// The id of a row of resources/catalogue/remedies.tsv, as in "expm1".
 using RemedyId = Strong<std::string, struct RemedyTag>;
 
-/// A nearby input at which a remedy does worse than the formula as it was written.
+/// An input at which a remedy does worse than the formula as it was written.
 struct Counterexample {
     std::vector<InputValue> inputs; ///< For each input of the formula as it was written.
     Row results;
@@ -141,7 +141,8 @@ struct TriedRemedy {
     std::optional<double> relativeTime; ///< Against the formula as written; only over a range.
     bool isBetter = false;
     bool isRecommended = false;            ///< At most one is, and only if it is better.
-    std::optional<Counterexample> worseAt; ///< Why it is not better, although it is at the input that was asked about.
+    std::optional<Counterexample> worseAt; ///< Why it is not better, although its error is smaller.
+    bool isLocal = false;                  ///< It was checked only near the input that was asked about.
     std::string oldTitle; ///< Members named old hold the text of a file of format 2, which lacks the facts behind it.
 };
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/math/formula/parser.h"
+#include "core/records/probe/precondition.h"
 #include "core/records/probe/probe_kind.h"
 #include "core/records/probe/sweep_domain.h"
 #include <algorithm>
@@ -76,6 +77,15 @@ void makeExhaustive(Plan& plan)
     }
 }
 
+void checkPreconditions(const Plan& plan)
+{
+    for (const Probe& probe : plan.probes) {
+        if (!probe.inputs.where.empty()) {
+            generateInputs(probe.inputs, probe.formula, plan.widths.front());
+        }
+    }
+}
+
 Plan planFor(const Request& request)
 {
     if (request.entries.empty() || request.devices.empty()) {
@@ -99,8 +109,12 @@ Plan planFor(const Request& request)
         for (const CatalogueEntry& entry : entries) {
             if (!entry.onlyType || type == types.front()) {
                 const bool isImplied = request.types.empty() && entry.suite.empty();
-                plan.probes.push_back(makeProbe(
-                    entry, isImplied && suiteName.empty() ? impliedType(entry.formula) : type, request.inputs));
+                plan.probes.push_back(
+                    makeProbe(entry,
+                              isImplied && suiteName.empty()
+                                  ? impliedType(entry.original.empty() ? entry.formula : entry.original)
+                                  : type,
+                              request.inputs));
             }
         }
     }
@@ -108,7 +122,10 @@ Plan planFor(const Request& request)
         plan.widths = {*declared};
     }
     for (const Probe& probe : plan.probes) {
-        std::ranges::for_each(plan.widths, [&](Width width) { probe.formula.checkWidth(width); });
+        std::ranges::for_each(plan.widths, [&](Width width) {
+            probe.formula.checkWidth(width);
+            [[maybe_unused]] const Precondition checked(probe.inputs.where, probe.formula, width);
+        });
     }
     checkRangeNames(plan, request.inputs);
     if (plan.effort == Effort::Exhaustive) {

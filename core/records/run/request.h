@@ -21,6 +21,9 @@ struct Request {
 /// inputs are dropped. Throws InputError if none is left, or if a user's formula has too many.
 void makeExhaustive(Plan& plan);
 
+/// Throws InputError if no input meets a probe's precondition. A file's rows must be in place by now.
+void checkPreconditions(const Plan& plan);
+
 /// Throws InputError.
 Plan planFor(const Request& request);
 

@@ -10,7 +10,7 @@ namespace ulpscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counterexample, inputs, results, resultsAsWritten)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TriedRemedy, id, formula, type, options, results, error, relativeTime,
-                                                isBetter, isRecommended, worseAt, oldTitle)
+                                                isBetter, isRecommended, worseAt, isLocal, oldTitle)
 
 template <typename Kind>
 nlohmann::json storedForm(const Kind& answer)

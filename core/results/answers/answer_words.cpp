@@ -2,7 +2,8 @@
 
 #include "core/basics/base/text.h"
 #include "core/devices/backend/program_source.h"
-#include "core/measuring/steps/variants.h"
+#include "core/measuring/rewrite/remedy_titles.h"
+#include "core/measuring/rewrite/rewrite_search.h"
 
 namespace ulpscope {
 
@@ -34,9 +35,28 @@ std::string remedyTitle(const TriedRemedy& remedy, const Device& device)
     return remedy.id ? titleOf(*remedy.id) : "Build with " + BuildSettings::of(device, remedy.options).inWords();
 }
 
+std::string caveatOf(const TriedRemedy& remedy, const Device& device, const std::vector<std::string>& inputs)
+{
+    if (const auto& worse = remedy.worseAt) {
+        std::vector<std::string> values;
+        for (std::size_t input = 0; input < std::min(inputs.size(), worse->inputs.size()); ++input) {
+            values.push_back(inputs[input] + " = " + lanesText(worse->inputs[input].lanes));
+        }
+        return fmt::format("\"{}\" is worse at {}, where it gives {} in place of {}.", remedyTitle(remedy, device),
+                           join(values, ", "), lanesText(worse->results), lanesText(worse->resultsAsWritten));
+    }
+    return remedy.isLocal && remedy.isBetter
+               ? fmt::format("{} was checked only for inputs within a factor of {} of {}.", remedy.formula, nearFactor,
+                             inputs.size() == 1 ? "this one" : "these")
+               : "";
+}
+
 std::string remedyOutcome(const TriedRemedy& remedy)
 {
-    return remedy.isRecommended ? "✓ recommended" : remedy.isBetter ? "better" : "no better";
+    return remedy.isRecommended ? "✓ recommended"
+           : remedy.isBetter    ? (remedy.isLocal ? "better nearby" : "better")
+           : remedy.worseAt     ? "worse elsewhere"
+                                : "no better";
 }
 
 std::string joinSentences(std::vector<std::string> sentences)

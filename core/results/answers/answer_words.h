@@ -20,6 +20,9 @@ std::string subjectName(const Device& device, const OptionSet& options);
 
 /// As in "Use expm1" or "Build with -cl-mad-enable". `device` is the one that it was tried on.
 std::string remedyTitle(const TriedRemedy& remedy, const Device& device);
+/// Where it is worse than the formula, or that it was checked only nearby; otherwise empty. `inputs` are their names.
+std::string caveatOf(const TriedRemedy& remedy, const Device& device, const std::vector<std::string>& inputs);
+
 /// As in "better".
 std::string remedyOutcome(const TriedRemedy& remedy);
 

@@ -85,6 +85,7 @@ struct Panel {
     bool showsValues = false;           ///< Rather than errors. Such curves often lie exactly on one another.
     bool isImage = false;               ///< A heat map whose rows run downwards, and whose pixels are square.
     std::vector<std::uint32_t> colours; ///< Of a picture: 0xRRGGBB for each tile, in place of a shade.
+    bool isScatter = false;             ///< Its points stand alone.
 };
 
 /// A study reduced to what can be seen at one size. It says what to draw, and nothing of how.

@@ -217,8 +217,9 @@ std::optional<std::string> outcomeWords(const Probe& probe, const Figures& figur
 std::string inputsInWords(const Probe& probe)
 {
     const InputSet& inputs = probe.inputs;
+    const std::string ending = inputs.where.empty() ? "." : ", where " + inputs.where + ".";
     if (inputs.rows) {
-        return fmt::format("The rows of {}.", inputs.rows->file);
+        return "The rows of " + inputs.rows->file + ending;
     }
     std::vector<std::string> parts{counted(inputs.count, "input")};
     for (const auto& [name, range] : inputs.ranges) {
@@ -226,7 +227,7 @@ std::string inputsInWords(const Probe& probe)
                             ? fmt::format("{} = {}", name, decimalText(range.low))
                             : fmt::format("{} from {} to {}", name, decimalText(range.low), decimalText(range.high)));
     }
-    return join(parts, ", ") + (inputs.ranges.empty() ? ", over the whole type." : ".");
+    return join(parts, ", ") + (inputs.ranges.empty() ? ", over the whole type" : "") + ending;
 }
 
 std::string cellTitle(const Plan& plan, const CellKey& key)

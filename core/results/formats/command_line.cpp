@@ -65,6 +65,9 @@ Words inputFlags(const InputChoices& choices, const std::string& file, const Giv
     for (const std::string& range : choices.ranges) {
         flags.push_back(flag("range", range));
     }
+    if (!choices.where.empty()) {
+        flags.push_back(flag("where", choices.where));
+    }
     if (!file.empty()) {
         flags.push_back(flag("inputs", file));
         for (const auto& [input, column] : reading.columns) {

@@ -2,6 +2,7 @@
 
 // How a run stores a formula, so that it opens with the meaning that it was measured with.
 #include "core/math/formula/parser.h"
+#include "core/math/formula/rewritten.h"
 #include "core/records/probe/probe.h"
 
 #include <nlohmann/json.hpp>
@@ -13,6 +14,9 @@ namespace ulpscope {
 inline void to_json(nlohmann::json& json, const Formula& formula)
 {
     json = {{"text", formula.text}, {"type", nameOf(formula.type)}, {"syntax", static_cast<int>(formula.syntax)}};
+    if (formula.original) {
+        to_json(json["original"], *formula.original);
+    }
     if (formula.hasOwnKernel()) {
         json["ownKernel"] = formula.ownKernel;
     }
@@ -51,6 +55,11 @@ inline Formula upgradedIfUnchanged(Formula stored)
 inline void from_json(const nlohmann::json& json, Formula& formula)
 {
     const std::string text = json.at("text");
+    if (json.contains("original") && !json.at("original").contains("original")) {
+        from_json(json.at("original"), formula);
+        formula = parseRewrite(text, formula);
+        return;
+    }
     const ScalarType type = fromName<ScalarType>(json.at("type").get<std::string>()).value();
     const int syntax = json.value("syntax", static_cast<int>(Syntax::Format1));
     if (syntax < static_cast<int>(Syntax::Format1) || syntax > static_cast<int>(Syntax::Current)) {

@@ -3,6 +3,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/devices/backend/program_source.h"
+#include "core/math/formula/rewritten.h"
 #include "core/math/reference/exact.h"
 #include "core/records/probe/probe_kind.h"
 #include "core/results/answers/answer_kinds.h"
@@ -66,7 +67,7 @@ Json witnessJson(const std::optional<Witness>& witness, const Formula& formula, 
     if (!witness) {
         return {};
     }
-    const Calculation calculation = lower(formula, width);
+    const Calculation calculation = lower(meaningOf(formula), width);
     Json json{{"inputs", json::inputsOf(formula, {witness->inputs})},
               {"bits", bitsText(witness->results[witness->output])},
               {"output", calculation.outputNames[witness->output]},
@@ -107,6 +108,8 @@ Json cellJson(const Plan& plan, const Cell& cell)
     const std::optional<OptionSet> builtWith = optionsOn(device, cell.key.options);
     Json json{{"probe", probe.name},
               {"formula", probe.formula.text},
+              {"rewrite_of", probe.formula.original ? Json(probe.formula.original->text) : Json()},
+              {"where", orNull(probe.inputs.where)},
               {"type", nameOf(probe.formula.type)},
               {"width", cell.key.width.value},
               {"device", cell.key.device.value},

@@ -50,6 +50,8 @@ std::vector<Words> cellCommands(const Run& run)
         Words inputs;
         Words names;
         Words flags;
+        std::string original; ///< What the formulas are rewrites of; or empty.
+        Words rewrites;
     };
     std::vector<Asked> probes;
     const auto entryFor = [](std::vector<Asked>& known, const Asked& wanted, auto isSame) -> Asked& {
@@ -61,8 +63,12 @@ std::vector<Words> cellCommands(const Run& run)
     for (const CellKey& key : run.plan.cells()) {
         const Probe& probe = run.plan[key.probe];
         const Words names{probe.suite.empty() ? probe.formula.text : probe.name};
-        Asked& asked = entryFor(probes, {probe.suite, probeFlags(probe), names},
-                                [&](const Asked& other) { return other.names == names; });
+        Asked& asked = entryFor(
+            probes,
+            {probe.suite, probeFlags(probe), names, {}, probe.formula.original ? probe.formula.original->text : ""},
+            [&](const Asked& other) {
+                return other.names == names && other.original.empty() == !probe.formula.original;
+            });
         addOnce(asked.flags, flag("type", std::string(nameOf(probe.formula.type))));
         addCellFlags(asked.flags, run, key);
     }
@@ -70,13 +76,25 @@ std::vector<Words> cellCommands(const Run& run)
     for (Asked& probe : probes) {
         std::ranges::stable_sort(probe.flags, {},
                                  [](const std::string& word) { return word.substr(0, word.find_first_of(" =")); });
-        addOnce(entryFor(batches, probe, [&](const Asked& other) { return other.flags == probe.flags; }).names,
-                probe.names.front());
+        if (probe.original.empty()) {
+            addOnce(entryFor(batches, probe, [&](const Asked& other) { return other.flags == probe.flags; }).names,
+                    probe.names.front());
+        }
+    }
+    // A rewrite goes with the command whose first formula is its original.
+    for (const Asked& probe : probes) {
+        if (!probe.original.empty()) {
+            const auto isOriginal = [&](const Asked& other) {
+                return other.flags == probe.flags && other.names.front() == probe.original;
+            };
+            entryFor(batches, {"", probe.inputs, {probe.original}, probe.flags}, isOriginal)
+                .rewrites.push_back(flag("rewrite", probe.names.front()));
+        }
     }
 
     std::vector<Words> commands;
-    for (const auto& [suite, inputs, names, more] : batches) {
-        Words flags;
+    for (const auto& [suite, inputs, names, more, original, rewrites] : batches) {
+        Words flags = rewrites;
         const bool isWholeSuite = !suite.empty() && names.size() == suiteNamed(suite).entries.size();
         for (std::size_t i = suite.empty() ? 1 : 0; i < names.size() && !isWholeSuite; ++i) {
             flags.push_back(flag(suite.empty() ? "also" : "probe", names[i]));

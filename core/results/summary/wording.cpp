@@ -3,6 +3,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/devices/backend/program_source.h"
+#include "core/math/formula/rewritten.h"
 #include "core/math/reference/exact.h"
 #include "core/measuring/judging/reason_text.h"
 #include "core/measuring/judging/summary.h"
@@ -101,7 +102,7 @@ std::string harmText(const Figures& figures, const Probe& probe, Width width)
     const bool isNonFinite = figures.nonFiniteWitness && !figures.isBrokenUnlikeIeee();
     const Witness& witness = isNonFinite ? *figures.nonFiniteWitness : figures.worstScaled.value();
     const Scalar result = witness.results[witness.output];
-    const Exact exact = exactValue(lower(probe.formula, width), witness.inputs, witness.output);
+    const Exact exact = exactValue(lower(meaningOf(probe.formula), width), witness.inputs, witness.output);
     const std::string place = fmt::format("at {}, where the exact value is {}", placeOf(witness, probe, width),
                                           decimalText(Scalar::rounded(result.type(), exact.value)));
     if (!isNonFinite) {

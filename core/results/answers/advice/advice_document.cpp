@@ -61,7 +61,7 @@ void addRewrites(Document& page, const Advice& advice, const DeviceAdvice& resul
     std::vector<Document::TableRow> rows;
     rows.reserve(result.remedies.size());
     for (const TriedRemedy& remedy : result.remedies) {
-        rows.push_back({{{remedyTitle(remedy, advice[result.device])},
+        rows.push_back({{{remedyTitle(advice, result, remedy)},
                          {remedy.formula, Face::Code},
                          {remedy.error ? errorText(*remedy.error) : "NaN or infinity", Face::Number},
                          {timeText(remedy.relativeTime), Face::Number},
@@ -72,6 +72,14 @@ void addRewrites(Document& page, const Advice& advice, const DeviceAdvice& resul
         page.heading("Rewrites, as measured on " + subjectName(advice[result.device], result.options));
         page.table({"Rewrite", "Formula", errorHeading(advice), "Time", ""}, rows);
     }
+    for (const TriedRemedy& remedy : result.remedies) {
+        if (remedy.worseAt) {
+            page.note(caveatOf(remedy, advice[result.device], advice.request.inputNames));
+        }
+    }
+    if (const std::string check = exhaustiveCheck(advice, result); !check.empty()) {
+        page.lineToCopy("To check it on every input in the range:", check);
+    }
 }
 
 } // namespace
@@ -80,8 +88,9 @@ Document adviceDocument(const Advice& advice)
 {
     Document page;
     page.heading(advice.matched ? "Matching another device" : "What to build with", Document::Level::Section);
-    page.note(fmt::format("The goal is for {} to {}, over {}.{}", subjectOf(advice), goalText(advice),
+    page.note(fmt::format("The goal is for {} to {}, over {}{}.{}", subjectOf(advice), goalText(advice),
                           countText(advice),
+                          advice.request.inputs.where.empty() ? "" : " where " + advice.request.inputs.where,
                           advice.matched ? "" : " Times are relative to the options that were asked about."));
     if (!advice.request.kernelsLeftOut.empty()) {
         page.paragraph({{fmt::format("This leaves out {}, for a defect or for lack of data to judge by.",

@@ -17,7 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceAdvice, device, options, s
                                                 isWithinTolerance, culprits, recommended, fastest, tried, remedies,
                                                 mayDeleteTest, oldSentence, worstKernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AdviceRequest, suites, probes, formula, types, width, inputs, inputFile,
-                                                reading, matchedOptions, kernels, kernelsLeftOut)
+                                                reading, matchedOptions, inputNames, canTryEveryInput, kernels,
+                                                kernelsLeftOut)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Advice, request, tolerance, matched, inputCount, devices, results)
 
 namespace {
@@ -50,7 +51,12 @@ Json adviceJson(const Advice& advice)
         const std::optional<TriedOptions>& best = result.recommended;
         const BuildSettings settings = BuildSettings::of(advice[result.device], best ? best->options : OptionSet());
         const auto remedyJson = [&](const TriedRemedy& remedy) {
-            return json::remedyOf(remedy, advice[result.device]);
+            Json object = json::remedyOf(remedy, advice[result.device]);
+            Json& worse = object["worse_at"];
+            for (std::size_t input = 0; remedy.worseAt && input < remedy.worseAt->inputs.size(); ++input) {
+                worse[advice.request.inputNames.at(input)] = arrayOf(remedy.worseAt->inputs[input].lanes, bitsText);
+            }
+            return object;
         };
         return Json{{"device", result.device.value},
                     {"options", result.options.text()},
@@ -68,6 +74,7 @@ Json adviceJson(const Advice& advice)
                     {"build_pragma", orNull(settings.pragma)},
                     {"fastest", result.fastest ? Json(result.fastest->options.text()) : Json()},
                     {"ansel", orNull(anselSetting(advice, result))},
+                    {"exhaustive_check", orNull(exhaustiveCheck(advice, result))},
                     {"tried", arrayOf(result.tried, triedOf)},
                     {"remedies", arrayOf(result.remedies, remedyJson)}};
     };
@@ -75,6 +82,7 @@ Json adviceJson(const Advice& advice)
             {"metric", nameOf(advice.tolerance.metric)},
             {"tolerance", advice.matched ? Json() : Json(advice.tolerance.limit)},
             {"match", advice.matched ? Json(advice.matched->value) : Json()},
+            {"where", orNull(advice.request.inputs.where)},
             {"count", advice.inputCount},
             {"kernels", advice.request.kernels},
             {"kernels_left_out", advice.request.kernelsLeftOut},

@@ -1,6 +1,7 @@
 #include "core/results/answers/advice/advice_words.h"
 
 #include "core/basics/base/text.h"
+#include "core/results/formats/command_line.h"
 
 #include <fmt/core.h>
 
@@ -145,11 +146,12 @@ std::string conclusionOf(const Advice& advice, const DeviceAdvice& result)
     }
     if (const auto remedy = std::ranges::find_if(result.remedies, &TriedRemedy::isRecommended);
         remedy != result.remedies.end()) {
-        sentences.push_back(fmt::format("{}: {} reaches {}{}.", remedyTitle(*remedy, device), remedy->formula,
+        sentences.push_back(fmt::format("{}: {} reaches {}{}.", remedyTitle(advice, result, *remedy), remedy->formula,
                                         errorInWords(metric, remedy->error.value()),
                                         timeInWords(remedy->relativeTime)));
-    } else if (!result.recommended && !result.remedies.empty()) {
-        sentences.emplace_back("None of the rewrites that were tried is within the tolerance.");
+    } else if (!result.recommended && !result.isWithinTolerance &&
+               (!result.remedies.empty() || (advice.request.suites.empty() && advice.request.kernels.empty()))) {
+        sentences.emplace_back("No rewrite was found that is within the tolerance and nowhere worse.");
     }
     if (result.mayDeleteTest) {
         sentences.push_back(
@@ -207,6 +209,43 @@ std::string anselSetting(const Advice& advice, const DeviceAdvice& result)
     std::string name = lowerCase(device.name);
     std::erase_if(name, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); });
     return settings.pragma.empty() ? fmt::format("cldevice_v4/*/{}/building={}", name, settings.flags) : "";
+}
+
+std::string remedyTitle(const Advice& advice, const DeviceAdvice& result, const TriedRemedy& remedy)
+{
+    return remedyTitle(remedy, advice[result.device]) +
+           (remedy.options == result.options ? ""
+                                             : ", and build with " + settingsInWords(advice, result, remedy.options));
+}
+
+std::string exhaustiveCheck(const Advice& advice, const DeviceAdvice& result)
+{
+    const AdviceRequest& request = advice.request;
+    const auto remedy = std::ranges::find_if(result.remedies, &TriedRemedy::isRecommended);
+    if (remedy == result.remedies.end() || !request.canTryEveryInput) {
+        return "";
+    }
+    Words flags = inputFlags({.ranges = request.inputs.ranges});
+    flags.insert(flags.end(), {flag("rewrite", remedy->formula), flag("type", std::string(nameOf(remedy->type))),
+                               "--exhaustive", flag("device", result.device.value)});
+    if (request.width.value > 1) {
+        flags.push_back(flag("width", std::to_string(request.width.value)));
+    }
+    if (!remedy->options.flags().empty()) {
+        flags.push_back(flag("options", remedy->options.text()));
+    }
+    return join(command("sweep", request.formula, flags), " ");
+}
+
+std::string remedyLabel(const Advice& advice, const DeviceAdvice& result, std::size_t place)
+{
+    constexpr std::size_t longestFormula = 32;
+    const TriedRemedy& remedy = result.remedies.at(place);
+    if (remedy.formula.size() <= longestFormula && remedy.options == result.options) {
+        return remedy.formula;
+    }
+    const auto earlier = std::ranges::count(std::span(result.remedies).first(place), remedy.id, &TriedRemedy::id);
+    return remedyTitle(advice, result, remedy) + (earlier > 0 ? fmt::format(" ({})", earlier + 1) : "");
 }
 
 } // namespace ulpscope

@@ -31,4 +31,13 @@ std::string likenessOf(const Advice& advice);
 /// As in "4,096 inputs", or for kernels "4,096 values".
 std::string countText(const Advice& advice);
 
+/// With the options that it needs, if those are not the ones that were asked about.
+std::string remedyTitle(const Advice& advice, const DeviceAdvice& result, const TriedRemedy& remedy);
+
+/// The command that tries the recommended rewrite on every input. Empty if there is none, or there are too many.
+std::string exhaustiveCheck(const Advice& advice, const DeviceAdvice& result);
+
+/// A short name for one of the remedies, by its place, that no other has: its formula, or else its title.
+std::string remedyLabel(const Advice& advice, const DeviceAdvice& result, std::size_t place);
+
 } // namespace ulpscope

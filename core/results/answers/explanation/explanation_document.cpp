@@ -152,11 +152,8 @@ void addTriedRemedies(Document& page, const Explanation& explanation, const Devi
         page.table({"To get the intended value", "Formula", "Value", from + "intended", ""}, rewrites);
     }
     for (const TriedRemedy& remedy : answer.remedies) {
-        if (const auto& worse = remedy.worseAt) {
-            page.note(fmt::format("\"{}\" is worse at {}, where it gives {} in place of {}.",
-                                  remedyTitle(remedy, device),
-                                  InputPoint{point.formula, point.width, worse->inputs}.text(),
-                                  lanesText(worse->results), lanesText(worse->resultsAsWritten)));
+        if (const std::string caveat = caveatOf(remedy, device, point.formula.inputNames()); !caveat.empty()) {
+            page.note(caveat);
         }
     }
 }

@@ -63,6 +63,7 @@ Json deviceAnswerJson(const Explanation& explanation, const DeviceAnswer& answer
         Json object = json::remedyOf(remedy, explanation[answer.device]);
         object["worse_at"] =
             remedy.worseAt ? json::inputsOf(explanation.point.formula, remedy.worseAt->inputs) : Json();
+        object["local"] = remedy.isLocal;
         return object;
     };
     return {{"device", answer.device.value},

@@ -5,6 +5,7 @@
 #include "core/devices/backend/program_source.h"
 #include "core/math/formula/printer.h"
 #include "core/measuring/judging/reason_text.h"
+#include "core/measuring/rewrite/rewrite_search.h"
 #include "core/measuring/steps/variants.h"
 #include "core/measuring/steps/verdict.h"
 
@@ -292,16 +293,17 @@ std::string remedyOf(const Explanation& explanation)
         const bool isIeees = !isRewritten && ieee && std::ranges::equal(*ieee, remedy->results, sameResult);
         const bool isFurther = !answer->errors.empty() && answer->errors.front() &&
                                explanation.result.front().error > answer->errors.front();
-        return fmt::format("{}{}. On {} that gives {}{}.{}", remedyTitle(*remedy, explanation[answer->device]),
-                           isRewritten ? ": " + remedy->formula : "", explanation[answer->device].label,
-                           lanesText(remedy->results),
-                           isIeees ? (isFurther ? ", bit-identical to IEEE, though further from the exact value"
+        return fmt::format(
+            "{}{}. On {} that gives {}{}.{}", remedyTitle(*remedy, explanation[answer->device]),
+            isRewritten ? ": " + remedy->formula : "", explanation[answer->device].label, lanesText(remedy->results),
+            isIeees                ? (isFurther ? ", bit-identical to IEEE, though further from the exact value"
                                                 : ", bit-identical to IEEE")
-                           : remedy->error == 0.0 ? ", which is the intended value"
-                           : remedy->error && remedy->type == explanation.point.formula.type
-                               ? fmt::format(", {:.2g} ULP from the intended value", *remedy->error)
-                               : "",
-                           wayToIeee(explanation[answer->device], *answer, ieee));
+            : remedy->error == 0.0 ? ", which is the intended value"
+            : remedy->error && remedy->type == explanation.point.formula.type
+                ? fmt::format(", {:.2g} ULP from the intended value", *remedy->error)
+                : "",
+            (remedy->isLocal ? fmt::format(" It was checked only for inputs within a factor of {}.", nearFactor) : "") +
+                wayToIeee(explanation[answer->device], *answer, ieee));
     }
     return "";
 }

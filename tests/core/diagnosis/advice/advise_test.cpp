@@ -1,6 +1,7 @@
 #include "core/basics/base/text.h"
 #include "core/diagnosis/advice/advise.h"
 #include "core/diagnosis/advice/option_search.h"
+#include "core/math/formula/rewritten.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "tests/support/drivers.h"
 #include "tests/support/registry.h"
@@ -97,6 +98,29 @@ private slots:
         QVERIFY(remedy != advice.remedies.end());
         QCOMPARE(remedy->formula, "expm1(x)");
         QVERIFY(remedy->error.value() < 4e-7 && remedy->relativeTime);
+    }
+
+    void judgesARewriteByTheFormulasExactValue()
+    {
+        Plan plan = sweepPlan("x - sin(x)", m_pocl, {.inputs = {{"0.25:0.5"}, 2000}});
+        Probe& probe = plan.probes.front();
+        probe.formula = parseRewrite("x * x * x / 6", probe.formula);
+        Run run = Run::of(plan);
+        measure(plan, {.cellFinished = [&](const Cell& cell) { run.put(cell); }});
+        // The next term is x^5 / 120, so at 0.5 the series is 1.26% off.
+        QVERIFY(std::fabs(run.cells.begin()->second->figures->scaledError.value() - 0.01258) < 1e-4);
+    }
+
+    void refusesARewriteThatIsWithinTheToleranceButWorseSomewhere()
+    {
+        // The scaled error does not see results this small.
+        const Environment fault = plant("tanh(", "(fabs(v0) > 1e-3f && fabs(v0) < 1e-2f ? 1.001f : 1.0f) * tanh(");
+        const DeviceAdvice advice = adviceOn("sin(x) * (exp(x) - exp(-x)) / (exp(x) + exp(-x))", "-100:100",
+                                             faultyDevice(), "none", Tolerance{Metric::Scaled, 1e-3});
+        const TriedRemedy& rewrite = advice.remedies.at(0);
+        VERIFY_CONTAINS(rewrite.formula, "tanh(x)");
+        QVERIFY(rewrite.error.value() < 1e-3 && !rewrite.isBetter && !rewrite.isRecommended);
+        QVERIFY(std::fabs(rewrite.worseAt.value().inputs.at(0).lanes.at(0).value()) < 1e-2);
     }
 
     void recommendsNoRemedyThatBreaksTheTolerance()

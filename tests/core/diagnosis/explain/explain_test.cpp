@@ -57,10 +57,15 @@ bool isRounding(const std::string& formula, const std::string& inputs, const std
     return explain({.point = pointOf(formula, inputs), .observed = observed}).observed.value().isRounding();
 }
 
+std::vector<TriedRemedy> remediesFor(const std::string& formula, const std::string& inputs, const Device& device)
+{
+    return explained(formula, inputs, device).answers.at(0).remedies;
+}
+
 /// The id of the recommended remedy; empty if there is none.
 std::string recommendedFor(const std::string& formula, const std::string& inputs, const Device& device)
 {
-    const std::vector<TriedRemedy> remedies = explained(formula, inputs, device).answers.at(0).remedies;
+    const std::vector<TriedRemedy> remedies = remediesFor(formula, inputs, device);
     const auto found = std::ranges::find_if(remedies, &TriedRemedy::isRecommended);
     return found == remedies.end() ? "" : found->id.value().value;
 }
@@ -289,21 +294,38 @@ private slots:
         QCOMPARE(recommendedFor("exp(x) - 1.0f", "x=1e-6", faultyDevice()), "work-in-double");
     }
 
+    void aRewriteCanBePastedOverItsLine()
+    {
+        QCOMPARE(remediesFor("out = -1 + exp(x);", "x=1e-6", m_pocl).at(0).formula, "out = expm1(x)");
+        QCOMPARE(remediesFor("y += exp(x) - 1.0f;", "x=1e-6 y=1e-7", m_pocl).at(0).formula, "y + expm1(x)");
+        QCOMPARE(remediesFor("float e = exp(2.0f * x); (e - 1.0f) / (e + 1.0f)", "x=60", m_pocl).at(0).formula,
+                 "tanh(x)");
+    }
+
+    void prefersARewriteThatIsFitForEveryInput()
+    {
+        const std::vector<TriedRemedy> remedies = remediesFor("log(x + 1) - log(x)", "x=1e6", m_pocl);
+        QVERIFY(remedies.front().isRecommended && !remedies.front().isLocal);
+        QVERIFY(std::fabs(remedies.front().results.at(0).value() / 9.999995e-7L - 1) < 1e-6);
+        QCOMPARE(remedies.back().formula, "log1p(1.0f / x)");
+        QVERIFY(remedies.back().isLocal && remedies.back().isBetter);
+    }
+
+    void refusesARewriteThatTheDeviceGetsWrongElsewhere()
+    {
+        const Environment fault = plant("expm1(", "(v0 > 50.0f ? 2.0f : 1.0f) * expm1(");
+        const TriedRemedy rewrite = remediesFor("exp(x) - 1.0f", "x=1e-6", faultyDevice()).at(0);
+        QCOMPARE(rewrite.formula, "expm1(x)");
+        QVERIFY(rewrite.error.value() < 4 && !rewrite.isBetter && !rewrite.isRecommended);
+        QVERIFY(rewrite.worseAt.value().inputs.at(0).lanes.at(0).value() > 50);
+    }
+
     void variantsKeepTheExactValue_data()
     {
         QTest::addColumn<QString>("formula");
         QTest::addColumn<QString>("variant");
-        QTest::newRow("erfc") << "0.5f*x*(1.0f+erf(x*0.7f))" << "0.5f * x * erfc(-(x * 0.7f))";
-        QTest::newRow("log1p") << "y / log(x * x + 1)" << "y / log1p(x * x)";
-        QTest::newRow("through a variable") << "float e = exp(2.0f * x); (e - 1.0f) / (e + 1.0f)" << "tanh(x)";
-        QTest::newRow("fma") << "y - x * x" << "fma(-x, x, y)";
-        QTest::newRow("half angle") << "y / (1 - cos(x + y))"
-                                    << "y / (2.0f * sin((x + y) / 2.0f) * sin((x + y) / 2.0f))";
         QTest::newRow("native") << "native_divide(x + y, y) * y" << "(x + y) / y * y";
-        QTest::newRow("integers") << "int n, m; x * n / m" << "int m; int n; x * ((float)n / (float)m)";
-        QTest::newRow("stored") << "out = exp(x) - 1.0f;" << "out = expm1(x)";
         QTest::newRow("declared") << "uchar c = x * 255.0f;" << "uchar c = convert_uchar_sat(x * 255.0f)";
-        QTest::newRow("updated") << "y += exp(x) - 1.0f;" << "y + expm1(x)";
         QTest::newRow("saturate") << "(uchar)(x * 255.0f)" << "convert_uchar_sat(x * 255.0f)";
     }
 

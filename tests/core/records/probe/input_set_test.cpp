@@ -37,6 +37,26 @@ class InputSetTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void everySampleMeetsThePrecondition()
+    {
+        const Formula formula = parseFormula("int n; y * x + n", ScalarType::Float);
+        const Range unit = Range::parse("0:1", ScalarType::Float);
+        for (const Spacing spacing : {Spacing::Even, Spacing::Patterns, Spacing::Random}) {
+            const InputSet set{{{"x", unit}, {"y", unit}, {"n", Range::parse("0:9", ScalarType::Int)}},
+                               500,
+                               spacing,
+                               nullptr,
+                               "x < y / 4 && n > 6"};
+            const Table rows = generateInputs(set, formula, Width(1));
+            QVERIFY(rowCount(rows) >= 450 && rowCount(rows) <= 500);
+            QCOMPARE(distinctRowsInOrder(rows).size(), rowCount(rows));
+            const auto column = [&](const char* name) { return rows[formula.inputNamed(name).value()]; };
+            for (std::size_t row = 0; row < rowCount(rows); ++row) {
+                QVERIFY(column("x")[row].value() < column("y")[row].value() / 4 && column("n")[row].value() > 6);
+            }
+        }
+    }
+
     void theQuickSuiteTakesAnselsInputs()
     {
         const Column x = inputsOf("quick", "gelu", ScalarType::Float).front();
