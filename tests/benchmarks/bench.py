@@ -2,6 +2,7 @@
 """Times ulpscope beside plain programs that do the same job. docs/performance.md holds the figures."""
 import argparse
 import contextlib
+import csv
 import json
 import os
 import re
@@ -132,13 +133,28 @@ class Benchmarks:
                 print(f"show, {count:,} cells in {run.stat().st_size / 1e6:.0f} MB: {time.perf_counter() - start:.2f} s, "
                       f"{usage.ru_maxrss / 1024:.0f} MB of memory")
 
+    def rewrites(self):
+        for table in "hamming", "others":
+            path = Path(__file__).resolve().parents[1] / f"data/rewrites-{table}.tsv"
+            output = timed(self.arguments.bin / "../tests/ulpscope-rewrites", path).output
+            rows = list(csv.DictReader(output.splitlines(), delimiter="\t"))
+            for kind in "float", "double":
+                own = [row for row in rows if row["type"] == kind]
+                failing = [row for row in own if float(row["before"]) > 16]
+                times = [float(row["seconds"]) for row in own]
+                print(f"rewrites of {table} in {kind}: {sum(float(row['after']) <= 16 for row in failing)} of "
+                      f"{len(failing)} that fail are brought within 16 ULP, "
+                      f"{sum(row['rewrite'] != 'none' for row in failing)} get a rewrite, "
+                      f"{sum(row['worse'] != '0' for row in own)} are worse at some input; "
+                      f"the median search takes {statistics.median(times):.2f} s, the longest {max(times):.2f} s")
+
     def window(self):
         with empty_kernel_cache():
             print(timed(self.arguments.bin / "../tests/ulpscope-window-bench").output, end="")
 
 
 def main():
-    names = ["quick", "window", "cells", "builtins", "every-float", "scaling", "all-floats", "search"]
+    names = ["quick", "window", "cells", "builtins", "every-float", "scaling", "rewrites", "all-floats", "search"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; default: all but the last two")
     parser.add_argument("--device", default="pocl", help="an id or part of one; default: pocl")

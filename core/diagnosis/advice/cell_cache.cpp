@@ -82,7 +82,7 @@ double CellCache::errorFromIeee(const Cell& cell, Metric metric)
 }
 
 std::optional<Counterexample> CellCache::counterexample(const Device& device, const OptionSet& asked,
-                                                        const Cell& rewrite, const Yardstick& checks)
+                                                        const Cell& rewrite, const RewriteChecks& checks)
 {
     constexpr std::size_t mostSuspects = 20'000;
     const Width width = rewrite.key.width;
@@ -122,7 +122,7 @@ std::optional<Counterexample> CellCache::counterexample(const Device& device, co
     }
     suspects.resize(std::min(suspects.size(), mostSuspects));
     const Table results = selectRows(onSamples, suspects);
-    return worseOnDevice(Yardstick(formula, width, selectRows(reference.inputs(), suspects), m_stop), formula,
+    return worseOnDevice(RewriteChecks(formula, width, selectRows(reference.inputs(), suspects), m_stop), formula,
                          results[0], results[1], device, rewrite.key.options);
 }
 

@@ -30,7 +30,7 @@ public:
     /// An input at which a rewrite is clearly worse than the first probe is under `asked`: among the `checks`, or among
     /// the samples of their cells, which must both have figures. Throws DeviceFailure.
     std::optional<Counterexample> counterexample(const Device& device, const OptionSet& asked, const Cell& rewrite,
-                                                 const Yardstick& checks);
+                                                 const RewriteChecks& checks);
 
 private:
     Backend& backendFor(const Device& device, const OptionSet& options, std::span<const ProbeId> probes);

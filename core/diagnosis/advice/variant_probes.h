@@ -9,7 +9,7 @@ namespace ulpscope {
 struct VariantProbe {
     RemedyId id;
     Probe probe;
-    std::shared_ptr<const Yardstick> checks; ///< Null unless it is a rewrite that the search found.
+    std::shared_ptr<const RewriteChecks> checks; ///< Null unless it is a rewrite that the search found.
 };
 
 /// Searches for rewrites. Gives those and the other remedies that compute the same real function, each on the probe's

@@ -142,7 +142,7 @@ private:
     }
 
     /// The compiler may undo a rewrite, so what held on the host is checked again on the device.
-    std::optional<Counterexample> counterexampleAmong(const Yardstick& checks, const InputPoint& rewritten)
+    std::optional<Counterexample> counterexampleAmong(const RewriteChecks& checks, const InputPoint& rewritten)
     {
         const auto asWritten = m_trials.resultsOn(m_point, m_answer.options, checks.inputs());
         const auto results = m_trials.resultsOn(rewritten, m_answer.options, checks.inputs());

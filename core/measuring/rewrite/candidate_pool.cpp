@@ -65,7 +65,7 @@ Candidate CandidatePool::measured(TermId term, std::string_view remedy)
     return candidate;
 }
 
-void CandidatePool::setSamples(const Yardstick& samples, std::vector<float> weights, const std::stop_token& stop)
+void CandidatePool::setSamples(const RewriteChecks& samples, std::vector<float> weights, const std::stop_token& stop)
 {
     m_samples = &samples;
     m_weights = std::move(weights);

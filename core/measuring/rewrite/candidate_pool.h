@@ -3,8 +3,8 @@
 #include "core/measuring/rewrite/branches.h"
 #include "core/measuring/rewrite/error_bound.h"
 #include "core/measuring/rewrite/formula_terms.h"
+#include "core/measuring/rewrite/rewrite_checks.h"
 #include "core/measuring/rewrite/term_values.h"
-#include "core/measuring/rewrite/yardstick.h"
 
 #include <map>
 #include <set>
@@ -19,7 +19,7 @@ public:
     CandidatePool(FormulaTerms& formula, double tolerance);
 
     /// Learns from these samples from now on. Earlier ones keep their places. A weight says how much an error matters.
-    void setSamples(const Yardstick& samples, std::vector<float> weights, const std::stop_token& stop);
+    void setSamples(const RewriteChecks& samples, std::vector<float> weights, const std::stop_token& stop);
 
     /// Looks for better forms at up to that many samples where none is good yet.
     void explore(std::size_t attempts, const std::stop_token& stop);
@@ -48,7 +48,7 @@ private:
     FormulaTerms& m_formula;
     Terms& m_terms;
     double m_tolerance;
-    const Yardstick* m_samples = nullptr;
+    const RewriteChecks* m_samples = nullptr;
     std::vector<float> m_weights;
     Table m_leaves;
     std::optional<TermValues> m_values;

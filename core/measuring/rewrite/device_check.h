@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/math/spec/option_set.h"
-#include "core/measuring/rewrite/yardstick.h"
+#include "core/measuring/rewrite/rewrite_checks.h"
 #include "core/records/run/device.h"
 #include "core/records/run/explanation.h"
 
@@ -10,8 +10,8 @@
 namespace ulpscope {
 
 /// An input at which a device's result for a rewrite is clearly worse than its result for the formula, if there is one.
-/// The options say what no result can be blamed for. Both columns have a row for each of the yardstick's.
-std::optional<Counterexample> worseOnDevice(const Yardstick& yardstick, const Formula& formula, const Column& results,
+/// The options say what no result can be blamed for. Both columns have a row for each of the checks.
+std::optional<Counterexample> worseOnDevice(const RewriteChecks& checks, const Formula& formula, const Column& results,
                                             const Column& asWritten, const Device& device, const OptionSet& options);
 
 } // namespace ulpscope

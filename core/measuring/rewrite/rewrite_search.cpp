@@ -26,7 +26,7 @@ namespace {
 
 /// Samples, of which the first are those that were asked about. The rest only guard against doing harm elsewhere.
 struct WeighedSamples {
-    Yardstick yardstick;
+    RewriteChecks checks;
     std::size_t asked = 0;
 };
 
@@ -91,12 +91,12 @@ public:
         if (first.asked == 0) {
             return;
         }
-        if (const Review asWritten = review(first, first.yardstick.ieee());
+        if (const Review asWritten = review(first, first.checks.ieee());
             m_given && rowCount(*m_given) == first.asked && asWritten.failures.empty()) {
             result.errorAsWritten = asWritten.rewrite.error;
             return;
         }
-        for (std::size_t row = 0; row < first.yardstick.size(); ++row) {
+        for (std::size_t row = 0; row < first.checks.size(); ++row) {
             learn(first, row);
         }
         std::vector<BranchKey::Choice> standing; // Those that have done no harm so far.
@@ -112,7 +112,7 @@ public:
                                      return std::ranges::count(proposals, each.term, &BranchKey::Choice::term) == 0;
                                  });
             const WeighedSamples fresh = drawSamples(4096, proposals);
-            const Review asWritten = review(fresh, fresh.yardstick.ieee());
+            const Review asWritten = review(fresh, fresh.checks.ieee());
             std::vector<Review> reviews;
             for (const BranchKey::Choice& proposal : proposals) {
                 if (auto reviewed = review(fresh, proposal)) {
@@ -125,7 +125,7 @@ public:
             const std::size_t known = m_learned.size();
             const bool isSettled = learnFrom(fresh, reviews, asWritten, round);
             std::vector<FoundRewrite> found = worthOffering(std::move(reviews), asWritten);
-            result = {std::move(found), asWritten.rewrite.error, fresh.yardstick};
+            result = {std::move(found), asWritten.rewrite.error, fresh.checks};
             if (isSettled || m_learned.size() == known) {
                 break;
             }
@@ -220,13 +220,13 @@ private:
         const std::size_t given = rowCount(rows);
         appendRows(rows, m_precondition.filter(drawn));
         const std::size_t asked = m_given ? given : rowCount(rows);
-        return {Yardstick(m_formula, m_width, std::move(rows), m_stop), asked};
+        return {RewriteChecks(m_formula, m_width, std::move(rows), m_stop), asked};
     }
 
     /// A few rows that were asked about outweigh all that were not, and ordinary sizes outweigh extreme ones.
     static float weightOf(const WeighedSamples& samples, std::size_t row)
     {
-        const bool isExtreme = std::ranges::any_of(samples.yardstick.inputs(), [&](const Column& column) {
+        const bool isExtreme = std::ranges::any_of(samples.checks.inputs(), [&](const Column& column) {
             const Wide size = std::fabs(column[row].value());
             return size != 0 && !(size > 0x1p-60L && size < 0x1p60L);
         });
@@ -236,22 +236,22 @@ private:
 
     void learn(const WeighedSamples& samples, std::size_t row)
     {
-        m_learned.append(samples.yardstick, row);
+        m_learned.append(samples.checks, row);
         m_weights.push_back(weightOf(samples, row));
     }
 
     Review review(const WeighedSamples& samples, const Column& results) const
     {
-        const Yardstick& yardstick = samples.yardstick;
+        const RewriteChecks& checks = samples.checks;
         Review review;
-        for (std::size_t row = 0; row < yardstick.size(); ++row) {
-            if (yardstick.isClearlyWorse(row, results[row].value(), yardstick.ieee()[row].value())) {
+        for (std::size_t row = 0; row < checks.size(); ++row) {
+            if (checks.isClearlyWorse(row, results[row].value(), checks.ieee()[row].value())) {
                 review.worse.push_back(row);
             }
-            const double error = yardstick.errorOf(row, results[row].value());
+            const double error = checks.errorOf(row, results[row].value());
             if (row >= samples.asked) {
                 review.failuresElsewhere +=
-                    error > m_tolerance ? 1.0 / static_cast<double>(yardstick.size() - samples.asked) : 0;
+                    error > m_tolerance ? 1.0 / static_cast<double>(checks.size() - samples.asked) : 0;
             } else {
                 review.rewrite.error = std::max(review.rewrite.error, Ulps(error));
                 review.cost += weightOf(samples, row) * m_pool.costOf(error);
@@ -275,7 +275,7 @@ private:
             return std::nullopt;
         }
         Review reviewed =
-            review(samples, ieeeResults(lower(rewritten, m_width), samples.yardstick.inputs(), m_stop).front());
+            review(samples, ieeeResults(lower(rewritten, m_width), samples.checks.inputs(), m_stop).front());
         // A later step may have done away with the function that an earlier one brought in.
         const bool isGone = findBuiltin(proposal.remedy) &&
                             rewritten.text.find(std::string(proposal.remedy) + "(") == std::string::npos;
@@ -361,7 +361,7 @@ private:
     CandidatePool m_pool;
     std::vector<std::size_t> m_rankedRows;
     std::size_t m_drawCount = 0;
-    Yardstick m_learned;
+    RewriteChecks m_learned;
     std::vector<float> m_weights;
     std::vector<std::pair<BranchKey::Choice, std::size_t>> m_toMend;
     double m_leastCost = INFINITY;

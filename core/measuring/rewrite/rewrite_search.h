@@ -2,7 +2,7 @@
 
 #include "core/basics/base/stopwatch.h"
 #include "core/basics/number/ulp.h"
-#include "core/measuring/rewrite/yardstick.h"
+#include "core/measuring/rewrite/rewrite_checks.h"
 #include "core/records/probe/input_set.h"
 #include "core/records/run/explanation.h"
 
@@ -36,7 +36,7 @@ struct RewriteSearch {
     Ulps errorAsWritten;
 
     /// The inputs that they were checked on, special values included. A device can be held to the same.
-    Yardstick checks;
+    RewriteChecks checks;
     bool ranOutOfTime = false;
 };
 

@@ -158,7 +158,7 @@ Formula Variant::parsed(const Formula& original) const
 
 std::vector<Variant> variantsFrom(RewriteSearch search, ScalarType type)
 {
-    const auto checks = std::make_shared<const Yardstick>(std::move(search.checks));
+    const auto checks = std::make_shared<const RewriteChecks>(std::move(search.checks));
     std::vector<Variant> variants(search.rewrites.size());
     std::ranges::transform(search.rewrites, variants.begin(), [&](const FoundRewrite& found) {
         return Variant{.id = found.id, .formula = found.formula, .type = type, .checks = checks};

@@ -16,7 +16,7 @@ struct Variant {
     bool isOnlyForComparing = false; ///< Rounding down or up can be right only by luck.
 
     /// For a rewrite that the search found, the inputs that it was checked on.
-    std::shared_ptr<const Yardstick> checks;
+    std::shared_ptr<const RewriteChecks> checks;
     bool isLocal = false; ///< Those inputs all lie near one.
 
     Formula parsed(const Formula& original) const;

@@ -1,4 +1,4 @@
-#include "core/measuring/rewrite/yardstick.h"
+#include "core/measuring/rewrite/rewrite_checks.h"
 
 #include "core/basics/base/parallel.h"
 #include "core/basics/number/ulp.h"
@@ -33,7 +33,7 @@ std::array<Wide, 2> valuesBeside(const Calculation& calculation, const Row& inpu
 
 } // namespace
 
-Yardstick::Yardstick(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
+RewriteChecks::RewriteChecks(const Formula& formula, Width width, Table inputs, const std::stop_token& stop)
     : m_inputs(std::move(inputs)), m_marks(rowCount(m_inputs))
 {
     const Calculation calculation = lower(meaningOf(formula), width);
@@ -75,7 +75,7 @@ Yardstick::Yardstick(const Formula& formula, Width width, Table inputs, const st
     parallelFor(size(), rowsAtOnce, mark, stop);
 }
 
-double Yardstick::errorOf(std::size_t row, Wide result) const
+double RewriteChecks::errorOf(std::size_t row, Wide result) const
 {
     const Mark& mark = m_marks[row];
     if (std::isnan(mark.exact.value) || std::isnan(result)) {
@@ -87,7 +87,7 @@ double Yardstick::errorOf(std::size_t row, Wide result) const
     return static_cast<double>(std::min(std::fabs(mark.exact.errorOf(number)) / mark.ulp, 1e300L));
 }
 
-bool Yardstick::isClearlyWorse(std::size_t row, Wide result, Wide asWritten) const
+bool RewriteChecks::isClearlyWorse(std::size_t row, Wide result, Wide asWritten) const
 {
     constexpr double noticeable = 16;
     constexpr double greatestLuck = 4096;
@@ -108,7 +108,7 @@ bool Yardstick::isClearlyWorse(std::size_t row, Wide result, Wide asWritten) con
     return after > std::max(4 * before, excused);
 }
 
-void Yardstick::append(const Yardstick& other, std::size_t row)
+void RewriteChecks::append(const RewriteChecks& other, std::size_t row)
 {
     if (m_marks.empty()) {
         m_inputs = sliceOf(other.m_inputs, 0, 0);

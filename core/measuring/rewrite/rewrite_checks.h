@@ -11,12 +11,12 @@
 namespace ulpscope {
 
 /// A formula's exact values on some inputs, which the results of its rewrites are held against.
-class Yardstick {
+class RewriteChecks {
 public:
-    Yardstick() = default;
+    RewriteChecks() = default;
 
     /// Throws Cancelled.
-    Yardstick(const Formula& formula, Width width, Table inputs, const std::stop_token& stop = {});
+    RewriteChecks(const Formula& formula, Width width, Table inputs, const std::stop_token& stop = {});
 
     const Table& inputs() const { return m_inputs; }
     std::size_t size() const { return m_marks.size(); }
@@ -32,7 +32,7 @@ public:
     /// rounding could have taken that. Or whether it hides that the input is NaN or outside the formula's domain.
     bool isClearlyWorse(std::size_t row, Wide result, Wide asWritten) const;
 
-    void append(const Yardstick& other, std::size_t row);
+    void append(const RewriteChecks& other, std::size_t row);
 
 private:
     struct Mark {
