@@ -596,7 +596,7 @@ private slots:
                                         "--samples", "2000", "--json"})
                                        .firstResult();
         VERIFY_CONTAINS(advice["sentence"].toString().toStdString(), "Use a series");
-        const QJsonArray cells = shell(advice["exhaustive_check"].toString() + " --json").list("cells");
+        const QJsonArray cells = shell(advice["exhaustive_check"].toString() + " --json").list("results");
         QCOMPARE(cells[1]["rewrite_of"], "x - sin(x)");
         QCOMPARE(cells[1]["coverage"], "exhaustive");
         QVERIFY(cells[0]["max_ulp"].toDouble() > 1e5 && cells[1]["max_ulp"].toDouble() < 4);
@@ -613,7 +613,7 @@ private slots:
                                     "2000",
                                     "--json",
                                     "--where"};
-        const QJsonValue cell = cli(QStringList{"sweep"} + quadratic + QStringList{"b*b > 8*a*c"}).list("cells")[0];
+        const QJsonValue cell = cli(QStringList{"sweep"} + quadratic + QStringList{"b*b > 8*a*c"}).list("results")[0];
         QCOMPARE(cell["where"], "b*b > 8*a*c");
         QCOMPARE(cell["outside_domain"], 0);
         QVERIFY(cell["count"].toInt() >= 1800);

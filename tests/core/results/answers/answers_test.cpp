@@ -43,7 +43,7 @@ Json oldAnswer(const std::string& file, const char* kind)
 template <typename Kind>
 Kind restored(const AnswerKind& kind, const Json& stored)
 {
-    return dynamic_cast<const Kind&>(*kind.restore(stored, {}));
+    return dynamic_cast<const Kind&>(*kind.restore(stored, {Plan(), {}}));
 }
 
 template <typename Kind>
