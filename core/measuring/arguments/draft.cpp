@@ -131,27 +131,30 @@ void Drafting::guessNumbers()
     }
     using enum IntegerRole;
     const auto firstWith = [&](IntegerRole role) { return std::ranges::find(found, role, &Found::role); };
-    m_first.isFlattened = m_dimensions == 1 && firstWith(Width) != found.end() && firstWith(Height) != found.end();
+    m_first.isFlattened = m_dimensions == 1 && firstWith(Columns) != found.end() && firstWith(Rows) != found.end();
     if (m_first.isFlattened) {
         m_first.extents = {usualSide, usualSide, 1};
     }
     const bool isPlane = m_dimensions > 1 || m_first.isFlattened;
     // In one dimension, the first size is taken for the number of work-items, and any other for a loop's length.
-    for (const IntegerRole role : {Size, Height, Width}) {
+    for (const IntegerRole role : {Size, Rows, Columns}) {
         if (!isPlane && firstWith(Count) == found.end() && firstWith(role) != found.end()) {
             firstWith(role)->role = Count;
         }
     }
     for (auto& [number, role, given] : found) {
         number.isUnknown = role == Unknown;
-        number.isSize = role >= Width && role <= Size;
-        number.tie = role == Count                                ? SizeTie::Items
-                     : role == GroupSize                          ? SizeTie::GroupWidth
-                     : isPlane && (role == Width || role == Size) ? SizeTie::Width
-                     : isPlane && role == Height                  ? SizeTie::Height
-                     : m_dimensions == 3 && role == Depth         ? SizeTie::Depth
-                                                                  : SizeTie::None;
-        number.value = role == Offset ? 0 : role == Few || role == Depth ? 4 : number.isSize ? usualSide : number.value;
+        number.isSize = role >= Columns && role <= Size;
+        number.tie = role == Count                                  ? SizeTie::Items
+                     : role == GroupSize                            ? SizeTie::GroupWidth
+                     : isPlane && (role == Columns || role == Size) ? SizeTie::Columns
+                     : isPlane && role == Rows                      ? SizeTie::Rows
+                     : m_dimensions == 3 && role == Slices          ? SizeTie::Slices
+                                                                    : SizeTie::None;
+        number.value = role == Offset                  ? 0
+                       : role == Few || role == Slices ? 4
+                       : number.isSize                 ? usualSide
+                                                       : number.value;
         m_first.roundsUp = m_first.roundsUp || (number.isSize && number.tie != SizeTie::None);
         if (!given) {
             m_first.numbers.push_back(number);
@@ -160,10 +163,10 @@ void Drafting::guessNumbers()
         const Wide size = parseReal(*given).value_or(0);
         if (size >= 1 && size < 0x1p32L && number.isSize && number.tie != SizeTie::None &&
             (number.tie != SizeTie::Items || !isPlane)) {
-            m_first.extents[number.tie == SizeTie::Height  ? 1
-                            : number.tie == SizeTie::Depth ? 2
-                                                           : 0] = static_cast<std::uint64_t>(size);
-            m_first.extents[1] = role == Size && m_dimensions == 2 && firstWith(Height) == found.end()
+            m_first.extents[number.tie == SizeTie::Rows     ? 1
+                            : number.tie == SizeTie::Slices ? 2
+                                                            : 0] = static_cast<std::uint64_t>(size);
+            m_first.extents[1] = role == Size && m_dimensions == 2 && firstWith(Rows) == found.end()
                                      ? m_first.extents[0]
                                      : m_first.extents[1];
         }
@@ -232,9 +235,9 @@ std::uint64_t Drafting::valueOf(const Draft& draft, const DraftNumber& number, s
     const Extents extents = extentsOf(draft);
     switch (number.tie) {
     case SizeTie::None: break;
-    case SizeTie::Width: return extents[lane < m_dimensions ? lane : 0];
-    case SizeTie::Height: return extents[1];
-    case SizeTie::Depth: return extents[2];
+    case SizeTie::Columns: return extents[lane < m_dimensions ? lane : 0];
+    case SizeTie::Rows: return extents[1];
+    case SizeTie::Slices: return extents[2];
     case SizeTie::Items: return extents[0] * extents[1] * extents[2];
     case SizeTie::GroupWidth: return sizesOf(draft).second[0];
     }
@@ -262,6 +265,7 @@ std::string Drafting::spellingOf(const Draft& draft, const DraftNumber& number) 
 {
     const Field& field = parameter(number.parameter).element.fields[number.field];
     std::vector<std::string> lanes;
+    lanes.reserve(field.count);
     for (std::size_t lane = 0; lane < field.count; ++lane) {
         lanes.push_back(number.isReal ? fmt::format("{:g}", number.value * (1 - 0.05 * static_cast<double>(lane % 5)))
                                       : std::to_string(std::min(valueOf(draft, number, lane),

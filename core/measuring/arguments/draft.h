@@ -7,7 +7,7 @@ namespace ulpscope {
 using Extents = std::array<std::uint64_t, 3>;
 
 /// The size of the launch that an integer follows, if any.
-enum class SizeTie : std::uint8_t { None, Width, Height, Depth, Items, GroupWidth };
+enum class SizeTie : std::uint8_t { None, Columns, Rows, Slices, Items, GroupWidth };
 
 /// A scalar or a vector that was left out: an argument, or a member of one.
 struct DraftNumber {

@@ -46,7 +46,7 @@ public:
         // Small numbers and small groups would also hide a true race, so they are not tried for one.
         if (isMisshapen || hasOddValues) {
             changeIntegers({{.value = 0},
-                            {SizeTie::Width},
+                            {SizeTie::Columns},
                             {.value = 2},
                             {.value = 1},
                             {.value = 4},
@@ -61,7 +61,7 @@ public:
             changeAllReals("uniform:1:2", 2.3);
             changeAllReals("uniform:0.01:0.1", 0.03);
         } else if (faults.defects > 0) {
-            changeIntegers({{SizeTie::Width}, {SizeTie::GroupWidth}, {SizeTie::Items}}, false);
+            changeIntegers({{SizeTie::Columns}, {SizeTie::GroupWidth}, {SizeTie::Items}}, false);
         }
     }
 

@@ -49,9 +49,9 @@ IntegerRole integerRoleOf(const std::string& name)
          Few},
         {hasWord(name, "width w wd cols columns nx sizex xsize pitch stride ld lda ldb ldc") ||
              (isSize && hasWord(name, "x")),
-         Width},
-        {hasWord(name, "height h ht rows ny sizey ysize") || (isSize && hasWord(name, "y")), Height},
-        {hasWord(name, "depth nz sizez zsize slices") || (isSize && hasWord(name, "z")), Depth},
+         Columns},
+        {hasWord(name, "height h ht rows ny sizey ysize") || (isSize && hasWord(name, "y")), Rows},
+        {hasWord(name, "depth nz sizez zsize slices") || (isSize && hasWord(name, "z")), Slices},
         {hasWord(name, "count length len total elements elems numel pixels items"), Count},
         {hasWord(name, "x y z rx ry cx cy"), Offset},
         {isSize || hasWord(name, "n m k num") || (name.size() <= 2 && name != lowerCase(name)), Size},

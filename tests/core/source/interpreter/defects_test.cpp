@@ -39,6 +39,7 @@ QString defectsOf(const std::string& text)
     const Interpretation result =
         interpret(interpretationOf(text, choicesFrom({256}, {64}, "x=ramp:256:1:1 out=zeros:256 n=zeros:4")));
     std::vector<std::string> found;
+    found.reserve(result.defects.size());
     for (const Defect& defect : result.defects) {
         found.push_back(
             fmt::format("{}{} {}", defect.reachesOutput ? "" : "harmless ", nameOf(defect.kind), defect.line.line));

@@ -70,7 +70,7 @@ private slots:
             const std::string text = randomKernel(random, KernelFunctions::CorrectlyRounded, 30).text();
             const std::string difference =
                 differenceFromPocl(text, choicesFrom({256}, {64}, "x=uniform:1024:0.5:2 out=zeros:256"));
-            QVERIFY2(difference.empty(), (difference + "\n" + text).c_str());
+            QVERIFY2(difference.empty(), fmt::format("{}\n{}", difference, text).c_str());
         }
     }
 
@@ -183,6 +183,7 @@ private slots:
                 if (builtin.isProbe() && !builtin.isOperator() && builtin.outputs.size() == 1 &&
                     builtin.name != "cross" && builtin.name != "nan" && (type == ScalarType::Float || !isFloatOnly)) {
                     std::vector<std::string> arguments;
+                    arguments.reserve(builtin.parameters.size());
                     for (const Slot& slot : builtin.parameters) {
                         arguments.emplace_back(
                             slot.kind == Slot::Kind::Int ? "3" : std::array{"x", "y", "z"}[arguments.size()]);
