@@ -251,9 +251,7 @@ void FixBox::refresh()
     const std::size_t others = m_fixes.size() - (best ? 1 : 0);
     m_overlay->setVisible(m_comparison.function() && rewrites().size() > 1);
     m_check->setVisible(m_canCheckEveryInput && best && !best->formula.empty());
-    m_more->setText(m_errorAgainstTime ? tr("Error against time")
-                    : best             ? tr("%1 more").arg(others)
-                                       : tr("See what was tried"));
+    m_more->setText(m_errorAgainstTime ? tr("Compare") : best ? tr("%1 more").arg(others) : tr("See what was tried"));
     m_more->setVisible(others > 0 || m_errorAgainstTime);
 }
 

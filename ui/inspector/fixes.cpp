@@ -89,6 +89,8 @@ std::vector<Fix> fixesOf(const Advice& advice, const DeviceAdvice& result)
         fix.isRecommended = remedy.isRecommended && !hasRecommendation;
         fix.label = remedyLabel(advice, result, &remedy - result.remedies.data());
     }
+    // Where no flags help, they only stand in the way of the rewrites.
+    std::ranges::stable_partition(fixes, [&](const Fix& fix) { return result.recommended || !fix.formula.empty(); });
     std::ranges::stable_partition(fixes, &Fix::isRecommended);
     return fixes;
 }
@@ -135,14 +137,15 @@ Document fixTable(const std::vector<Fix>& fixes)
     std::vector<Document::TableRow> rows;
     rows.reserve(fixes.size());
     for (const Fix& fix : fixes) {
-        rows.push_back({{{fix.title + (fix.isRecommended ? " (recommended)" : "")},
-                         {fix.formula, Face::Code},
-                         {fix.outcome},
-                         {timeText(fix), Face::Number},
-                         {"Try", Face::Text, Link{Link::Target::Fix, rows.size()}},
-                         fix.line.empty() ? Document::Field()
-                                          : Document::Field{"Copy", Face::Text, Link{Link::Target::Copy, 0, fix.line}}},
-                        fix.isRecommended ? Document::Tone::Good : Document::Tone::Plain});
+        rows.push_back(
+            {{{fix.title + (fix.isRecommended ? " (recommended)" : "")},
+              {fix.formula, Face::Code},
+              {fix.outcome},
+              {timeText(fix), Face::Number},
+              {"Try", Face::Number, Link{Link::Target::Fix, rows.size()}},
+              fix.line.empty() ? Document::Field()
+                               : Document::Field{"Copy", Face::Number, Link{Link::Target::Copy, 0, fix.line}}},
+             fix.isRecommended ? Document::Tone::Good : Document::Tone::Plain});
     }
     Document page;
     page.table({"Fix", "Formula", "Result", "Time", "", ""}, rows);

@@ -36,7 +36,7 @@ QPen ChartTheme::penOf(const Series& series) const
 {
     using namespace colours;
     // Of the two blues, the first curve takes the one that stands out from the ground.
-    const std::array cycle{sideColour(0, ground),      sideColour(1, ground), green, vermilion, purple,
+    const std::array cycle{sideColour(0, ground),      sideColour(1, ground), green, purple, vermilion,
                            isDark(ground) ? blue : sky};
     static constexpr std::array dashes{Qt::DashLine, Qt::DashDotLine, Qt::DashDotDotLine};
     switch (series.role) {

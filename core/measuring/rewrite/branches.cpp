@@ -4,6 +4,7 @@
 #include "core/measuring/rewrite/identities.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -34,21 +35,21 @@ Wide roundestBetween(Wide low, Wide high, ScalarType type)
 /// What the two sides share stays outside the branch.
 TermId branched(Terms& terms, TermId condition, TermId whenTrue, TermId whenFalse)
 {
-    Term first = terms[whenTrue];
-    Term second = terms[whenFalse];
+    TermNode first = terms[whenTrue];
+    TermNode second = terms[whenFalse];
     if (first.op == second.op && isCommutative(first.op) &&
         (first.operands[0] == second.operands[1] || first.operands[1] == second.operands[0])) {
         std::swap(second.operands[0], second.operands[1]);
     }
     std::vector<std::size_t> differing;
-    for (std::size_t i = 0; first.op == second.op && first.op != Op::Select && i < arityOf(first.op); ++i) {
+    for (std::size_t i = 0; first.op == second.op && first.op != TermOp::Select && i < arityOf(first.op); ++i) {
         if (first.operands[i] != second.operands[i]) {
             differing.push_back(i);
         }
     }
     constexpr std::uint32_t leastSaving = 6;
     if (differing.size() != 1 || first.size - terms[first.operands[differing[0]]].size < leastSaving) {
-        return terms.make(Op::Select, {condition, whenTrue, whenFalse});
+        return terms.make(TermOp::Select, {condition, whenTrue, whenFalse});
     }
     first.operands[differing[0]] =
         branched(terms, condition, first.operands[differing[0]], second.operands[differing[0]]);
@@ -150,17 +151,17 @@ TermId BranchKey::conditionBetween(Terms& terms, const Candidate& below, const C
     const Wide high = m_sorted[last];
     if (low <= 0 && high > 0 && (low < 0 || high < formatOf(terms.type()).smallestNormal)) {
         const bool isZeroBelow = low == 0 || m_sorted[cut] > 0;
-        return terms.make(isZeroBelow ? Op::LessEqual : Op::Less, {m_term, terms.constant(0)});
+        return terms.make(isZeroBelow ? TermOp::LessEqual : TermOp::Less, {m_term, terms.constant(0)});
     }
     if (low < 0 && high == 0) {
-        return terms.make(Op::Less, {m_term, terms.constant(0)});
+        return terms.make(TermOp::Less, {m_term, terms.constant(0)});
     }
     if (std::isinf(high)) {
-        return terms.make(Op::LessEqual, {m_term, terms.constant(highestOf(terms.type()))});
+        return terms.make(TermOp::LessEqual, {m_term, terms.constant(highestOf(terms.type()))});
     }
     const Wide edge = roundestBetween(low == 0 ? least : std::max(low, lowestOf(terms.type())), high, terms.type());
-    return edge > low ? terms.make(Op::Less, {m_term, terms.constant(edge)})
-                      : terms.make(Op::LessEqual, {m_term, terms.constant(edge)});
+    return edge > low ? terms.make(TermOp::Less, {m_term, terms.constant(edge)})
+                      : terms.make(TermOp::LessEqual, {m_term, terms.constant(edge)});
 }
 
 } // namespace ulpscope

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace ulpscope {
@@ -105,12 +106,12 @@ void CandidatePool::rewriteAt(std::size_t row, TermId start, std::string_view re
     EGraph graph(m_terms, leavesAt(row), start, m_tolerance / 4);
     saturate(graph, m_terms);
     std::map<TermId, TermId> replaced;
-    const std::vector<Form> forms = graph.goodForms(replaced);
+    const std::vector<BoundedForm> forms = graph.goodForms(replaced);
     for (const auto& [term, earlier] : replaced) {
         m_replaced.try_emplace(term, m_replaced.contains(earlier) ? m_replaced.at(earlier) : earlier);
     }
     const std::vector<TermId> own = m_terms.subterms(m_formula.root());
-    for (const Form& form : forms) {
+    for (const BoundedForm& form : forms) {
         offer(form.term, leadingRemedy(remedy, form.remedy));
         const TermId shorter = m_terms.transformed(form.term, [&](TermId before, TermId rebuilt) {
             return std::ranges::count(own, before) > 0 ? before : simplified(m_terms, rebuilt);
@@ -133,7 +134,7 @@ std::optional<std::size_t> CandidatePool::nextTarget() const
         return std::clamp(std::log2(std::fabs(static_cast<double>(leaf[row].value()))), -1100.0, 1100.0);
     };
     std::optional<std::size_t> target;
-    double highest = -INFINITY;
+    double highest = -std::numeric_limits<double>::infinity();
     for (std::size_t row = 0; row < m_samples->size(); ++row) {
         const float cost = m_leastCosts[row] / m_weights[row];
         const auto isFinite = [&](const Column& leaf) { return leaf[row].isFinite(); };
@@ -198,8 +199,8 @@ void CandidatePool::mend(const BranchKey::Choice& proposal, std::size_t row)
     const std::vector<TermId> own = m_terms.subterms(m_formula.root());
     const std::vector<Ball> leaves = leavesAt(row);
     const TermId taken = m_terms.transformed(proposal.term, [&](TermId, TermId part) {
-        const Term term = m_terms[part];
-        const bool isAddedBranch = term.op == Op::Select && std::ranges::count(own, term.operands[0]) == 0;
+        const TermNode term = m_terms[part];
+        const bool isAddedBranch = term.op == TermOp::Select && std::ranges::count(own, term.operands[0]) == 0;
         return isAddedBranch ? term.operands[m_values->of(term.operands[0])[row] != 0 ? 1 : 2] : part;
     });
     if (proposal.remedy != "series" &&
@@ -245,23 +246,24 @@ std::vector<BranchKey> CandidatePool::keys()
     std::ranges::stable_sort(parts, {}, [&](TermId part) { return m_terms[part].size; });
     std::vector<BranchKey> keys;
     for (const TermId part : parts) {
-        const Op op = m_terms[part].op;
-        if (op == Op::Constant || op == Op::Negate || (op >= Op::Less && op <= Op::Select) || keys.size() >= mostKeys) {
+        const TermOp op = m_terms[part].op;
+        if (op == TermOp::Constant || op == TermOp::Negate || (op >= TermOp::Less && op <= TermOp::Select) ||
+            keys.size() >= mostKeys) {
             continue;
         }
         const std::vector<double> values = m_values->of(part);
         keys.emplace_back(part, values);
         if (std::ranges::any_of(values, [](double value) { return value < 0; })) {
-            const TermId size = m_terms.make(Op::Fabs, {part});
+            const TermId size = m_terms.make(TermOp::Fabs, {part});
             keys.emplace_back(size, m_values->of(size));
         }
         // How far a sum cancels, which no single one of several inputs may tell.
-        const Term sum = m_terms[part];
+        const TermNode sum = m_terms[part];
         if (sum.isSum() && m_leaves.size() > 1) {
             TermId operand = std::ranges::min(sum.arguments(), {}, [&](TermId each) { return m_terms[each].size; });
-            operand = m_terms[operand].op == Op::Negate ? m_terms[operand].operands[0] : operand;
-            const TermId share = m_terms.make(Op::Fabs, {m_terms.make(Op::Divide, {part, operand})});
-            if (m_terms[operand].op != Op::Constant) {
+            operand = m_terms[operand].op == TermOp::Negate ? m_terms[operand].operands[0] : operand;
+            const TermId share = m_terms.make(TermOp::Fabs, {m_terms.make(TermOp::Divide, {part, operand})});
+            if (m_terms[operand].op != TermOp::Constant) {
                 keys.emplace_back(share, m_values->of(share));
             }
         }

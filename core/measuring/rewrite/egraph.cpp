@@ -23,9 +23,9 @@ EGraph::ClassId EGraph::find(ClassId id) const
     return parent == id ? id : parent = find(parent);
 }
 
-Term EGraph::signatureOf(TermId term) const
+TermNode EGraph::signatureOf(TermId term) const
 {
-    Term signature = m_terms[term];
+    TermNode signature = m_terms[term];
     for (std::size_t i = 0; i < arityOf(signature.op); ++i) {
         signature.operands[i] = static_cast<TermId>(classOf(signature.operands[i]));
     }
@@ -41,7 +41,7 @@ EGraph::ClassId EGraph::add(TermId term)
     if (m_classOf.contains(term)) {
         return classOf(term);
     }
-    for (const Term whole = m_terms[term]; const TermId argument : whole.arguments()) {
+    for (const TermNode whole = m_terms[term]; const TermId argument : whole.arguments()) {
         add(argument);
     }
     const auto [entry, isNew] = m_signatures.try_emplace(signatureOf(term), static_cast<ClassId>(m_classes.size()));
@@ -97,16 +97,16 @@ void EGraph::merge(ClassId first, ClassId second)
     kept.changedAt = ++m_clock;
 }
 
-bool EGraph::isTaken(const Term& term, std::size_t argument) const
+bool EGraph::isTaken(const TermNode& term, std::size_t argument) const
 {
-    return term.op != Op::Select || argument == (best(classOf(term.operands[0])).ball.middle != 0 ? 1 : 2);
+    return term.op != TermOp::Select || argument == (best(classOf(term.operands[0])).ball.middle != 0 ? 1 : 2);
 }
 
 EGraph::Estimate EGraph::estimate(const Member& member) const
 {
     // A form must halve the error to be worth eight more operations.
     constexpr double bitsPerSize = 0.125;
-    const Term term = m_terms[member.term];
+    const TermNode term = m_terms[member.term];
     Ball ball;
     std::uint32_t size = term.size;
     if (member.sealed || arityOf(term.op) == 0) {
@@ -115,7 +115,7 @@ EGraph::Estimate EGraph::estimate(const Member& member) const
         std::array<Ball, 3> arguments;
         size = weightOf(term.op);
         for (std::size_t i = 0; i < arityOf(term.op); ++i) {
-            const Form& argument = best(classOf(term.operands[i]));
+            const BoundedForm& argument = best(classOf(term.operands[i]));
             arguments[i] = argument.ball;
             size += m_terms[isTaken(term, i) ? argument.term : term.operands[i]].size;
         }
@@ -128,16 +128,16 @@ EGraph::Estimate EGraph::estimate(const Member& member) const
     return {ball, bits + bitsPerSize * size};
 }
 
-Form EGraph::formOf(const Member& member, const Ball& ball)
+BoundedForm EGraph::formOf(const Member& member, const Ball& ball)
 {
-    Term term = m_terms[member.term];
+    TermNode term = m_terms[member.term];
     if (member.sealed || arityOf(term.op) == 0) {
         return {member.term, ball, member.remedy};
     }
     std::string_view remedy = member.remedy;
     std::array operands = term.operands;
     for (std::size_t i = 0; i < arityOf(term.op); ++i) {
-        if (const Form& argument = best(classOf(term.operands[i])); isTaken(term, i)) {
+        if (const BoundedForm& argument = best(classOf(term.operands[i])); isTaken(term, i)) {
             operands[i] = argument.term;
             remedy = leadingRemedy(remedy, argument.remedy);
         }
@@ -148,7 +148,7 @@ Form EGraph::formOf(const Member& member, const Ball& ball)
 bool EGraph::improve(Class& owner, Member& member)
 {
     constexpr double leastGain = 0.01;
-    const Term term = m_terms[member.term];
+    const TermNode term = m_terms[member.term];
     const auto hasChanged = [&](TermId argument) { return at(classOf(argument)).changedAt > member.evaluatedAt; };
     if (owner.isFixed ||
         (member.evaluatedAt > 0 && (member.sealed || std::ranges::none_of(term.arguments(), hasChanged)))) {
@@ -201,7 +201,7 @@ void EGraph::rebuild()
 
 bool EGraph::isSourceOfError(const Member& member) const
 {
-    const Term term = m_terms[member.term];
+    const TermNode term = m_terms[member.term];
     return std::ranges::all_of(term.arguments(), [&](TermId argument) {
         // No form can hold a value beyond the type's range, so the operation that uses it must go.
         const Wide size = std::fabs(best(classOf(argument)).ball.middle);
@@ -215,7 +215,7 @@ std::vector<EGraph::ClassId> EGraph::reachable(bool onlyInaccurate) const
     std::unordered_set<ClassId> seen{root()};
     for (std::size_t next = 0; next < found.size(); ++next) {
         for (const Member& member : members(found[next])) {
-            const Term term = m_terms[member.term];
+            const TermNode term = m_terms[member.term];
             for (std::size_t i = 0; !member.sealed && i < arityOf(term.op); ++i) {
                 const ClassId id = classOf(term.operands[i]);
                 if (isTaken(term, i) && !(onlyInaccurate && isAccurate(id)) && seen.insert(id).second) {
@@ -227,19 +227,19 @@ std::vector<EGraph::ClassId> EGraph::reachable(bool onlyInaccurate) const
     return found;
 }
 
-std::vector<Form> EGraph::goodForms(std::map<TermId, TermId>& replaced)
+std::vector<BoundedForm> EGraph::goodForms(std::map<TermId, TermId>& replaced)
 {
     constexpr std::size_t mostAlternatives = 4;
     constexpr double greatestLoss = 3;
-    const Form whole = best(root());
-    std::vector<Form> forms{whole};
+    const BoundedForm whole = best(root());
+    std::vector<BoundedForm> forms{whole};
     for (const TermId part : m_terms.subterms(whole.term)) {
         const auto known = m_classOfForm.find(part);
         if (known == m_classOfForm.end() || at(known->second).isFixed) {
             continue;
         }
         const Class& owner = at(known->second);
-        std::multimap<double, Form> alternatives;
+        std::multimap<double, BoundedForm> alternatives;
         for (const Member& member : owner.members) {
             if (const auto [ball, score] = estimate(member); score < owner.score + greatestLoss) {
                 alternatives.emplace(score, formOf(member, ball));

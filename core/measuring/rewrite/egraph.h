@@ -12,7 +12,7 @@
 namespace ulpscope {
 
 /// One way to compute a value.
-struct Form {
+struct BoundedForm {
     TermId term{};
     Ball ball;
     std::string_view remedy; ///< What led to it; empty if nothing has a name.
@@ -50,7 +50,7 @@ public:
     ClassId classOf(TermId term) const { return find(m_classOf.at(term)); }
     const std::vector<Member>& members(ClassId id) const { return at(id).members; }
     TermId shortest(ClassId id) const { return at(id).shortest; }
-    const Form& best(ClassId id) const { return at(id).best; }
+    const BoundedForm& best(ClassId id) const { return at(id).best; }
     bool isAccurate(ClassId id) const { return best(id).ball.ulps(m_terms.type()) <= m_aim; }
 
     /// Whether the member's own operation loses the accuracy, rather than its arguments.
@@ -62,13 +62,13 @@ public:
 
     /// The root's best form, and others that differ from it in one place. `replaced` learns which part of `start` each
     /// of their parts stands for.
-    std::vector<Form> goodForms(std::map<TermId, TermId>& replaced);
+    std::vector<BoundedForm> goodForms(std::map<TermId, TermId>& replaced);
 
 private:
     struct Class {
         std::vector<Member> members;
         TermId shortest;
-        Form best;
+        BoundedForm best;
         double score = 0;
         std::uint32_t changedAt = 0;
         std::optional<TermId> original;
@@ -84,10 +84,10 @@ private:
     const Class& at(ClassId id) const { return m_classes[static_cast<std::size_t>(find(id))]; }
     Class& at(ClassId id) { return m_classes[static_cast<std::size_t>(find(id))]; }
 
-    Term signatureOf(TermId term) const;
-    bool isTaken(const Term& term, std::size_t argument) const;
+    TermNode signatureOf(TermId term) const;
+    bool isTaken(const TermNode& term, std::size_t argument) const;
     Estimate estimate(const Member& member) const;
-    Form formOf(const Member& member, const Ball& ball);
+    BoundedForm formOf(const Member& member, const Ball& ball);
     bool improve(Class& owner, Member& member);
     void merge(ClassId first, ClassId second);
 
@@ -99,7 +99,7 @@ private:
     mutable std::vector<ClassId> m_parents;
     std::unordered_map<TermId, ClassId> m_classOf;
     std::unordered_map<TermId, ClassId> m_classOfForm;
-    std::unordered_map<Term, ClassId, TermHash> m_signatures;
+    std::unordered_map<TermNode, ClassId, TermHash> m_signatures;
     std::uint32_t m_clock = 0;
 };
 

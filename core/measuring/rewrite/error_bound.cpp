@@ -20,7 +20,7 @@ bool isPowerOfTwo(const Ball& ball)
 }
 
 /// From the function's values at the ends of each argument.
-Wide spreadOf(Op op, std::span<const Ball> arguments, std::array<Wide, 3> middles, Wide value)
+Wide spreadOf(TermOp op, std::span<const Ball> arguments, std::array<Wide, 3> middles, Wide value)
 {
     const LibraryFunction::Shape shape = functionOf(op).shape;
     Wide spread = 0;
@@ -65,7 +65,7 @@ Ball constantBall(Wide value, ScalarType type)
     return {value, held.isFinite() ? std::fabs(held.value() - value) : INFINITY};
 }
 
-Ball propagated(Op op, std::span<const Ball> arguments)
+Ball propagated(TermOp op, std::span<const Ball> arguments)
 {
     std::array<Wide, 3> middles{};
     std::ranges::transform(arguments.first(arityOf(op)), middles.begin(), &Ball::middle);
@@ -73,17 +73,17 @@ Ball propagated(Op op, std::span<const Ball> arguments)
     const Ball& b = arguments[arityOf(op) > 1 ? 1 : 0];
     Ball result{valueOf(op, middles)};
     switch (op) {
-    case Op::Select: return arguments[a.middle != 0 ? 1 : 2];
-    case Op::Negate:
-    case Op::Fabs: return {result.middle, a.radius};
-    case Op::Add:
-    case Op::Subtract: result.radius = a.radius + b.radius; break;
-    case Op::Multiply:
-    case Op::Fma:
+    case TermOp::Select: return arguments[a.middle != 0 ? 1 : 2];
+    case TermOp::Negate:
+    case TermOp::Fabs: return {result.middle, a.radius};
+    case TermOp::Add:
+    case TermOp::Subtract: result.radius = a.radius + b.radius; break;
+    case TermOp::Multiply:
+    case TermOp::Fma:
         result.radius = a.radius * (std::fabs(b.middle) + b.radius) + b.radius * std::fabs(a.middle) +
-                        (op == Op::Fma ? arguments[2].radius : 0);
+                        (op == TermOp::Fma ? arguments[2].radius : 0);
         break;
-    case Op::Divide:
+    case TermOp::Divide:
         result.radius =
             (a.radius + std::fabs(result.middle) * b.radius) / std::max<Wide>(std::fabs(b.middle) - b.radius, 0);
         break;
@@ -102,15 +102,15 @@ Ball afterRounding(Ball ball, ScalarType type, Wide roundings)
                              : INFINITY};
 }
 
-Ball computedBall(Op op, std::span<const Ball> arguments, ScalarType type)
+Ball computedBall(TermOp op, std::span<const Ball> arguments, ScalarType type)
 {
     const Ball ball = propagated(op, arguments);
     const LibraryFunction::Accuracy accuracy = functionOf(op).accuracy;
     if (accuracy == LibraryFunction::Accuracy::Exact) {
         return ball;
     }
-    const bool onlyScales = ((op == Op::Multiply || op == Op::Divide) && isPowerOfTwo(arguments[1])) ||
-                            (op == Op::Multiply && isPowerOfTwo(arguments[0]));
+    const bool onlyScales = ((op == TermOp::Multiply || op == TermOp::Divide) && isPowerOfTwo(arguments[1])) ||
+                            (op == TermOp::Multiply && isPowerOfTwo(arguments[0]));
     const Wide least =
         std::min({formatOf(type).smallestNormal, std::fabs(arguments[0].middle), std::fabs(arguments[1].middle)});
     if (onlyScales && std::fabs(ball.middle) >= least && std::fabs(ball.middle) <= highestOf(type)) {
@@ -121,9 +121,9 @@ Ball computedBall(Op op, std::span<const Ball> arguments, ScalarType type)
 
 Ball ballOf(const Terms& terms, TermId id, std::span<const Ball> leaves)
 {
-    const Term term = terms[id];
+    const TermNode term = terms[id];
     if (arityOf(term.op) == 0) {
-        return term.op == Op::Leaf ? leaves[term.leaf()] : constantBall(term.value, terms.type());
+        return term.op == TermOp::Leaf ? leaves[term.leaf()] : constantBall(term.value, terms.type());
     }
     std::array<Ball, 3> arguments;
     std::ranges::transform(term.arguments(), arguments.begin(),

@@ -21,12 +21,12 @@ struct Ball {
 Ball constantBall(Wide value, ScalarType type);
 
 /// The errors of the arguments as they come out of the operation, without an error of its own.
-Ball propagated(Op op, std::span<const Ball> arguments);
+Ball propagated(TermOp op, std::span<const Ball> arguments);
 
 /// With that many more half ULP of error.
 Ball afterRounding(Ball ball, ScalarType type, Wide roundings = 1);
 
-Ball computedBall(Op op, std::span<const Ball> arguments, ScalarType type);
+Ball computedBall(TermOp op, std::span<const Ball> arguments, ScalarType type);
 
 Ball ballOf(const Terms& terms, TermId id, std::span<const Ball> leaves);
 

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <fmt/core.h>
 #include <set>
+#include <tuple>
 
 namespace ulpscope {
 namespace {
@@ -29,23 +30,23 @@ ScalarType workingTypeOf(const Formula& formula)
 std::optional<TermId> termOfOperation(Terms& terms, Operator operation, std::array<TermId, 3> operands)
 {
     switch (operation) {
-    case Operator::Add: return terms.make(Op::Add, operands);
-    case Operator::Subtract: return terms.make(Op::Subtract, operands);
-    case Operator::Multiply: return terms.make(Op::Multiply, operands);
-    case Operator::Divide: return terms.make(Op::Divide, operands);
-    case Operator::Negate: return terms.make(Op::Negate, operands);
-    case Operator::Less: return terms.make(Op::Less, operands);
-    case Operator::LessEqual: return terms.make(Op::LessEqual, operands);
-    case Operator::Greater: return terms.make(Op::Less, {operands[1], operands[0]});
-    case Operator::GreaterEqual: return terms.make(Op::LessEqual, {operands[1], operands[0]});
-    case Operator::Equal: return terms.make(Op::Equal, operands);
+    case Operator::Add: return terms.make(TermOp::Add, operands);
+    case Operator::Subtract: return terms.make(TermOp::Subtract, operands);
+    case Operator::Multiply: return terms.make(TermOp::Multiply, operands);
+    case Operator::Divide: return terms.make(TermOp::Divide, operands);
+    case Operator::Negate: return terms.make(TermOp::Negate, operands);
+    case Operator::Less: return terms.make(TermOp::Less, operands);
+    case Operator::LessEqual: return terms.make(TermOp::LessEqual, operands);
+    case Operator::Greater: return terms.make(TermOp::Less, {operands[1], operands[0]});
+    case Operator::GreaterEqual: return terms.make(TermOp::LessEqual, {operands[1], operands[0]});
+    case Operator::Equal: return terms.make(TermOp::Equal, operands);
     default: return std::nullopt;
     }
 }
 
 std::optional<TermId> termOfCall(Terms& terms, const Builtin& builtin, std::array<TermId, 3> operands)
 {
-    if (const auto op = fromName<Op>(builtin.name); op >= Op::Fma) {
+    if (const auto op = fromName<TermOp>(builtin.name); op >= TermOp::Fma) {
         return terms.make(*op, operands);
     }
     if (builtin.definitions.size() != 1 || builtin.crossesLanes()) {
@@ -56,7 +57,7 @@ std::optional<TermId> termOfCall(Terms& terms, const Builtin& builtin, std::arra
     const auto defined =
         termOfDefinition(terms, parseDefinition(builtin.definitions.front(), names, terms.type()), operands);
     // The definition of powr is mostly about where it is NaN.
-    return defined || builtin.name != "powr" ? defined : terms.make(Op::Pow, operands);
+    return defined || builtin.name != "powr" ? defined : terms.make(TermOp::Pow, operands);
 }
 
 std::optional<TermId> termOfNode(Terms& terms, const Formula& formula, const Node& node, std::span<const TermId> termOf)
@@ -75,11 +76,11 @@ std::optional<TermId> termOfNode(Terms& terms, const Formula& formula, const Nod
     case Variable:
     case Cast:
     case Promotion:
-        return isFloating(node.type) && (takesReals || terms[operands[0]].op == Op::Constant)
+        return isFloating(node.type) && (takesReals || terms[operands[0]].op == TermOp::Constant)
                    ? std::optional(operands[0])
                    : std::nullopt;
     case Operation: return takesReals ? termOfOperation(terms, node.operation, operands) : std::nullopt;
-    case Conditional: return takesReals ? std::optional(terms.make(Op::Select, operands)) : std::nullopt;
+    case Conditional: return takesReals ? std::optional(terms.make(TermOp::Select, operands)) : std::nullopt;
     case Call: return isFloating(node.type) ? termOfCall(terms, *node.builtin, operands) : std::nullopt;
     default: return std::nullopt;
     }
@@ -100,22 +101,22 @@ public:
         if (auto spelled = m_spelling(id, isCondition)) {
             return std::move(*spelled);
         }
-        const Term term = m_terms[id];
+        const TermNode term = m_terms[id];
         switch (term.op) {
-        case Op::Constant: return literalText(Scalar::rounded(m_terms.type(), term.value));
-        case Op::Negate:
+        case TermOp::Constant: return literalText(Scalar::rounded(m_terms.type(), term.value));
+        case TermOp::Negate:
             return {"-" + print(term.operands[0]).boundAt(Printed::atomic), precedenceOf(Operator::Negate)};
-        case Op::Select:
+        case TermOp::Select:
             return {fmt::format("{} ? {} : {}", print(term.operands[0], true).boundAt(1),
                                 print(term.operands[1]).boundAt(1), print(term.operands[2]).text),
                     0};
-        case Op::Add: return binary(Operator::Add, term);
-        case Op::Subtract: return binary(Operator::Subtract, term);
-        case Op::Multiply: return binary(Operator::Multiply, term);
-        case Op::Divide: return binary(Operator::Divide, term);
-        case Op::Less: return binary(Operator::Less, term);
-        case Op::LessEqual: return binary(Operator::LessEqual, term);
-        case Op::Equal: return binary(Operator::Equal, term);
+        case TermOp::Add: return binary(Operator::Add, term);
+        case TermOp::Subtract: return binary(Operator::Subtract, term);
+        case TermOp::Multiply: return binary(Operator::Multiply, term);
+        case TermOp::Divide: return binary(Operator::Divide, term);
+        case TermOp::Less: return binary(Operator::Less, term);
+        case TermOp::LessEqual: return binary(Operator::LessEqual, term);
+        case TermOp::Equal: return binary(Operator::Equal, term);
         default:
             std::vector<std::string> arguments;
             std::ranges::transform(term.arguments(), std::back_inserter(arguments),
@@ -125,7 +126,7 @@ public:
     }
 
 private:
-    Printed binary(Operator operation, const Term& term) const
+    Printed binary(Operator operation, const TermNode& term) const
     {
         const int precedence = precedenceOf(operation);
         Printed left = print(term.operands[0]);
@@ -133,17 +134,17 @@ private:
         // The order that needs the fewest parentheses, with a constant first in a product and last in a short sum.
         // Otherwise the order in which they were typed.
         const auto rank = [&](const Printed& text, TermId id) {
-            const int ofConstant = term.op == Op::Multiply || term.size > 5 ? 1 : 4;
-            const int ofOther = term.op == Op::Add && text.text.starts_with('-') ? 3 : 2;
-            return std::pair(text.precedence == precedence    ? 0
-                             : m_terms[id].op == Op::Constant ? ofConstant
-                                                              : ofOther,
+            const int ofConstant = term.op == TermOp::Multiply || term.size > 5 ? 1 : 4;
+            const int ofOther = term.op == TermOp::Add && text.text.starts_with('-') ? 3 : 2;
+            return std::pair(text.precedence == precedence        ? 0
+                             : m_terms[id].op == TermOp::Constant ? ofConstant
+                                                                  : ofOther,
                              m_replaced.contains(id) ? m_replaced.at(id) : id);
         };
         if (isCommutative(term.op) && rank(right, term.operands[1]) < rank(left, term.operands[0])) {
             std::swap(left, right);
         }
-        if (term.op == Op::Add && right.text.starts_with('-') && right.precedence > precedence) {
+        if (term.op == TermOp::Add && right.text.starts_with('-') && right.precedence > precedence) {
             return {fmt::format("{} - {}", std::move(left).boundAt(precedence), right.text.substr(1)), precedence};
         }
         return {fmt::format("{} {} {}", std::move(left).boundAt(precedence), nameOf(operation),
@@ -213,7 +214,7 @@ Table FormulaTerms::leafValues(const Table& inputs, const std::stop_token& stop)
 
 std::optional<std::size_t> FormulaTerms::columnOf(TermId leaf) const
 {
-    if (m_terms[leaf].op != Op::Leaf || m_formula[m_leaves[m_terms[leaf].leaf()]].kind != Node::Kind::Input) {
+    if (m_terms[leaf].op != TermOp::Leaf || m_formula[m_leaves[m_terms[leaf].leaf()]].kind != Node::Kind::Input) {
         return std::nullopt;
     }
     return m_formula[m_leaves[m_terms[leaf].leaf()]].input * (m_formula.crossesLanes() ? m_width.value : 1);
@@ -235,7 +236,7 @@ std::string FormulaTerms::textWith(TermId result, const std::map<TermId, TermId>
     for (std::size_t id = 0; id < m_formula.nodes.size(); ++id) {
         const Node& node = m_formula.nodes[id];
         const TermId term = m_termOf[id];
-        const bool isLeaf = m_terms[term].op == Op::Leaf;
+        const bool isLeaf = m_terms[term].op == TermOp::Leaf;
         const auto isOther = [&](NodeId argument) { return hasOtherType[argument.value]; };
         hasOtherType.push_back(!isLeaf && ((node.type != m_terms.type() && !isComparison(node)) ||
                                            std::ranges::any_of(node.arguments, isOther)));
@@ -267,7 +268,7 @@ std::string FormulaTerms::textWith(TermId result, const std::map<TermId, TermId>
             }
             const Node& node = m_formula[known->second];
             if (known->second >= at && node.kind != Node::Kind::Input) {
-                if (m_terms[id].op == Op::Leaf) {
+                if (m_terms[id].op == TermOp::Leaf) {
                     throw FormulaError("a statement would use a later value.", node.span);
                 }
                 return std::nullopt;

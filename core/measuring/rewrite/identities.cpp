@@ -20,7 +20,7 @@ Identities loadIdentities()
             termOfDefinition(terms, parseDefinition(text, {"a", "b", "c", "d"}, ScalarType::Double), leaves).value();
         return terms.transformed(term, [&](TermId, TermId part) {
             const TermId folded = simplified(terms, part);
-            return terms[folded].op == Op::Constant ? folded : part;
+            return terms[folded].op == TermOp::Constant ? folded : part;
         });
     };
     for (const ResourceRow& row : catalogueTable("identities.tsv")) {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <ranges>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -25,8 +27,10 @@ struct Monomial {
         const auto place = std::ranges::lower_bound(powers, factor, {}, &std::pair<TermId, int>::first);
         if (place == powers.end() || place->first != factor) {
             powers.emplace(place, factor, power);
-        } else if ((place->second += power) == 0) {
+        } else if (place->second == -power) {
             powers.erase(place);
+        } else {
+            place->second += power;
         }
     }
 
@@ -47,8 +51,10 @@ void addTo(Polynomial& sum, const Monomial& more)
     const auto like = std::ranges::find(sum, more.powers, &Monomial::powers);
     if (like == sum.end()) {
         sum.push_back(more);
-    } else if (std::fabs(like->coefficient += more.coefficient) <= 0x1p-62L * std::fabs(more.coefficient)) {
+    } else if (std::fabs(like->coefficient + more.coefficient) <= 0x1p-62L * std::fabs(more.coefficient)) {
         sum.erase(like);
+    } else {
+        like->coefficient += more.coefficient;
     }
 }
 
@@ -87,7 +93,7 @@ private:
         for (std::size_t i = 0; m_work > 0 && i < first.size() * second.size(); ++i) {
             Monomial each = first[i / second.size()].times(second[i % second.size()]);
             const auto root = std::ranges::find_if(each.powers, [&](const auto& power) {
-                return power.second >= 2 && m_terms[power.first].op == Op::Sqrt;
+                return power.second >= 2 && m_terms[power.first].op == TermOp::Sqrt;
             });
             if (m_spelling && root != each.powers.end()) {
                 const TermId factor = root->first;
@@ -100,45 +106,46 @@ private:
         return product;
     }
 
-    Polynomial product(const Term& term)
+    Polynomial product(const TermNode& term)
     {
         Polynomial left = read(term.operands[0]);
         Polynomial right = read(term.operands[1]);
         const auto isNumber = [](const Polynomial& side) { return side.size() == 1 && side.front().powers.empty(); };
-        if (term.op == Op::Divide && right.size() != 1) {
+        if (term.op == TermOp::Divide && right.size() != 1) {
             right = atom(term.operands[1]);
         }
         if (!m_spelling && !isNumber(left) && !isNumber(right)) {
             left = left.size() > 1 ? atom(term.operands[0]) : left;
             right = right.size() > 1 ? atom(term.operands[1]) : right;
         }
-        return multiplied(left, term.op == Op::Divide ? Polynomial{Monomial().times(right.front(), -1)} : right);
+        return multiplied(left, term.op == TermOp::Divide ? Polynomial{Monomial().times(right.front(), -1)} : right);
     }
 
     Polynomial read(TermId id)
     {
-        const Term term = m_terms[id];
+        const TermNode term = m_terms[id];
         if (--m_work <= 0) {
             return {};
         }
         switch (term.op) {
-        case Op::Constant: return term.value == 0 ? Polynomial() : Polynomial{{term.value, {}}};
-        case Op::Add:
-        case Op::Subtract: {
+        case TermOp::Constant: return term.value == 0 ? Polynomial() : Polynomial{{term.value, {}}};
+        case TermOp::Add:
+        case TermOp::Subtract: {
             Polynomial first = read(term.operands[0]);
-            return sum(std::move(first), read(term.operands[1]), term.op == Op::Add ? 1 : -1);
+            return sum(std::move(first), read(term.operands[1]), term.op == TermOp::Add ? 1 : -1);
         }
-        case Op::Negate: return sum({}, read(term.operands[0]), -1);
-        case Op::Multiply:
-        case Op::Divide: return product(term);
+        case TermOp::Negate: return sum({}, read(term.operands[0]), -1);
+        case TermOp::Multiply:
+        case TermOp::Divide: return product(term);
         default: break;
         }
         if (!m_spelling || std::ranges::count(m_open, id) > 0) {
             return atom(id);
         }
         const TermId spelled =
-            term.op == Op::Fma ? m_terms.make(Op::Add, {m_terms.make(Op::Multiply, term.operands), term.operands[2]})
-                               : m_spelling(id);
+            term.op == TermOp::Fma
+                ? m_terms.make(TermOp::Add, {m_terms.make(TermOp::Multiply, term.operands), term.operands[2]})
+                : m_spelling(id);
         m_open.push_back(id);
         Polynomial polynomial = read(spelled);
         m_open.pop_back();
@@ -156,7 +163,7 @@ TermId termOfMonomial(Terms& terms, const Monomial& monomial)
     std::optional<TermId> above;
     std::optional<TermId> below;
     const auto put = [&](std::optional<TermId>& side, TermId factor) {
-        side = side ? terms.make(Op::Multiply, {*side, factor}) : factor;
+        side = side ? terms.make(TermOp::Multiply, {*side, factor}) : factor;
     };
     const Wide size = std::fabs(monomial.coefficient);
     const Wide divisor = std::rint(1 / size);
@@ -174,10 +181,10 @@ TermId termOfMonomial(Terms& terms, const Monomial& monomial)
     for (const auto& [factor, power] : monomial.powers) {
         for (int i = 0; i < std::abs(power); ++i) {
             const bool takesSign = power > 0 && std::exchange(negates, false);
-            put(power > 0 ? above : below, takesSign ? terms.make(Op::Negate, {factor}) : factor);
+            put(power > 0 ? above : below, takesSign ? terms.make(TermOp::Negate, {factor}) : factor);
         }
     }
-    return below ? terms.make(Op::Divide, {*above, *below}) : *above;
+    return below ? terms.make(TermOp::Divide, {*above, *below}) : *above;
 }
 
 TermId termOfSum(Terms& terms, Polynomial polynomial)
@@ -185,7 +192,7 @@ TermId termOfSum(Terms& terms, Polynomial polynomial)
     std::ranges::stable_partition(polynomial, [](const Monomial& each) { return each.coefficient > 0; });
     TermId sum = polynomial.empty() ? terms.constant(0) : termOfMonomial(terms, polynomial.front());
     for (const Monomial& each : polynomial | std::views::drop(1)) {
-        sum = terms.make(each.coefficient > 0 ? Op::Add : Op::Subtract,
+        sum = terms.make(each.coefficient > 0 ? TermOp::Add : TermOp::Subtract,
                          {sum, termOfMonomial(terms, {std::fabs(each.coefficient), each.powers})});
     }
     return sum;
@@ -273,9 +280,9 @@ std::vector<TermId> regroupedProducts(Terms& terms, const Monomial& product)
 
 TermId simplified(Terms& terms, TermId id)
 {
-    const Term term = terms[id];
+    const TermNode term = terms[id];
     if (arityOf(term.op) > 0 &&
-        std::ranges::all_of(term.arguments(), [&](TermId each) { return terms[each].op == Op::Constant; })) {
+        std::ranges::all_of(term.arguments(), [&](TermId each) { return terms[each].op == TermOp::Constant; })) {
         std::array<Wide, 3> values{};
         std::ranges::transform(term.arguments(), values.begin(), [&](TermId each) { return terms[each].value; });
         const Wide value = valueOf(term.op, values);

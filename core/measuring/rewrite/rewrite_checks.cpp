@@ -15,6 +15,8 @@
 namespace ulpscope {
 namespace {
 
+constexpr double noticeableUlps = 16;
+
 /// The exact values just above and just below finite inputs; 0 where they are not known.
 std::array<Wide, 2> valuesBeside(const Calculation& calculation, const Row& inputs)
 {
@@ -89,23 +91,27 @@ double RewriteChecks::errorOf(std::size_t row, Wide result) const
 
 bool RewriteChecks::isClearlyWorse(std::size_t row, Wide result, Wide asWritten) const
 {
-    constexpr double noticeable = 16;
     constexpr double greatestLuck = 4096;
     const Mark& mark = m_marks[row];
     if (std::isnan(mark.exact.value)) {
         return mark.mustBeNan && std::isnan(asWritten) && !std::isnan(result);
     }
     const double after = errorOf(row, result);
-    if (after <= noticeable) {
+    if (after <= noticeableUlps) {
         return false;
     }
     const double before = errorOf(row, asWritten);
     if (!std::isfinite(asWritten) || !std::isfinite(result)) {
-        return std::isfinite(asWritten) || before <= noticeable;
+        return std::isfinite(asWritten) || before <= noticeableUlps;
     }
     // Where the formula is merely lucky, the same rounding errors may fall otherwise in the rewrite.
     const double excused = before == 0 ? 0 : std::min(mark.bound, greatestLuck * std::max(before, 1.0));
     return after > std::max(4 * before, excused);
+}
+
+bool RewriteChecks::isFurtherOff(std::size_t row, Wide result, Wide asWritten) const
+{
+    return errorOf(row, result) > std::max(noticeableUlps, 4 * errorOf(row, asWritten));
 }
 
 void RewriteChecks::append(const RewriteChecks& other, std::size_t row)

@@ -32,6 +32,9 @@ public:
     /// rounding could have taken that. Or whether it hides that the input is NaN or outside the formula's domain.
     bool isClearlyWorse(std::size_t row, Wide result, Wide asWritten) const;
 
+    /// The same, but for luck: more than 16 ULP off, and four times as far off.
+    bool isFurtherOff(std::size_t row, Wide result, Wide asWritten) const;
+
     void append(const RewriteChecks& other, std::size_t row);
 
 private:

@@ -16,10 +16,12 @@
 #include <algorithm>
 #include <cmath>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <numeric>
 #include <set>
 #include <thread>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -37,6 +39,7 @@ struct Review {
     std::uint32_t size = 0;
     double cost = 0;
     double failuresElsewhere = 0; ///< As a share of the samples that were not asked about.
+    double shareUnlucky = 0;      ///< Of the samples, where it is further off than the formula but not clearly worse.
     std::vector<std::size_t> worse;
     std::vector<std::size_t> failures;
 };
@@ -186,16 +189,16 @@ private:
         const Terms& terms = m_terms.terms();
         for (const BranchKey::Choice& proposal : proposals) {
             for (const TermId part : terms.subterms(proposal.term)) {
-                const Term condition = terms[part];
-                if ((condition.op != Op::Less && condition.op != Op::LessEqual) ||
-                    terms[condition.operands[1]].op != Op::Constant) {
+                const TermNode condition = terms[part];
+                if ((condition.op != TermOp::Less && condition.op != TermOp::LessEqual) ||
+                    terms[condition.operands[1]].op != TermOp::Constant) {
                     continue;
                 }
-                const Term key = terms[condition.operands[0]];
+                const TermNode key = terms[condition.operands[0]];
                 if (const auto column =
-                        m_terms.columnOf(key.op == Op::Fabs ? key.operands[0] : condition.operands[0])) {
+                        m_terms.columnOf(key.op == TermOp::Fabs ? key.operands[0] : condition.operands[0])) {
                     edges.emplace(*column, terms[condition.operands[1]].value);
-                    edges.emplace(*column, terms[condition.operands[1]].value * (key.op == Op::Fabs ? -1 : 1));
+                    edges.emplace(*column, terms[condition.operands[1]].value * (key.op == TermOp::Fabs ? -1 : 1));
                 }
             }
         }
@@ -247,6 +250,8 @@ private:
         for (std::size_t row = 0; row < checks.size(); ++row) {
             if (checks.isClearlyWorse(row, results[row].value(), checks.ieee()[row].value())) {
                 review.worse.push_back(row);
+            } else if (checks.isFurtherOff(row, results[row].value(), checks.ieee()[row].value())) {
+                review.shareUnlucky += 1.0 / static_cast<double>(checks.size());
             }
             const double error = checks.errorOf(row, results[row].value());
             if (row >= samples.asked) {
@@ -321,11 +326,12 @@ private:
     std::vector<FoundRewrite> worthOffering(std::vector<Review> reviews, const Review& asWritten) const
     {
         constexpr std::size_t mostRewrites = 3;
+        constexpr double mostUnlucky = 0.002; // More is no longer luck, but one kind of noise in place of another.
         std::erase_if(reviews, [&](const Review& each) {
             const bool isBetter =
                 each.cost < asWritten.cost / 2 ||
                 (each.cost < asWritten.cost && 16 * each.rewrite.error.value < asWritten.rewrite.error.value);
-            return !each.worse.empty() || asWritten.failures.empty() || !isBetter;
+            return !each.worse.empty() || each.shareUnlucky > mostUnlucky || asWritten.failures.empty() || !isBetter;
         });
         std::ranges::stable_sort(reviews, {}, [](const Review& each) {
             return each.failures.empty() ? std::pair(0, each.size * (1 + 10 * each.failuresElsewhere))

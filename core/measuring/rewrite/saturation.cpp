@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -92,7 +94,7 @@ private:
         }
         applyIdentities(
             place, [](Identity::Use use) { return use == Identity::Use::Repair || use == Identity::Use::Compensated; });
-        if (Term term = m_terms[place.term]; isArithmetic(term.op)) {
+        if (TermNode term = m_terms[place.term]; isArithmetic(term.op)) {
             rearrange(place);
             for (std::size_t i = 0; i < arityOf(term.op); ++i) {
                 term.operands[i] = m_graph.shortest(m_graph.classOf(term.operands[i]));
@@ -103,7 +105,7 @@ private:
 
     void rearrange(const Place& place)
     {
-        const Term term = m_terms[place.term];
+        const TermNode term = m_terms[place.term];
         if (!m_regrouped.insert(place.term).second) {
             return;
         }
@@ -132,10 +134,10 @@ private:
 
     void applyIdentities(const Place& place, bool (*isWanted)(Identity::Use))
     {
-        const Term term = m_terms[place.term];
+        const TermNode term = m_terms[place.term];
         for (const Identity& identity : identities().all) {
-            const Term left = m_patterns[identity.left];
-            const bool isDifference = left.op == Op::Subtract && term.isSum();
+            const TermNode left = m_patterns[identity.left];
+            const bool isDifference = left.op == TermOp::Subtract && term.isSum();
             if (!isWanted(identity.use) || (left.op != term.op && !isDifference)) {
                 continue;
             }
@@ -149,11 +151,11 @@ private:
                 applyTo(arguments, false);
             }
             // An identity for p - q also serves q - p, and p + r for a negative r.
-            if (isDifference && term.op == Op::Subtract) {
+            if (isDifference && term.op == TermOp::Subtract) {
                 applyTo({arguments[1], arguments[0]}, true);
             }
-            for (std::size_t side = 0; isDifference && term.op == Op::Add && side < 2; ++side) {
-                const Op subtracted = m_patterns[left.operands[1]].op;
+            for (std::size_t side = 0; isDifference && term.op == TermOp::Add && side < 2; ++side) {
+                const TermOp subtracted = m_patterns[left.operands[1]].op;
                 if (arityOf(subtracted) == 0 &&
                     m_graph.best(arguments[1 - side]).ball.middle * m_graph.best(arguments[side]).ball.middle < 0 &&
                     !match(left.operands[0], arguments[side], {}).empty()) {
@@ -163,16 +165,16 @@ private:
         }
     }
 
-    TermId negated(TermId term) { return simplified(m_terms, m_terms.make(Op::Negate, {term})); }
+    TermId negated(TermId term) { return simplified(m_terms, m_terms.make(TermOp::Negate, {term})); }
 
-    std::array<ClassId, 3> classesOf(const Term& term) const
+    std::array<ClassId, 3> classesOf(const TermNode& term) const
     {
         std::array<ClassId, 3> classes{};
         std::ranges::transform(term.arguments(), classes.begin(), [&](TermId each) { return m_graph.classOf(each); });
         return classes;
     }
 
-    std::vector<Binding> matchArguments(const Term& pattern, std::array<ClassId, 3> arguments,
+    std::vector<Binding> matchArguments(const TermNode& pattern, std::array<ClassId, 3> arguments,
                                         const Binding& bound) const
     {
         std::vector<Binding> found;
@@ -192,20 +194,20 @@ private:
     std::vector<Binding> match(TermId wanted, ClassId id, Binding bound) const
     {
         constexpr std::size_t mostMatches = 4;
-        const Term pattern = m_patterns[wanted];
-        if (pattern.op == Op::Leaf) {
+        const TermNode pattern = m_patterns[wanted];
+        if (pattern.op == TermOp::Leaf) {
             std::optional<ClassId>& variable = bound[pattern.leaf()];
             variable = variable.value_or(m_graph.find(id));
             return m_graph.find(*variable) == m_graph.find(id) ? std::vector{bound} : std::vector<Binding>();
         }
-        if (pattern.op == Op::Constant) {
-            const Term shortest = m_terms[m_graph.shortest(id)];
-            return shortest.op == Op::Constant && shortest.value == pattern.value ? std::vector{bound}
-                                                                                  : std::vector<Binding>();
+        if (pattern.op == TermOp::Constant) {
+            const TermNode shortest = m_terms[m_graph.shortest(id)];
+            return shortest.op == TermOp::Constant && shortest.value == pattern.value ? std::vector{bound}
+                                                                                      : std::vector<Binding>();
         }
         std::vector<Binding> found;
         for (const EGraph::Member& member : m_graph.members(id)) {
-            if (const Term term = m_terms[member.term];
+            if (const TermNode term = m_terms[member.term];
                 term.op == pattern.op && !member.sealed && !member.isSplit && found.size() < mostMatches) {
                 std::ranges::copy(matchArguments(pattern, classesOf(term), bound), std::back_inserter(found));
             }
@@ -216,9 +218,9 @@ private:
     /// With only the errors that its variables bring.
     Ball unrounded(TermId id, const Binding& binding) const
     {
-        const Term pattern = m_patterns[id];
+        const TermNode pattern = m_patterns[id];
         if (arityOf(pattern.op) == 0) {
-            return pattern.op == Op::Leaf ? m_graph.best(*binding[pattern.leaf()]).ball : Ball{pattern.value};
+            return pattern.op == TermOp::Leaf ? m_graph.best(*binding[pattern.leaf()]).ball : Ball{pattern.value};
         }
         std::array<Ball, 3> arguments;
         std::ranges::transform(pattern.arguments(), arguments.begin(),
@@ -228,12 +230,12 @@ private:
 
     TermId instance(TermId id, const Binding& binding, bool isSealed)
     {
-        Term pattern = m_patterns[id];
-        if (pattern.op == Op::Leaf) {
+        TermNode pattern = m_patterns[id];
+        if (pattern.op == TermOp::Leaf) {
             const ClassId bound = *binding[pattern.leaf()];
             return isSealed ? m_graph.best(bound).term : m_graph.shortest(bound);
         }
-        if (pattern.op == Op::Constant) {
+        if (pattern.op == TermOp::Constant) {
             return m_terms.constant(pattern.value);
         }
         for (std::size_t i = 0; i < arityOf(pattern.op); ++i) {
@@ -267,8 +269,8 @@ private:
     /// Whether every leaf of the term lies within its part.
     bool dependsOnlyOn(TermId id, TermId part) const
     {
-        const Term term = m_terms[id];
-        return id == part || (term.op != Op::Leaf && std::ranges::all_of(term.arguments(), [&](TermId each) {
+        const TermNode term = m_terms[id];
+        return id == part || (term.op != TermOp::Leaf && std::ranges::all_of(term.arguments(), [&](TermId each) {
                                   return dependsOnlyOn(each, part);
                               }));
     }
@@ -283,10 +285,10 @@ private:
         for (const ClassId id : classes) {
             const TermId term = m_graph.shortest(id);
             for (const TermId part : m_terms.subterms(term)) {
-                if (part == term || m_terms[part].op == Op::Constant || !dependsOnlyOn(term, part)) {
+                if (part == term || m_terms[part].op == TermOp::Constant || !dependsOnlyOn(term, part)) {
                     continue;
                 }
-                const Form argument = m_graph.best(m_graph.add(part));
+                const BoundedForm argument = m_graph.best(m_graph.add(part));
                 if (const auto series = truncatedSeries(m_terms, term, part, argument.ball.middle, argument.term)) {
                     const TermId inLeaf = m_terms.transformed(series->polynomial, [&](TermId before, TermId rebuilt) {
                         return before == argument.term ? m_terms.leaf(0) : rebuilt;

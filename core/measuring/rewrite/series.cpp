@@ -1,6 +1,7 @@
 #include "core/measuring/rewrite/series.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -135,47 +136,48 @@ Series oscillating(const Series& a, Wide f0, Wide g0, Wide sign)
     return std::move(f).withoutLeadingZeros();
 }
 
-Series seriesOfFunction(Op op, const Series& a, Wide side)
+Series seriesOfFunction(TermOp op, const Series& a, Wide side)
 {
     const Series one = Series::of(1);
     const Wide sign = std::copysign(1.0L, a.coefficients[0] * std::pow(side, a.order));
-    if (op == Op::Fabs || op == Op::Negate) {
-        return (op == Op::Fabs ? sign : -1) * a;
+    if (op == TermOp::Fabs || op == TermOp::Negate) {
+        return (op == TermOp::Fabs ? sign : -1) * a;
     }
-    if (op == Op::Sqrt || op == Op::Cbrt) {
-        return op == Op::Sqrt ? raised(a, 0.5L, side) : sign * raised(sign * a, 1.0L / 3, side);
+    if (op == TermOp::Sqrt || op == TermOp::Cbrt) {
+        return op == TermOp::Sqrt ? raised(a, 0.5L, side) : sign * raised(sign * a, 1.0L / 3, side);
     }
     if (a.order < 0) {
-        return op == Op::Atan ? Series::of(sign * std::numbers::pi_v<Wide> / 2) - seriesOfFunction(op, one / a, side)
-                              : Series();
+        return op == TermOp::Atan
+                   ? Series::of(sign * std::numbers::pi_v<Wide> / 2) - seriesOfFunction(op, one / a, side)
+                   : Series();
     }
     const Wide x = a.at(0);
     const Wide start = valueOf(op, std::array{x});
-    const auto of = [&](Op other) { return seriesOfFunction(other, a, side); };
+    const auto of = [&](TermOp other) { return seriesOfFunction(other, a, side); };
     switch (op) {
-    case Op::Exp: return oscillating(a, start, start, 1);
-    case Op::Exp2: return seriesOfFunction(Op::Exp, std::numbers::ln2_v<Wide> * a, side);
-    case Op::Expm1: return integrated(a, start, of(Op::Exp));
-    case Op::Sin: return oscillating(a, start, std::cos(x), -1);
-    case Op::Cos: return oscillating(a, start, -std::sin(x), -1);
-    case Op::Sinh: return oscillating(a, start, std::cosh(x), 1);
-    case Op::Cosh: return oscillating(a, start, std::sinh(x), 1);
-    case Op::Tan: return of(Op::Sin) / of(Op::Cos);
-    case Op::Tanh: return of(Op::Sinh) / of(Op::Cosh);
-    case Op::Log: return integrated(a, start, one / a);
-    case Op::Log2: return std::numbers::log2e_v<Wide> * of(Op::Log);
-    case Op::Log10: return std::numbers::log10e_v<Wide> * of(Op::Log);
-    case Op::Log1p: return integrated(a, start, one / (one + a));
-    case Op::Atan: return integrated(a, start, one / (one + a * a));
-    case Op::Atanh: return integrated(a, start, one / (one - a * a));
-    case Op::Asin:
-    case Op::Acos: return integrated(a, start, (op == Op::Asin ? 1 : -1) * raised(one - a * a, -0.5L, side));
-    case Op::Asinh: return integrated(a, start, raised(one + a * a, -0.5L, side));
-    case Op::Erf:
-    case Op::Erfc:
+    case TermOp::Exp: return oscillating(a, start, start, 1);
+    case TermOp::Exp2: return seriesOfFunction(TermOp::Exp, std::numbers::ln2_v<Wide> * a, side);
+    case TermOp::Expm1: return integrated(a, start, of(TermOp::Exp));
+    case TermOp::Sin: return oscillating(a, start, std::cos(x), -1);
+    case TermOp::Cos: return oscillating(a, start, -std::sin(x), -1);
+    case TermOp::Sinh: return oscillating(a, start, std::cosh(x), 1);
+    case TermOp::Cosh: return oscillating(a, start, std::sinh(x), 1);
+    case TermOp::Tan: return of(TermOp::Sin) / of(TermOp::Cos);
+    case TermOp::Tanh: return of(TermOp::Sinh) / of(TermOp::Cosh);
+    case TermOp::Log: return integrated(a, start, one / a);
+    case TermOp::Log2: return std::numbers::log2e_v<Wide> * of(TermOp::Log);
+    case TermOp::Log10: return std::numbers::log10e_v<Wide> * of(TermOp::Log);
+    case TermOp::Log1p: return integrated(a, start, one / (one + a));
+    case TermOp::Atan: return integrated(a, start, one / (one + a * a));
+    case TermOp::Atanh: return integrated(a, start, one / (one - a * a));
+    case TermOp::Asin:
+    case TermOp::Acos: return integrated(a, start, (op == TermOp::Asin ? 1 : -1) * raised(one - a * a, -0.5L, side));
+    case TermOp::Asinh: return integrated(a, start, raised(one + a * a, -0.5L, side));
+    case TermOp::Erf:
+    case TermOp::Erfc:
         return integrated(a, start,
-                          (op == Op::Erf ? 2 : -2) * std::numbers::inv_sqrtpi_v<Wide> *
-                              seriesOfFunction(Op::Exp, -1 * (a * a), side));
+                          (op == TermOp::Erf ? 2 : -2) * std::numbers::inv_sqrtpi_v<Wide> *
+                              seriesOfFunction(TermOp::Exp, -1 * (a * a), side));
     default: return {};
     }
 }
@@ -185,30 +187,31 @@ Series seriesOfTerm(const Terms& terms, TermId id, Wide side, std::map<TermId, S
     if (const auto found = known.find(id); found != known.end()) {
         return found->second;
     }
-    const Term term = terms[id];
+    const TermNode term = terms[id];
     if (arityOf(term.op) == 0) {
-        return term.op == Op::Constant && term.value != 0 ? Series::of(term.value) : Series();
+        return term.op == TermOp::Constant && term.value != 0 ? Series::of(term.value) : Series();
     }
     std::array<Series, 3> arguments;
     for (std::size_t i = 0; i < arityOf(term.op); ++i) {
-        if ((arguments[i] = seriesOfTerm(terms, term.operands[i], side, known)).coefficients.empty()) {
+        arguments[i] = seriesOfTerm(terms, term.operands[i], side, known);
+        if (arguments[i].coefficients.empty()) {
             return known[id] = {};
         }
     }
     const auto& [a, b, c] = arguments;
     switch (term.op) {
-    case Op::Add: return known[id] = a + b;
-    case Op::Subtract: return known[id] = a - b;
-    case Op::Multiply: return known[id] = a * b;
-    case Op::Divide: return known[id] = a / b;
-    case Op::Fma: return known[id] = a * b + c;
-    case Op::Hypot: return known[id] = raised(a * a + b * b, 0.5L, side);
-    case Op::Pow: {
-        if (terms[term.operands[1]].op == Op::Constant) {
+    case TermOp::Add: return known[id] = a + b;
+    case TermOp::Subtract: return known[id] = a - b;
+    case TermOp::Multiply: return known[id] = a * b;
+    case TermOp::Divide: return known[id] = a / b;
+    case TermOp::Fma: return known[id] = a * b + c;
+    case TermOp::Hypot: return known[id] = raised(a * a + b * b, 0.5L, side);
+    case TermOp::Pow: {
+        if (terms[term.operands[1]].op == TermOp::Constant) {
             return known[id] = raised(a, terms[term.operands[1]].value, side);
         }
-        const Series exponent = b * seriesOfFunction(Op::Log, a, side);
-        return known[id] = exponent.coefficients.empty() ? exponent : seriesOfFunction(Op::Exp, exponent, side);
+        const Series exponent = b * seriesOfFunction(TermOp::Log, a, side);
+        return known[id] = exponent.coefficients.empty() ? exponent : seriesOfFunction(TermOp::Exp, exponent, side);
     }
     default: return known[id] = arityOf(term.op) == 1 ? seriesOfFunction(term.op, a, side) : Series();
     }
@@ -218,21 +221,21 @@ Series seriesOfTerm(const Terms& terms, TermId id, Wide side, std::map<TermId, S
 TermId hornerForm(Terms& terms, const Series& series, std::size_t count, std::size_t stride, TermId variable,
                   bool isReciprocal)
 {
-    const Op raise = isReciprocal ? Op::Divide : Op::Multiply;
+    const TermOp raise = isReciprocal ? TermOp::Divide : TermOp::Multiply;
     TermId step = variable;
     for (std::size_t i = 1; i < stride; ++i) {
-        step = terms.make(Op::Multiply, {step, variable});
+        step = terms.make(TermOp::Multiply, {step, variable});
     }
     TermId sum = terms.constant(series.coefficients[count - 1]);
     for (std::size_t i = count - 1; i >= stride; i -= stride) {
         sum = terms.make(raise, {sum, step});
         const Wide coefficient = series.coefficients[i - stride];
-        sum = coefficient == 0 ? sum : terms.make(Op::Add, {terms.constant(coefficient), sum});
+        sum = coefficient == 0 ? sum : terms.make(TermOp::Add, {terms.constant(coefficient), sum});
     }
     // One power at a time, so that nothing underflows before the result does.
     for (int i = 0; i < std::abs(series.order); ++i) {
-        const Op op = (series.order < 0) == isReciprocal ? Op::Multiply : Op::Divide;
-        sum = op == Op::Multiply && sum == terms.constant(1) ? variable : terms.make(op, {sum, variable});
+        const TermOp op = (series.order < 0) == isReciprocal ? TermOp::Multiply : TermOp::Divide;
+        sum = op == TermOp::Multiply && sum == terms.constant(1) ? variable : terms.make(op, {sum, variable});
     }
     return sum;
 }
@@ -269,9 +272,9 @@ std::optional<Truncation> truncatedAbout(Terms& terms, TermId id, TermId variabl
             rest += std::fabs(series.coefficients[i] * std::pow(t, static_cast<int>(i)));
         }
         if (kept > 1 && rest <= std::ldexp(std::fabs(sum), -formatOf(terms.type()).precision - 1)) {
-            const TermId offset = centre == 0 || isReciprocal
-                                      ? argument
-                                      : terms.make(centre > 0 ? Op::Subtract : Op::Add, {argument, terms.constant(1)});
+            const TermId offset = centre == 0 || isReciprocal ? argument
+                                                              : terms.make(centre > 0 ? TermOp::Subtract : TermOp::Add,
+                                                                           {argument, terms.constant(1)});
             return Truncation{hornerForm(terms, series, last + 1, stride, offset, isReciprocal),
                               rest * std::fabs(std::pow(t, series.order))};
         }

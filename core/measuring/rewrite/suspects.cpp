@@ -5,7 +5,9 @@
 #include "core/measuring/rewrite/term_values.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 #include <set>
 
 namespace ulpscope {

@@ -8,11 +8,11 @@
 
 namespace ulpscope {
 
-const LibraryFunction& functionOf(Op op)
+const LibraryFunction& functionOf(TermOp op)
 {
     static const auto functions = [] {
         std::vector<const LibraryFunction*> all;
-        for (const char* name : enumNames(Op{})) {
+        for (const char* name : enumNames(TermOp{})) {
             all.push_back(findLibraryFunction(OperationName(name)));
         }
         return all;
@@ -20,7 +20,7 @@ const LibraryFunction& functionOf(Op op)
     return *functions[static_cast<std::size_t>(op)];
 }
 
-Wide valueOf(Op op, std::span<const Wide> arguments)
+Wide valueOf(TermOp op, std::span<const Wide> arguments)
 {
     std::array<const Wide*, 3> pointers{};
     for (std::size_t i = 0; i < arityOf(op); ++i) {
@@ -31,7 +31,7 @@ Wide valueOf(Op op, std::span<const Wide> arguments)
     return value;
 }
 
-std::size_t TermHash::operator()(const Term& term) const
+std::size_t TermHash::operator()(const TermNode& term) const
 {
     std::uint64_t hash = std::bit_cast<std::uint64_t>(static_cast<double>(term.value)) + static_cast<unsigned>(term.op);
     for (const TermId operand : term.operands) {
@@ -40,13 +40,13 @@ std::size_t TermHash::operator()(const Term& term) const
     return hash;
 }
 
-TermId Terms::make(Op op, std::array<TermId, 3> operands)
+TermId Terms::make(TermOp op, std::array<TermId, 3> operands)
 {
     constexpr std::uint32_t largestSize = 1'000'000; // Statements can double a tree at each line.
     if (isCommutative(op) && operands[1] < operands[0]) {
         std::swap(operands[0], operands[1]);
     }
-    Term term{.op = op, .size = weightOf(op)};
+    TermNode term{.op = op, .size = weightOf(op)};
     for (std::size_t i = 0; i < arityOf(op); ++i) {
         term.operands[i] = operands[i];
         term.size = std::min(largestSize, term.size + (*this)[operands[i]].size);
@@ -60,7 +60,7 @@ std::vector<TermId> Terms::subterms(TermId root) const
     std::unordered_set<TermId> seen;
     const auto visit = [&](const auto& self, TermId id) -> void {
         if (seen.insert(id).second) {
-            for (const Term term = (*this)[id]; const TermId argument : term.arguments()) {
+            for (const TermNode term = (*this)[id]; const TermId argument : term.arguments()) {
                 self(self, argument);
             }
             found.push_back(id);
@@ -74,7 +74,7 @@ TermId Terms::transformed(TermId root, const std::function<TermId(TermId, TermId
 {
     std::unordered_map<TermId, TermId> changed;
     for (const TermId id : subterms(root)) {
-        Term term = (*this)[id];
+        TermNode term = (*this)[id];
         for (std::size_t i = 0; i < arityOf(term.op); ++i) {
             term.operands[i] = changed.at(term.operands[i]);
         }
@@ -83,7 +83,7 @@ TermId Terms::transformed(TermId root, const std::function<TermId(TermId, TermId
     return changed.at(root);
 }
 
-TermId Terms::intern(const Term& term)
+TermId Terms::intern(const TermNode& term)
 {
     const auto [entry, isNew] = m_ids.try_emplace(term, static_cast<TermId>(m_terms.size()));
     if (isNew) {

@@ -14,7 +14,7 @@
 namespace ulpscope {
 
 /// What a term computes. Each is named as the library of core/math/reference names it.
-enum class Op : std::uint8_t {
+enum class TermOp : std::uint8_t {
     Leaf,
     Constant,
     Add,
@@ -70,7 +70,7 @@ enum class Op : std::uint8_t {
     Trunc
 };
 
-constexpr auto enumNames(Op)
+constexpr auto enumNames(TermOp)
 {
     return std::array{"leaf",  "constant", "add",    "subtract", "multiply", "divide", "negate", "less", "less_equal",
                       "equal", "select",   "fma",    "atan2",    "copysign", "fmax",   "fmin",   "fmod", "hypot",
@@ -80,46 +80,49 @@ constexpr auto enumNames(Op)
                       "sin",   "sinh",     "sinpi",  "sqrt",     "tan",      "tanh",   "tgamma", "trunc"};
 }
 
-constexpr std::size_t arityOf(Op op)
+constexpr std::size_t arityOf(TermOp op)
 {
-    return op <= Op::Constant ? 0 : op == Op::Select || op == Op::Fma ? 3 : op == Op::Negate || op > Op::Pow ? 1 : 2;
+    return op <= TermOp::Constant                      ? 0
+           : op == TermOp::Select || op == TermOp::Fma ? 3
+           : op == TermOp::Negate || op > TermOp::Pow  ? 1
+                                                       : 2;
 }
 
-constexpr bool isArithmetic(Op op)
+constexpr bool isArithmetic(TermOp op)
 {
-    return op >= Op::Add && op <= Op::Negate;
+    return op >= TermOp::Add && op <= TermOp::Negate;
 }
-constexpr bool isCommutative(Op op)
+constexpr bool isCommutative(TermOp op)
 {
-    return op == Op::Add || op == Op::Multiply;
+    return op == TermOp::Add || op == TermOp::Multiply;
 }
 
 /// Roughly how much it adds to the length and the cost of a formula.
-constexpr std::uint32_t weightOf(Op op)
+constexpr std::uint32_t weightOf(TermOp op)
 {
-    return op > Op::Fma && op != Op::Fabs ? 3 : op == Op::Fma ? 4 : 1;
+    return op > TermOp::Fma && op != TermOp::Fabs ? 3 : op == TermOp::Fma ? 4 : 1;
 }
 
-const LibraryFunction& functionOf(Op op);
-Wide valueOf(Op op, std::span<const Wide> arguments);
+const LibraryFunction& functionOf(TermOp op);
+Wide valueOf(TermOp op, std::span<const Wide> arguments);
 
 enum class TermId : std::uint32_t {};
 
 /// A real-valued expression, without types or statements.
-struct Term {
-    Op op = Op::Constant;
+struct TermNode {
+    TermOp op = TermOp::Constant;
     std::array<TermId, 3> operands{};
     Wide value = 0;         ///< A constant's value, or a leaf's number.
     std::uint32_t size = 1; ///< The weights of the whole tree.
 
     std::span<const TermId> arguments() const { return std::span(operands).first(arityOf(op)); }
     std::size_t leaf() const { return static_cast<std::size_t>(value); }
-    bool isSum() const { return op == Op::Add || op == Op::Subtract; }
-    bool operator==(const Term&) const = default;
+    bool isSum() const { return op == TermOp::Add || op == TermOp::Subtract; }
+    bool operator==(const TermNode&) const = default;
 };
 
 struct TermHash {
-    std::size_t operator()(const Term& term) const;
+    std::size_t operator()(const TermNode& term) const;
 };
 
 /// Holds each term once, so that equal terms have equal ids. A sum or a product is the same in either order.
@@ -132,11 +135,11 @@ public:
     std::size_t count() const { return m_terms.size(); }
 
     /// A copy, since making a term moves the others.
-    Term operator[](TermId id) const { return m_terms[static_cast<std::size_t>(id)]; }
+    TermNode operator[](TermId id) const { return m_terms[static_cast<std::size_t>(id)]; }
 
-    TermId leaf(std::size_t number) { return intern({.op = Op::Leaf, .value = static_cast<Wide>(number)}); }
+    TermId leaf(std::size_t number) { return intern({.op = TermOp::Leaf, .value = static_cast<Wide>(number)}); }
     TermId constant(Wide value) { return intern({.value = value == 0 ? 0 : value}); }
-    TermId make(Op op, std::array<TermId, 3> operands);
+    TermId make(TermOp op, std::array<TermId, 3> operands);
 
     /// Each once, arguments before their users.
     std::vector<TermId> subterms(TermId root) const;
@@ -145,11 +148,11 @@ public:
     TermId transformed(TermId root, const std::function<TermId(TermId before, TermId rebuilt)>& change);
 
 private:
-    TermId intern(const Term& term);
+    TermId intern(const TermNode& term);
 
     ScalarType m_type;
-    std::vector<Term> m_terms;
-    std::unordered_map<Term, TermId, TermHash> m_ids;
+    std::vector<TermNode> m_terms;
+    std::unordered_map<TermNode, TermId, TermHash> m_ids;
 };
 
 } // namespace ulpscope

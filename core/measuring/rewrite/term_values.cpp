@@ -25,8 +25,8 @@ const std::vector<double>& TermValues::of(TermId id)
 
 const std::vector<double>& TermValues::compute(TermId id)
 {
-    const Term term = m_terms[id];
-    if (term.op == Op::Leaf) {
+    const TermNode term = m_terms[id];
+    if (term.op == TermOp::Leaf) {
         return m_leaves[term.leaf()];
     }
     if (const auto known = m_known.find(id); known != m_known.end()) {
@@ -34,7 +34,7 @@ const std::vector<double>& TermValues::compute(TermId id)
     }
     const ScalarType type = m_terms.type();
     std::vector<double> values(m_rows, static_cast<double>(Scalar::rounded(type, term.value).value()));
-    if (term.op != Op::Constant) {
+    if (term.op != TermOp::Constant) {
         std::array<const double*, 3> arguments{};
         for (std::size_t i = 0; i < arityOf(term.op); ++i) {
             arguments[i] = compute(term.operands[i]).data();

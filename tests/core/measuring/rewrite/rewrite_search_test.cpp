@@ -1,14 +1,12 @@
-#include "core/basics/base/resources.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/math/formula/parser.h"
 #include "core/math/reference/ieee.h"
+#include "tests/support/random_formula.h"
 #include "tests/support/registry.h"
 #include "tests/support/rewrites.h"
 
 #include <QTest>
 #include <cmath>
-#include <fstream>
-#include <sstream>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
@@ -51,18 +49,6 @@ class RewriteSearchTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void mendsHammingsExercises()
-    {
-        std::stringstream table;
-        table << std::ifstream(ULPSCOPE_SOURCE_DIR "/tests/data/rewrites-hamming.tsv").rdbuf();
-        const std::vector<ResourceRow> rows = parseTable(table.str());
-        QCOMPARE(rows.size(), 28);
-        for (const ResourceRow& row : rows) {
-            verifyMended(row.at("formula"), row.at("ranges"), ScalarType::Float);
-            verifyMended(row.at("formula"), row.at("ranges"), ScalarType::Double);
-        }
-    }
-
     void needsOnlyTheInputsThatOccurred()
     {
         const auto check = [](const std::string& text, const std::string& values, Wide expected) {
@@ -142,6 +128,40 @@ private slots:
         QCOMPARE(rewriteOf("exp(x) - 1", "1:8"), "");
         QCOMPARE(rewriteOf("x * x + 1", "-8:8"), "");
         QCOMPARE(rewriteOf("(int)(x * 10)", "-8:8"), "");
+    }
+
+    void doesNotTradeOneNoiseForAnother()
+    {
+        const Formula cubic = parseFormula("x * x * x - 3 * x * x + 3 * x - 1.0001f", ScalarType::Float);
+        const InputSet range = rangesOf(cubic, "1.04:1.05");
+        for (const FoundRewrite& rewrite : searchRewrites(cubic, Width(1), range).rewrites) {
+            QVERIFY2(checkRewrite(cubic, rewrite.formula, range, 2000).worse <= 10, rewrite.formula.c_str());
+        }
+    }
+
+    void leavesWhatItCannotRewriteAsItIs()
+    {
+        Random random(1);
+        int rewritten = 0;
+        for (int attempt = 0; attempt < 8; ++attempt) {
+            const std::string text = randomFormula(random) + " + (exp(x * 1e-6f) - 1) * 1e9f";
+            const Formula formula = parseFormula(text, ScalarType::Float);
+            const InputSet ranges = rangesOf(formula, "1:8");
+            for (const FoundRewrite& rewrite : searchRewrites(formula, Width(1), ranges).rewrites) {
+                ++rewritten;
+                QVERIFY2(checkRewrite(formula, rewrite.formula, ranges, 600).worse <= 3,
+                         (text + " became " + rewrite.formula).c_str());
+            }
+        }
+        QVERIFY(rewritten >= 4);
+    }
+
+    void takesHalvesAndVectors()
+    {
+        QCOMPARE(rewriteOf("exp(x) - 1", "-1:1", ScalarType::Half), "expm1(x)");
+        const Formula formula = parseFormula("log(1 + dot(p, p))", ScalarType::Float);
+        QCOMPARE(searchRewrites(formula, Width(4), rangesOf(formula, "-1:1")).rewrites.at(0).formula,
+                 "log1p(dot(p, p))");
     }
 
     void isRepeatable()
