@@ -63,7 +63,9 @@ add_executable(ulpscope-many-cells EXCLUDE_FROM_ALL benchmarks/many_cells.cpp)
 target_link_libraries(ulpscope-many-cells PRIVATE ulpscope_report)
 add_executable(ulpscope-rewrites EXCLUDE_FROM_ALL benchmarks/rewrites.cpp support/rewrites.cpp)
 target_link_libraries(ulpscope-rewrites PRIVATE ulpscope_report)
-add_custom_target(benchmarks DEPENDS ulpscope-plain-loops ulpscope-many-cells ulpscope-rewrites)
+add_executable(ulpscope-planted-faults EXCLUDE_FROM_ALL benchmarks/planted_faults.cpp)
+target_link_libraries(ulpscope-planted-faults PRIVATE ulpscope_test_support)
+add_custom_target(benchmarks DEPENDS ulpscope-planted-faults ulpscope-plain-loops ulpscope-many-cells ulpscope-rewrites)
 
 if(ULPSCOPE_WINDOW)
     ulpscope_tests(ui-tests ui)
@@ -76,6 +78,11 @@ if(ULPSCOPE_WINDOW)
 endif()
 
 add_subdirectory(packaging)
+
+# Debian's own Python is the one that has Debian's NumPy, mpmath and PyOpenCL.
+add_test(NAME kernels/known_answers COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/kernels/known_answers_test.py --verbose)
+set_tests_properties(kernels/known_answers PROPERTIES TIMEOUT ${test_seconds}
+    ENVIRONMENT "${test_environment};ULPSCOPE_CLI=${program_folder}/ulpscope-cli")
 
 get_property(layers GLOBAL PROPERTY ULPSCOPE_LAYERS)
 file(CONFIGURE OUTPUT layers.txt CONTENT "${layers}")

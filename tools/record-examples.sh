@@ -2,11 +2,14 @@
 # Records the examples into the current folder, with the ulpscope-cli on the PATH.
 #   record-examples.sh gpu     needs an NVIDIA GPU with OpenCL and CUDA, and PoCL
 #   record-examples.sh intel   needs Intel's CPU runtime
+#   record-examples.sh gpu_kernel  needs what gpu needs
+#   record-examples.sh kernels needs PoCL and Rusticl
 set -euo pipefail
 
 parts=$(mktemp -d)
 trap 'rm -r "$parts"' EXIT
 count=0
+sources=$(dirname "$(readlink -f "$0")")/../resources/examples/kernels
 
 # Keeps a command's run as the next part of an example.
 part() {
@@ -56,8 +59,29 @@ record_on_gpu() {
     join_parts conversions-and-images
 }
 
+record_on_gpu_kernel() {
+    ulpscope-cli kernel "$sources/norm.cu" --grid 4 --block 64 --arg x=normal:16384:100:1 --arg out=zeros:16384 --arg n=64 \
+        --device cuda --device nvidia --device pocl --save kernel-norm.ulprun
+    ulpscope-cli blame kernel-norm.ulprun --device cuda
+}
+
+record_on_kernels() {
+    local both=(--device pocl --device rusticl)
+    ulpscope-cli kernel "$sources/reduction.cl" --global 4096 --local 32 --arg a=normal:32768:0:1 --arg b=normal:32768:0:1 \
+        --arg sums=zeros:128 --arg partial=local:128 --arg n=256 "${both[@]}" --save kernel-reduction.ulprun
+    ulpscope-cli blame kernel-reduction.ulprun --device pocl --against rusticl
+
+    # A bright disc on a dark ground, with a little texture.
+    awk 'BEGIN { for (y = 0; y < 96; y++) for (x = 0; x < 128; x++)
+        printf "%.9g\n", ((x - 64) ^ 2 + (y - 48) ^ 2 < 1100 ? 0.9 : 0.1) + x / 2000 + 0.002 * sin(x * 1.3) * cos(y * 0.7) }' >disc.csv
+    ulpscope-cli kernel "$sources/filter.cl" --global 128,96 --local 8,4 --arg picture=image:128x96:R/FLOAT:disc.csv \
+        --arg contrast=image:128x96:R/FLOAT "${both[@]}" --save kernel-filter.ulprun
+    rm disc.csv
+    ulpscope-cli blame kernel-filter.ulprun --device pocl --against rusticl
+}
+
 record_on_intel() {
     ulpscope-cli advise --suite quick --probe gelu --device intel --options legacy --save gelu-legacy-options.ulprun
 }
 
-"record_on_${1:?Say gpu or intel.}"
+"record_on_${1:?Say which examples.}"

@@ -7,10 +7,12 @@
 #include "core/diagnosis/explain/explain.h"
 #include "core/math/formula/parser.h"
 #include "core/measuring/judging/default_ranges.h"
+#include "core/records/run/blame.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/answers/explanation/explanation_words.h"
 #include "core/results/answers/explanation/repro.h"
 #include "core/results/report/json_output.h"
+#include "core/results/store/open_run.h"
 #include "core/results/store/run_file.h"
 
 #include <cstring>
@@ -143,9 +145,30 @@ void refuseToReplaceOthers(const std::string& path)
     }
 }
 
-ExitStatus writeRepro(const ReproFlags& flags)
+/// The guilty expression of a run's last blame. Its side's device and options stand where the flags name none.
+InputPoint guiltyPointIn(ReproFlags& flags)
 {
-    Question question{.point = flags.point(), .triesRemedies = false, .timeout = flags.timeout()};
+    const auto blames = openRun(flags.formula).answersOf<Blame>();
+    for (const GuiltyLine& line : blames.empty() ? std::vector<GuiltyLine>() : blames.back()->lines) {
+        if (line.formula) {
+            const std::array<BlameSide, 2>& sides = blames.back()->sides;
+            const BlameSide& side =
+                sides[sides[0].device != strictDevice().id && sides[0].isOfPort == line.isOfPort ? 0 : 1];
+            flags.devices =
+                flags.devices.empty() ? std::vector{side.standIn.value_or(side.device).value} : flags.devices;
+            flags.optionSets = flags.optionSets.empty() ? std::vector{side.options.text()} : flags.optionSets;
+            return *line.formula;
+        }
+    }
+    throw InputError(flags.formula + " holds no guilty expression. Find one with `ulpscope-cli blame` first.");
+}
+
+ExitStatus writeRepro(const ReproFlags& given)
+{
+    ReproFlags flags = given;
+    Question question{.point = isRunFile(flags.formula) ? guiltyPointIn(flags) : flags.point(),
+                      .triesRemedies = false,
+                      .timeout = flags.timeout()};
     if (flags.optionSets.size() > 1) {
         throw InputError("A repro has one option set.");
     }
@@ -299,7 +322,8 @@ void addQuestionCommands(Commands& commands)
         ->required();
     driftFlags.keeping.addFlags(drift);
 
-    auto [repro, reproFlags] = commands.add("repro", "Write a standalone program for a bug report.", writeRepro);
+    auto [repro, reproFlags] = commands.add(
+        "repro", "Write a standalone program for a bug report, from a formula or a run with a blame.", writeRepro);
     reproFlags.addTo(repro);
     repro.add_option("--out", reproFlags.out, "The C or CUDA file to write.")->type_name("FILE")->required();
 }

@@ -27,7 +27,8 @@ def main():
 
     out = arguments.out
     release = {"VERSION": arguments.version, "DATE": arguments.date}
-    fill("ulpscope-worker.1", release, out / "man/man1/ulpscope-worker.1")
+    for helper in "ulpscope-worker.1", "ulpscope-compiler.1":
+        fill(helper, release, out / "man/man1" / helper)
     for program in map(read_command, arguments.programs):
         name = program.name
         fill(f"{name}.1", release | manual_page.sections(program), out / f"man/man1/{name}.1")

@@ -148,17 +148,46 @@ class Benchmarks:
                       f"{sum(row['worse'] != '0' for row in own)} are worse at some input; "
                       f"the median search takes {statistics.median(times):.2f} s, the longest {max(times):.2f} s")
 
+    def kernel(self):
+        source = Path(__file__).resolve().parents[1] / "data/kernels/charge.cl"
+        for count in 1 << 20, 10 << 20:
+            command = (self.cli, "kernel", source, "--global", count, "--local", 32, "--arg",
+                       f"x=uniform:{count}:1e-4:1e-2", "--arg", f"out=zeros:{count}", "--device", self.device["id"],
+                       "--device", self.arguments.other_device)
+            seconds = [timed(*command).seconds for _ in range(4)][1:]
+            print(f"a kernel of {count:,} elements on two devices, once built: {statistics.median(seconds):.2f} s")
+
+    def planted(self, count, statements):
+        program = self.arguments.bin / "../tests/ulpscope-planted-faults"
+        with empty_kernel_cache():
+            output = timed(program, self.device["id"], 0, count, statements).output
+        return list(csv.DictReader(output.splitlines(), delimiter="\t"))
+
+    def blame(self):
+        for count, statements in (self.arguments.kernels, 16), (9, 64), (9, 256):
+            rows = self.planted(count, statements)
+            faulty = [row for row in rows if row["planted"] != "0"]
+            lines, trials, seconds = (statistics.median(float(row[key]) for row in faulty)
+                                      for key in ("lines", "trials", "seconds"))
+            print(f"blame, {lines:.0f} lines: {sum(row['blamed'] == row['planted'] for row in faulty)} of "
+                  f"{len(faulty)} on exactly the planted line, "
+                  f"{sum(row['blamed'] != '0' for row in rows if row not in faulty)} of {len(rows) - len(faulty)} "
+                  f"faultless kernels blamed; median {trials:.0f} trials and {seconds:.2f} s")
+
     def window(self):
         with empty_kernel_cache():
             print(timed(self.arguments.bin / "../tests/ulpscope-window-bench").output, end="")
 
 
 def main():
-    names = ["quick", "window", "cells", "builtins", "every-float", "scaling", "rewrites", "all-floats", "search"]
+    names = ["quick", "window", "cells", "builtins", "every-float", "scaling", "rewrites", "kernel", "blame",
+             "all-floats", "search"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; default: all but the last two")
     parser.add_argument("--device", default="pocl", help="an id or part of one; default: pocl")
     parser.add_argument("--conformance", metavar="PATH", help="the conformance suite's test_bruteforce, to time as well")
+    parser.add_argument("--other-device", default="rusticl", help="the second one for a kernel; default: rusticl")
+    parser.add_argument("--kernels", type=int, default=30, help="how many to blame; default: 30")
     parser.add_argument("--search-seconds", type=float, default=30)
     parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[2] / "build/release/bin")
     arguments = parser.parse_args()

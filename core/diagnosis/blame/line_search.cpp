@@ -83,7 +83,13 @@ void findCause(GuiltyLine& line, const std::vector<OperationKey>& guilty, Kernel
     // Each takes away more than the one before, so the first that helps names what it alone took away.
     KernelTrials::Options options = trials.options();
     std::vector<Cause> removed;
-    for (const Cause cause : {Cause::FiniteMath, Cause::Reassociation, Cause::SignedZero, Cause::Contraction}) {
+    // NVIDIA's compiler takes either liberty only when it has both, so the kind of operation decides which comes first.
+    const bool testsValues = std::ranges::any_of(own, [](const OperationKey& key) {
+        return key.kind == Operation::Kind::Comparison || key.name.starts_with("is");
+    });
+    const auto [first, second] = testsValues ? std::pair(Cause::FiniteMath, Cause::Reassociation)
+                                             : std::pair(Cause::Reassociation, Cause::FiniteMath);
+    for (const Cause cause : {first, second, Cause::SignedZero, Cause::Contraction}) {
         removed.push_back(cause);
         const KernelTrials::Options fewer = trials.optionsChanged([&](OptionSet set, Api api) {
             for (const Cause each : removed) {
