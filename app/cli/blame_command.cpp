@@ -118,7 +118,10 @@ ExitStatus blameLines(const BlameFlags& flags)
     const InterruptWatch interrupt;
     LaunchContext context([] { return installedDevices(); },
                           Seconds(flags.timeoutSeconds.value_or(usualTimeout.count())), interrupt.token());
-    Launches launches = isRun ? launchOfRun(flags) : flags.read(context);
+    Launches launches =
+        isRun
+            ? launchOfRun(flags)
+            : flags.read(context, {sides[0].options, sides[flags.against == strictDevice().id.value ? 0 : 1].options});
     MeasuredLaunch measured = *launches.launches.front();
 
     const std::array devices{deviceNamed(flags.device, context.installed(), launches.devices),

@@ -12,10 +12,10 @@
 namespace ulpscope::cli {
 namespace {
 
-Launches launchesToAdviseOn(const LaunchFlags& flags, LaunchContext& context)
+Launches launchesToAdviseOn(const LaunchFlags& flags, const std::vector<OptionSet>& sets, LaunchContext& context)
 {
     if (!isRunFile(flags.file) && std::filesystem::path(flags.file).extension() != ".ulprun") {
-        return flags.read(context);
+        return flags.read(context, sets);
     }
     if (flags.givesLaunch()) {
         throw InputError("A saved run has its own sizes and arguments, so they cannot be given.");
@@ -58,7 +58,8 @@ Run adviseOnKernels(const KernelFlags& flags, const LaunchFlags& launch, const s
 {
     const InterruptWatch interrupt;
     LaunchContext context([] { return discoverDevices().devices; }, flags.timeout(), interrupt.token());
-    LaunchAdviceQuestion question{.launches = launchesToAdviseOn(launch, context), .tolerance = tolerance};
+    LaunchAdviceQuestion question{.launches = launchesToAdviseOn(launch, flags.parsedOptionSets(), context),
+                                  .tolerance = tolerance};
     const std::vector<Device> installed = installedDevices();
     if (!matched.empty()) {
         std::vector<Device> candidates = installed;

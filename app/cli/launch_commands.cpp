@@ -55,7 +55,7 @@ ExitStatus runKernel(const RunKernelFlags& flags)
     const std::vector<OptionSet> optionSets = flags.parsedOptionSets();
     const InterruptWatch interrupt;
     LaunchContext context([] { return discoverDevices().devices; }, flags.timeout(), interrupt.token());
-    Launches launches = flags.read(context);
+    Launches launches = flags.read(context, optionSets);
     if (!flags.feeds.empty()) {
         checkFeeds(launches.launches.front()->launch, feedsOf(flags), flags.repetitions);
     }

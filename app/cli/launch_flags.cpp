@@ -38,10 +38,11 @@ LaunchChoices choicesOf(const LaunchFlags& flags)
 }
 
 std::shared_ptr<const Listing> readFile(const LaunchFlags& flags, const std::string& file, const std::string& kernel,
-                                        LaunchContext& context)
+                                        const std::vector<OptionSet>& sets, LaunchContext& context)
 {
-    const auto listing = std::make_shared<const Listing>(readKernel(
-        readRequestFor(file, readSourceFile(file), kernel, flags.definitions, flags.includeFolders), context.stop()));
+    ReadRequest request = readRequestFor(file, readSourceFile(file), kernel, flags.definitions, flags.includeFolders);
+    takeSharedFlags(request, sets);
+    auto listing = std::make_shared<const Listing>(readKernel(request, context.stop()));
     if (kernel.empty() && listing->kernelNames.size() > 1) {
         fmt::print(stderr, "note: {} has the kernels {}. The last is run; choose another with --name.\n", file,
                    listInWords(listing->kernelNames));
@@ -113,12 +114,12 @@ bool LaunchFlags::givesLaunch() const
            !definitions.empty() || !includeFolders.empty() || !savedOutputs.empty();
 }
 
-Launches LaunchFlags::read(LaunchContext& context) const
+Launches LaunchFlags::read(LaunchContext& context, const std::vector<OptionSet>& sets) const
 {
     const LaunchChoices choices = choicesOf(*this);
-    const std::shared_ptr<const Listing> listing = readFile(*this, file, kernel, context);
+    const std::shared_ptr<const Listing> listing = readFile(*this, file, kernel, sets, context);
     const std::shared_ptr<const Listing> port =
-        portFile.empty() ? nullptr : readFile(*this, portFile, portKernel, context);
+        portFile.empty() ? nullptr : readFile(*this, portFile, portKernel, sets, context);
     LaunchChoices own = choices;
     std::erase_if(own.arguments, [&](const auto& given) {
         const auto takesIt = [&](const Listing& source) {

@@ -28,8 +28,9 @@ struct LaunchFlags {
     void addSizesAndArguments(CLI::App& command);
     bool givesLaunch() const;
 
-    /// The launch with its port, and the saved outputs as results of devices of their own. Throws InputError.
-    Launches read(LaunchContext& context) const;
+    /// The launch with its port, and the saved outputs as results of devices of their own. `sets` are those that it
+    /// will be built with. Throws InputError.
+    Launches read(LaunchContext& context, const std::vector<OptionSet>& sets) const;
 };
 
 } // namespace ulpscope::cli

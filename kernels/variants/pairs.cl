@@ -16,8 +16,8 @@ typedef struct { @T@ high, low; } ulp_pair_@T@;
 #define SCALED(a, factor) F(scaled)(a, (REAL)(factor))
 #define SHIFTED(a, k) F(shifted)(a, k)
 #define ROOT(a) F(root)(a, zero)
-#define EXP(x) F(exponential)(x, zero)
-#define EXPM1(x) F(exponential_less_one)(x, zero)
+#define EXP(x) F(exponential)(x, 0, zero)
+#define EXPM1(x) F(exponential)(x, 1, zero)
 #define LOG(x) F(logarithm)(x, zero)
 #define WAVE(x, quarter) F(wave)(x, quarter, zero)
 #define ANGLE(y, x) F(angle)(y, x, zero)
@@ -72,9 +72,8 @@ static PAIR F(times)(PAIR a, PAIR b, unsigned zero)
 static PAIR F(over)(PAIR a, PAIR b, unsigned zero)
 {
     const REAL first = K(a.high / b.high);
-    const PAIR rest = MINUS(a, TIMES(ONE(first), b));
-    const REAL second = K(rest.high / b.high);
-    return PLUS(SUM(first, second), ONE(MINUS(rest, TIMES(ONE(second), b)).high / b.high));
+        const PAIR product = TIMES(ONE(first), b);
+    return SUM(first, K(K(K(a.high - product.high) - product.low) + a.low) / b.high);
 }
 static PAIR F(root)(PAIR a, unsigned zero)
 {
@@ -85,24 +84,16 @@ static PAIR F(root)(PAIR a, unsigned zero)
     return guess;
 }
 
-// The series of exp(x) - 1, for |x| up to 0.35. Adding `zero` keeps the loops here from being unrolled.
-static PAIR F(small_expm1)(PAIR x, unsigned zero)
-{
-    PAIR sum = ONE(1);
-    for (int n = TERMS + zero; n > 1; --n) {
-        sum = PLUS(ONE(1), OVER(TIMES(sum, x), ONE(n)));
-    }
-    return TIMES(sum, x);
-}
-static PAIR F(exponential)(PAIR x, unsigned zero)
+// exp(x) - less, from the series of exp(rest) - 1. Adding `zero` keeps the loops here from being unrolled.
+static PAIR F(exponential)(PAIR x, REAL less, unsigned zero)
 {
     const REAL k = rint(x.high * 1.442695f);
     const PAIR rest = MINUS(MINUS(x, TIMES(ONE(k), ONE(LN2.high))), TIMES(ONE(k), P(LN2.low, LN2_REST)));
-    return SHIFTED(PLUS(ONE(1), F(small_expm1)(rest, zero)), (int)k);
-}
-static PAIR F(exponential_less_one)(PAIR x, unsigned zero)
-{
-    return fabs(x.high) < 0.35f ? F(small_expm1)(x, zero) : MINUS(EXP(x), ONE(1));
+    PAIR sum = ONE(0);
+    for (int n = TERMS + zero; n > 0; --n) {
+        sum = OVER(TIMES(PLUS(ONE(1), sum), rest), ONE(n));
+    }
+    return PLUS(SHIFTED(sum, (int)k), SUM(ldexp((REAL)1, (int)k), -less));
 }
 // The series of 2 atanh(t), where the significand is (1 + t) / (1 - t).
 static PAIR F(logarithm)(PAIR x, unsigned zero)

@@ -37,5 +37,6 @@ int main(int argc, char** argv)
                    std::ranges::count(kernel.launch.source->files[0].text, '\n'), blamed.empty() ? "0" : blamed,
                    nameOf(blame.lines.empty() ? Cause::None : blame.lines[0].cause), blame.trials,
                    blame.searchTime.count());
+        std::fflush(stdout);
     }
 }

@@ -85,8 +85,8 @@ private:
                                  : parts.length(2) > 2 ? parts.str(2)
                                                        : parts.str(1) + "_" + parts.str(2);
         std::string name = stem;
-        for (int number = 2; findBuiltin(name) || builtinSpelledInCuda(name) || laneTypeNamed(name) ||
-                             std::ranges::count(m_leaves, name, &Leaf::name) > 0;
+        for (int number = 2; (findBuiltin(name) && !findBuiltin(name)->isInternal()) || builtinSpelledInCuda(name) ||
+                             laneTypeNamed(name) || std::ranges::count(m_leaves, name, &Leaf::name) > 0;
              ++number) {
             name = stem + "_" + std::to_string(number);
         }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <QStringDecoder>
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <regex>
@@ -62,6 +63,22 @@ ReadRequest readRequestFor(const std::filesystem::path& path, std::string text, 
         request.source.flags.push_back("-I" + std::filesystem::proximate(included, folder).string());
     }
     return request;
+}
+
+void takeSharedFlags(ReadRequest& request, const std::vector<OptionSet>& sets)
+{
+    for (std::string flag : sets.empty() ? std::vector<std::string>() : sets.front().units()) {
+        const bool isShared =
+            std::ranges::all_of(sets, [&](const OptionSet& set) { return std::ranges::count(set.units(), flag) > 0; });
+        std::erase(flag, ' ');
+        if (isShared && KernelSource::isReadingFlag(flag) &&
+            (request.source.language == Language::OpenCl || !flag.starts_with("-cl-"))) {
+            request.source.flags.push_back(
+                flag.starts_with("-I")
+                    ? "-I" + std::filesystem::proximate(flag.substr(2), request.folder.value_or(".")).string()
+                    : flag);
+        }
+    }
 }
 
 } // namespace ulpscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/math/spec/option_set.h"
 #include "core/source/listing/listing.h"
 
 #include <filesystem>
@@ -18,5 +19,9 @@ Language languageOf(const std::filesystem::path& path, std::string_view text);
 ReadRequest readRequestFor(const std::filesystem::path& path, std::string text, const std::string& kernel,
                            const std::vector<std::string>& definitions = {},
                            const std::vector<std::string>& includeFolders = {});
+
+/// Gives the source the macros, folders and language version that all the sets have, so that clang and the references
+/// read it as the devices do.
+void takeSharedFlags(ReadRequest& request, const std::vector<OptionSet>& sets);
 
 } // namespace ulpscope

@@ -69,7 +69,8 @@ private:
         bool isFloatingNumber() const { return type && isFloating(type->scalar); }
     };
 
-    std::string helperCall(std::string_view helper, NumberType type, const std::string& argument)
+    std::string helperCall(std::string_view helper, NumberType type, const std::string& argument,
+                           const char* zero = "ulp_zero")
     {
         m_text.define("keep", type);
         if (helper == "widen" || helper == "narrow") {
@@ -78,7 +79,7 @@ private:
             m_text.define("magnitude", type);
         }
         m_text.define(helper, type);
-        return fmt::format("ulp_{}_{}({}, ulp_zero)", helper, type.name(), argument);
+        return fmt::format("ulp_{}_{}({}, {})", helper, type.name(), argument, zero);
     }
 
     std::string kept(const Value& value)
@@ -94,13 +95,16 @@ private:
     std::string arithmetic(const std::string& symbol, NumberType type, const Value& left, const Value& right,
                            bool isExact)
     {
-        if (symbol == "/" && isExact && canWiden(type)) {
-            return helperCall("narrow", type, widened(left) + " / " + widened(right));
-        }
         if (symbol == "/" && isExact && hasPairVersion("divide", type)) {
             return inPairs("divide", type, {left, right});
         }
-        return kept({fmt::format("{} {} {}", kept(left), symbol, kept(right)), type});
+        // With the same zero on both sides, finite math would still take x / x for 1 and x - x for 0.
+        const bool widens = symbol == "/" && isExact && canWiden(type);
+        const std::string second = right.isFloatingNumber()
+                                       ? helperCall(widens ? "widen" : "keep", *right.type, right.text, "ulp_zero >> 1")
+                                       : right.text;
+        return widens ? helperCall("narrow", type, widened(left) + " / " + second)
+                      : kept({fmt::format("{} {} {}", kept(left), symbol, second), type});
     }
 
     bool hasPairVersion(const std::string& name, NumberType type) const

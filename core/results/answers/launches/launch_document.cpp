@@ -38,11 +38,12 @@ void addResultRows(TextRows& rows, const MeasuredLaunch& measured, const std::st
     }
 }
 
-std::string remarksOn(const Device& device, const LaunchResult& result)
+std::string remarksOn(const Device& device, const LaunchResult& result, const KernelSource& source)
 {
     const std::optional<OptionSet> used = device.takesKernels() ? optionsOn(device, result.options) : std::nullopt;
-    const bool changesSource = std::ranges::any_of(result.options.flags(), [](const std::string& flag) {
-        return flag.starts_with("-D") || flag.starts_with("-U");
+    const bool changesSource = std::ranges::any_of(result.options.units(), [&](std::string flag) {
+        std::erase(flag, ' ');
+        return (flag.starts_with("-D") || flag.starts_with("-U")) && std::ranges::count(source.flags, flag) == 0;
     });
     return joinSentences(
         {result.message,
@@ -74,7 +75,7 @@ Document launchDocument(const Answer& answer, const MeasuredLaunch& measured)
     page.heading("Results");
     page.table(rows);
     for (const LaunchResult& result : measured.results) {
-        if (const std::string remarks = remarksOn(answer[result.device], result); !remarks.empty()) {
+        if (const std::string remarks = remarksOn(answer[result.device], result, *launch.source); !remarks.empty()) {
             const std::size_t log = remarks.find('\n');
             page.paragraph(
                 {{resultName(answer, measured, result) + ":", Document::Face::Bold}, {remarks.substr(0, log)}});

@@ -37,20 +37,12 @@ Distance distanceFromInterpreter(const Launch& launch, Arithmetic arithmetic, co
     return distanceBetween(onDevice, interpreted, measured);
 }
 
-std::string everyFunction(const char* type)
+/// Four calls to a kernel, since Rusticl takes minutes over one with them all.
+std::string kernelCalling(const std::string& calls, const std::string& type)
 {
-    std::string body;
-    int index = 0;
-    for (const char* call :
-         {"x / y",       "sqrt(y)",      "rsqrt(y)",    "cbrt(x)",      "hypot(x, y)", "exp(x)",        "exp2(x)",
-          "exp10(x)",    "expm1(x / 8)", "log(y)",      "log2(y)",      "log10(y)",    "log1p(y / 64)", "pow(y, x)",
-          "powr(y, x)",  "pown(x, 3)",   "rootn(y, 5)", "sin(x * 999)", "cos(x)",      "tan(x)",        "atan(x)",
-          "atan2(x, y)", "asin(x / 9)",  "acos(x / 9)", "sinh(x)",      "cosh(x)",     "tanh(x)"}) {
-        body += fmt::format("out[27 * i + {}] = {};\n", index++, call);
-    }
-    return fmt::format("kernel void k(global const {0}* a, global const {0}* b, global {0}* out) {{\nint i = "
-                       "get_global_id(0); {0} x = a[i], y = b[i];\n{1}}}",
-                       type, body);
+    return fmt::format("kernel void k(global const {0}* a, global const {0}* b, global {0}4* out) {{\n"
+                       "int i = get_global_id(0); {0} x = a[i], y = b[i]; out[i] = ({0}4)({1}); }}",
+                       type, calls);
 }
 
 } // namespace
@@ -104,13 +96,20 @@ private slots:
     {
         QFETCH(QString, platform);
         QFETCH(QString, type);
-        const Launch launch = launchOf(everyFunction(qPrintable(type)), {256}, {32},
-                                       "a=uniform:256:-8:8 b=uniform:256:0.01:50 out=zeros:6912");
-        const Distance distance =
-            distanceFromInterpreter(launch, Arithmetic::Strict, installedDevice(qPrintable(platform)).value());
-        QCOMPARE(distance.compared, 6912U);
-        QVERIFY2(distance.differing == 0,
-                 qPrintable(QString("%1, function %2").arg(distance.differing).arg(distance.worst % 27)));
+        for (const char* calls :
+             {"x / y, sqrt(y), rsqrt(y), cbrt(x)", "hypot(x, y), exp(x), exp2(x), exp10(x)",
+              "expm1(x / 8), log(y), log2(y), log10(y)", "log1p(y / 64), pow(y, x), pown(x, 3), rootn(y, 5)",
+              "sin(x * 999), tan(x), atan(x), atan2(x, y)", "asin(x / 8), acos(x / 8), cos(x), x",
+              "sinh(x), cosh(x), tanh(x), powr(y, x)"}) {
+            const Launch launch = launchOf(kernelCalling(calls, type.toStdString()), {256}, {32},
+                                           "a=uniform:256:-8:8 b=uniform:256:0.01:50 out=zeros:256");
+            const Distance distance =
+                distanceFromInterpreter(launch, Arithmetic::Strict, installedDevice(qPrintable(platform)).value());
+            QCOMPARE(distance.compared, 1024U);
+            QVERIFY2(
+                distance.differing == 0,
+                qPrintable(QString("%1 in lane %2 of %3").arg(distance.differing).arg(distance.worst % 4).arg(calls)));
+        }
     }
 
     void wideKernelsAgreeWithTheInterpreter_data()
