@@ -34,7 +34,7 @@ PlantedKernel plantedKernel(Random& random, Cause cause, unsigned statements)
 {
     // Each depends only on the work-item's id, so no other line has a share in it.
     const char* fault = cause == Cause::Contraction     ? "({0} * 12345.678f - floor({0} * 12345.678f))"
-                        : cause == Cause::Reassociation ? "(({0} * 0.00390625f + 2097152.0f) - 2097152.0f)"
+                        : cause == Cause::Reassociation ? "(({0} + 1e9f) - 1e9f) / 256"
                                                         : "fabs(native_sin({0} * 40000.0f))";
     RandomKernel kernel = randomKernel(random, KernelFunctions::Any, statements);
     const unsigned number = random.among(kernel.assignments);
