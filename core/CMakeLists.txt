@@ -42,6 +42,14 @@ ulpscope_folder(measuring/runner USES import sweep steps)
 ulpscope_folder(measuring/arguments USES import interpretation PRIVATE Qt6::Core)
 ulpscope_folder(measuring/launches USES launching variants interpretation)
 
+# The recorder lives in other people's programs. It takes only headers from the folders above, and is optimised in every
+# build, because its dlsym must end in a jump. A sanitizer's runtime cannot be preloaded into them.
+ulpscope_folder(recording/spool USES launch protocol)
+ulpscope_folder(recording/recorder USES spool PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(ulpscope_recorder PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_options(ulpscope_recorder PRIVATE -O2 -fno-sanitize=all)
+target_compile_options(ulpscope_spool PRIVATE -fno-sanitize=all)
+
 ulpscope_folder(diagnosis/explain USES steps)
 ulpscope_folder(diagnosis/advice USES runner launches)
 ulpscope_folder(diagnosis/blame USES launches steps)

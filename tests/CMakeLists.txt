@@ -26,6 +26,8 @@ foreach(version 12 13)
     add_dependencies(ulpscope_fake_cuda ulpscope_fake_nvrtc${version})
 endforeach()
 
+add_subdirectory(recorded)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(ulpscope_test_support STATIC ${support})
 target_link_libraries(ulpscope_test_support PUBLIC ulpscope_report Qt6::Test rapidcheck)
@@ -35,7 +37,8 @@ target_compile_definitions(ulpscope_test_support PUBLIC
     ULPSCOPE_FORKING_DRIVER="$<TARGET_FILE:ulpscope_forking_driver>")
 # Tests spend their time in the libraries and the drivers; optimising their own code would only lengthen the build.
 target_compile_options(ulpscope_test_support PUBLIC -O0)
-add_dependencies(ulpscope_test_support ulpscope_fault_driver ulpscope_forking_driver ulpscope_fake_cuda)
+add_dependencies(ulpscope_test_support ulpscope_fault_driver ulpscope_forking_driver ulpscope_fake_cuda
+    recorded_programs ulpscope-recorder)
 
 # One program from the tests in some folders. Each file is a test of its own for ctest, named by its path.
 function(ulpscope_tests target)

@@ -1,6 +1,7 @@
 #include "core/basics/os/files.h"
 
 #include <csignal>
+#include <cstdlib>
 
 #include <cerrno>
 #include <fcntl.h>
@@ -65,6 +66,21 @@ FileLock::~FileLock()
         unlink(m_path.c_str());
         close(m_descriptor);
     }
+}
+
+PrivateFolder::PrivateFolder(const std::filesystem::path& prefix)
+{
+    std::string name = std::filesystem::absolute(prefix).string() + "XXXXXX";
+    if (!mkdtemp(name.data())) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    m_path = name;
+}
+
+PrivateFolder::~PrivateFolder()
+{
+    std::error_code ignored;
+    std::filesystem::remove_all(m_path, ignored);
 }
 
 } // namespace ulpscope::platform

@@ -33,4 +33,19 @@ private:
     int m_descriptor;
 };
 
+/// A new folder that only its owner can enter. It is removed with all that it holds.
+class PrivateFolder {
+public:
+    /// Its name starts with `prefix`. Throws std::system_error.
+    explicit PrivateFolder(const std::filesystem::path& prefix);
+    PrivateFolder(const PrivateFolder&) = delete;
+    PrivateFolder& operator=(const PrivateFolder&) = delete;
+    ~PrivateFolder();
+
+    const std::filesystem::path& path() const { return m_path; }
+
+private:
+    std::filesystem::path m_path;
+};
+
 } // namespace ulpscope::platform

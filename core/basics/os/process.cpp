@@ -1,9 +1,12 @@
 #include "core/basics/os/process.h"
 
+#include "core/basics/os/c_strings.h"
+#include "core/basics/os/recorder_environment.h"
+#include "core/basics/os/user_program.h"
+
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <system_error>
 #include <thread>
 
@@ -18,23 +21,9 @@
 namespace ulpscope::platform {
 namespace {
 
-std::vector<char*> pointersTo(std::vector<std::string>& strings)
-{
-    std::vector<char*> pointers;
-    pointers.reserve(strings.size() + 1);
-    for (std::string& text : strings) {
-        pointers.push_back(text.data());
-    }
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
 std::vector<std::string> environmentWith(const std::vector<std::string>& added)
 {
-    std::vector<std::string> variables;
-    for (char** variable = environ; *variable; ++variable) {
-        variables.emplace_back(*variable);
-    }
+    std::vector<std::string> variables = environmentWithoutRecorder();
     variables.insert(variables.end(), added.begin(), added.end());
     return variables;
 }
@@ -114,9 +103,7 @@ std::string endingInWords(int waitStatus)
     if (!WIFSIGNALED(waitStatus)) {
         return "ended its process with status " + std::to_string(WEXITSTATUS(waitStatus));
     }
-    // Real-time signals have no description.
-    const char* description = sigdescr_np(WTERMSIG(waitStatus));
-    return "crashed (" + (description ? description : "signal " + std::to_string(WTERMSIG(waitStatus))) + ")";
+    return "crashed (" + signalInWords(WTERMSIG(waitStatus)) + ")";
 }
 
 void liveNoLongerThan(int socket)

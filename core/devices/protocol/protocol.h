@@ -103,6 +103,23 @@ struct DeviceRecord {
     std::uint64_t halfConfig = 0;
 };
 
+/// A CUDA GPU in OpenCL's terms: it has subnormals, infinities, every rounding mode and a fused multiply-add. `driver`
+/// is as in 12020 for CUDA 12.2, and `architecture` is the compute capability times ten.
+inline DeviceRecord cudaDeviceRecord(std::string name, int driver, int architecture)
+{
+    constexpr std::uint64_t gpu = 1 << 2;
+    constexpr std::uint64_t ieee = 0x3f;
+    constexpr std::uint64_t correctDivideAndSqrt = 0x80;
+    const auto text = [](int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); };
+    return {.name = std::move(name),
+            .platform = "CUDA",
+            .driverVersion = text(driver / 1000, driver % 1000 / 10),
+            .version = "Compute capability " + text(architecture / 10, architecture % 10),
+            .type = gpu,
+            .floatConfig = ieee | correctDivideAndSqrt,
+            .doubleConfig = ieee};
+}
+
 struct ImageFormatRecord {
     std::string order;
     std::string channelType;
