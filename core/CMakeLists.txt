@@ -61,6 +61,9 @@ ulpscope_folder(results/answers USES document formats summary arguments launches
 ulpscope_folder(results/store USES answers PRIVATE SQLiteCpp SQLite::SQLite3 PkgConfig::ZSTD)
 ulpscope_folder(results/compare USES store)
 
+ulpscope_folder(recording/capture USES spool store)
+ulpscope_folder(recording/replay USES launches)
+
 # Each kind of probe implements records/probe/probe_kind.h, which is all that the folders above know of it. They find
 # the kinds through one function of the registry, so a program that uses probes must link ulpscope_kinds.
 ulpscope_folder(kinds/plain USES formats summary document)
@@ -72,7 +75,7 @@ target_link_libraries(ulpscope_kinds INTERFACE $<LINK_LIBRARY:WHOLE_ARCHIVE,ulps
 
 ulpscope_folder(results/inspection USES answers conversion)
 ulpscope_folder(results/chart USES inspection)
-ulpscope_folder(results/report USES chart compare blame PUBLIC ulpscope_kinds PRIVATE Boost::headers)
+ulpscope_folder(results/report USES chart compare blame capture replay PUBLIC ulpscope_kinds PRIVATE Boost::headers)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalogue/*
     ${PROJECT_SOURCE_DIR}/resources/report/* ${PROJECT_SOURCE_DIR}/kernels/*)

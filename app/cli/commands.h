@@ -51,6 +51,8 @@ void addQuestionCommands(Commands& commands);
 /// kernel.
 void addLaunchCommands(Commands& commands);
 void addBlameCommand(Commands& commands);
+/// capture and replay.
+void addRecordingCommands(Commands& commands);
 /// show and diff.
 void addSavedRunCommands(Commands& commands);
 

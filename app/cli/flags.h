@@ -17,7 +17,9 @@ CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vect
 /// An unset shell variable must not pass for a choice, and CLI11 would give `--flag=` the next argument.
 inline void refuseEmptyArguments(int argc, char** argv)
 {
-    for (int i = 1; i < argc; ++i) {
+    // What follows -- in a capture belongs to the program.
+    const bool runsProgram = argc > 1 && std::string_view(argv[1]) == "capture";
+    for (int i = 1; i < argc && !(runsProgram && std::string_view(argv[i]) == "--"); ++i) {
         const std::string argument = argv[i];
         const bool isEmptyFlag = argument.starts_with("--") && argument.find('=') == argument.size() - 1;
         if (isEmptyFlag || trimmed(argument).empty()) {

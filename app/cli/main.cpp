@@ -22,6 +22,7 @@ ExitStatus runCommandLine(int argc, char** argv)
     addQuestionCommands(commands);
     addLaunchCommands(commands);
     addBlameCommand(commands);
+    addRecordingCommands(commands);
     addSavedRunCommands(commands);
 
     refuseEmptyArguments(argc, argv);

@@ -28,6 +28,15 @@ void reportOversizedWrites()
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void createPrivateFile(const std::filesystem::path& path)
+{
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor < 0) {
+        throw std::filesystem::filesystem_error("open", path, {errno, std::generic_category()});
+    }
+    close(descriptor);
+}
+
 int processId()
 {
     return getpid();

@@ -13,6 +13,9 @@ void syncFolder(const std::filesystem::path& folder);
 /// From now on, a write past the limit on a file's size fails with an error instead of ending the process.
 void reportOversizedWrites();
 
+/// Makes an empty file that only its owner can read. Throws std::filesystem::filesystem_error.
+void createPrivateFile(const std::filesystem::path& path);
+
 /// Tells this process's temporary files from those of another that is running.
 int processId();
 

@@ -40,44 +40,6 @@ std::string shortPlatformName(const std::string& platform)
     return found == known.end() ? platform : std::string(found->second);
 }
 
-Device deviceFrom(const protocol::DeviceRecord& record, const std::string& library, std::uint32_t index)
-{
-    constexpr std::uint64_t cpuBit = 1 << 1;
-    constexpr std::uint64_t gpuBit = 1 << 2;
-    const std::string platform = shortPlatformName(trimmed(record.platform));
-    const bool isCuda = library == protocol::cudaDriver;
-    Device device{.id = DeviceId(slug(platform) + "/" + slug(record.name)),
-                  .name = trimmed(record.name),
-                  .platform = trimmed(record.platform),
-                  .driverVersion = trimmed(record.driverVersion),
-                  .apiVersion = trimmed(record.version),
-                  .languageVersion = trimmed(record.languageVersion),
-                  .api = isCuda ? Api::Cuda : Api::OpenCl,
-                  .kind = (record.type & cpuBit) != 0   ? DeviceKind::Cpu
-                          : (record.type & gpuBit) != 0 ? DeviceKind::Gpu
-                                                        : DeviceKind::Accelerator,
-                  .claims = {.isBoundByOpenCl = !isCuda, .isEmbeddedProfile = record.profile == "EMBEDDED_PROFILE"},
-                  .library = library,
-                  .index = index};
-    device.label = device.kind == DeviceKind::Cpu      ? platform + " CPU"
-                   : device.name.starts_with(platform) ? device.name
-                                                       : fmt::format("{} ({})", device.name, platform);
-    device.claims.version = openClVersionOf(device);
-    device.claims.types[ScalarType::Float] = {record.floatConfig};
-    for (const auto& [type, config] :
-         {std::pair{ScalarType::Double, record.doubleConfig}, {ScalarType::Half, record.halfConfig}}) {
-        if (config != 0) {
-            device.claims.types[type] = {config};
-        }
-    }
-    if (platform == "Rusticl" && !defaultRusticlDevices().empty()) {
-        device.note =
-            fmt::format("Other programs see this device only if RUSTICL_ENABLE names it. ulpscope set it to {}.",
-                        defaultRusticlDevices());
-    }
-    return device;
-}
-
 /// A GPU that CUDA lists too needs its API in both labels.
 void nameTheApis(std::vector<Device>& devices)
 {
@@ -121,6 +83,44 @@ bool holdsAll(const std::vector<Device>& devices, const std::vector<std::string>
 }
 
 } // namespace
+
+Device deviceFrom(const protocol::DeviceRecord& record, const std::string& library, std::uint32_t index)
+{
+    constexpr std::uint64_t cpuBit = 1 << 1;
+    constexpr std::uint64_t gpuBit = 1 << 2;
+    const std::string platform = shortPlatformName(trimmed(record.platform));
+    const bool isCuda = library == protocol::cudaDriver;
+    Device device{.id = DeviceId(slug(platform) + "/" + slug(record.name)),
+                  .name = trimmed(record.name),
+                  .platform = trimmed(record.platform),
+                  .driverVersion = trimmed(record.driverVersion),
+                  .apiVersion = trimmed(record.version),
+                  .languageVersion = trimmed(record.languageVersion),
+                  .api = isCuda ? Api::Cuda : Api::OpenCl,
+                  .kind = (record.type & cpuBit) != 0   ? DeviceKind::Cpu
+                          : (record.type & gpuBit) != 0 ? DeviceKind::Gpu
+                                                        : DeviceKind::Accelerator,
+                  .claims = {.isBoundByOpenCl = !isCuda, .isEmbeddedProfile = record.profile == "EMBEDDED_PROFILE"},
+                  .library = library,
+                  .index = index};
+    device.label = device.kind == DeviceKind::Cpu      ? platform + " CPU"
+                   : device.name.starts_with(platform) ? device.name
+                                                       : fmt::format("{} ({})", device.name, platform);
+    device.claims.version = openClVersionOf(device);
+    device.claims.types[ScalarType::Float] = {record.floatConfig};
+    for (const auto& [type, config] :
+         {std::pair{ScalarType::Double, record.doubleConfig}, {ScalarType::Half, record.halfConfig}}) {
+        if (config != 0) {
+            device.claims.types[type] = {config};
+        }
+    }
+    if (platform == "Rusticl" && !defaultRusticlDevices().empty()) {
+        device.note =
+            fmt::format("Other programs see this device only if RUSTICL_ENABLE names it. ulpscope set it to {}.",
+                        defaultRusticlDevices());
+    }
+    return device;
+}
 
 Inventory discoverDevices(const DiscoverySettings& settings, const std::stop_token& stop)
 {

@@ -2,6 +2,7 @@
 
 #include "core/basics/base/stopwatch.h"
 #include "core/basics/os/hardware.h"
+#include "core/devices/protocol/protocol.h"
 #include "core/records/run/device.h"
 
 #include <filesystem>
@@ -30,6 +31,9 @@ struct DiscoverySettings {
 
 /// Asks each driver for its devices, in a process of its own and all at once.
 Inventory discoverDevices(const DiscoverySettings& settings = {}, const std::stop_token& stop = {});
+
+/// The device that a driver describes. It is the one at `index` among those of `library`.
+Device deviceFrom(const protocol::DeviceRecord& record, const std::string& library, std::uint32_t index);
 
 class NoSuchDevice : public std::runtime_error {
 public:

@@ -121,7 +121,7 @@ private:
     {
         int count = 0;
         m_driver->call("cuDeviceGetCount", &count);
-        const Version driver = driverVersion();
+        const Version driver{driverNumber() / 1000, driverNumber() % 1000 / 10};
         for (int index = 0; index < count; ++index) {
             int device = 0;
             m_driver->call("cuDeviceGet", &device, index);
@@ -134,11 +134,11 @@ private:
         }
     }
 
-    Version driverVersion() const
+    int driverNumber() const
     {
         int version = 0;
         m_driver->call("cuDriverGetVersion", &version);
-        return {version / 1000, version % 1000 / 10};
+        return version;
     }
 
     int capabilityOf(int device) const
@@ -154,18 +154,9 @@ private:
     {
         std::array<char, 256> name{};
         m_driver->call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), listed.device);
-        // In OpenCL's terms: a GPU with subnormals, infinities, every rounding mode and a fused multiply-add.
-        constexpr std::uint64_t gpu = 1 << 2;
-        constexpr std::uint64_t ieee = 0x3f;
-        constexpr std::uint64_t correctDivideAndSqrt = 0x80;
-        return {.name = name.data(),
-                .platform = "CUDA",
-                .driverVersion = versionText(driverVersion()),
-                .version = "Compute capability " + versionText({listed.architecture / 10, listed.architecture % 10}),
-                .languageVersion = "NVRTC " + versionText(versionOf(listed.compiler)),
-                .type = gpu,
-                .floatConfig = ieee | correctDivideAndSqrt,
-                .doubleConfig = ieee};
+        protocol::DeviceRecord record = protocol::cudaDeviceRecord(name.data(), driverNumber(), listed.architecture);
+        record.languageVersion = "NVRTC " + versionText(versionOf(listed.compiler));
+        return record;
     }
 
     DevicePointer reserve(Allocation& allocation, std::uint64_t size) const

@@ -12,15 +12,6 @@
 namespace ulpscope {
 namespace {
 
-/// A NaN's payload means nothing, and the padding of a struct may hold anything.
-bool giveSameValues(const StorageContents& first, const StorageContents& second, const Launch& launch)
-{
-    return first == second || std::ranges::all_of(possibleOutputsOf(launch), [&](const LaunchOutput& output) {
-               return distanceBetween(output.valuesIn(first).value(), output.valuesIn(second).value(), 0).differing ==
-                      0;
-           });
-}
-
 void runOnSubjects(MeasuredLaunch& measured, const std::vector<Subject>& subjects, LaunchContext& context,
                    const std::function<void(const std::string&)>& tell)
 {
@@ -94,6 +85,20 @@ Interpretation lookForDefects(const Launch& launch, std::vector<StoragePlace> pl
 }
 
 } // namespace
+
+bool giveSameValues(const StorageContents& first, const StorageContents& second, const Launch& launch)
+{
+    return first == second || std::ranges::all_of(possibleOutputsOf(launch), [&](const LaunchOutput& output) {
+               return distanceBetween(output.valuesIn(first).value(), output.valuesIn(second).value(), 0).differing ==
+                      0;
+           });
+}
+
+void judgeOutputs(MeasuredLaunch& measured)
+{
+    findOutputs(measured, {});
+    compareOutputs(measured);
+}
 
 LaunchResult runLaunch(const Launch& launch, const Subject& subject, LaunchContext& context)
 {

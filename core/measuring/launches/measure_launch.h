@@ -15,4 +15,10 @@ MeasuredLaunch measureLaunch(MeasuredLaunch measured, const std::vector<Subject>
 /// One result, without its figures. A failure becomes its status. Throws Cancelled.
 LaunchResult runLaunch(const Launch& launch, const Subject& subject, LaunchContext& context);
 
+/// Whether two sets of contents hold the same outputs. A NaN's payload and a struct's padding do not count.
+bool giveSameValues(const StorageContents& first, const StorageContents& second, const Launch& launch);
+
+/// Finds the outputs and the figures of results that were not run here, as far as that takes no device.
+void judgeOutputs(MeasuredLaunch& measured);
+
 } // namespace ulpscope

@@ -21,7 +21,8 @@ Fingerprint fingerprintOfValues(Column values)
 class OutputJudge {
 public:
     OutputJudge(const MeasuredLaunch& measured, std::size_t index)
-        : m_index(index),
+        : m_before(measured.launch.storage.at(measured.outputs[index].view.storage)),
+          m_index(index),
           m_output(measured.outputs[index]),
           m_strict(m_output.valuesIn(measured.strict.storage)),
           m_reference(m_output.valuesIn(measured.reference.storage)),
@@ -56,7 +57,8 @@ public:
 
     OutputFigures judge(const Column& values, double scale) const
     {
-        OutputFigures figures{m_index, fingerprintOfValues(values)};
+        OutputFigures figures{
+            .output = m_index, .fingerprint = fingerprintOfValues(values), .newNans = newNansIn(values)};
         if (m_strict) {
             figures.fromStrict = distanceBetween(values, *m_strict, scale, m_isStrictKnown);
         }
@@ -78,6 +80,22 @@ public:
     }
 
 private:
+    std::uint64_t newNansIn(const Column& values) const
+    {
+        std::optional<Column> before;
+        std::uint64_t count = 0;
+        for (std::size_t i = 0; isFloating(values.type()) && i < values.size(); ++i) {
+            if (values[i].isNan()) {
+                if (!before) {
+                    before = m_output.valuesIn({{m_output.view.storage, m_before}});
+                }
+                count += (*before)[i].isNan() ? 0 : 1;
+            }
+        }
+        return count;
+    }
+
+    Buffer m_before;
     std::size_t m_index;
     const LaunchOutput& m_output;
     std::optional<Column> m_strict;

@@ -141,31 +141,12 @@ RecordedSource sourceOf(const spool::Spool& spool, const ContentHash& program, L
         addFile(source, "whole-program.cl", joining);
     }
     std::rotate(source.files.begin(), source.files.end() - 1, source.files.end());
-    if (headerCount > 0) {
+    // Drivers look in the working folder, and a header that was passed by name is found wherever it is asked for.
+    if (headerCount > 0 && std::ranges::count(source.flags, "-I.") == 0) {
         source.flags.emplace_back("-I.");
     }
     if (std::error_code ignored; fs::is_directory(whole.units.front().folder, ignored)) {
         recorded.folder = whole.units.front().folder;
-    }
-    return recorded;
-}
-
-RecordedSource givenSource(const fs::path& file, const std::vector<std::string>& options)
-{
-    std::error_code problem;
-    if (!fs::is_regular_file(file, problem) || !std::ifstream(file)) {
-        throw InputError(fmt::format("Cannot read {}: {}.", file.string(),
-                                     problem ? problem.message() : "it is not a readable file"));
-    }
-    if (fs::file_size(file) > maxSourceBytes) {
-        throw InputError(
-            fmt::format("{} is larger than the limit of {} MiB for source.", file.string(), maxSourceBytes >> 20));
-    }
-    const fs::path folder = fs::absolute(file).parent_path();
-    RecordedSource recorded{.source = {.files = {{file.filename(), textOfFile(file)}}}, .folder = folder};
-    takeOptions(options, recorded);
-    for (std::string& flag : recorded.source.flags) {
-        flag = flag.starts_with("-I") ? "-I" + fs::proximate(flag.substr(2), folder).string() : flag;
     }
     return recorded;
 }

@@ -15,7 +15,4 @@ struct RecordedSource {
 /// A program's units become one source. Throws std::exception if the spool lacks a part of it.
 RecordedSource sourceOf(const spool::Spool& spool, const ContentHash& program, Language language);
 
-/// A file that the user named, with the options that it was compiled with. Throws InputError.
-RecordedSource givenSource(const std::filesystem::path& file, const std::vector<std::string>& options);
-
 } // namespace ulpscope

@@ -1,13 +1,12 @@
 #include "core/recording/recorder/recording.h"
 
 #include "core/basics/os/recorder_environment.h"
+#include "core/basics/os/wildcards.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <thread>
 #include <utility>
-
-#include <fnmatch.h>
 
 namespace ulpscope::recorder {
 namespace {
@@ -77,9 +76,7 @@ LaunchLog::~LaunchLog()
 Omission LaunchLog::choose(const spool::Started& launch)
 {
     const spool::Settings& settings = m_spool.settings();
-    const auto matches = [&](const std::string& pattern) {
-        return pattern == launch.kernel || fnmatch(pattern.c_str(), launch.kernel.c_str(), 0) == 0;
-    };
+    const auto matches = [&](const std::string& pattern) { return platform::matchesPattern(launch.kernel, pattern); };
     const bool isNamed = std::ranges::count(settings.launches, m_index) > 0;
     if (!isNamed && (settings.kernelPatterns.empty() ? !settings.launches.empty()
                                                      : std::ranges::none_of(settings.kernelPatterns, matches))) {

@@ -142,6 +142,11 @@ void Spool::discard(const ContentHash& hash) const
     unlink((m_folder / hash.value).c_str());
 }
 
+void Spool::discardLog() const
+{
+    unlink((m_folder / "log").c_str());
+}
+
 void Spool::noteOrigin(std::span<const std::byte> binary, const ContentHash& program) const
 {
     writeWhole(m_folder / ("origin-" + nameFor(binary).value), std::as_bytes(std::span(program.value)));

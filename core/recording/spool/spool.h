@@ -48,6 +48,7 @@ public:
     Bytes bytes(const ContentHash& hash) const;
     /// Frees the room that stored contents take.
     void discard(const ContentHash& hash) const;
+    void discardLog() const;
 
     /// Notes which Program a compiled binary came from, so that a later process that loads it has its source.
     void noteOrigin(std::span<const std::byte> binary, const ContentHash& program) const;

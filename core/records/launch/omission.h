@@ -19,6 +19,7 @@ enum class Omission : std::uint8_t {
     Unreadable, ///< The driver did not hand over a buffer's contents.
     Refused,    ///< The driver did not accept the launch.
     NotStarted, ///< It was still waiting for other work.
+    Empty,      ///< It has no work-items.
     Graph,
     OldDriver,
     BadSource,   ///< Clang cannot read the source.
@@ -28,10 +29,23 @@ enum class Omission : std::uint8_t {
 
 constexpr auto enumNames(Omission)
 {
-    return std::array{"none",       "not-chosen", "after-first",           "budget",
-                      "disk-full",  "no-source",  "shared-virtual-memory", "unknown-argument",
-                      "unreadable", "refused",    "not-started",           "graph",
-                      "old-driver", "bad-source", "wrong-source",          "lost"};
+    return std::array{"none",
+                      "not-chosen",
+                      "after-first",
+                      "budget",
+                      "disk-full",
+                      "no-source",
+                      "shared-virtual-memory",
+                      "unknown-argument",
+                      "unreadable",
+                      "refused",
+                      "not-started",
+                      "empty",
+                      "graph",
+                      "old-driver",
+                      "bad-source",
+                      "wrong-source",
+                      "lost"};
 }
 
 } // namespace ulpscope

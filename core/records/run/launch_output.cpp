@@ -159,6 +159,11 @@ Distance distanceBetween(const Column& values, const Column& from, double scale,
         ++distance.compared;
         if (values[i] != from[i] && !sameResult(values[i], from[i])) {
             const double scaled = scaledDistance(values[i], from[i], scale, basis);
+            if (values[i].isFinite() && from[i].isFinite()) {
+                const Wide gap =
+                    std::min<Wide>(std::fabs(values[i].value() - from[i].value()), std::numeric_limits<double>::max());
+                distance.gap = std::max(distance.gap, static_cast<double>(gap));
+            }
             if (++distance.differing == 1 || scaled > distance.scaled) {
                 distance.scaled = scaled;
                 distance.worst = i;

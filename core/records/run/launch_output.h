@@ -44,6 +44,7 @@ struct Distance {
     /// The largest scaled error. NaN or infinity against another value counts as 1.
     double scaled = 0;
     std::uint64_t worst = 0; ///< An index that has it; if that is 0, the first that differs.
+    double gap = 0;          ///< The largest difference between two finite values.
 };
 
 /// The scale of an output, as scaled error uses it: the 99th percentile of its finite magnitudes.

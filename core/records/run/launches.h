@@ -40,6 +40,7 @@ struct OutputFigures {
     std::optional<Distance> error;
     std::uint64_t nonFinite = 0; ///< NaN or infinity where the reference has a number.
     std::optional<Grade> grade;
+    std::uint64_t newNans = 0; ///< Where the buffer held something else before the launch.
 };
 
 /// A launch on one device under one option set, or what a program saved or was recorded to give.
@@ -76,7 +77,6 @@ struct MeasuredLaunch {
     Launch launch;
     /// Another source for the same work, such as a CUDA kernel's OpenCL port. Its storage starts with the launch's.
     std::optional<Launch> port;
-    bool hasData = true;           ///< Otherwise a recording only lists it.
     bool isDeviceCodeOnly = false; ///< See Listing.
     std::vector<LaunchOutput> outputs;
     std::vector<double> scales; ///< For each output.
@@ -93,9 +93,13 @@ struct MeasuredLaunch {
     bool hasDifference() const;
 };
 
+struct Recording;
+
 /// Kernels that were run: one from a file, or those of a recorded program.
 struct Launches : Answer {
-    std::vector<std::shared_ptr<const MeasuredLaunch>> launches;
+    std::vector<std::shared_ptr<const MeasuredLaunch>> launches; ///< Of a recording, those with data, in order.
+    /// Null for a kernel from a file. Otherwise each launch's first result is the recorded one; see recording.h.
+    std::shared_ptr<const Recording> recording;
 };
 
 } // namespace ulpscope

@@ -6,6 +6,7 @@
 #include "core/math/formula/rewritten.h"
 #include "core/math/reference/exact.h"
 #include "core/records/probe/probe_kind.h"
+#include "core/records/run/recording.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/formats/json_parts.h"
 #include "core/results/summary/findings.h"
@@ -147,6 +148,53 @@ Json cellJson(const Plan& plan, const Cell& cell)
     return json;
 }
 
+Json recordingObject(const Launches& launches)
+{
+    const Recording& recording = *launches.recording;
+    const RankedRecording ranked = rankRecording(launches);
+    Json devices = Json::object();
+    for (const auto& [id, real] : recording.realIds) {
+        devices[id] = real.value;
+    }
+    return {{"program", recording.program},
+            {"exit_status", recording.exitStatus},
+            {"devices", devices},
+            {"launches", recording.size() + recording.unlisted},
+            {"with_data", launches.launches.size()},
+            {"differing", ranked.count(Agreement::Differs)},
+            {"first_nan", orNull(ranked.firstNan)},
+            {"first_large_difference", orNull(ranked.firstLargeDifference)}};
+}
+
+Json runObject(const Run& run, const std::optional<RunTime>& time)
+{
+    const Json findings = arrayOf(findingsOf(run), [](const Finding& finding) { return finding.sentence; });
+    const Json results = arrayOf(run.plan.cells(), [&](const CellKey& key) {
+        const Cell* cell = run.find(key);
+        return cellJson(run.plan, cell ? *cell : Cell{key, Status::Cancelled, "The run ended before this cell."});
+    });
+    Json json{{"findings", findings},
+              {"started", run.started},
+              {"devices", arrayOf(run.plan.devices, deviceJson)},
+              {"results", results}};
+    for (const auto& [kind, answer] : answersByKind(run)) {
+        const Json entries = kind.json(answer);
+        for (const Json& entry : entries.is_array() ? entries : Json::array({entries})) {
+            json[kind.name].push_back(entry);
+        }
+    }
+    if (const auto launches = recordingIn(run)) {
+        json.emplace("launches", Json::array());
+        json["recording"] = recordingObject(*launches);
+    }
+    if (time) {
+        json["seconds"] = {{"building", time->building.count()},
+                           {"running", time->running.count()},
+                           {"references", time->references.count()}};
+    }
+    return json;
+}
+
 } // namespace
 
 std::string devicesJson(const Inventory& inventory)
@@ -172,26 +220,13 @@ std::string probesJson()
 
 std::string runJson(const Run& run, const std::optional<RunTime>& time)
 {
-    const Json findings = arrayOf(findingsOf(run), [](const Finding& finding) { return finding.sentence; });
-    const Json results = arrayOf(run.plan.cells(), [&](const CellKey& key) {
-        const Cell* cell = run.find(key);
-        return cellJson(run.plan, cell ? *cell : Cell{key, Status::Cancelled, "The run ended before this cell."});
-    });
-    Json json{{"findings", findings},
-              {"started", run.started},
-              {"devices", arrayOf(run.plan.devices, deviceJson)},
-              {"results", results}};
-    for (const auto& [kind, answer] : answersByKind(run)) {
-        const Json entries = kind.json(answer);
-        for (const Json& entry : entries.is_array() ? entries : Json::array({entries})) {
-            json[kind.name].push_back(entry);
-        }
-    }
-    if (time) {
-        json["seconds"] = {{"building", time->building.count()},
-                           {"running", time->running.count()},
-                           {"references", time->references.count()}};
-    }
+    return textOf(runObject(run, time));
+}
+
+std::string recordingJson(const Run& run, const std::vector<std::size_t>& indices)
+{
+    Json json = runObject(run, {});
+    json["launches"] = arrayOf(indices, [&](std::size_t index) { return json["launches"].at(index); });
     return textOf(json);
 }
 

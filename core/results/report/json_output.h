@@ -10,6 +10,8 @@ namespace ulpscope {
 std::string devicesJson(const Inventory& inventory);
 std::string probesJson();
 std::string runJson(const Run& run, const std::optional<RunTime>& time = {});
+/// As runJson(), with only some of a recording's launches.
+std::string recordingJson(const Run& run, const std::vector<std::size_t>& indices);
 std::string diffJson(const RunDiff& diff);
 std::string answerJson(const Answer& answer);
 std::string reproJson(const std::string& file, const std::string& buildCommand, const Answer& explanation);

@@ -1,6 +1,7 @@
 #include "core/results/store/run_file.h"
 
 #include "core/basics/os/files.h"
+#include "core/records/run/recording.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/store/stored_buffers.h"
 #include "core/results/store/stored_form.h"
@@ -125,6 +126,9 @@ auto writing(const fs::path& path, Write write)
     } catch (const fs::filesystem_error& error) {
         throw InputError(fmt::format("Cannot save {}: {}.", path.string(), error.code().message()));
     } catch (const SQLite::Exception& error) {
+        if (error.getErrorCode() == SQLITE_FULL || error.getExtendedErrorCode() == SQLITE_IOERR_WRITE) {
+            throw DiskFull(fmt::format("Cannot save {}: {}.", path.string(), error.what()));
+        }
         const bool cannotCreate = error.getErrorCode() == SQLITE_CANTOPEN;
         throw InputError(fmt::format("Cannot save {}: {}.", path.string(),
                                      cannotCreate ? "its folder is missing or read-only" : error.what()));
@@ -206,6 +210,9 @@ void moveToBackup(const fs::path& path)
 
 bool hasResult(const Run& run)
 {
+    if (const auto launches = recordingIn(run); launches && launches->recording->size() > 0) {
+        return true;
+    }
     for (const auto& [kind, answer] : answersByKind(run)) {
         if (std::ranges::count(kind.attempts(answer), Status::Ok, &Attempt::status) > 0) {
             return true;
@@ -220,6 +227,10 @@ void replaceWith(const Run& run, const fs::path& path, bool keepOld)
     const fs::path draft = fmt::format("{}.{}.part", fs::absolute(path).string(), platform::processId());
     try {
         fs::remove(draft);
+        // A recording holds a program's data and source.
+        if (recordingIn(run)) {
+            platform::createPrivateFile(draft);
+        }
         SQLite::Database database(draft.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
         SQLite::Transaction transaction(database);
         database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", applicationId,
@@ -306,18 +317,37 @@ void addAnswers(const fs::path& path, const Run& run)
     });
 }
 
-RunRecorder::RunRecorder(const Run& run, fs::path path) : RunRecorder(std::move(path))
+Launches replaceRecording(const fs::path& path, const Launches& launches)
 {
-    writing(m_path, [&] {
-        const bool isTaken = holdsSomething(m_path);
-        for (const fs::path& inTheWay : {m_path, backupOf(m_path)}) {
-            if (isTaken && holdsSomething(inTheWay) && !isRunFile(inTheWay)) {
+    writing(path, [&] {
+        const Run run{.answers = {std::make_shared<const Launches>(launches)}};
+        SQLite::Database database = openForAdding(path);
+        changeHeader(database, [&](const std::string& header) {
+            stored::writeBuffers(database, run);
+            return stored::withRecording(header, launches);
+        });
+    });
+    return *recordingIn(loadRun(path));
+}
+
+void refuseToSaveOverOthers(const fs::path& path)
+{
+    writing(path, [&] {
+        for (const fs::path& inTheWay : {path, backupOf(path)}) {
+            if (holdsSomething(path) && holdsSomething(inTheWay) && !isRunFile(inTheWay)) {
                 throw InputError(
                     fmt::format("{} exists and is not a ulpscope run, so it is left alone. Choose another name.",
                                 inTheWay.string()));
             }
         }
-        if (isTaken && !hasResult(run)) {
+    });
+}
+
+RunRecorder::RunRecorder(const Run& run, fs::path path) : RunRecorder(std::move(path))
+{
+    writing(m_path, [&] {
+        refuseToSaveOverOthers(m_path);
+        if (holdsSomething(m_path) && !hasResult(run)) {
             m_waiting = run;
         } else {
             start(run);

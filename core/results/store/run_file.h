@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/basics/base/error.h"
 #include "core/records/run/run.h"
 
 #include "core/basics/os/files.h"
@@ -27,6 +28,21 @@ void saveRun(const Run& run, const std::filesystem::path& path);
 /// Adds the run's answers to a saved run. Whatever else is written to the file at the same time is kept. Throws
 /// InputError.
 void addAnswers(const std::filesystem::path& path, const Run& run);
+
+struct Launches;
+
+/// Puts a recording with more results in place of the one in a saved run, and returns it with its buffers in the file.
+/// Throws InputError.
+Launches replaceRecording(const std::filesystem::path& path, const Launches& launches);
+
+/// Throws InputError if saving a run at `path` would displace a file that is no run.
+void refuseToSaveOverOthers(const std::filesystem::path& path);
+
+/// What saving throws if a smaller run might have fitted.
+class DiskFull : public InputError {
+public:
+    using InputError::InputError;
+};
 
 /// Saves a run as it is measured, and keeps other recorders out of its file. Each call is one transaction, so a crash
 /// loses no finished cell. Throws InputError.

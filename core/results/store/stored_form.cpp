@@ -81,6 +81,32 @@ std::string withAnswers(const std::string& header, const Run& run)
     return textOf(json);
 }
 
+std::string withRecording(const std::string& header, const Launches& launches)
+{
+    Json json = Json::parse(header);
+    const AnswerKind& kind = kindOf(launches);
+    Json newer = kind.stored(launches);
+    Json& answers = json[kind.name];
+    const auto old = std::find_if(answers.begin(), answers.end(), [&](const Json& answer) {
+        return answer.contains("recording") && answer["recording"] == newer.at("recording");
+    });
+    if (old == answers.end()) {
+        throw InputError("The run's file now holds another recording.");
+    }
+    Json& devices = json.at("plan").at("devices");
+    for (const Json& device : newer.at("devices")) {
+        const auto known = std::find_if(devices.begin(), devices.end(),
+                                        [&](const Json& other) { return other.at("id") == device.at("id"); });
+        if (known == devices.end()) {
+            devices.push_back(device);
+        } else if (json["plan"].at("probes").empty()) {
+            *known = device;
+        }
+    }
+    *old = std::move(newer);
+    return textOf(json);
+}
+
 std::string headerText(const Run& run, std::vector<PackedColumn>& columns)
 {
     Json json = run;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/records/launch/buffer.h"
+#include "core/records/run/launches.h"
 #include "core/records/run/run.h"
 
 /// The JSON texts in a run file. See docs/run-format.md.
@@ -14,6 +15,9 @@ std::string headerText(const Run& run, std::vector<PackedColumn>& columns);
 std::string withDevice(const std::string& header, const Device& device);
 /// A header with the run's answers added.
 std::string withAnswers(const std::string& header, const Run& run);
+/// A header with a recording in place of the one that it has. Throws InputError if that is another.
+std::string withRecording(const std::string& header, const Launches& launches);
+
 std::string cellText(const Cell& cell);
 /// The columns that cellText refers to by their hashes.
 std::vector<PackedColumn> columnsOf(const Cell& cell);

@@ -4,6 +4,7 @@
 #include "core/devices/backend/program_source.h"
 #include "core/results/answers/answer_words.h"
 #include "core/results/answers/launches/launch_words.h"
+#include "core/results/answers/launches/recording_words.h"
 #include "core/results/summary/wording.h"
 
 #include <algorithm>
@@ -93,6 +94,9 @@ Document launchDocument(const Answer& answer, const MeasuredLaunch& measured)
 
 Document launchesDocument(const Launches& launches)
 {
+    if (launches.recording) {
+        return recordingDocument(launches);
+    }
     Document page;
     for (const auto& measured : launches.launches) {
         page.append(launchDocument(launches, *measured));

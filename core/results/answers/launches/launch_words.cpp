@@ -3,6 +3,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
 #include "core/results/answers/answer_words.h"
+#include "core/results/answers/launches/recording_words.h"
 #include "core/results/summary/wording.h"
 
 #include <algorithm>
@@ -13,12 +14,6 @@ namespace {
 
 using Severity = Finding::Severity;
 
-/// A write out of bounds or a divergent barrier is undefined even where no output was seen to change.
-bool isSerious(const Defect& defect)
-{
-    return defect.reachesOutput || defect.kind == Defect::Kind::Barrier ||
-           (defect.kind == Defect::Kind::OutOfBounds && defect.isWrite);
-}
 
 class LaunchFindings {
 public:
@@ -280,6 +275,12 @@ std::string valueText(const Argument& argument)
     return join(numbers, ",");
 }
 
+bool isSerious(const Defect& defect)
+{
+    return defect.reachesOutput || defect.kind == Defect::Kind::Barrier ||
+           (defect.kind == Defect::Kind::OutOfBounds && defect.isWrite);
+}
+
 std::string defectText(const Defect& defect, const Launch& launch)
 {
     const std::string line = capitalised(lineName(defect.line, *launch.source));
@@ -346,6 +347,9 @@ std::vector<Finding> launchFindings(const Answer& answer, const MeasuredLaunch& 
 
 std::vector<Finding> launchesFindings(const Launches& launches)
 {
+    if (launches.recording) {
+        return recordingFindings(launches);
+    }
     std::vector<Finding> findings;
     for (const auto& measured : launches.launches) {
         std::ranges::move(launchFindings(launches, *measured), std::back_inserter(findings));

@@ -21,6 +21,8 @@ std::string typeText(const Argument& argument);
 /// What it was given as, or what it holds.
 std::string valueText(const Argument& argument);
 
+/// A write out of bounds or a divergent barrier is undefined even where no output was seen to change.
+bool isSerious(const Defect& defect);
 /// Full sentences.
 std::string defectText(const Defect& defect, const Launch& launch);
 /// How much of the launch was searched for defects, and with what result if there was none.

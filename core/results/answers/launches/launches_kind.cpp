@@ -1,18 +1,25 @@
 #include "core/results/answers/launches/launch_command.h"
 #include "core/results/answers/launches/launch_document.h"
 #include "core/results/answers/launches/launch_words.h"
+#include "core/results/answers/launches/recording_words.h"
 #include "core/results/answers/launches/stored_launch.h"
 #include <algorithm>
+#include <ranges>
 
 namespace ulpscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchOutput, name, view, stride, field, width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReference, method, device, storage, known, obstacle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputFigures, output, fingerprint, fromStrict, fromFirst, error, nonFinite, grade)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputFigures, output, fingerprint, fromStrict, fromFirst, error, nonFinite, grade,
+                                   newNans)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedLaunch, kernel, global, local, device, options, isSourceGiven, omission,
+                                   detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, program, exitStatus, crash, posedAsGpu, forcedSource, first, budget,
+                                   unlisted, graphLaunches, cupti, realIds, distinct, order)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchResult, device, options, isOfPort, status, message, isTranslated, storage,
                                    isRepeatable, matchesRecording, time, outputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredLaunch, index, launch, port, hasData, isDeviceCodeOnly, outputs, scales,
-                                   strict, reference, strictResult, check, portCheck, results)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredLaunch, index, launch, port, isDeviceCodeOnly, outputs, scales, strict,
+                                   reference, strictResult, check, portCheck, results)
 
 json::Json json::defectOf(const Defect& defect, bool isUnderProposals)
 {
@@ -82,6 +89,9 @@ nlohmann::json storedLaunches(const Launches& launches)
     const std::vector<const KernelSource*> sources = sourcesOf(launches);
     nlohmann::json stored{
         {"devices", launches.devices}, {"sources", nlohmann::json::array()}, {"launches", nlohmann::json::array()}};
+    if (launches.recording) {
+        stored["recording"] = *launches.recording;
+    }
     for (const KernelSource* source : sources) {
         stored["sources"].push_back(storedSource(*source));
     }
@@ -136,6 +146,25 @@ void checkIndices(const MeasuredLaunch& measured, const Launches& launches)
     }
 }
 
+void checkRecording(const Launches& launches)
+{
+    const Recording& recording = *launches.recording;
+    const auto isKnown = [&](const DeviceId& id) { return std::ranges::count(launches.devices, id, &Device::id) > 0; };
+    bool holds =
+        std::ranges::all_of(recording.realIds, [&](const auto& entry) { return isKnown(DeviceId(entry.first)); });
+    auto next = launches.launches.begin();
+    for (std::size_t index = 0; index < recording.size() && holds; ++index) {
+        if (const ListedLaunch& listed = recording[index]; listed.omission == Omission::None) {
+            holds = next != launches.launches.end() && (*next)->index == index && !(*next)->results.empty() &&
+                    recording.realIds.contains(listed.device.value);
+            ++next;
+        }
+    }
+    if (!holds || next != launches.launches.end()) {
+        throw std::runtime_error("a recording's list does not match its launches");
+    }
+}
+
 std::shared_ptr<const Answer> restoreLaunches(nlohmann::json stored,
                                               const StoredContext& run) // NOLINT(performance-unnecessary-value-param)
 {
@@ -154,6 +183,10 @@ std::shared_ptr<const Answer> restoreLaunches(nlohmann::json stored,
         forEachBuffer(measured, [&](Buffer& buffer) { buffer = run.buffers.at(buffer.hash()); });
         checkIndices(measured, *launches);
         launches->launches.push_back(std::make_shared<const MeasuredLaunch>(std::move(measured)));
+    }
+    if (stored.contains("recording")) {
+        launches->recording = std::make_shared<const Recording>(stored["recording"].get<Recording>());
+        checkRecording(*launches);
     }
     return launches;
 }
@@ -176,6 +209,7 @@ Json outputJson(const MeasuredLaunch& measured, const OutputFigures& figures)
             {"compared", part(figures.error, &Distance::compared)},
             {"worst_index", part(figures.error, &Distance::worst)},
             {"non_finite", figures.nonFinite},
+            {"new_nans", figures.newNans},
             {"grade", figures.grade ? Json(nameOf(*figures.grade)) : Json()}};
 }
 
@@ -210,7 +244,7 @@ Json launchJson(const MeasuredLaunch& measured)
             {"kernel", launch.kernel},
             {"global", launch.global},
             {"local", launch.local.empty() ? Json() : Json(launch.local)},
-            {"has_data", measured.hasData},
+            {"has_data", true},
             {"arguments", arguments},
             {"proposed", launch.proposedNames()},
             {"proposed_size", launch.isGlobalProposed || launch.isLocalProposed || launch.isSharedProposed},
@@ -222,8 +256,37 @@ Json launchJson(const MeasuredLaunch& measured)
             {"results", results}};
 }
 
+Json recordedLaunchJson(const Launches& launches, std::size_t index)
+{
+    const ListedLaunch& listed = (*launches.recording)[index];
+    Json object;
+    if (const auto measured = launchNumbered(launches, index)) {
+        const RankedLaunch ranked = rankLaunch(launches, measured);
+        object = launchJson(*measured);
+        object["agreement"] = nameOf(ranked.agreement);
+        object["difference"] = ranked.agreement == Agreement::NotReplayed ? Json() : Json(ranked.difference.scaled);
+    } else {
+        object = {{"index", index},
+                  {"kernel", listed.kernel},
+                  {"global", listed.global},
+                  {"local", listed.local.empty() ? Json() : Json(listed.local)},
+                  {"has_data", false},
+                  {"proposed", Json::array()},
+                  {"defects", Json::array()},
+                  {"results", Json::array()},
+                  {"omission", nameOf(listed.omission)},
+                  {"reason", omissionText(*launches.recording, listed)}};
+    }
+    object["recorded_options"] = listed.options.text();
+    return object;
+}
+
 Json launchesJson(const Launches& launches)
 {
+    if (launches.recording) {
+        return arrayOf(std::views::iota(std::size_t{0}, launches.recording->size()),
+                       [&](std::size_t index) { return recordedLaunchJson(launches, index); });
+    }
     return arrayOf(launches.launches, [](const auto& measured) { return launchJson(*measured); });
 }
 
@@ -232,7 +295,12 @@ std::vector<Attempt> launchesAttempts(const Launches& launches)
     std::vector<Attempt> attempts;
     for (const auto& measured : launches.launches) {
         for (const LaunchResult& result : measured->results) {
-            attempts.push_back({&launches[result.device], result.status, failsCheck(*measured, result)});
+            // After a driver's update, the recording device must still give about what was recorded.
+            const Device& device = launches[result.device];
+            const bool hasMoved = launches.recording && isRecordingDevice(launches, measured->index, device) &&
+                                  result.options == (*launches.recording)[measured->index].options &&
+                                  result.isRepeatable == true && differenceOf(*measured, result).isLarge;
+            attempts.push_back({&device, result.status, hasMoved || failsCheck(*measured, result)});
         }
     }
     return attempts;
@@ -240,7 +308,7 @@ std::vector<Attempt> launchesAttempts(const Launches& launches)
 
 Words launchesCommand(const Launches& launches)
 {
-    if (launches.launches.size() != 1) {
+    if (launches.recording || launches.launches.size() != 1) {
         return {};
     }
     const MeasuredLaunch& measured = *launches.launches.front();

@@ -1,4 +1,4 @@
-#include "core/devices/worker/opencl_image_names.h"
+#include "core/devices/protocol/opencl_image_names.h"
 
 #include <algorithm>
 #include <array>

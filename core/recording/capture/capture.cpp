@@ -1,0 +1,163 @@
+#include "core/recording/capture/capture.h"
+
+#include "core/basics/os/files.h"
+#include "core/basics/os/process.h"
+#include "core/basics/os/recorder_environment.h"
+#include "core/basics/os/user_program.h"
+#include "core/measuring/arguments/source_file.h"
+#include "core/recording/capture/source_check.h"
+#include "core/results/store/run_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace ulpscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path recorderLibrary()
+{
+    fs::path path =
+        (platform::thisProgram().parent_path() / "../lib/ulpscope" / platform::recorderFileName).lexically_normal();
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
+        throw InputError(fmt::format("Recording a program needs {}, which is missing.", path.string()));
+    }
+    return path;
+}
+
+std::vector<std::string> environmentFor(const CaptureRequest& request)
+{
+    std::vector<std::string> environment = platform::environmentWithoutRecorder();
+    // With their caches on, these libraries load binaries and never show their source.
+    for (const char* variable : {"PYOPENCL_NO_CACHE=1", "OPENCV_OPENCL_CACHE_ENABLE=0", "CUPY_CACHE_IN_MEMORY=1"}) {
+        platform::setVariable(environment, variable);
+    }
+    for (const std::string& variable : request.variables) {
+        if (variable.find('=') == std::string::npos || variable.starts_with('=')) {
+            throw InputError(fmt::format("'{}' sets no variable. Write NAME=VALUE.", variable));
+        }
+        platform::setVariable(environment, variable);
+    }
+    return environment;
+}
+
+platform::ProgramEnding runRecorded(const CaptureRequest& request, const fs::path& spool,
+                                    const CaptureListener& listener, const std::stop_token& stop)
+try {
+    fs::path recorder = recorderLibrary();
+    std::optional<platform::PrivateFolder> plainFolder;
+    // The list of libraries to preload has no way to quote these.
+    if (recorder.string().find_first_of(" :$") != std::string::npos) {
+        const fs::path link = plainFolder.emplace("/tmp/ulpscope-").path() / recorder.filename();
+        fs::create_symlink(std::exchange(recorder, link), link);
+    }
+    platform::UserProgram program{request.command, request.folder, environmentFor(request), listener.output};
+    platform::addRecorder(program.environment, recorder, spool);
+    return platform::runProgram(program, stop);
+} catch (const std::system_error& error) {
+    throw InputError(fmt::format("Cannot run {}: {}.", request.command.front(), error.code().message()));
+}
+
+Recording factsOf(const CaptureRequest& request, const spool::Counters& counters, platform::ProgramEnding ending)
+{
+    using enum Recording::Cupti;
+    return {.program = fs::path(request.command.front()).filename(),
+            .exitStatus = ending.shellStatus(),
+            .crash = ending.signal == 0 ? "" : platform::signalInWords(ending.signal),
+            .posedAsGpu = request.settings.posesAsGpu,
+            .forcedSource = request.settings.forcesSource,
+            .first = request.settings.first,
+            .budget = request.settings.budget,
+            .unlisted = std::max(counters.launches.load(), spool::mostLaunches) - spool::mostLaunches,
+            .graphLaunches = counters.graphLaunches,
+            .cupti = counters.lacksCupti        ? Missing
+                     : counters.isCuptiRefusing ? Refusing
+                                                : Fine};
+}
+
+std::set<ContentHash> contentsOf(const SpooledLaunches& launches)
+{
+    std::set<ContentHash> hashes;
+    for (const auto& [index, measured] : launches.withData) {
+        std::ranges::for_each(measured.launch.storage, [&](const Buffer& buffer) { hashes.insert(buffer.hash()); });
+        std::ranges::for_each(measured.results.front().storage,
+                              [&](const auto& entry) { hashes.insert(entry.second.hash()); });
+    }
+    return hashes;
+}
+
+/// Gives up the data of the later half of the launches, and frees its room in the spool.
+void makeRoom(SpooledLaunches& launches, const spool::Spool& spool)
+{
+    const std::set<ContentHash> before = contentsOf(launches);
+    for (const std::size_t kept = launches.withData.size() / 2; launches.withData.size() > kept;) {
+        launches.omit(launches.withData.rbegin()->first, Omission::DiskFull);
+    }
+    const std::set<ContentHash> after = contentsOf(launches);
+    for (const ContentHash& hash : before) {
+        if (!after.contains(hash)) {
+            spool.discard(hash);
+        }
+    }
+}
+
+Capture save(SpooledLaunches launches, const Recording& facts, const spool::Spool& spool, const fs::path& path)
+{
+    spool.discardLog();
+    for (;;) {
+        Run run = Run::of({.devices = launches.devices});
+        run.answers = {std::make_shared<const Launches>(launches.answer(facts))};
+        try {
+            // It is opened again, because these buffers go with the spool.
+            return RunRecorder(run, path).isSaving() ? Capture{loadRun(path), true} : Capture{std::move(run)};
+        } catch (const DiskFull&) {
+            if (launches.withData.empty()) {
+                throw;
+            }
+            makeRoom(launches, spool);
+        }
+    }
+}
+
+} // namespace
+
+Capture captureProgram(const CaptureRequest& request, const CaptureListener& listener, const std::stop_token& stop)
+{
+    if (request.command.empty()) {
+        throw InputError("Name a program to record.");
+    }
+    if (std::error_code ignored; !request.folder.empty() && !fs::is_directory(request.folder, ignored)) {
+        throw InputError(fmt::format("There is no folder {} to run the program in.", request.folder.string()));
+    }
+    spool::Settings settings = request.settings;
+    GivenSources given{.options = request.sourceOptions};
+    for (const fs::path& file : request.sources) {
+        const std::string text = readSourceFile(file);
+        settings.givenSource += text + "\n";
+        given.files.push_back(readRequestFor(file, text, "", request.definitions, request.includeFolders));
+    }
+    refuseToSaveOverOthers(request.run);
+
+    // Beside the run, since that disk must hold the data anyway, and a temporary folder may lie in memory.
+    std::optional<platform::PrivateFolder> folder;
+    std::optional<spool::Spool> spool;
+    try {
+        spool::Spool::prepare(folder.emplace(request.run.string() + "-spool-").path(), settings);
+        spool.emplace(folder->path());
+    } catch (const std::system_error& error) {
+        throw InputError(fmt::format("Cannot save {}: {}.", request.run.string(), error.code().message()));
+    }
+    const platform::ProgramEnding ending = runRecorded(request, folder->path(), listener, stop);
+    if (listener.ended) {
+        listener.ended();
+    }
+    SpooledLaunches launches = readSpool(*spool, given);
+    checkSources(launches, stop);
+    return save(std::move(launches), factsOf(request, spool->counters(), ending), *spool, request.run);
+}
+
+} // namespace ulpscope
