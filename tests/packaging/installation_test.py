@@ -35,6 +35,12 @@ class InstallationTest(unittest.TestCase):
         found = json.loads(output_of(link, "devices", "--device", "pocl", "--json", cwd="/"))
         self.assertEqual(found["devices"][0]["platform"], "Portable Computing Language")
 
+    def test_the_recorder_is_found_although_its_path_has_a_space(self):
+        run = self.folder / "recording.ulprun"
+        program = self.prefix / "bin/ulpscope-cli"
+        output_of(program, "capture", "--save", run, "--", BUILD / "tests/ulpscope-client", "repeat", "2")
+        self.assertEqual(json.loads(output_of(program, "show", run, "--json"))["recording"]["with_data"], 2)
+
     def test_each_program_has_a_manual_page(self):
         self.assertEqual({page.stem for page in self.prefix.glob("share/man/man1/*.1")},
                          {program.name for program in self.prefix.glob("bin/*")})

@@ -205,10 +205,8 @@ Launches withResultsFor(const LaunchAdviceQuestion& question, LaunchContext& con
         launches.devices.push_back(device);
     }
     for (auto& measured : launches.launches) {
-        if (measured->hasData) {
-            measured = std::make_shared<const MeasuredLaunch>(measureLaunch(*measured, subjects, context, tell));
-            throwIfStopped(context.stop());
-        }
+        measured = std::make_shared<const MeasuredLaunch>(measureLaunch(*measured, subjects, context, tell));
+        throwIfStopped(context.stop());
     }
     return launches;
 }
@@ -241,7 +239,7 @@ LaunchAdvice adviseOnLaunches(const LaunchAdviceQuestion& question, LaunchContex
             measured->results, [](const LaunchResult& result) { return result.isRepeatable == false; });
         const bool hasGapBasis =
             question.matched ? target && !varies : measured->reference.method != LaunchReference::Method::None;
-        if (measured->hasData && hasGapBasis && !measured->check.hasHarmfulDefect()) {
+        if (hasGapBasis && !measured->check.hasHarmfulDefect()) {
             judged.push_back(measured.get());
             targets.insert(targets.end(), target ? 1 : 0, target);
             kernels.insert(measured->launch.kernel);

@@ -37,6 +37,17 @@ void runOnSubjects(MeasuredLaunch& measured, const std::vector<Subject>& subject
     });
 }
 
+/// A recorded result comes first, and matches itself.
+void compareWithRecording(MeasuredLaunch& measured)
+{
+    for (LaunchResult& result : measured.results) {
+        if (const LaunchResult& first = measured.results.front();
+            first.matchesRecording && result.status == Status::Ok && !result.matchesRecording) {
+            result.matchesRecording = giveSameValues(result.storage, first.storage, measured.launch);
+        }
+    }
+}
+
 /// A defect is likeliest to show where the results are worst.
 std::vector<StoragePlace> worstPlacesOf(const MeasuredLaunch& measured)
 {
@@ -133,6 +144,7 @@ MeasuredLaunch measureLaunch(MeasuredLaunch measured, const std::vector<Subject>
     try {
         measured.isDeviceCodeOnly = context.listingOf(*launch.source, launch.kernel)->isDeviceCodeOnly;
         runOnSubjects(measured, subjects, context, tell);
+        compareWithRecording(measured);
         // A kernel that crashes or never ends would do so again for each reference.
         const bool hasValues = std::ranges::count(measured.results, Status::Ok, &LaunchResult::status) > 0 ||
                                std::ranges::count(measured.results, Status::Unsupported, &LaunchResult::status) ==

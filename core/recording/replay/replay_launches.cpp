@@ -66,16 +66,6 @@ std::vector<Subject> subjectsFor(const Launches& launches, const MeasuredLaunch&
     return subjects;
 }
 
-void compareWithRecording(MeasuredLaunch& measured)
-{
-    const LaunchResult& recorded = measured.results.front();
-    for (LaunchResult& result : measured.results) {
-        if (recorded.status == Status::Ok && result.status == Status::Ok && !result.matchesRecording) {
-            result.matchesRecording = giveSameValues(result.storage, recorded.storage, measured.launch);
-        }
-    }
-}
-
 } // namespace
 
 std::vector<std::size_t> chooseLaunches(const Launches& launches, const std::vector<std::size_t>& named,
@@ -130,7 +120,6 @@ Launches replayLaunches(Launches launches, const ReplayRequest& request, LaunchC
         });
         // A launch that was cut short keeps the results that it had.
         if (!context.stop().stop_requested()) {
-            compareWithRecording(measured);
             place = std::make_shared<const MeasuredLaunch>(std::move(measured));
             if (listener.replayed) {
                 listener.replayed(launches);

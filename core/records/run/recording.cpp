@@ -154,12 +154,12 @@ RankedRecording rankRecording(const Launches& launches)
         const auto [place, isNew] = places.try_emplace(listed.kernel, places.size());
         KernelLaunches& kernel =
             isNew ? ranked.kernels.emplace_back(KernelLaunches{listed.kernel}) : ranked.kernels[place->second];
-        if (listed.omission != Omission::None) {
+        const std::shared_ptr<const MeasuredLaunch> measured = launchNumbered(launches, index);
+        if (!measured) {
             kernel.withoutData.push_back(index);
             continue;
         }
-        const RankedLaunch& launch =
-            kernel.withData.emplace_back(rankLaunch(launches, launchNumbered(launches, index)));
+        const RankedLaunch& launch = kernel.withData.emplace_back(rankLaunch(launches, measured));
         if (!ranked.firstNan && std::ranges::any_of(launch.measured->results, getsNan)) {
             ranked.firstNan = index;
         }

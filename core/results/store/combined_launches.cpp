@@ -1,10 +1,12 @@
 #include "core/results/store/combined_launches.h"
 
 #include "core/measuring/launches/output_figures.h"
+#include "core/records/run/recording.h"
 
 #include <algorithm>
 #include <fmt/core.h>
 #include <fmt/format.h>
+#include <utility>
 
 namespace ulpscope {
 namespace {
@@ -21,6 +23,16 @@ Launches renamed(Launches launches, const std::map<DeviceId, Device>& devices)
         launches.devices, [&](const Device& device) { return devices.at(device.id).id == device.id; });
     for (Device& device : launches.devices) {
         device = devices.at(device.id);
+    }
+    if (launches.recording && !keepsIds) {
+        Recording recording = *launches.recording;
+        for (const auto& [id, real] : std::exchange(recording.realIds, {})) {
+            recording.realIds[devices.at(DeviceId(id)).id.value] = real;
+        }
+        for (ListedLaunch& listed : recording.distinct) {
+            listed.device = devices.contains(listed.device) ? devices.at(listed.device).id : listed.device;
+        }
+        launches.recording = std::make_shared<const Recording>(std::move(recording));
     }
     for (auto& measured : launches.launches) {
         if (!keepsIds && !measured->results.empty()) {
@@ -94,7 +106,8 @@ void joinLaunches(std::vector<std::shared_ptr<const Answer>>& answers, const Lau
                 taken.insert(twin->second);
             }
         }
-        if (!taken.empty()) {
+        // A recording can take more results, but no launch that it does not list.
+        if (!taken.empty() && (known->recording ? taken.size() == added.launches.size() : !added.recording)) {
             std::ranges::copy_if(added.launches, std::back_inserter(joined.launches),
                                  [&](const auto& measured) { return !taken.contains(measured.get()); });
             std::ranges::copy_if(added.devices, std::back_inserter(joined.devices), [&](const Device& device) {

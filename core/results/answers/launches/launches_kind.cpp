@@ -152,15 +152,15 @@ void checkRecording(const Launches& launches)
     const auto isKnown = [&](const DeviceId& id) { return std::ranges::count(launches.devices, id, &Device::id) > 0; };
     bool holds =
         std::ranges::all_of(recording.realIds, [&](const auto& entry) { return isKnown(DeviceId(entry.first)); });
-    auto next = launches.launches.begin();
-    for (std::size_t index = 0; index < recording.size() && holds; ++index) {
-        if (const ListedLaunch& listed = recording[index]; listed.omission == Omission::None) {
-            holds = next != launches.launches.end() && (*next)->index == index && !(*next)->results.empty() &&
-                    recording.realIds.contains(listed.device.value);
-            ++next;
-        }
+    holds = holds && std::ranges::all_of(recording.order,
+                                         [&](std::uint32_t place) { return place < recording.distinct.size(); });
+    std::size_t least = 0;
+    for (const auto& measured : launches.launches) {
+        holds = holds && measured->index >= least && measured->index < recording.size() && !measured->results.empty() &&
+                recording.realIds.contains(recording[measured->index].device.value);
+        least = measured->index + 1;
     }
-    if (!holds || next != launches.launches.end()) {
+    if (!holds) {
         throw std::runtime_error("a recording's list does not match its launches");
     }
 }

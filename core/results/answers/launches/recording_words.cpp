@@ -288,7 +288,7 @@ std::string omissionText(const Recording& recording, const ListedLaunch& listed)
 {
     const std::string error = listed.detail.empty() ? "" : " (error " + listed.detail + ")";
     switch (listed.omission) {
-    case Omission::None: return "";
+    case Omission::None: return "This run holds only a part of the recording.";
     case Omission::NotChosen: return "Other launches were chosen with --kernel or --launch.";
     case Omission::AfterFirst:
         return recording.first == 0

@@ -6,7 +6,7 @@
 
 namespace ulpscope {
 
-/// Why the launch has no data, and what would get it, in full sentences. Empty if it has.
+/// Why the launch has no data, and what would get it, in full sentences.
 std::string omissionText(const Recording& recording, const ListedLaunch& listed);
 
 /// As in "same bits", "3.1e-7", "off by 1" or "not repeatable".
