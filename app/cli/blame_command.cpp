@@ -8,6 +8,7 @@
 #include "core/measuring/launches/measure_launch.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/answers/blame/blame_words.h"
+#include "core/results/answers/launches/recording_words.h"
 #include "core/results/report/json_output.h"
 #include "core/results/store/open_run.h"
 #include "core/results/store/run_file.h"
@@ -44,15 +45,20 @@ Launches launchOfRun(const BlameFlags& flags)
         throw InputError(flags.file + " holds no kernel launch.");
     }
     Launches found = *all.back();
+    if (found.recording && flags.launch && *flags.launch < found.recording->size() &&
+        !launchNumbered(found, *flags.launch)) {
+        throw InputError(fmt::format("Launch {} has no data. {}", *flags.launch,
+                                     omissionText(*found.recording, (*found.recording)[*flags.launch])));
+    }
     if (!flags.launch && found.launches.size() > 1) {
         throw InputError(fmt::format("{} holds {}. Choose one with --launch; `ulpscope-cli show` lists them.",
-                                     flags.file, counted(found.launches.size(), "launch")));
+                                     flags.file, launchCountText(found.launches.size())));
     }
     std::erase_if(found.launches,
                   [&](const auto& measured) { return flags.launch && measured->index != *flags.launch; });
-    if (found.launches.empty() || !found.launches.front()->hasData) {
-        throw InputError(fmt::format("{} has no {}launch {}.", flags.file, found.launches.empty() ? "" : "data for ",
-                                     flags.launch.value_or(0)));
+    if (found.launches.empty()) {
+        throw InputError(fmt::format("{} has no launch {}.", flags.file,
+                                     flags.launch ? std::to_string(*flags.launch) : "with data"));
     }
     return found;
 }
@@ -134,7 +140,9 @@ ExitStatus blameLines(const BlameFlags& flags)
         const auto own = std::ranges::find(measured.results, devices[i].id, &LaunchResult::device);
         if (isRun && (i == 0 ? flags.options : flags.againstOptions).empty() && devices[i].api != Api::Strict &&
             !measured.results.empty()) {
-            sides[i].options = (own == measured.results.end() ? measured.results.front() : *own).options;
+            sides[i].options = launches.recording && devices[i].takesKernels()
+                                   ? recordedOptionsOn((*launches.recording)[measured.index], devices[i])
+                                   : (own == measured.results.end() ? measured.results.front() : *own).options;
         }
         if (!devices[i].takesKernels() && !(i == 0 ? flags.options : flags.againstOptions).empty() &&
             !sides[i].options.flags().empty()) {
