@@ -149,6 +149,16 @@ private slots:
         VERIFY_CONTAINS(shell("ulpscope-cli replay a.ulprun --kernel smoth").errors, "Did you mean smooth?");
     }
 
+    void rubbishThatAKernelPassesOnIsNeitherItsScaleNorItsNan()
+    {
+        capture("-- ulpscope-client padding");
+        const double scale = saved().launches.at(0)->scales.at(0);
+        QVERIFY(scale > 120 && scale <= 127);
+        QVERIFY(!rankRecording(saved()).firstNan);
+        capture("-- ulpscope-client photo");
+        QVERIFY(rankRecording(saved()).firstNan == 6);
+    }
+
     void launchesCanBeChosen()
     {
         capture("--kernel 's*' --first 1 --launch 5 -- ulpscope-client photo");

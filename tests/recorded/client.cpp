@@ -16,6 +16,7 @@
 #include <thread>
 #include <vector>
 
+#include <cmath>
 #include <dlfcn.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -241,7 +242,10 @@ void outOfOrder()
     const float filling = -1;
     check(CL(EnqueueFillBuffer)(queue, in, &filling, sizeof filling, 0, count * sizeof filling, 1, &second, nullptr));
     check(CL(Flush)(queue));
-    check(CL(WaitForEvents)(1, &free));
+    // NVIDIA's driver runs nothing past a command that waits, so there the later launch must not be waited for.
+    if (arguments.front() == "out-of-order") {
+        check(CL(WaitForEvents)(1, &free));
+    }
     check(CL(SetUserEventStatus)(gate, CL_COMPLETE));
     check(CL(Flush)(loose));
     print(out);
@@ -301,6 +305,20 @@ void argumentKinds()
     check(CL(SetKernelArg)(kernel, 3, sizeof(cl_mem), nullptr));
     check(CL(EnqueueNDRangeKernel)(queue, kernel, 1, &half, &half, &group, 0, nullptr, nullptr));
     print(host);
+}
+
+/// Every fourth value is an unused channel that holds rubbish, which the kernel passes on.
+void padding()
+{
+    std::vector<float> pixels = counting();
+    for (std::size_t i = 3; i < count; i += 4) {
+        pixels[i] = i == 3 ? NAN : 1e30F;
+    }
+    cl_program program =
+        built(programOf("kernel void dim(global const float4* in, global float4* out) {"
+                        " float4 p = in[get_global_id(0)]; out[get_global_id(0)] = (float4)(p.xyz * 0.5f, p.w); }"));
+    launch(kernelOf(program, "dim", bufferOf(pixels), bufferOf()), {}, queue, count / 4);
+    check(CL(Finish)(queue));
 }
 
 void images()
@@ -418,7 +436,9 @@ int main(int argc, char** argv)
                                                    {"peak-memory", peakMemory},
                                                    {"threads", threads},
                                                    {"out-of-order", outOfOrder},
+                                                   {"user-event", outOfOrder},
                                                    {"callback", callback},
+                                                   {"padding", padding},
                                                    {"sub-buffers", subBuffers},
                                                    {"argument-kinds", argumentKinds},
                                                    {"images", images},

@@ -21,7 +21,7 @@ Fingerprint fingerprintOfValues(Column values)
 class OutputJudge {
 public:
     OutputJudge(const MeasuredLaunch& measured, std::size_t index)
-        : m_before(measured.launch.storage.at(measured.outputs[index].view.storage)),
+        : m_measured(measured),
           m_index(index),
           m_output(measured.outputs[index]),
           m_strict(m_output.valuesIn(measured.strict.storage)),
@@ -37,22 +37,24 @@ public:
         }
     }
 
-    /// Values that were not interpreted still hold what they started with, and would distort it.
-    double scale(const std::optional<Column>& fallback) const
+    /// Values that were not interpreted still hold what they started with, and would distort it. So would those that a
+    /// recorded kernel only passed on: programs leave padding and unused channels uninitialised.
+    double scale(const std::optional<Column>& first) const
     {
-        if (!m_reference) {
-            return fallback ? scaleOf(*fallback) : 0;
+        if (!m_reference && !first) {
+            return 0;
         }
-        if (std::ranges::count(m_hasNumber, false) == 0) {
-            return scaleOf(*m_reference);
-        }
-        Column known(m_reference->type());
-        for (std::size_t i = 0; i < m_hasNumber.size(); ++i) {
-            if (m_hasNumber[i]) {
-                known.append((*m_reference)[i]);
+        const Column& all = m_reference ? *m_reference : *first;
+        const bool isRecorded = first && m_measured.results.front().matchesRecording;
+        const std::vector<bool> isPassedOn = isRecorded ? passedOn(*first) : std::vector<bool>(all.size());
+        const bool computesAny = std::ranges::count(isPassedOn, false) > 0;
+        Column counting(all.type());
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            if ((!m_reference || m_hasNumber[i]) && !(isPassedOn[i] && computesAny)) {
+                counting.append(all[i]);
             }
         }
-        return scaleOf(known);
+        return scaleOf(counting);
     }
 
     OutputFigures judge(const Column& values, double scale) const
@@ -80,22 +82,38 @@ public:
     }
 
 private:
+    /// Whether each value was at the same place before the launch, in this buffer or in another of its size.
+    std::vector<bool> passedOn(const Column& values) const
+    {
+        const std::vector<Buffer>& storage = m_measured.launch.storage;
+        std::vector<bool> isPassedOn(values.size());
+        for (const Buffer& buffer : storage) {
+            if (buffer.size() == storage.at(m_output.view.storage).size()) {
+                const Column before = *m_output.valuesIn({{m_output.view.storage, buffer}});
+                for (std::size_t i = 0; i < values.size(); ++i) {
+                    isPassedOn[i] = isPassedOn[i] || sameResult(values[i], before[i]);
+                }
+            }
+        }
+        return isPassedOn;
+    }
+
     std::uint64_t newNansIn(const Column& values) const
     {
-        std::optional<Column> before;
+        std::vector<bool> isPassedOn;
         std::uint64_t count = 0;
         for (std::size_t i = 0; isFloating(values.type()) && i < values.size(); ++i) {
             if (values[i].isNan()) {
-                if (!before) {
-                    before = m_output.valuesIn({{m_output.view.storage, m_before}});
+                if (isPassedOn.empty()) {
+                    isPassedOn = passedOn(values);
                 }
-                count += (*before)[i].isNan() ? 0 : 1;
+                count += isPassedOn[i] ? 0 : 1;
             }
         }
         return count;
     }
 
-    Buffer m_before;
+    const MeasuredLaunch& m_measured;
     std::size_t m_index;
     const LaunchOutput& m_output;
     std::optional<Column> m_strict;

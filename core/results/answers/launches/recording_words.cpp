@@ -56,6 +56,13 @@ private:
         return fmt::format("launch {} ({})", index, m_recording[index].kernel);
     }
 
+    /// The program's own options go without saying.
+    std::string nameOf(const MeasuredLaunch& measured, const LaunchResult& result) const
+    {
+        return result.options == m_recording[measured.index].options ? m_launches[result.device].label
+                                                                     : resultName(m_launches, measured, result);
+    }
+
     std::vector<std::string> kernelsThatAre(Agreement agreement) const
     {
         std::vector<std::string> names;
@@ -133,18 +140,18 @@ private:
             const MeasuredLaunch& measured = *launch.measured;
             const LaunchResult& first = *std::ranges::find(measured.results, Status::Ok, &LaunchResult::status);
             add(launch.difference.isLarge ? Warning : Fine,
-                fmt::format("The {} difference is in {}: {} is {} from {}.", which, nameOf(measured.index),
-                            resultName(m_launches, measured, *launch.farthest),
-                            launch.difference.isOffByOne ? "1" : errorText(launch.difference.scaled),
-                            resultName(m_launches, measured, first)));
+                fmt::format("The {} is in {}: {} and {} differ by {}.", which, nameOf(measured.index),
+                            nameOf(measured, first), nameOf(measured, *launch.farthest),
+                            launch.difference.isOffByOne ? "1" : errorText(launch.difference.scaled)));
         };
         if (m_ranked.count(Agreement::Differs) > 0) {
             const RankedLaunch& largest = m_ranked.kernels.front().withData.front();
             if (const auto first = m_ranked.firstLargeDifference; first && first != largest.measured->index) {
-                addDifference("first large", rankLaunch(m_launches, launchNumbered(m_launches, *first)));
+                addDifference("first large difference", rankLaunch(m_launches, launchNumbered(m_launches, *first)));
             }
-            addDifference(m_ranked.firstLargeDifference == largest.measured->index ? "first large and the largest"
-                                                                                   : "largest",
+            addDifference(m_ranked.firstLargeDifference == largest.measured->index
+                              ? "first large difference, which is also the largest,"
+                              : "largest difference",
                           largest);
         }
         if (m_ranked.firstNan) {
@@ -152,7 +159,7 @@ private:
             std::vector<std::string> names;
             for (const LaunchResult& result : measured.results) {
                 if (getsNan(result)) {
-                    names.push_back(resultName(m_launches, measured, result));
+                    names.push_back(nameOf(measured, result));
                 }
             }
             add(Warning, fmt::format("Among the launches with data, NaN or infinity first appears in {}, on {}.",
