@@ -68,7 +68,8 @@ add_executable(ulpscope-rewrites EXCLUDE_FROM_ALL benchmarks/rewrites.cpp suppor
 target_link_libraries(ulpscope-rewrites PRIVATE ulpscope_report)
 add_executable(ulpscope-planted-faults EXCLUDE_FROM_ALL benchmarks/planted_faults.cpp)
 target_link_libraries(ulpscope-planted-faults PRIVATE ulpscope_test_support)
-add_custom_target(benchmarks DEPENDS ulpscope-planted-faults ulpscope-plain-loops ulpscope-many-cells ulpscope-rewrites)
+add_custom_target(benchmarks DEPENDS ulpscope-client ulpscope-planted-faults
+    ulpscope-plain-loops ulpscope-many-cells ulpscope-rewrites)
 
 if(ULPSCOPE_WINDOW)
     ulpscope_tests(ui-tests ui)

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Records the examples into the current folder, with the ulpscope-cli on the PATH.
 #   record-examples.sh gpu     needs an NVIDIA GPU with OpenCL and CUDA, and PoCL
+#   record-examples.sh program needs an NVIDIA GPU with OpenCL, PoCL, and the tests' ulpscope-client on the PATH
 #   record-examples.sh intel   needs Intel's CPU runtime
 #   record-examples.sh gpu_kernel  needs what gpu needs
 #   record-examples.sh kernels needs PoCL and Rusticl
@@ -78,6 +79,15 @@ record_on_kernels() {
         --arg contrast=image:128x96:R/FLOAT "${both[@]}" --save kernel-filter.ulprun
     rm disc.csv
     ulpscope-cli blame kernel-filter.ulprun --device pocl --against rusticl
+}
+
+record_on_program() {
+    local example=$PWD/photo-pipeline.ulprun
+    rm -f "$example"
+    # In its own folder, the client names its files without any path of this machine.
+    (cd "$(dirname "$0")/../tests/recorded" && CLIENT_PLATFORM=NVIDIA ulpscope-cli capture --save "$example" -- ulpscope-client photo)
+    ulpscope-cli replay "$example" --device pocl
+    chmod a+r "$example"
 }
 
 record_on_intel() {

@@ -6,6 +6,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -21,6 +22,7 @@ PUBLISHED_MAXIMA = {"exp": 0.928, "log": 0.564, "sin": 1.52, "erf": 1.50, "pow":
 class Timed:
     seconds: float
     output: str
+    cpu_seconds: float
 
     @property
     def json(self):
@@ -28,11 +30,11 @@ class Timed:
 
 
 def timed(*command):
-    start = time.perf_counter()
+    start, used = time.perf_counter(), sum(os.times()[2:4])
     done = subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     if done.returncode != 0:
         raise SystemExit(f"{command} ended with status {done.returncode}")
-    return Timed(time.perf_counter() - start, done.stdout)
+    return Timed(time.perf_counter() - start, done.stdout, sum(os.times()[2:4]) - used)
 
 
 @contextlib.contextmanager
@@ -174,6 +176,33 @@ class Benchmarks:
                   f"{sum(row['blamed'] != '0' for row in rows if row not in faulty)} of {len(rows) - len(faulty)} "
                   f"faultless kernels blamed; median {trials:.0f} trials and {seconds:.2f} s")
 
+    def recording(self):
+        client = self.arguments.bin / "../tests/ulpscope-client"
+        with tempfile.TemporaryDirectory() as folder:
+            run = Path(folder) / "recording.ulprun"
+
+            def recorded(*command):
+                run.unlink(missing_ok=True)
+                return timed(self.cli, "capture", "--save", run, "--", *command)
+
+            for seconds in (0.2, 10) if shutil.which("ffmpeg") else ():
+                ffmpeg = ("ffmpeg -nostdin -init_hw_device opencl=o:0.0 -filter_hw_device o -f lavfi "
+                          f"-i testsrc2=s=320x240:d={seconds} "
+                          "-vf format=yuv420p,hwupload,nlmeans_opencl=r=5,hwdownload,format=yuv420p -f md5 -").split()
+                timed(*ffmpeg)
+                pairs = [(timed(*ffmpeg), recorded(*ffmpeg)) for _ in range(3)]
+                if len({each.output for pair in pairs for each in pair}) > 1:
+                    raise SystemExit("Recording changed ffmpeg's output.")
+                for clock in "seconds", "cpu_seconds":
+                    plain, ours = (statistics.median(getattr(each, clock) for each in side) for side in zip(*pairs))
+                    print(f"ffmpeg on {seconds} s of video, {clock}: {plain:.2f} alone, {ours:.2f} under capture "
+                          f"({ours / plain - 1:+.0%})")
+            for count in 1_000, 100_000:
+                plain, ours = (int(each(client, "peak-memory", count).output.split()[-1]) for each in (timed, recorded))
+                show = timed(self.cli, "show", run)
+                print(f"{count:,} launches: peak memory {plain / 1024:.1f} MB alone, {ours / 1024:.1f} MB recorded; "
+                      f"show takes {show.seconds:.2f} s, {show.cpu_seconds:.2f} s of it on a processor")
+
     def window(self):
         with empty_kernel_cache():
             print(timed(self.arguments.bin / "../tests/ulpscope-window-bench").output, end="")
@@ -181,7 +210,7 @@ class Benchmarks:
 
 def main():
     names = ["quick", "window", "cells", "builtins", "every-float", "scaling", "rewrites", "kernel", "blame",
-             "all-floats", "search"]
+             "recording", "all-floats", "search"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; default: all but the last two")
     parser.add_argument("--device", default="pocl", help="an id or part of one; default: pocl")
