@@ -267,6 +267,18 @@ private slots:
             "CUPTI was not found");
     }
 
+    void theExampleReplaysWithoutItsGpu()
+    {
+        const QJsonObject replayed =
+            shell("ulpscope-cli replay " ULPSCOPE_SOURCE_DIR
+                  "/resources/examples/photo-pipeline.ulprun --save a.ulprun --device pocl --kernel smooth --json")
+                .json();
+        // Additions and a multiplication by a quarter are the same on every device.
+        QCOMPARE(replayed["launches"].toArray().size(), 3);
+        QCOMPARE(replayed["launches"][2]["agreement"], "same");
+        QCOMPARE(replayed["recording"]["first_nan"], 6);
+    }
+
     void theRecorderStaysOutOfTheWay()
     {
         QCOMPARE(capture("-- ulpscope-client look-up").output, "1 0\n");
