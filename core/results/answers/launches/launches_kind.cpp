@@ -10,8 +10,8 @@ namespace ulpscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchOutput, name, view, stride, field, width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReference, method, device, storage, known, obstacle)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputFigures, output, fingerprint, fromStrict, fromFirst, error, nonFinite, grade,
-                                   newNans)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(OutputFigures, output, fingerprint, fromStrict, fromFirst, error,
+                                                nonFinite, grade, newNans)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedLaunch, kernel, global, local, device, options, isSourceGiven, omission,
                                    detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, program, exitStatus, crash, posedAsGpu, forcedSource, first, budget,

@@ -9,7 +9,7 @@
 /// What the answers about kernels share in their stored forms and their JSON output.
 namespace ulpscope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Distance, compared, differing, scaled, worst, gap)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Distance, compared, differing, scaled, worst, gap)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DefectCheck, groupsRun, groupsInAll, defects, obstacle)
 
 /// A source's files are stored as buffers: once each, and byte for byte.
