@@ -169,12 +169,13 @@ class Benchmarks:
         for count, statements in (self.arguments.kernels, 16), (9, 64), (9, 256):
             rows = self.planted(count, statements)
             faulty = [row for row in rows if row["planted"] != "0"]
-            lines, trials, seconds = (statistics.median(float(row[key]) for row in faulty)
-                                      for key in ("lines", "trials", "seconds"))
+            lines, trials, line_seconds, seconds = (statistics.median(float(row[key]) for row in faulty)
+                                                    for key in ("lines", "trials", "line_seconds", "seconds"))
             print(f"blame, {lines:.0f} lines: {sum(row['blamed'] == row['planted'] for row in faulty)} of "
                   f"{len(faulty)} on exactly the planted line, "
                   f"{sum(row['blamed'] != '0' for row in rows if row not in faulty)} of {len(rows) - len(faulty)} "
-                  f"faultless kernels blamed; median {trials:.0f} trials and {seconds:.2f} s")
+                  f"faultless kernels blamed; median {line_seconds:.2f} s for the line, and {trials:.0f} trials and "
+                  f"{seconds:.2f} s with its operation and cause")
 
     def recording(self):
         client = self.arguments.bin / "../tests/ulpscope-client"

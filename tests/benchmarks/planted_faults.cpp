@@ -18,7 +18,7 @@ int main(int argc, char** argv)
     const std::vector causes{Cause::Contraction, Cause::Reassociation, Cause::ApproximateBuiltin};
     const std::size_t kinds = device.kind == DeviceKind::Gpu ? 3 : 2;
     LaunchContext context;
-    fmt::print("seed\tplanted\tcause\tlines\tblamed\tblamed_cause\ttrials\tseconds\n");
+    fmt::print("seed\tplanted\tcause\tlines\tblamed\tblamed_cause\ttrials\tline_seconds\tseconds\n");
     for (std::size_t seed = std::stoul(argv[2]); seed < std::stoul(argv[2]) + std::stoul(argv[3]); ++seed) {
         Random random(seed);
         const PlantedKernel kernel =
@@ -33,10 +33,10 @@ int main(int argc, char** argv)
         for (const GuiltyLine& line : blame.lines) {
             blamed += (blamed.empty() ? "" : ",") + std::to_string(line.line.line);
         }
-        fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", seed, kernel.line, nameOf(kernel.cause),
+        fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", seed, kernel.line, nameOf(kernel.cause),
                    std::ranges::count(kernel.launch.source->files[0].text, '\n'), blamed.empty() ? "0" : blamed,
                    nameOf(blame.lines.empty() ? Cause::None : blame.lines[0].cause), blame.trials,
-                   blame.searchTime.count());
+                   blame.lineTime.count(), blame.searchTime.count());
         std::fflush(stdout);
     }
 }

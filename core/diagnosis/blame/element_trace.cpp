@@ -1,7 +1,9 @@
 #include "core/diagnosis/blame/element_trace.h"
 
+#include "core/basics/base/parallel.h"
 #include "core/source/interpretation/interpretation.h"
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 namespace ulpscope {
@@ -175,12 +177,18 @@ WatchedElement watchElement(const MeasuredLaunch& measured, const std::array<Sid
         return watched;
     }
     trace.workItem = *writer;
-    watched.a = watcher.watched(sides[0], *writer, trace.watchingChangedA);
-    // The lines of two sources do not correspond.
-    if (sides[0].launch == sides[1].launch) {
-        watched.b = watcher.watched(sides[1], *writer, trace.watchingChangedB);
-    }
-    watched.reference = watcher.interpreted(*sides[0].launch, Arithmetic::Wide, *writer);
+    const bool shareDevice =
+        sides[0].kernel && sides[1].kernel && sides[0].kernel->device().id == sides[1].kernel->device().id;
+    std::mutex sharedDevice;
+    concurrently(3, [&](std::size_t task) {
+        if (task == 2) {
+            watched.reference = watcher.interpreted(*sides[0].launch, Arithmetic::Wide, *writer);
+        } else if (sides[task].launch == sides[0].launch) { // The lines of two sources do not correspond.
+            const auto lock = shareDevice ? std::unique_lock(sharedDevice) : std::unique_lock<std::mutex>();
+            (task == 0 ? watched.a : watched.b) =
+                watcher.watched(sides[task], *writer, task == 0 ? trace.watchingChangedA : trace.watchingChangedB);
+        }
+    });
     trace.statements = statementsOf(watched);
     return watched;
 }
@@ -230,6 +238,32 @@ std::optional<Growth> growthBetween(const ValueLog& first, const ValueLog& secon
         reached = std::max(reached, gap);
     }
     return steepest;
+}
+
+std::vector<SourceLine> suspectsIn(const WatchedElement& watched)
+{
+    const std::vector<const LoggedValue*> counterparts = counterpartsIn(watched.b, watched.a);
+    std::vector<SourceLine> suspects;
+    std::optional<SourceLine> lastToWiden;
+    double reached = 0;
+    double steepest = 0;
+    for (std::size_t i = 0; i < counterparts.size(); ++i) {
+        const double gap = counterparts[i] ? relativeGap(watched.a[i].lanes, counterparts[i]->lanes) : 0;
+        if (gap > reached) {
+            const auto& line = std::get<SourceLine>(watched.a[i].place);
+            const ScalarType type = watched.a[i].lanes.front().type();
+            const double jump =
+                gap /
+                std::max(reached, std::ldexp(1.0, -formatOf(isFloating(type) ? type : ScalarType::Float).precision));
+            if (jump > steepest) {
+                steepest = jump;
+                suspects = {line, lastToWiden.value_or(line)};
+            }
+            lastToWiden = line;
+            reached = gap;
+        }
+    }
+    return suspects;
 }
 
 std::optional<SourceLine> firstNonFiniteIn(const ValueLog& log)

@@ -37,6 +37,8 @@ double relativeGap(const Row& first, const Row& second);
 /// Where the gap between two logs jumps on its way to `outputGap`; nothing if it only creeps up.
 std::optional<Growth> growthBetween(const ValueLog& first, const ValueLog& second, double outputGap,
                                     ScalarType outputType);
+/// The statement at which the gap between A and B jumps most, and the one before it that widened the gap.
+std::vector<SourceLine> suspectsIn(const WatchedElement& watched);
 std::optional<SourceLine> firstNonFiniteIn(const ValueLog& log);
 
 } // namespace ulpscope

@@ -87,7 +87,6 @@ public:
 
     void findLines()
     {
-        const Stopwatch clock;
         try {
             m_blame.obstacle = search();
         } catch (const DeviceFailure& failure) {
@@ -96,7 +95,7 @@ public:
         }
         m_blame.outcome = m_blame.obstacle == Obstacle::None ? Blame::Outcome::Found : Blame::Outcome::Unexplained;
         m_blame.trials = m_trials.count();
-        m_blame.searchTime = clock.elapsed();
+        m_blame.searchTime = m_clock.elapsed();
     }
 
     /// Follows the element that differs most, and the one that is furthest from the truth if that is further.
@@ -104,7 +103,7 @@ public:
     {
         const LaunchDistance& difference = m_trials.difference();
         if (difference.differing > 0) {
-            const WatchedElement watched = watch(difference.worstOutput, difference.worst);
+            const WatchedElement& watched = widestDifference();
             m_blame.element = watched.trace;
             const bool isUndisturbed = !watched.trace.watchingChangedA && !watched.trace.watchingChangedB &&
                                        !watched.a.empty() && !watched.b.empty();
@@ -153,6 +152,9 @@ private:
         if (!m_sides[0].kernel && !m_sides[1].kernel) {
             return Obstacle::NotRerunnable;
         }
+        if (const std::optional<LineKey> line = trySuspects(suspectsIn(widestDifference()), m_trials)) {
+            return explain({*line});
+        }
         m_blame.remaining = m_trials.distance(allExact(m_trials.operations()));
         if (!m_trials.isSmall(*m_blame.remaining)) {
             if (const auto found = canRerunAll ? findSurvivingCause(m_trials) : std::nullopt) {
@@ -166,7 +168,13 @@ private:
         if (m_trials.isSmall(m_trials.distance({}))) {
             return Obstacle::GoneWhenRebuilt;
         }
-        FoundLines found = searchLines(m_trials);
+        return explain(searchLines(m_trials));
+    }
+
+    Obstacle explain(const std::vector<LineKey>& guilty)
+    {
+        m_blame.lineTime = m_clock.elapsed();
+        ExplainedLines found = explainLines(guilty, m_trials);
         m_blame.lines = std::move(found.lines);
         m_blame.remaining = found.remaining;
         m_guilty = std::move(found.operations);
@@ -178,17 +186,23 @@ private:
         return watchElement(m_measured, m_sides, output, index, m_trials.context(), depth);
     }
 
+    const WatchedElement& widestDifference()
+    {
+        if (!m_widest) {
+            m_widest = watch(m_trials.difference().worstOutput, m_trials.difference().worst);
+        }
+        return *m_widest;
+    }
+
     /// A's first NaN or infinity; otherwise its worst value, if that is bad enough to be graded.
     std::optional<LaunchDistance> worstError() const
     {
         std::optional<LaunchDistance> worst;
         for (const OutputFigures& figures : figuresOf(m_sides[0].contents, m_measured)) {
-            const Column values = m_measured.outputs[figures.output].valuesIn(m_sides[0].contents).value();
+            const LaunchOutput& output = m_measured.outputs[figures.output];
+            const Column values = output.valuesIn(m_sides[0].contents).value();
             const Column given =
-                m_measured.outputs[figures.output]
-                    .valuesIn({{m_measured.outputs[figures.output].view.storage,
-                                m_measured.launch.storage[m_measured.outputs[figures.output].view.storage]}})
-                    .value();
+                output.valuesIn({{output.view.storage, m_measured.launch.storage[output.view.storage]}}).value();
             for (std::size_t i = 0; i < values.size(); ++i) {
                 if (!values[i].isFinite() && values[i] != given[i]) {
                     return LaunchDistance{{.scaled = 1, .worst = i}, figures.output};
@@ -267,6 +281,8 @@ private:
     const MeasuredLaunch& m_measured;
     const std::array<Side, 2>& m_sides;
     std::vector<OperationKey> m_guilty;
+    std::optional<WatchedElement> m_widest;
+    Stopwatch m_clock;
 };
 
 Blame unanswered(const BlameQuestion& question)

@@ -298,7 +298,7 @@ private:
     /// A formula's statements cannot stand inside an expression, so only one without any is taken.
     std::optional<std::string> rewriteOf(std::size_t root, const UsersSource& source) const
     {
-        constexpr std::size_t longestReadable = 100;
+        constexpr std::size_t longestReadable = 160;
         const Listing& listing = *source.listing;
         const std::optional<ExpressionFormula> formula = formulaOf(root, listing, true);
         const Launch& launch = source.isOfPort ? *m_trials.measured().port : m_trials.measured().launch;

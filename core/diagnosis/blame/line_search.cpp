@@ -11,7 +11,8 @@
 namespace ulpscope {
 namespace {
 
-using LineKey = std::pair<bool, SourceLine>;
+/// Many lines mean a last bit here and there, and looking into each would take longer than it is worth.
+constexpr std::size_t mostNarrowed = 4;
 
 LineKey lineOf(const OperationKey& key)
 {
@@ -24,6 +25,53 @@ std::vector<OperationKey> operationsOn(const std::vector<LineKey>& lines, const 
     std::ranges::copy_if(all, std::back_inserter(found),
                          [&](const OperationKey& key) { return std::ranges::count(lines, lineOf(key)) > 0; });
     return found;
+}
+
+std::vector<LineKey> linesOf(const std::vector<OperationKey>& operations)
+{
+    std::vector<LineKey> lines;
+    for (const OperationKey& key : operations) {
+        if (std::ranges::count(lines, lineOf(key)) == 0) {
+            lines.push_back(lineOf(key));
+        }
+    }
+    return lines;
+}
+
+/// Whether the options let a compiler give the operation another result without the help of any other statement.
+bool canDifferAlone(const OperationKey& key, const KernelTrials& trials)
+{
+    const auto [operation, listing] = trials[key];
+    const std::vector<Operation>& all = listing.operations;
+    const bool isRelaxed = std::ranges::any_of(trials.options(), [](const OptionSet& set) {
+        return set.enables(opencl_flags::unsafeMath) || set.enables(opencl_flags::finiteMath) ||
+               set.enables(opencl_flags::noSignedZeros);
+    });
+    const bool addsProduct =
+        (key.name == "+" || key.name == "-") && std::ranges::any_of(operation.operands, [&](const Expression& operand) {
+            return operand.operation && all[*operand.operation].name == "*";
+        });
+    return isRelaxed || addsProduct || trials.isApproximable(key);
+}
+
+bool holdsSuchOperation(const LineKey& line, const KernelTrials& trials)
+{
+    return std::ranges::any_of(operationsOn({line}, trials.operations()),
+                               [&](const OperationKey& key) { return canDifferAlone(key, trials); });
+}
+
+bool removeDifference(const std::vector<LineKey>& lines, KernelTrials& trials)
+{
+    return trials.isSmall(trials.distance(allExact(operationsOn(lines, trials.operations()))));
+}
+
+/// Whether the line makes a difference while all the others are strict.
+bool differsAlone(const LineKey& line, KernelTrials& trials)
+{
+    KernelTrials::Choice choice = allExact(trials.operations());
+    const std::uint64_t withNone = trials.distance(choice).differing;
+    std::erase_if(choice, [&](const auto& entry) { return lineOf(entry.first) == line; });
+    return trials.distance(choice).differing > withNone;
 }
 
 /// More strictness can make more difference, where it undoes on one side what both did alike. QuickXplain cannot know
@@ -123,25 +171,52 @@ std::string textOf(const Expression& expression, const Listing& listing)
     return join(words(join(lines, " ")), " ");
 }
 
-FoundLines searchLines(KernelTrials& trials)
+std::optional<LineKey> trySuspects(const std::vector<SourceLine>& suspects, KernelTrials& trials)
 {
-    const std::vector<OperationKey>& all = trials.operations();
-    std::vector<LineKey> lines;
-    for (const OperationKey& key : all) {
-        if (std::ranges::count(lines, lineOf(key)) == 0) {
-            lines.push_back(lineOf(key));
+    for (const SourceLine& suspect : suspects) {
+        const LineKey line{trials.sides()[0].named.isOfPort, suspect};
+        if (holdsSuchOperation(line, trials) && removeDifference({line}, trials) && !removeDifference({}, trials)) {
+            return line;
         }
     }
+    return std::nullopt;
+}
+
+std::vector<LineKey> searchLines(KernelTrials& trials)
+{
     // A compiler that combines two statements does so in the later one, although either being strict prevents it.
-    const std::vector<LineKey> guilty =
-        smallestLines({lines.rbegin(), lines.rend()}, [&](const std::vector<LineKey>& some) {
-            return trials.isSmall(trials.distance(allExact(operationsOn(some, all))));
-        });
-    FoundLines found{.operations = operationsOn(guilty, all)};
+    std::vector<LineKey> lines = linesOf(trials.operations());
+    std::ranges::reverse(lines);
+    std::ranges::stable_partition(lines, [&](const LineKey& line) { return holdsSuchOperation(line, trials); });
+    const std::function isEnough = [&](const std::vector<LineKey>& some) { return removeDifference(some, trials); };
+    std::vector<LineKey> guilty = smallestLines(lines, isEnough);
+
+    // Making an innocent line strict can change what the compiler does to a guilty one, as NVIDIA's does in fusing.
+    for (const LineKey& line : guilty.size() <= mostNarrowed ? guilty : std::vector<LineKey>()) {
+        if (std::ranges::count(guilty, line) == 0 || differsAlone(line, trials)) {
+            continue;
+        }
+        std::vector<LineKey> others = lines;
+        std::erase(others, line);
+        if (const std::vector<LineKey> rivals =
+                isEnough(others) ? smallestLines(others, isEnough) : std::vector<LineKey>();
+            !rivals.empty() && rivals.size() <= guilty.size() && std::ranges::all_of(rivals, [&](const LineKey& rival) {
+                return std::ranges::count(guilty, rival) > 0 || differsAlone(rival, trials);
+            })) {
+            guilty = rivals;
+            lines = others;
+        }
+    }
+    return guilty;
+}
+
+ExplainedLines explainLines(const std::vector<LineKey>& guilty, KernelTrials& trials)
+{
+    ExplainedLines found{.operations = operationsOn(guilty, trials.operations())};
+    std::ranges::stable_partition(found.operations,
+                                  [&](const OperationKey& key) { return canDifferAlone(key, trials); });
     found.remaining = trials.distance(allExact(found.operations));
 
-    // Many lines mean a last bit here and there, and narrowing each would take longer than it is worth.
-    constexpr std::size_t mostNarrowed = 4;
     const std::function isEnough = [&](const std::vector<OperationKey>& some) {
         return trials.isSmall(trials.distance(allExact(some)));
     };
@@ -152,7 +227,7 @@ FoundLines searchLines(KernelTrials& trials)
         std::ranges::none_of(guilty, [&](const LineKey& line) { return operationsOn({line}, fewest).empty(); });
     found.operations = isNarrowed ? fewest : found.operations;
 
-    for (const LineKey& key : lines) {
+    for (const LineKey& key : linesOf(trials.operations())) {
         if (std::ranges::count(guilty, key) > 0) {
             GuiltyLine& line = found.lines.emplace_back(GuiltyLine{key.second, key.first});
             for (const OperationKey& own : isNarrowed ? operationsOn({key}, fewest) : std::vector<OperationKey>()) {

@@ -4,15 +4,25 @@
 
 namespace ulpscope {
 
-struct FoundLines {
+/// A line, and whether it is the port's.
+using LineKey = std::pair<bool, SourceLine>;
+
+/// One of the suspects, if making it alone strict removes the difference. That spares the trials with many strict
+/// lines, which take the longest to build. Everything here throws DeviceFailure or Cancelled.
+std::optional<LineKey> trySuspects(const std::vector<SourceLine>& suspects, KernelTrials& trials);
+
+/// A smallest set of lines whose strictness removes the difference. Making every operation strict must remove it, and
+/// making none strict must not.
+std::vector<LineKey> searchLines(KernelTrials& trials);
+
+struct ExplainedLines {
     std::vector<GuiltyLine> lines;        ///< In the order of the text.
     std::vector<OperationKey> operations; ///< Those on the lines that must be strict.
     LaunchDistance remaining;
 };
 
-/// A smallest set of lines whose strictness removes the difference, each with its operations and its cause. Making
-/// every operation strict must remove it, and making none strict must not. Throws DeviceFailure or Cancelled.
-FoundLines searchLines(KernelTrials& trials);
+/// Narrows guilty lines to their operations, and finds their causes.
+ExplainedLines explainLines(const std::vector<LineKey>& guilty, KernelTrials& trials);
 
 /// An operation as preprocessed text, on one line.
 std::string textOf(const Expression& expression, const Listing& listing);

@@ -135,7 +135,8 @@ struct Blame : Answer {
     std::optional<Distance> remaining; ///< With the guilty lines strict; if there are none, with every line strict.
     std::array<std::optional<double>, 2> errors; ///< Against the reference.
     std::size_t trials = 0;
-    Seconds searchTime{0}; ///< For finding the lines and their causes.
+    Seconds lineTime{0};   ///< Until the lines were known.
+    Seconds searchTime{0}; ///< Until their operations and causes were too.
 
     std::vector<GuiltyLine> lines;
     /// The functions that strictness leaves to the device, such as an image's filter.

@@ -17,7 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelFix, kind, lines, names, options, statu
                                    relativeTime)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Blame, devices, launchIndex, launch, portKernel, sides, goal, wantsPatch, outcome,
                                    obstacle, status, message, outputType, difference, remaining, errors, trials,
-                                   searchTime, lines, unruledFunctions, check, growth, firstNonFinite, element, fixes)
+                                   lineTime, searchTime, lines, unruledFunctions, check, growth, firstNonFinite,
+                                   element, fixes)
 
 namespace {
 
@@ -137,6 +138,7 @@ Json blameJson(const Blame& blame)
                       : isDifferenceGone ? Json(0.0)
                                          : Json(blame.difference.scaled)},
         {"trials", blame.trials},
+        {"line_seconds", blame.lineTime.count()},
         {"search_seconds", blame.searchTime.count()},
         {"lines", lines},
         {"grows_at", blame.growth ? Json::array({json::lineOf(blame.growth->line)}) : Json::array()},
