@@ -39,7 +39,8 @@ class KernelResultsTest : public QObject {
     void writeKernel(const char* file, const std::string& body) const
     {
         std::ofstream(m_folder.filePath(file).toStdString())
-            << "kernel void k(global const float* x, global float* out) {\n  int i = get_global_id(0);\n"
+            << "#pragma OPENCL FP_CONTRACT OFF\nkernel void k(global const float* x, global float* out) {\n  int i = "
+               "get_global_id(0);\n"
             << body << "\n}\n";
     }
 
@@ -53,7 +54,7 @@ private slots:
             QSKIP("PoCL is not installed.");
         }
         writeKernel("fused.cl", "out[i] = fma(x[i], x[i], -1.0f);");
-        writeKernel("plain.cl", "#pragma OPENCL FP_CONTRACT OFF\nout[i] = x[i] * x[i] - 1.0f;");
+        writeKernel("plain.cl", "out[i] = x[i] * x[i] - 1.0f;");
         QCOMPARE(cli("kernel fused.cl --save fused.ulprun" + m_square), 0);
         QCOMPARE(cli("kernel plain.cl --save plain.ulprun" + m_square), 0);
     }
@@ -107,7 +108,7 @@ private slots:
     void driftFollowsAPlainLoop()
     {
         constexpr int launches = 20;
-        writeKernel("chaos.cl", "#pragma OPENCL FP_CONTRACT OFF\nout[i] = 3.875f * x[i] * (1.0f - x[i]);");
+        writeKernel("chaos.cl", "out[i] = 3.875f * x[i] * (1.0f - x[i]);");
         QCOMPARE(cli("kernel chaos.cl --global 1 --local 1 --arg x=fill:1:0.3 --arg out=zeros:1 --device pocl --feed "
                      "out=x --repeat 20 --save chaos.ulprun"),
                  0);

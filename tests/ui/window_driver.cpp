@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 #include "ui/code/editor.h"
+#include "ui/kernel/kernel_view.h"
 #include "ui/plot/chart_view.h"
 #include "ui/widgets/places.h"
 
@@ -161,8 +162,9 @@ const Chart& WindowDriver::chart()
 void WindowDriver::settle()
 {
     const auto isDrawn = [this] {
-        const ui::Explorer& explorer = comparison().explorer();
-        const auto& view = find<ui::ChartView>();
+        const ui::ChartSource& explorer =
+            tab().kernel() ? static_cast<ui::ChartSource&>(tab().kernel()->explorer()) : comparison().explorer();
+        const ui::ChartView& view = chartView();
         return !explorer.chart() || !view.isVisible() ||
                (!view.frames().empty() && std::cmp_equal(explorer.choices().width, view.width()) &&
                 std::cmp_equal(explorer.choices().height, view.height()));
@@ -294,14 +296,19 @@ void WindowDriver::runFormula(const QString& formula, const std::map<QString, QS
     settle();
 }
 
+ui::ChartView& WindowDriver::chartView()
+{
+    return find<ui::ChartView>(tab().kernel() ? "outputChart" : "functionChart");
+}
+
 QPoint WindowDriver::pointAt(QPointF position)
 {
-    return find<ui::ChartView>().frames().at(0).pointAt(position.x(), position.y()).toPoint();
+    return chartView().frames().at(0).pointAt(position.x(), position.y()).toPoint();
 }
 
 void WindowDriver::hoverChart(QPointF position)
 {
-    auto& view = find<ui::ChartView>();
+    auto& view = chartView();
     QMouseEvent move(QEvent::MouseMove, pointAt(position), view.mapToGlobal(pointAt(position)), Qt::NoButton, {}, {});
     QCoreApplication::sendEvent(&view, &move);
     waitUntil([&] { return !view.hoverText().isEmpty(); });
@@ -309,18 +316,18 @@ void WindowDriver::hoverChart(QPointF position)
 
 void WindowDriver::clickChart(QPointF position)
 {
-    QTest::mouseClick(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(position));
+    QTest::mouseClick(&chartView(), Qt::LeftButton, {}, pointAt(position));
 }
 
 void WindowDriver::dragChart(QPointF from, QPointF to)
 {
-    QTest::mousePress(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(from));
-    QTest::mouseRelease(&find<ui::ChartView>(), Qt::LeftButton, {}, pointAt(to));
+    QTest::mousePress(&chartView(), Qt::LeftButton, {}, pointAt(from));
+    QTest::mouseRelease(&chartView(), Qt::LeftButton, {}, pointAt(to));
 }
 
 void WindowDriver::turnWheel(QPointF position, int notches)
 {
-    auto& view = find<ui::ChartView>();
+    auto& view = chartView();
     QWheelEvent turn(pointAt(position), view.mapToGlobal(pointAt(position)), {},
                      {0, notches * QWheelEvent::DefaultDeltasPerStep}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
     QCoreApplication::sendEvent(&view, &turn);

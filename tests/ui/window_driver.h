@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/plot/chart_view.h"
 #include "ui/window/main_window.h"
 #include "ui/window/work_tabs.h"
 #include <QListWidget>
@@ -89,6 +90,7 @@ public:
     void turnWheel(QPointF position, int notches);
 
 private:
+    ui::ChartView& chartView();
     QPoint pointAt(QPointF position);
 
     ui::MainWindow m_window;

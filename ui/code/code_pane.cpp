@@ -10,7 +10,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QShortcut>
 #include <QVBoxLayout>
 
 namespace ulpscope::ui {
@@ -18,7 +17,7 @@ namespace ulpscope::ui {
 CodePane::CodePane(Comparison& comparison)
     : m_comparison(comparison),
       m_source(new Editor("source", tr("Source"))),
-      m_find(searchField("findInCode", tr("Find in the code"))),
+
       m_remark(noteLabel()),
       m_mend(namedButton("mend", tr("Take the suggestion"), tr("Alt+Enter"))),
       m_listing([this](const QString& message) { m_listings[1]->setText(message); })
@@ -44,24 +43,6 @@ QWidget* CodePane::sourcePage()
 {
     m_remark->setObjectName("codeRemark");
     m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_find->hide();
-    const auto find = [this](bool fromSelection) {
-        int line = 0;
-        int index = 0;
-        int ignored = 0;
-        m_source->getSelection(&line, &index, &ignored, &ignored);
-        m_source->findFirst(m_find->text(), false, false, false, true, true, fromSelection ? line : -1,
-                            fromSelection ? index : -1);
-    };
-    connect(m_find, &QLineEdit::textChanged, this, std::bind_front(find, true));
-    connect(m_find, &QLineEdit::returnPressed, this, std::bind_front(find, false));
-    new QShortcut(
-        Qt::Key_Escape, m_find, this,
-        [this] {
-            m_source->setFocus();
-            m_find->hide();
-        },
-        Qt::WidgetShortcut);
     connect(m_mend, &QPushButton::clicked, this, [this] {
         const auto [span, replacement] = m_suggestion;
         m_source->replaceSpan(span, replacement);
@@ -71,7 +52,7 @@ QWidget* CodePane::sourcePage()
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(0, 2, 0, 0);
-    layout->addWidget(m_find);
+    layout->addWidget(m_source->makeFindField("findInCode"));
     layout->addWidget(m_source, 1);
     layout->addWidget(m_mend);
     layout->addWidget(m_remark);
@@ -88,9 +69,7 @@ void CodePane::showKernel()
 void CodePane::focusFind()
 {
     setCurrentIndex(0);
-    m_find->show();
-    m_find->setFocus();
-    m_find->selectAll();
+    m_source->find();
 }
 
 void CodePane::takeText()
@@ -108,7 +87,7 @@ void CodePane::followFunction()
         const QScopedValueRollback following(m_isFollowing, true);
         m_source->replaceCode(request.entry.formula);
     }
-    m_source->clearError();
+    m_source->clearMarks();
     m_mend->hide();
     m_remark->setText(tr("Type a formula, or paste lines from a kernel. Free names are the inputs."));
     try {

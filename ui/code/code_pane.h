@@ -5,7 +5,6 @@
 #include <QTabWidget>
 
 class QLabel;
-class QLineEdit;
 class QPushButton;
 
 namespace ulpscope::ui {
@@ -31,7 +30,6 @@ private:
     Comparison& m_comparison;
     Editor* m_source;
     std::array<Editor*, 3> m_listings;
-    QLineEdit* m_find;
     QLabel* m_remark;
     QPushButton* m_mend;
     std::pair<SourceSpan, std::string> m_suggestion;

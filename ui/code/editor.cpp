@@ -6,7 +6,9 @@
 #include "ui/widgets/theme.h"
 
 #include <QApplication>
+#include <QLineEdit>
 #include <QMimeData>
+#include <QShortcut>
 #include <Qsci/qsciapis.h>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
@@ -15,7 +17,16 @@
 namespace ulpscope::ui {
 namespace {
 
-constexpr int errorStyle = 100; // Above all that the lexer uses.
+/// Each tone has a style for its notes, above all that the lexer uses, and two markers: a tint and a sign.
+constexpr int noteStyleOf(Document::Tone tone)
+{
+    return 100 + static_cast<int>(tone);
+}
+
+constexpr int tintOf(Document::Tone tone)
+{
+    return 2 * static_cast<int>(tone);
+}
 
 class KernelLexer : public QsciLexerCPP {
 public:
@@ -54,8 +65,10 @@ Editor::Editor(const QString& name, const QString& purpose) : m_errorIndicator(i
     setTabWidth(4);
     setBraceMatching(SloppyBraceMatch);
     setMarginLineNumbers(0, true);
-    setMarginWidth(1, 6);
+    setMarginWidth(1, 14);
     setAnnotationDisplay(AnnotationStandard);
+    setExtraAscent(1);
+    setExtraDescent(2);
 
     auto* names = new QsciAPIs(lexer());
     for (const KnownName& known : vocabulary()) {
@@ -97,8 +110,20 @@ void Editor::restyle()
         lexer()->setColor(blend(colour, ink, 0.15), style);
     }
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, ground);
-    SendScintilla(SCI_STYLESETBACK, errorStyle, blend(ground, colours::vermilion, 0.15));
-    SendScintilla(SCI_STYLESETFORE, errorStyle, blend(colours::vermilion, ink, 0.3));
+    for (const auto& [tone, colour, sign] : {std::tuple(Document::Tone::Neutral, colours::sky, Invisible),
+                                             {Document::Tone::Good, colours::green, Invisible},
+                                             {Document::Tone::Warning, colours::orange, RightTriangle},
+                                             {Document::Tone::Bad, colours::vermilion, Circle}}) {
+        const QColor tint = blend(ground, colour, 0.17);
+        SendScintilla(SCI_STYLESETBACK, noteStyleOf(tone), tint);
+        SendScintilla(SCI_STYLESETFORE, noteStyleOf(tone), blend(colour, ink, 0.4));
+        SendScintilla(SCI_STYLESETFONT, noteStyleOf(tone), QApplication::font().family().toUtf8().constData());
+        SendScintilla(SCI_STYLESETSIZE, noteStyleOf(tone),
+                      static_cast<long>(QFontInfo(QApplication::font()).pointSize()));
+        setMarkerBackgroundColor(tint, markerDefine(Background, tintOf(tone)));
+        setMarkerBackgroundColor(colour, markerDefine(sign, tintOf(tone) + 1));
+        setMarkerForegroundColor(colour, tintOf(tone) + 1);
+    }
     setCaretForegroundColor(ink);
     setMatchedBraceBackgroundColor(blend(ground, colours::orange, 0.3));
     setMatchedBraceForegroundColor(ink);
@@ -128,22 +153,86 @@ void Editor::markError(SourceSpan span, const QString& message)
     SendScintilla(SCI_SETINDICATORCURRENT, m_errorIndicator);
     SendScintilla(SCI_INDICATORFILLRANGE, begin, static_cast<long>(std::max(span.end, begin + 1) - begin));
 
-    // Scintilla does not wrap an annotation.
-    QStringList lines{""};
-    for (const QString& word : message.split(' ')) {
-        if (fontMetrics().horizontalAdvance(lines.back() + word) * 1.25 > viewport()->width() - marginWidth(0)) {
-            lines << "";
-        }
-        lines.back() += word + " ";
-    }
-    annotate(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, begin)), lines.join('\n').trimmed(), errorStyle);
+    addNote(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, begin)), message, noteStyleOf(Document::Tone::Bad));
 }
 
-void Editor::clearError()
+void Editor::markLine(unsigned line, Document::Tone tone, const QString& note)
+{
+    const int row = static_cast<int>(line) - 1;
+    if (row < 0 || row >= lines()) {
+        return;
+    }
+    if (markersAtLine(row) == 0) {
+        markerAdd(row, tintOf(tone));
+        markerAdd(row, tintOf(tone) + 1);
+    }
+    if (!note.isEmpty()) {
+        addNote(row, note, noteStyleOf(tone));
+    }
+}
+
+void Editor::addNote(int line, const QString& note, int style)
+{
+    constexpr int narrowest = 260;
+    const QString earlier = annotation(line);
+    // Scintilla does not wrap an annotation.
+    QStringList wrapped{""};
+    for (const QString& word : note.split(' ')) {
+        if (QFontMetrics(QApplication::font()).horizontalAdvance(wrapped.back() + word) * 1.1 >
+            std::max(viewport()->width() - marginWidth(0) - 4 * marginWidth(1), narrowest)) {
+            wrapped << "";
+        }
+        wrapped.back() += word + " ";
+    }
+    annotate(line, (earlier + "\n" + wrapped.join('\n')).trimmed(),
+             earlier.isEmpty() ? style : static_cast<int>(SendScintilla(SCI_ANNOTATIONGETSTYLE, line)));
+}
+
+void Editor::clearMarks()
 {
     SendScintilla(SCI_SETINDICATORCURRENT, m_errorIndicator);
     SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
     clearAnnotations();
+    markerDeleteAll();
+}
+
+void Editor::showLine(unsigned line)
+{
+    const long shown = SendScintilla(SCI_VISIBLEFROMDOCLINE, static_cast<int>(line) - 1) - firstVisibleLine();
+    if (const long room = SendScintilla(SCI_LINESONSCREEN); shown < 0 || shown + 3 > room) {
+        setFirstVisibleLine(static_cast<int>(std::max(0L, firstVisibleLine() + shown - room / 3)));
+    }
+}
+
+QLineEdit* Editor::makeFindField(const QString& name)
+{
+    m_find = searchField(name, tr("Find in the code"));
+    m_find->hide();
+    const auto search = [this](bool fromSelection) {
+        int line = 0;
+        int index = 0;
+        int ignored = 0;
+        getSelection(&line, &index, &ignored, &ignored);
+        findFirst(m_find->text(), false, false, false, true, true, fromSelection ? line : -1,
+                  fromSelection ? index : -1);
+    };
+    connect(m_find, &QLineEdit::textChanged, this, std::bind_front(search, true));
+    connect(m_find, &QLineEdit::returnPressed, this, std::bind_front(search, false));
+    new QShortcut(
+        Qt::Key_Escape, m_find, this,
+        [this] {
+            setFocus();
+            m_find->hide();
+        },
+        Qt::WidgetShortcut);
+    return m_find;
+}
+
+void Editor::find()
+{
+    m_find->show();
+    m_find->setFocus();
+    m_find->selectAll();
 }
 
 void Editor::dragEnterEvent(QDragEnterEvent* event)

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/math/formula/formula.h"
+#include "core/results/document/document.h"
 
 #include <Qsci/qsciscintilla.h>
+
+class QLineEdit;
 
 namespace ulpscope::ui {
 
@@ -18,7 +21,14 @@ public:
     void replaceCode(const std::string& code);
     void replaceSpan(SourceSpan span, const std::string& replacement);
     void markError(SourceSpan span, const QString& message);
-    void clearError();
+    /// Tints a line, counted from 1, and writes a note below it. A bad line and a warning also get a sign in the
+    /// margin.
+    void markLine(unsigned line, Document::Tone tone, const QString& note = {});
+    void clearMarks();
+    void showLine(unsigned line);
+    /// A field that searches the text as one types. It is hidden until it is given the focus through find().
+    QLineEdit* makeFindField(const QString& name);
+    void find();
 
 protected:
     /// Tab leaves the editor, so that the keyboard is never trapped in it.
@@ -30,8 +40,10 @@ protected:
 
 private:
     void restyle();
+    void addNote(int line, const QString& note, int style);
 
     int m_errorIndicator;
+    QLineEdit* m_find = nullptr;
 };
 
 } // namespace ulpscope::ui

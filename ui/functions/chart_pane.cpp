@@ -74,6 +74,7 @@ ChartPane::ChartPane(Comparison& comparison)
       m_resetZoom(linkButton("resetZoom", tr("Show all"))),
       m_inputs(new InputTable(m_explorer))
 {
+    m_chart->setObjectName("functionChart");
     m_finding->setObjectName("finding");
     m_finding->setTextFormat(Qt::RichText);
     m_finding->setWordWrap(true);
@@ -172,15 +173,7 @@ QBoxLayout* ChartPane::headerRow()
     for (const auto& [name, purpose] : {std::pair(tr("Error"), tr("How far A and B each are from the exact value.")),
                                         {tr("A − B"), tr("How far A and B are from each other.")},
                                         {tr("Values"), tr("The results themselves.")}}) {
-        auto* button = new QToolButton;
-        button->setObjectName(name);
-        button->setText(name);
-        button->setToolTip(purpose);
-        button->setCheckable(true);
-        connect(button, &QToolButton::toggled, this,
-                [this, button](bool isChosen) { button->setFont(isChosen ? bold(font()) : font()); });
-        m_views->addButton(button, static_cast<int>(m_views->buttons().size()));
-        row->addWidget(button);
+        row->addWidget(segmentButton(*m_views, name, name, purpose));
     }
     connect(m_views, &QButtonGroup::idClicked, this, [this](int view) {
         m_explorer.changeChoices([&](ChartChoices& choices) {

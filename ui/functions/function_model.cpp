@@ -179,9 +179,10 @@ std::vector<FunctionModel::Group> FunctionModel::groupsOfWork() const
     }
 
     Group answers{tr("Saved answers"), {}, true};
-    for (const std::shared_ptr<const Answer>& answer : work.run()->answers) {
-        answers.items.push_back(
-            {.title = titleOf(*answer), .searchText = titleOf(*answer), .answer = answers.items.size()});
+    for (std::size_t index = 0; index < work.run()->answers.size(); ++index) {
+        if (const Answer& answer = *work.run()->answers[index]; !isAboutKernels(answer)) {
+            answers.items.push_back({.title = titleOf(answer), .searchText = titleOf(answer), .answer = index});
+        }
     }
     groups.insert(groups.begin(), std::move(answers));
     return groups;

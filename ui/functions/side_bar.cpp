@@ -32,14 +32,14 @@ QLabel* letterBadge(std::size_t side)
     return badge;
 }
 
-std::vector<OptionSet> optionSetsFor(const Device& device, const Plan& plan)
+std::vector<OptionSet> optionSetsFor(const Device& device, const std::vector<OptionSet>& measured)
 {
     std::vector<OptionSet> sets;
     const std::vector<OptionSet> precise{OptionSet::parse(OptionSet::contractionOff),
                                          OptionSet::parse("-cl-fp32-correctly-rounded-divide-sqrt")};
     for (const std::vector<OptionSet>& more :
          {standardOptionSets(), precise, device.api == Api::Cuda ? cudaOptionSets() : std::vector<OptionSet>(),
-          plan.optionSets, ownOptionSets()}) {
+          measured, ownOptionSets()}) {
         std::ranges::copy_if(more, std::back_inserter(sets),
                              [&](const OptionSet& options) { return std::ranges::count(sets, options) == 0; });
     }
@@ -74,7 +74,7 @@ SideBar::SideBar(Comparison& comparison) : m_comparison(comparison)
     connect(&comparison, &Comparison::sidesChanged, this, &SideBar::listChoices);
     connect(&comparison.work(), &Work::ready, this, &SideBar::listChoices, Qt::QueuedConnection);
     connect(&comparison, &Comparison::functionChanged, this, [this] {
-        if (m_devices[0]->count() != std::ssize(m_comparison.work().devices())) {
+        if (!m_offered && m_devices[0]->count() != std::ssize(m_comparison.work().devices())) {
             listChoices(); // A file has brought its columns of results.
         }
     });
@@ -98,10 +98,14 @@ void SideBar::addSide(QBoxLayout& layout, std::size_t side)
     layout.addWidget(devices);
     layout.addWidget(flags, 1);
     connect(devices, &QComboBox::activated, this, [this, side, devices] {
-        const DeviceId id(devices->currentData().toString().toStdString());
-        m_comparison.setSide(
-            side,
-            {id, m_comparison.work().device(id)->takesKernels() ? m_comparison.sides()[side].options : OptionSet()});
+        const SideChoice choice = m_listed.at(devices->currentIndex());
+        OptionSet options = choice.device.takesKernels() ? m_comparison.sides()[side].options : OptionSet();
+        // The results of a kernel that cannot be run again have only the flags that they were made with.
+        if (m_offered && !choice.measuredSets.empty() && std::ranges::count(choice.measuredSets, options) == 0 &&
+            (choice.device.api == Api::Recorded || !m_comparison.work().runnable(choice.device.id))) {
+            options = choice.measuredSets.front();
+        }
+        m_comparison.setSide(side, {choice.device.id, options, choice.isOfPort});
     });
     connect(flags, &QComboBox::activated, this, [this, side] { takeFlags(side); });
     connect(flags->lineEdit(), &QLineEdit::editingFinished, this, [this, side] { takeFlags(side); });
@@ -116,7 +120,8 @@ void SideBar::takeFlags(std::size_t side)
             addOwnOptionSet(options);
         }
         if (options != m_comparison.sides()[side].options) {
-            m_comparison.setSide(side, {m_comparison.sides()[side].device, options});
+            m_comparison.setSide(side,
+                                 {m_comparison.sides()[side].device, options, m_comparison.sides()[side].isOfPort});
         }
     } catch (const InputError& error) {
         listChoices();
@@ -124,10 +129,25 @@ void SideBar::takeFlags(std::size_t side)
     }
 }
 
+void SideBar::offer(std::optional<std::vector<SideChoice>> choices)
+{
+    const auto isSame = [](const SideChoice& one, const SideChoice& other) {
+        return one.device.id == other.device.id && one.source == other.source && one.measuredSets == other.measuredSets;
+    };
+    // Listing them anew would close a menu, or wipe out flags that are being typed.
+    if (choices && m_offered ? !std::ranges::equal(*choices, *m_offered, isSame) : choices || m_offered) {
+        m_offered = std::move(choices);
+        listChoices();
+    }
+}
+
 void SideBar::listChoices()
 {
     const Work& work = m_comparison.work();
-    const std::vector<Device> all = work.devices();
+    m_listed = m_offered.value_or(std::vector<SideChoice>());
+    for (const Device& device : m_offered ? std::vector<Device>() : work.devices()) {
+        m_listed.push_back({.device = device, .measuredSets = work.run()->plan.optionSets});
+    }
     for (std::size_t side = 0; side < m_devices.size(); ++side) {
         const Side& chosen = m_comparison.sides()[side];
         QComboBox& devices = *m_devices[side];
@@ -135,18 +155,18 @@ void SideBar::listChoices()
         const QSignalBlocker quiet(flags.lineEdit());
         devices.clear();
         flags.clear();
-        for (const Device& device : all) {
+        for (const auto& [device, isOfPort, source, measuredSets] : m_listed) {
             const bool isRecording = device.api != Api::Recorded && !installedAs(device, work.machine().devices());
-            devices.addItem(isRecording ? tr("Recorded: %1").arg(qt(device.label)) : qt(device.label),
+            devices.addItem((isRecording ? tr("Recorded: %1").arg(qt(device.label)) : qt(device.label)) +
+                                (source.isEmpty() ? "" : " · " + source),
                             qt(device.id.value));
-            if (device.id != chosen.device) {
+            if (device.id != chosen.device || (m_offered && isOfPort != chosen.isOfPort)) {
                 continue;
             }
             devices.setCurrentIndex(devices.count() - 1);
             flags.setEnabled(device.takesKernels());
             // A recording has only the flags that it was made with.
-            for (const OptionSet& options :
-                 isRecording ? work.run()->plan.optionSets : optionSetsFor(device, work.run()->plan)) {
+            for (const OptionSet& options : isRecording ? measuredSets : optionSetsFor(device, measuredSets)) {
                 flags.addItem(flagsText(options));
                 flags.setItemData(
                     flags.count() - 1,

@@ -13,7 +13,7 @@ namespace ulpscope::ui {
 
 HomePage::HomePage(const Machine& machine) : m_devices(new DeviceCards(machine)), m_work(new WorkList)
 {
-    constexpr int widest = 1080;
+    constexpr int widest = 1200;
     QLabel* title = headingLabel(tr("Find out why your GPU and CPU give different numbers"));
     title->setFont(enlarged(title->font(), 1.6));
     title->setWordWrap(true);
@@ -59,6 +59,10 @@ QLayout* HomePage::waysIn()
         tr("Chart each function's error on two devices, with any build flags."), &HomePage::functionsChosen);
     add("pasteCode", tr("Paste or type code"), tr("A formula, or lines from an OpenCL or CUDA kernel."),
         &HomePage::codeChosen);
+    add("runKernel", tr("Run a kernel"), tr("A whole .cl or .cu file. Find the line that differs, and a patch."),
+        &HomePage::kernelChosen);
+    add("recordProgram", tr("Record a program"), tr("Run it unchanged, and see which of its kernels differ."),
+        &HomePage::recordingChosen);
     add("openResults", tr("Open results"), tr("A table or array that your own program wrote, or a saved run."),
         &HomePage::resultsChosen);
     return row;

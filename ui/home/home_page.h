@@ -23,6 +23,8 @@ public:
 Q_SIGNALS:
     void functionsChosen();
     void codeChosen();
+    void kernelChosen();
+    void recordingChosen();
     void resultsChosen();
     void exampleChosen(const ulpscope::ui::Example& example, const QString& path);
 

@@ -172,6 +172,12 @@ void InspectorPane::cancel()
     m_fixes->cancel();
 }
 
+void InspectorPane::explainInput(const QString& text)
+{
+    m_input->setText(text);
+    takeTypedInput();
+}
+
 void InspectorPane::focusInput()
 {
     m_input->setFocus();

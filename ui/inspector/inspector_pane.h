@@ -27,6 +27,8 @@ public:
     /// Shows a saved explanation, until another input is chosen.
     void pin(std::shared_ptr<const Explanation> explanation);
     void focusInput();
+    /// As if it had been typed, as in "x = 5.2, n = 10".
+    void explainInput(const QString& text);
     bool isBusy() const;
     void cancel();
 

@@ -21,8 +21,8 @@ bool ChartView::Drag::hasMoved() const
     return (to - from).manhattanLength() >= QApplication::startDragDistance();
 }
 
-ChartView::ChartView(Explorer& explorer)
-    : m_explorer(explorer), m_describing([this](const QString& message) { m_hoverText = message; })
+ChartView::ChartView(ChartSource& source)
+    : m_source(source), m_describing([this](const QString& message) { m_hoverText = message; })
 {
     setAccessibleName(tr("Chart"));
     setMouseTracking(true);
@@ -32,18 +32,18 @@ ChartView::ChartView(Explorer& explorer)
     m_resizeTimer.setSingleShot(true);
     m_resizeTimer.setInterval(80ms);
     connect(&m_resizeTimer, &QTimer::timeout, this, &ChartView::reportSize);
-    connect(&explorer, &Explorer::chartChanged, this, &ChartView::takeChart);
-    connect(&explorer, &Explorer::listChanged, this, qOverload<>(&QWidget::update));
+    connect(&source, &ChartSource::chartChanged, this, &ChartView::takeChart);
+    connect(&source, &ChartSource::listChanged, this, qOverload<>(&QWidget::update));
 }
 
 void ChartView::takeChart()
 {
     hover(std::nullopt);
-    if (m_chart == m_explorer.chart()) {
+    if (m_chart == m_source.chart()) {
         update(); // It has only become stale.
         return;
     }
-    m_chart = m_explorer.chart();
+    m_chart = m_source.chart();
     m_picture = {};
     m_frames.clear();
     if (!m_chart || (m_drag && m_drag->panel >= m_chart->panels.size())) {
@@ -55,10 +55,10 @@ void ChartView::takeChart()
 
 void ChartView::reportSize()
 {
-    ChartChoices choices = m_explorer.choices();
+    ChartChoices choices = m_source.choices();
     choices.width = static_cast<std::size_t>(width());
     choices.height = static_cast<std::size_t>(height());
-    m_explorer.setChoices(choices);
+    m_source.setChoices(choices);
 }
 
 void ChartView::resizeEvent(QResizeEvent*)
@@ -97,17 +97,17 @@ void ChartView::paintEvent(QPaintEvent*)
     }
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_picture);
-    if (m_explorer.isStale()) {
+    if (m_source.isStale()) {
         painter.setOpacity(0.75);
         painter.fillRect(rect(), palette().base());
         return;
     }
     paintMarkedInput(painter);
     for (std::size_t panel = 0; panel < m_frames.size(); ++panel) {
-        const Focus& focus = m_explorer.focus();
+        const Focus& focus = m_source.focus();
         if (m_drag && m_drag->hasMoved()) {
             paintBand(painter, panel, rangesIn(m_drag->panel, m_drag->from, m_drag->to));
-        } else if (focus.panel.value_or(panel) == panel || m_chart->chartData->isComparison()) {
+        } else if (focus.panel.value_or(panel) == panel || (m_chart->chartData && m_chart->chartData->isComparison())) {
             paintBand(painter, panel, focus.ranges);
         }
     }
@@ -137,7 +137,7 @@ void ChartView::paintBand(QPainter& painter, std::size_t index, const Zoom& rang
         painter.setPen(colour);
         colour.setAlpha(45);
         painter.setBrush(colour);
-        painter.drawRect(band.adjusted(-1, -1, 1, 1) & frame.whole);
+        painter.drawRect(band.normalized().adjusted(-1, -1, 1, 1) & frame.whole);
     }
 }
 
@@ -166,7 +166,8 @@ void ChartView::paintHover(QPainter& painter) const
 
 std::optional<std::size_t> ChartView::panelAt(QPointF point) const
 {
-    if (m_explorer.isStale()) {
+    // A drift has no samples to point at.
+    if (m_source.isStale() || !m_chart || m_chart->launchDrift) {
         return std::nullopt;
     }
     constexpr QMarginsF slack(6, 4, 6, 4);
@@ -266,8 +267,11 @@ void ChartView::drillAt(std::size_t index, QPointF point)
                  std::max(reach.y(), size.height() / static_cast<double>(panel.tiles.rows))};
     }
     const QPointF centre = target ? target->point : point;
-    m_explorer.drill({index, target ? std::optional(target->series->trace) : std::nullopt,
-                      rangesIn(index, centre - reach, centre + reach)});
+    m_source.drill({index,
+                    target ? std::optional(target->series->trace) : std::nullopt,
+                    rangesIn(index, centre - reach, centre + reach),
+                    {},
+                    target ? std::optional(target->sample) : std::nullopt});
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event)
@@ -278,7 +282,7 @@ void ChartView::mousePressEvent(QMouseEvent* event)
         m_drag = Drag{*panel, event->position(), event->position()};
     } else if (event->button() == Qt::RightButton || event->button() == Qt::BackButton) {
         m_drag.reset();
-        m_explorer.zoomOut();
+        m_source.zoomOut();
     }
 }
 
@@ -343,7 +347,7 @@ void ChartView::focusOutEvent(QFocusEvent*)
 
 void ChartView::keyPressEvent(QKeyEvent* event)
 {
-    if (m_frames.empty()) {
+    if (m_frames.empty() || m_chart->launchDrift) {
         QWidget::keyPressEvent(event);
         return;
     }
@@ -359,7 +363,7 @@ void ChartView::keyPressEvent(QKeyEvent* event)
     case Qt::Key_End: position.setX(1); break;
     case Qt::Key_PageDown: pointer.panel = (pointer.panel + 1) % m_frames.size(); break;
     case Qt::Key_PageUp: pointer.panel = (pointer.panel + m_frames.size() - 1) % m_frames.size(); break;
-    case Qt::Key_Minus: m_explorer.zoomOut(); return;
+    case Qt::Key_Minus: m_source.zoomOut(); return;
     case Qt::Key_Plus:
     case Qt::Key_Equal:
         setPointer(pointer);
@@ -398,16 +402,16 @@ void ChartView::zoomAround(std::size_t panel, QPointF position, double share)
 void ChartView::zoomInto(std::size_t panel, QPointF corner, QPointF opposite)
 {
     if (m_chart->form != Form::Histogram) {
-        m_explorer.zoomTo(rangesIn(panel, corner, opposite));
+        m_source.zoomTo(rangesIn(panel, corner, opposite));
         return;
     }
     const auto errorAt = [&](QPointF point) {
         return m_chart->panels[panel].errors.valueAt(m_frames[panel].positionAt(point).x());
     };
-    ChartChoices choices = m_explorer.choices();
+    ChartChoices choices = m_source.choices();
     choices.histogramErrors = std::minmax({errorAt(corner), errorAt(opposite)});
     if (choices.histogramErrors->second > choices.histogramErrors->first * (1 + 1e-4)) {
-        m_explorer.setChoices(choices);
+        m_source.setChoices(choices);
     }
 }
 
@@ -421,7 +425,7 @@ void ChartView::wheelEvent(QWheelEvent* event)
     if (std::exchange(m_wheelAngle, 0) > 0) {
         zoomAround(*panel, m_frames[*panel].positionAt(event->position()), 0.4);
     } else {
-        m_explorer.zoomOut();
+        m_source.zoomOut();
     }
 }
 

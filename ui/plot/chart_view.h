@@ -1,19 +1,20 @@
 #pragma once
 
 #include "ui/plot/plot.h"
-#include "ui/state/explorer.h"
+#include "ui/state/chart_source.h"
+#include "ui/widgets/latest_job.h"
 #include <QTimer>
 #include <QWidget>
 
 namespace ulpscope::ui {
 
-/// Shows the explorer's chart. Hovering describes an input, a click drills down, and a drag or the wheel zooms.
+/// Shows a source's chart. Hovering describes an input, a click drills down, and a drag or the wheel zooms.
 /// The arrow keys move a pointer of its own, which does the same.
 class ChartView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ChartView(Explorer& explorer);
+    explicit ChartView(ChartSource& source);
 
     /// Where the panels were last painted.
     const std::vector<PlotFrame>& frames() const { return m_frames; }
@@ -75,7 +76,7 @@ private:
     void paintBand(QPainter& painter, std::size_t index, const Zoom& ranges) const;
     void paintHover(QPainter& painter) const;
 
-    Explorer& m_explorer;
+    ChartSource& m_source;
     std::shared_ptr<const Chart> m_chart;
     QPixmap m_picture; ///< Null when it must be painted again.
     std::vector<PlotFrame> m_frames;

@@ -200,17 +200,27 @@ void paintTiles(QPainter& painter, const Panel& panel, const PlotFrame& frame, c
     }
 }
 
-void paintShadeKey(QPainter& painter, const Panel& panel, const PlotFrame& frame)
+/// Beside a heat map. Below an image's map, which must be as wide as the pictures beside it.
+void paintShadeKey(QPainter& painter, const Panel& panel, const PlotFrame& frame, const QRectF& box)
 {
     constexpr int stops = 4;
-    const QRectF bar(frame.data.right() + 8, frame.data.top(), 9, frame.data.height());
-    QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());
+    const double line = painter.fontMetrics().height();
+    const QRectF bar = panel.isImage ? QRectF(frame.data.left(), box.bottom() - 2 * line + 3, frame.data.width(), 8)
+                                     : QRectF(frame.data.right() + 8, frame.data.top(), 9, frame.data.height());
+    QLinearGradient gradient(bar.bottomLeft(), panel.isImage ? bar.bottomRight() : bar.topLeft());
     for (int stop = 0; stop <= stops; ++stop) {
         gradient.setColorAt(1.0 * stop / stops, ChartTheme::shade(1.0 * stop / stops));
     }
     painter.fillRect(bar, gradient);
-    for (const Tick& tick : panel.errors.ticks(static_cast<std::size_t>(bar.height() / 24))) {
-        painter.drawText(QPointF(bar.right() + 4, bar.bottom() - tick.position * bar.height() + 4), qt(tick.label));
+    for (const Tick& tick :
+         panel.errors.ticks(static_cast<std::size_t>(panel.isImage ? bar.width() / (4 * line) : bar.height() / 24))) {
+        const QString label = qt(tick.label);
+        painter.drawText(
+            panel.isImage
+                ? QPointF(bar.left() + tick.position * (bar.width() - painter.fontMetrics().horizontalAdvance(label)),
+                          bar.bottom() + line)
+                : QPointF(bar.right() + 4, frame.pointAt(0, tick.position).y() + 4),
+            label);
     }
 }
 
@@ -236,26 +246,29 @@ QPointF PlotFrame::pointOf(const Mark& mark, const Series& series) const
 PlotFrame paintPlot(QPainter& painter, const Panel& panel, QRectF box, bool leavesRoomForMarks, const ChartTheme& theme)
 {
     const double line = painter.fontMetrics().height();
-    const double keyWidth = panel.up ? painter.fontMetrics().horizontalAdvance("≤1e-10") + 8 : 0;
+    const double keyWidth = panel.up && !panel.isImage ? painter.fontMetrics().horizontalAdvance("≤1e-10") + 8 : 0;
     if (panel.isImage) {
         // A very long or tall image is stretched, so that it can still be seen.
         constexpr double mostAspect = 3;
-        const QSizeF margins(4 * line + keyWidth, 3.5 * line);
+        const QSizeF margins(2.5 * line, 4.5 * line);
         const double aspect = std::clamp((static_cast<double>(panel.across->range().steps()) + 1) /
                                              (static_cast<double>(panel.up->range().steps()) + 1),
                                          1 / mostAspect, mostAspect);
         box.setSize(QSizeF(aspect, 1).scaled((box.size() - margins).expandedTo({1, 1}), Qt::KeepAspectRatio) + margins);
     }
-    const PlotFrame frame = paintAxesAndLines(painter, panel, box.adjusted(line, 0, -keyWidth, 4 - line),
-                                              leavesRoomForMarks ? markLanes * markLaneHeight : 0, theme);
+    const PlotFrame frame = paintAxesAndLines(
+        painter, panel, panel.isImage ? box.adjusted(0, 0, 0, -2 * line) : box.adjusted(line, 0, -keyWidth, 4 - line),
+        leavesRoomForMarks ? markLanes * markLaneHeight : 0, theme);
     if (frame.data.isEmpty()) {
         return frame;
     }
     painter.setPen(theme.quietInk());
-    paintTitles(painter, panel, box, frame);
+    if (!panel.isImage) {
+        paintTitles(painter, panel, box, frame);
+    }
     if (panel.up) {
         if (panel.colours.empty()) {
-            paintShadeKey(painter, panel, frame);
+            paintShadeKey(painter, panel, frame, box);
         }
         paintTiles(painter, panel, frame, theme);
     } else {

@@ -2,7 +2,9 @@
 
 #include "core/basics/base/text.h"
 #include "core/records/run/advice.h"
+#include "core/records/run/blame.h"
 #include "core/records/run/drift.h"
+#include "core/records/run/launch_drift.h"
 #include "core/results/answers/advice/advice_words.h"
 #include "core/results/answers/answer_kinds.h"
 #include "core/results/answers/answer_words.h"
@@ -34,7 +36,7 @@ std::string lettered(const std::string& sentence, const Answer& answer, const st
 {
     std::multimap<std::size_t, std::pair<QString, QString>, std::greater<>> names; // One name may begin another.
     for (std::size_t side = 0; const char* letter : {"A", "B"}) {
-        const auto& [device, options] = sides[side++];
+        const auto& [device, options, isOfPort] = sides[side++];
         if (std::ranges::count(answer.devices, device, &Device::id) > 0) {
             const QString name = qt(subjectName(answer[device], options));
             names.emplace(name.size(), std::pair(name, letter));
@@ -66,13 +68,6 @@ std::string deviationOf(const Explanation& explanation, const DeviceAnswer& answ
     return joinSentences({sentence,
                           namesStep ? fmt::format("The step that differs is {}.", answer.evidence.step->step) : "",
                           answer.recordedResults || answer.status != Status::Ok ? messageOf(explanation, answer) : ""});
-}
-
-FunctionRequest requestOf(const InputPoint& point)
-{
-    return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax},
-            .type = point.formula.type,
-            .width = point.width};
 }
 
 void addExplanation(AnswerView& view, const Explanation& explanation, const Run& run)
@@ -219,6 +214,20 @@ std::vector<std::string> reasonsOf(const Explanation& explanation, const std::ar
                                            : "");
     std::erase(reasons, "");
     return reasons;
+}
+
+FunctionRequest requestOf(const InputPoint& point)
+{
+    return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax},
+            .type = point.formula.type,
+            .width = point.width};
+}
+
+bool isAboutKernels(const Answer& answer)
+{
+    const auto* advice = dynamic_cast<const Advice*>(&answer);
+    return dynamic_cast<const Launches*>(&answer) || dynamic_cast<const Blame*>(&answer) ||
+           dynamic_cast<const LaunchDrift*>(&answer) || (advice && !advice->request.kernels.empty());
 }
 
 } // namespace ulpscope::ui

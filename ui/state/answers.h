@@ -15,6 +15,10 @@ struct AnswerView {
     Document details;
 };
 
+/// The formula of a point, with its type and width.
+FunctionRequest requestOf(const InputPoint& point);
+/// Such answers are shown with their kernels, not among the functions.
+bool isAboutKernels(const Answer& answer);
 /// As in "Explained: x = 5.2".
 QString titleOf(const Answer& answer);
 /// `sides` stay where the answer names no device.

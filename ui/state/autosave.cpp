@@ -1,6 +1,7 @@
 #include "ui/state/autosave.h"
 
 #include "core/basics/base/error.h"
+#include "core/records/run/recording.h"
 
 namespace ulpscope::ui {
 
@@ -24,12 +25,31 @@ void Autosave::save(SavedWork state)
 
 void Autosave::save(std::shared_ptr<const Run> run)
 {
+    enqueue([this, run = std::move(run)] { write(*run); });
+}
+
+void Autosave::saveAnswers(std::shared_ptr<const Run> run)
+{
+    ++m_pendingAnswers;
     enqueue([this, run = std::move(run)] {
-        m_recorder.reset();
-        saveRun(*run, m_path);
-        m_recorder.emplace(RunRecorder::continuing(m_path));
-        Q_EMIT runSaved();
+        if (--m_pendingAnswers > 0) {
+            return;
+        }
+        if (recordingIn(*run) && run->plan.probes.empty() && isRunFile(m_path)) {
+            replaceAnswers(m_path, *run);
+            Q_EMIT runSaved();
+        } else {
+            write(*run);
+        }
     });
+}
+
+void Autosave::write(const Run& run)
+{
+    m_recorder.reset();
+    saveRun(run, m_path);
+    m_recorder.emplace(RunRecorder::continuing(m_path));
+    Q_EMIT runSaved();
 }
 
 void Autosave::add(Cell cell)

@@ -20,6 +20,8 @@ public:
     void save(SavedWork state);
     /// Replaces the file. That is needed whenever the plan or the answers change.
     void save(std::shared_ptr<const Run> run);
+    /// The same, but it gives way to a later call, and does not write the buffers of a recording again.
+    void saveAnswers(std::shared_ptr<const Run> run);
     void add(Cell cell);
     void add(Device device);
     bool isBusy() const { return m_pending > 0; }
@@ -30,11 +32,13 @@ Q_SIGNALS:
     void stateSaved();
 
 private:
+    void write(const Run& run);
     void enqueue(std::function<void()> write);
 
     std::string m_path;
     std::optional<RunRecorder> m_recorder; ///< Only the thread touches it.
     std::atomic<int> m_pending = 0;
+    std::atomic<int> m_pendingAnswers = 0;
     QThreadPool m_thread;
 };
 

@@ -2,13 +2,14 @@
 
 #include "core/measuring/judging/inspector.h"
 #include "core/results/chart/focus.h"
+#include "ui/state/chart_source.h"
 #include "ui/state/machine.h"
 
 namespace ulpscope::ui {
 
 /// Turns selected cells into a chart and a list of inputs. Each step is a job that the one before it starts, so the
 /// views only ask and display.
-class Explorer : public QObject {
+class Explorer : public ChartSource {
     Q_OBJECT
 
 public:
@@ -16,28 +17,26 @@ public:
 
     /// Does nothing unless the selection or one of its cells has changed.
     void show(std::shared_ptr<const Run> run, Selection selection);
-    void setChoices(const ChartChoices& choices);
+    void setChoices(const ChartChoices& choices) override;
     void changeChoices(const std::function<void(ChartChoices&)>& change);
-    void zoomTo(const Zoom& ranges);
-    void zoomOut();
+    void zoomTo(const Zoom& ranges) override;
+    void zoomOut() override;
     void resetZoom();
-    void drill(Focus focus);
+    void drill(Focus focus) override;
     void setIncludesAgreeing(bool includes);
     void setOrder(Region::Order order, std::size_t input);
     /// Replaces the estimate of how often two sweeps differ by a count.
     void countExactly();
 
-    const ChartChoices& choices() const { return m_choices; }
-    const Focus& focus() const { return m_focus; }
+    const ChartChoices& choices() const override { return m_choices; }
+    const Focus& focus() const override { return m_focus; }
     bool includesAgreeing() const { return m_includesAgreeing; }
     Zoom zoom() const { return m_zooms.empty() ? Zoom() : m_zooms.back(); }
     bool isZoomed() const { return !m_zooms.empty() || m_choices.histogramErrors; }
     bool isBusy() const { return m_judging.isBusy() || m_charting.isBusy() || m_listing.isBusy(); }
 
-    /// Null while there is nothing to draw.
-    const std::shared_ptr<const Chart>& chart() const { return m_chart; }
-    /// Whether the chart is that of an earlier selection, and is about to be replaced.
-    bool isStale() const { return m_isStale; }
+    const std::shared_ptr<const Chart>& chart() const override { return m_chart; }
+    bool isStale() const override { return m_isStale; }
     const QString& finding() const { return m_finding; }
 
     /// The rows refer to the data, which may be older than the chart's for a moment.
@@ -49,8 +48,6 @@ public:
     const std::shared_ptr<const InputList>& list() const { return m_list; }
 
 Q_SIGNALS:
-    void chartChanged();
-    void listChanged();
     void remarked(const QString& message);
 
 private:

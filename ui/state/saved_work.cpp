@@ -88,7 +88,8 @@ SavedWork SavedWork::load(const QString& id)
     for (std::size_t side = 0; side < work.sides.size(); ++side) {
         const QString key = sideKeys[side];
         work.sides[side] = {DeviceId(store.value(key + "/device").toString().toStdString()),
-                            optionsIn(store.value(key + "/flags").toString()).value_or(OptionSet())};
+                            optionsIn(store.value(key + "/flags").toString()).value_or(OptionSet()),
+                            store.value(key + "/port").toBool()};
     }
     if (store.contains("function/probe")) {
         work.function = {ProbeId(store.value("function/probe").toUInt()),
@@ -103,6 +104,16 @@ SavedWork SavedWork::load(const QString& id)
     work.showsCode = store.value("shows-code").toBool();
     work.isDeleted = store.value("deleted").toBool();
     work.changed = QFileInfo(stateFileOf(id)).lastModified();
+    work.showsKernel = store.value("shows-kernel").toBool();
+    work.isExample = store.value("example").toBool();
+    work.runsKernels = store.value("runs-kernels").toBool();
+    if (store.contains("launch/index")) {
+        work.launch = {store.value("launch/answer").toULongLong(), store.value("launch/index").toULongLong()};
+    }
+    store.beginGroup("kernel");
+    work.draftsAnswer = store.contains("answer") ? std::optional(store.value("answer").toULongLong()) : std::nullopt;
+    work.draft = KernelDraft::from(store);
+    store.endGroup();
     store.beginGroup("code");
     work.request = FunctionRequest::from(store);
     return work;
@@ -120,6 +131,7 @@ void SavedWork::save() const
     for (std::size_t side = 0; side < sides.size(); ++side) {
         store.setValue(sideKeys[side] + QString("/device"), qt(sides[side].device.value));
         store.setValue(sideKeys[side] + QString("/flags"), qt(sides[side].options.text()));
+        store.setValue(sideKeys[side] + QString("/port"), sides[side].isOfPort);
     }
     store.remove("function");
     if (function) {
@@ -134,6 +146,23 @@ void SavedWork::save() const
     store.setValue("answer", answer ? QString::number(*answer) : QString());
     store.setValue("shows-code", showsCode);
     store.setValue("deleted", isDeleted);
+    store.setValue("shows-kernel", showsKernel);
+    store.setValue("example", isExample);
+    store.setValue("runs-kernels", runsKernels);
+    store.remove("launch");
+    store.remove("kernel");
+    if (launch) {
+        store.setValue("launch/answer", static_cast<qulonglong>(launch->answer));
+        store.setValue("launch/index", static_cast<qulonglong>(launch->index));
+    }
+    if (draftsAnswer) {
+        store.setValue("kernel/answer", static_cast<qulonglong>(*draftsAnswer));
+    }
+    if (draft.base || !draft.texts.empty()) {
+        store.beginGroup("kernel");
+        draft.storeIn(store);
+        store.endGroup();
+    }
     store.beginGroup("code");
     request.storeIn(store);
     store.sync();
@@ -173,7 +202,8 @@ bool SavedWork::isOpen(std::chrono::milliseconds patience) const
 
 bool SavedWork::isWorthKeeping() const
 {
-    return hasOwnRun() || (!function && !answer && (!trimmed(request.entry.formula).empty() || request.file));
+    return hasOwnRun() || (!draft.texts.empty() && !draft.followsFile) ||
+           (!function && !answer && (!trimmed(request.entry.formula).empty() || request.file));
 }
 
 std::vector<SavedWork> savedWorks()

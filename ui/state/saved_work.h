@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/function_request.h"
+#include "ui/state/kernel_draft.h"
 
 #include <QDateTime>
 #include <chrono>
@@ -11,6 +12,7 @@ namespace ulpscope::ui {
 struct Side {
     DeviceId device;
     OptionSet options;
+    bool isOfPort = false; ///< Of a kernel: it runs the second source.
 
     bool operator==(const Side&) const = default;
 };
@@ -39,6 +41,14 @@ struct SavedWork {
     FunctionRequest request;
     bool isDeleted = false; ///< That can be undone until the next start.
     QDateTime changed;
+
+    bool showsKernel = false; ///< In place of the functions.
+    KernelDraft draft;
+    std::optional<LaunchPlace> launch; ///< The one on show.
+    /// The answer of launches that the draft was last run as, and that its next run replaces.
+    std::optional<std::size_t> draftsAnswer;
+    bool isExample = false;   ///< Its run ships with the program.
+    bool runsKernels = false; ///< Its owner has pressed Run, so a change of A or B may run its kernels too.
 
     static SavedWork create(const QString& title);
     static SavedWork load(const QString& id);

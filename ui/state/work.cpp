@@ -288,6 +288,20 @@ void Work::addAnswer(std::shared_ptr<const Answer> answer)
     m_autosave.save(m_run);
 }
 
+void Work::changeAnswers(const std::function<void(std::vector<std::shared_ptr<const Answer>>&)>& change, bool isFinal)
+{
+    flush();
+    changeRun([&](Run& run) {
+        change(run.answers);
+        want(run.plan, {});
+        run.plan.devices = measuredDevices(run);
+    });
+    if (isFinal) {
+        m_autosave.saveAnswers(m_run);
+        m_autosave.save(m_state);
+    }
+}
+
 void Work::changeRun(const std::function<void(Run&)>& change)
 {
     auto run = std::make_shared<Run>(*m_run);

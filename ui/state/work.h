@@ -53,6 +53,9 @@ public:
     void addCell(Cell cell, bool isFinal);
     void updateDevice(Device device);
     void addAnswer(std::shared_ptr<const Answer> answer);
+    /// Only an `isFinal` change is saved.
+    void changeAnswers(const std::function<void(std::vector<std::shared_ptr<const Answer>>&)>& change,
+                       bool isFinal = true);
     /// Applies the cells that are waiting.
     void flush();
 

@@ -5,6 +5,7 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QBoxLayout>
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QFontDatabase>
 #include <QLabel>
@@ -155,6 +156,23 @@ QToolButton* linkButton(const QString& name, const QString& text)
     };
     whenThemeChanges(*button, colour);
     colour();
+    return button;
+}
+
+QToolButton* segmentButton(QButtonGroup& group, const QString& name, const QString& text, const QString& toolTip)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setToolTip(toolTip);
+    button->setCheckable(true);
+    button->setFocusPolicy(Qt::NoFocus);
+    QObject::connect(button, &QToolButton::toggled, button, [button](bool isChosen) {
+        button->setFont(isChosen ? bold(QApplication::font()) : QApplication::font());
+        // Tab stops at the chosen one, and the arrows lead to the others.
+        button->setFocusPolicy(isChosen ? Qt::TabFocus : Qt::NoFocus);
+    });
+    group.addButton(button, static_cast<int>(group.buttons().size()));
     return button;
 }
 

@@ -5,6 +5,7 @@
 
 class QAbstractItemView;
 class QBoxLayout;
+class QButtonGroup;
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -53,6 +54,8 @@ QLabel* headingLabel(const QString& text);
 QLabel* sectionLabel(const QString& text);
 /// A button that looks like a link.
 QToolButton* linkButton(const QString& name, const QString& text);
+/// One of a row of buttons of which one is chosen. Its id in the group is its place there.
+QToolButton* segmentButton(QButtonGroup& group, const QString& name, const QString& text, const QString& toolTip);
 QToolButton* menuButton(const QString& name, const QString& text);
 QLineEdit* searchField(const QString& name, const QString& placeholder);
 QPushButton* namedButton(const QString& name, const QString& text, const QString& toolTip = {});

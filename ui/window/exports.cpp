@@ -1,9 +1,11 @@
 #include "ui/window/exports.h"
 
 #include "core/results/report/csv.h"
+#include "core/results/report/launch_csv.h"
 #include "ui/export/chart_export.h"
 #include "ui/export/export_dialogs.h"
 #include "ui/functions/chart_pane.h"
+#include "ui/kernel/output_explorer.h"
 #include "ui/plot/chart_view.h"
 #include "ui/widgets/ask_for_path.h"
 #include "ui/widgets/look.h"
@@ -35,29 +37,49 @@ void Exports::addTo(QMenu& menu)
     };
     add("exportChart", tr("&Chart as PNG, SVG or PDF…"), chart != nullptr, [this] { exportChart(); });
     add("copyChartNow", tr("Copy the chart"), chart != nullptr, [this, chart] {
-        QApplication::clipboard()->setImage(
-            imageOf(*chart, m_pane.chart().size().expandedTo({720, 500}), Setting::Alone));
+        QApplication::clipboard()->setImage(imageOf(
+            *chart, QSize(static_cast<int>(choices().width), static_cast<int>(choices().height)).expandedTo({720, 500}),
+            Setting::Alone));
         Q_EMIT remarked(tr("Copied the chart."));
     });
     add("report", tr("&Report…"), holdsAnything, [this] { writeReport(); });
-    add("exportInputs", tr("Every listed &input as CSV…"), list != nullptr, [this, list] {
-        askToWriteTable(tr("Export the inputs"), "-inputs",
-                        [list](const std::stop_token& stop) { return drillDownCsv(list->inputs, stop); });
-    });
-    add("exportResults", tr("&All figures as CSV…"), !run->cells.empty(), [this, run] {
-        askToWriteTable(tr("Export all figures"), "-figures", [run](const std::stop_token&) { return cellsCsv(*run); });
-    });
+    if (m_outputs) {
+        add("exportElements", tr("Every listed &element as CSV…"), m_outputs->elements() != nullptr,
+            [this, elements = m_outputs->elements()] {
+                askToWriteTable(tr("Export the elements"), "-elements", [elements](const std::stop_token& stop) {
+                    return elementsCsv(*elements->data, elements->list.indices, stop);
+                });
+            });
+    } else {
+        add("exportInputs", tr("Every listed &input as CSV…"), list != nullptr, [this, list] {
+            askToWriteTable(tr("Export the inputs"), "-inputs",
+                            [list](const std::stop_token& stop) { return drillDownCsv(list->inputs, stop); });
+        });
+    }
+    add("exportResults", tr("&All figures as CSV…"), m_outputs ? holdsAnything : !run->cells.empty(),
+        [this, run, table = m_outputs ? launchesCsv : cellsCsv] {
+            askToWriteTable(tr("Export all figures"), "-figures",
+                            [run, table](const std::stop_token&) { return table(*run); });
+        });
     add("saveRun", tr("&Save run as…"), holdsAnything, [this] { saveRun(); });
 }
 
 std::shared_ptr<const Chart> Exports::chartOnShow() const
 {
+    if (m_outputs) {
+        return m_outputs->isStale() ? nullptr : m_outputs->chart();
+    }
     const Explorer& explorer = m_comparison.explorer();
     const std::vector<Document::Block>& details = m_pane.details().blocks();
     const auto found = std::ranges::find_if(
         details, [](const Document::Block& block) { return std::holds_alternative<Document::Figure>(block); });
     const auto* figure = found == details.end() ? nullptr : &std::get<Document::Figure>(*found);
     return explorer.isStale() ? nullptr : explorer.chart() ? explorer.chart() : figure ? figure->chart : nullptr;
+}
+
+const ChartChoices& Exports::choices() const
+{
+    return m_outputs ? m_outputs->choices() : m_comparison.explorer().choices();
 }
 
 QString Exports::suggestedName() const
@@ -74,7 +96,7 @@ void Exports::exportChart()
         const auto make = [chart](const ChartChoices& choices, const std::stop_token& stop) {
             return redrawn(*chart, choices, stop);
         };
-        askToExportChart(m_pane, make, m_comparison.explorer().choices(), suggestedName());
+        askToExportChart(m_pane, make, choices(), suggestedName());
     }
 }
 
@@ -82,9 +104,8 @@ void Exports::writeReport()
 {
     const Work& work = m_comparison.work();
     const std::shared_ptr<const Chart> chart = chartOnShow();
-    askForReport(m_pane,
-                 {work.state().title.toStdString(), work.run(), work.diff(),
-                  chart && !chart->drift && !chart->launchDrift ? chart : nullptr, m_comparison.explorer().choices()});
+    askForReport(m_pane, {work.state().title.toStdString(), work.run(), work.diff(),
+                          chart && !chart->drift && !chart->launchDrift ? chart : nullptr, choices()});
 }
 
 void Exports::saveRun()

@@ -9,6 +9,7 @@ class QMenu;
 namespace ulpscope::ui {
 
 class ChartPane;
+class OutputExplorer;
 
 /// Writes what a tab shows to files, or to the clipboard.
 class Exports : public QObject {
@@ -19,6 +20,8 @@ public:
 
     /// Adds an action for each export, disabled if there is nothing for it.
     void addTo(QMenu& menu);
+    /// The chart and the list are then those of a kernel. Null for those of a function.
+    void setOutputs(const OutputExplorer* outputs) { m_outputs = outputs; }
     void exportChart();
     void writeReport();
     void saveRun();
@@ -29,12 +32,14 @@ Q_SIGNALS:
 
 private:
     std::shared_ptr<const Chart> chartOnShow() const;
+    const ChartChoices& choices() const;
     QString suggestedName() const;
     void askToWriteTable(const QString& title, const QString& suffix,
                          const std::function<std::string(const std::stop_token&)>& table);
 
     Comparison& m_comparison;
     ChartPane& m_pane;
+    const OutputExplorer* m_outputs = nullptr;
     LatestJob m_writing;
 };
 

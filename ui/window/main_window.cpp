@@ -143,6 +143,7 @@ void MainWindow::addFileMenu()
     QMenu& menu = *menuBar()->addMenu(tr("&File"));
     menu.addAction(tr("&New tab for code"), Qt::CTRL | Qt::Key_T, &m_tabs->home(), &HomePage::codeChosen);
     menu.addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askForFiles);
+    menu.addAction(tr("Record a &program…"), m_tabs, &WorkTabs::askToRecord);
     QMenu* recent = menu.addMenu(tr("Open re&cent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecentRuns(*recent); });
     menu.addAction(tr("Co&mpare two runs…"), this, [this] {

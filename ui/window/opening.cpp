@@ -1,7 +1,10 @@
 #include "ui/window/opening.h"
 
 #include "core/basics/base/error.h"
+#include "core/basics/number/scalar_text.h"
+#include "core/measuring/arguments/source_file.h"
 #include "core/results/store/run_file.h"
+#include "ui/state/answers.h"
 #include "ui/widgets/places.h"
 #include "ui/widgets/text.h"
 
@@ -49,7 +52,14 @@ std::vector<SavedWork> workOfFiles(const QStringList& paths)
         }
         SavedWork& work = works.emplace_back(workOfCode());
         work.title = file.fileName();
-        if (codeEndings.contains(file.suffix().toLower())) {
+        const bool isCode = codeEndings.contains(file.suffix().toLower());
+        if (std::string text = isCode ? readSourceFile(path.toStdString()) : ""; definesKernel(text)) {
+            work.showsCode = false;
+            work.showsKernel = true;
+            work.draft = {.path = file.absoluteFilePath().toStdString(),
+                          .followsFile = true,
+                          .texts = {{KernelDraft::firstFile, std::move(text)}}};
+        } else if (isCode) {
             work.request.entry.formula = codeIn(path);
         } else {
             work.request.file = FileChoices{file.absoluteFilePath().toStdString()};
@@ -85,6 +95,55 @@ SavedWork workOfCode()
 {
     SavedWork work = SavedWork::create(QObject::tr("Untitled"));
     work.showsCode = true;
+    return work;
+}
+
+SavedWork workOfKernel()
+{
+    SavedWork work = SavedWork::create(QObject::tr("Untitled"));
+    work.showsKernel = true;
+    work.draft.followsFile = true; // Untouched, it is not worth keeping.
+    work.draft.texts[KernelDraft::firstFile] =
+        "// Paste an OpenCL or CUDA kernel over this one, or drop its file on the window.\n"
+        "kernel void variance(global const float* x, global float* out, int n)\n{\n    int i = get_global_id(0);\n    "
+        "float sum = 0, squares = 0;\n"
+        "    for (int k = 0; k < n; ++k) {\n        float value = 100 + x[i * n + k];\n        sum += value;\n        "
+        "squares += value * value;\n    }\n"
+        "    float mean = sum / n;\n    out[i] = squares / n - mean * mean;\n}\n";
+    return work;
+}
+
+SavedWork workOfPoint(const InputPoint& point, const Work& kernel)
+{
+    SavedWork work = workOfCode();
+    work.request = requestOf(point);
+    for (std::size_t input = 0; input < point.values.size(); ++input) {
+        const Scalar value = point.values[input].lanes.front();
+        const auto times = [&](Wide factor) {
+            return Scalar::rounded(value.type(),
+                                   std::clamp(value.value() * factor, lowestOf(value.type()), highestOf(value.type())));
+        };
+        const bool isNegative = value.signBit();
+        work.request.ranges[point.formula.inputs[input].name] =
+            isFloating(value.type()) && value.isFinite() && value.value() != 0
+                ? Range{times(isNegative ? 2 : 0.5), times(isNegative ? 0.5 : 2)}.text()
+            : value.isNan() ? std::string(FunctionRequest::everyValue)
+                            : decimalText(value);
+    }
+    for (std::size_t side = 0; side < work.sides.size(); ++side) {
+        const Side& chosen = kernel.state().sides[side];
+        const std::optional<Device> device = kernel.runnable(chosen.device);
+        work.sides[side] =
+            device && device->api != Api::Recorded ? Side{localId(chosen.device), chosen.options} : Side();
+    }
+    // A side that was only recorded gives way to another device.
+    for (std::size_t side = 0; side < work.sides.size(); ++side) {
+        for (const Device& device : kernel.machine().devices()) {
+            if (work.sides[side].device.value.empty() && device.id != work.sides[1 - side].device) {
+                work.sides[side] = {device.id};
+            }
+        }
+    }
     return work;
 }
 

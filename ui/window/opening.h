@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/state/saved_work.h"
+#include "core/records/probe/input_point.h"
+#include "ui/state/work.h"
 
 #include <QStringList>
 
@@ -13,5 +14,12 @@ std::vector<SavedWork> workOfFiles(const QStringList& paths);
 SavedWork workOfRuns(const std::vector<std::string>& paths);
 SavedWork workOfChanges(const std::string& oldRun, const std::string& newRun);
 SavedWork workOfCode();
+
+/// With a small kernel to start from.
+SavedWork workOfKernel();
+
+/// An expression of a kernel, over a range around its operands. It has the kernel's A and B as far as they can be run
+/// here.
+SavedWork workOfPoint(const InputPoint& point, const Work& kernel);
 
 } // namespace ulpscope::ui

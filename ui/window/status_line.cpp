@@ -31,6 +31,7 @@ StatusLine::StatusLine(Comparison& comparison)
 
     Measuring& measuring = comparison.measuring();
     connect(m_cancel, &QToolButton::clicked, &measuring, &Measuring::cancel);
+    connect(m_cancel, &QToolButton::clicked, this, &StatusLine::cancelled);
     connect(&measuring, &Measuring::activityChanged, this, &StatusLine::showActivity);
     connect(&measuring, &Measuring::progressed, this, [this](const Progress& progress) {
         m_progress->setValue(qRound(100 * progress.fraction));
@@ -48,10 +49,28 @@ void StatusLine::remark(const QString& message)
     m_text->setToolTip(plainToolTip(message.toStdString()));
 }
 
+void StatusLine::showOtherActivity(const QString& activity, double fraction)
+{
+    const QString shown = m_text->text();
+    const bool keepsRemark = activity.isEmpty() && shown != m_otherActivity;
+    m_otherActivity = activity;
+    if (activity.isEmpty()) {
+        showActivity();
+        remark(keepsRemark ? shown : m_text->text());
+        return;
+    }
+    m_progress->setRange(0, fraction < 0 ? 0 : 100);
+    m_progress->setValue(qRound(100 * fraction));
+    m_progress->show();
+    m_cancel->show();
+    remark(activity);
+}
+
 void StatusLine::showActivity()
 {
     const bool isActive = m_comparison.measuring().isActive();
     const Work& work = m_comparison.work();
+    m_progress->setRange(0, 100);
     m_progress->setValue(0);
     m_progress->setVisible(isActive);
     m_cancel->setVisible(isActive);

@@ -18,6 +18,11 @@ public:
     explicit StatusLine(Comparison& comparison);
 
     void remark(const QString& message);
+    /// For work other than measuring functions. An empty activity ends it, and a negative fraction is unknown.
+    void showOtherActivity(const QString& activity, double fraction);
+
+Q_SIGNALS:
+    void cancelled();
 
 private:
     void showActivity();
@@ -26,6 +31,7 @@ private:
     QLabel* m_text;
     QProgressBar* m_progress;
     QToolButton* m_cancel;
+    QString m_otherActivity;
 };
 
 } // namespace ulpscope::ui

@@ -10,6 +10,9 @@
 #include "ui/functions/matrix.h"
 #include "ui/functions/side_bar.h"
 #include "ui/inspector/inspector_pane.h"
+#include "ui/kernel/kernel_view.h"
+#include "ui/kernel/launch_list.h"
+#include "ui/kernel/result_pane.h"
 #include "ui/plot/chart_view.h"
 #include "ui/state/answers.h"
 #include "ui/state/first_view.h"
@@ -38,6 +41,8 @@ WorkTab::WorkTab(const Machine& machine, SavedWork state, Start start)
     : m_work(machine, std::move(state)),
       m_comparison(m_work),
       m_start(std::move(start)),
+      m_switchesView(new QToolButton),
+      m_views(new QStackedWidget),
       m_showsCode(new QToolButton),
       m_showsMatrix(namedButton("showMatrix", tr("All devices and flags"))),
       m_pages(new QStackedWidget),
@@ -82,7 +87,8 @@ WorkTab::WorkTab(const Machine& machine, SavedWork state, Start start)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(topBar());
-    layout->addWidget(m_columns, 1);
+    m_views->addWidget(m_columns);
+    layout->addWidget(m_views, 1);
     layout->addWidget(m_status);
 
     connect(&m_work, &Work::ready, this, &WorkTab::begin);
@@ -91,6 +97,9 @@ WorkTab::WorkTab(const Machine& machine, SavedWork state, Start start)
     connect(&m_comparison, &Comparison::refused, this, [this](const QString& message) { showProblem(*this, message); });
     connect(&m_comparison, &Comparison::functionChanged, this, &WorkTab::previewTable);
     connect(&m_comparison, &Comparison::functionChanged, this, &WorkTab::updateSummary);
+    // Queued, since the editor is still telling of its change.
+    connect(&m_comparison, &Comparison::functionChanged, this, &WorkTab::takeKernelFromEditor, Qt::QueuedConnection);
+    connect(m_status, &StatusLine::cancelled, this, &WorkTab::cancel);
     connect(m_functions, &FunctionList::answerChosen, this, &WorkTab::showAnswer);
     connect(m_functions, &FunctionList::changeChosen, this, &WorkTab::showChange);
     connect(m_functions, &FunctionList::flagsStepped, m_chart, &ChartPane::stepFlags);
@@ -137,8 +146,8 @@ QLayout* WorkTab::topBar()
     m_showsCode->setToolTip(tr("Shows the editor, the kernel that ran, its build log and PTX."));
     m_showsCode->setCheckable(true);
     m_showsCode->setChecked(m_work.state().showsCode);
-    QPushButton* run = namedButton("run", tr("▶ Run"),
-                                   tr("Measures the formula, or the rest of the function's group, on A and B (F5)."));
+    QPushButton* run = namedButton(
+        "run", tr("▶ Run"), tr("Measures the formula or the kernel, or the rest of its group, on A and B (F5)."));
     run->setFont(bold(font()));
     QToolButton* exporting = menuButton("export", tr("Export"));
     connect(m_showsCode, &QToolButton::toggled, this, &WorkTab::showCode);
@@ -147,9 +156,12 @@ QLayout* WorkTab::topBar()
         menu->clear();
         m_exports->addTo(*menu);
     });
-    auto* sides = new SideBar(m_comparison);
-    QBoxLayout* bar = sideBySide({sides, nullptr, m_showsCode, run, exporting});
-    bar->setStretchFactor(sides, 30);
+    m_switchesView->setObjectName("switchView");
+    m_switchesView->hide();
+    connect(m_switchesView, &QToolButton::clicked, this, [this] { showKernel(!kernel()); });
+    m_sides = new SideBar(m_comparison);
+    QBoxLayout* bar = sideBySide({m_sides, nullptr, m_switchesView, m_showsCode, run, exporting});
+    bar->setStretchFactor(m_sides, 30);
     bar->setContentsMargins(10, 6, 10, 6);
     return bar;
 }
@@ -173,7 +185,7 @@ QWidget* WorkTab::leftColumn()
 bool WorkTab::isBusy() const
 {
     return m_comparison.isBusy() || m_functions->model().isBusy() || m_inspector->isBusy() || m_exports->isBusy() ||
-           m_previewing.isBusy();
+           m_previewing.isBusy() || (m_kernel && m_kernel->isBusy());
 }
 
 void WorkTab::showEvent(QShowEvent*)
@@ -189,6 +201,12 @@ void WorkTab::begin()
     }
     setEnabled(true);
     const SavedWork saved = m_work.state();
+    const bool hasLaunches = !m_work.run()->answersOf<Launches>().empty();
+    if (saved.showsKernel || (hasLaunches && m_work.run()->cells.empty() && !saved.answer && !saved.showsCode)) {
+        showKernel(true);
+        return;
+    }
+    showKernel(false);
     if (saved.answer) {
         showAnswer(*saved.answer);
     } else if (std::ranges::all_of(saved.sides,
@@ -200,6 +218,13 @@ void WorkTab::begin()
     }
     previewTable();
     updateSummary();
+    if (m_start.point) {
+        connect(
+            &m_comparison, &Comparison::functionChanged, this,
+            [this] { m_inspector->explainInput(qt(m_start.point->text())); },
+            static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+        m_comparison.ask(saved.request);
+    }
     if (isVisible()) {
         (saved.showsCode && !m_comparison.function() ? static_cast<QWidget*>(m_code) : m_functions)->setFocus();
     }
@@ -222,8 +247,10 @@ void WorkTab::showFirst()
     }
     if (m_work.diff() && !m_work.diff()->changes.empty()) {
         showChange(0);
-    } else if (!run.answers.empty() && m_start.probe.empty()) {
-        showAnswer(0);
+    } else if (const auto answer =
+                   std::ranges::find_if(run.answers, [](const auto& each) { return !isAboutKernels(*each); });
+               answer != run.answers.end() && m_start.probe.empty()) {
+        showAnswer(answer - run.answers.begin());
     } else {
         m_followsRanking = !m_comparison.function() && m_comparison.request().entry.formula.empty() &&
                            (m_start.runsQuickCheck || !run.cells.empty());
@@ -268,6 +295,88 @@ void WorkTab::showChange(std::size_t index)
                            std::move(details));
 }
 
+KernelView* WorkTab::kernel() const
+{
+    return m_views->currentWidget() == m_kernel ? m_kernel : nullptr;
+}
+
+void WorkTab::makeKernelView()
+{
+    m_kernel = new KernelView(m_comparison);
+    m_views->addWidget(m_kernel);
+    const KernelSession& session = m_kernel->session();
+    for (const auto signal :
+         {&KernelSession::questionChanged, &KernelSession::draftChanged, &KernelSession::resultsChanged}) {
+        // Queued, since the bar may be telling of a choice from its lists.
+        connect(
+            &session, signal, m_sides,
+            [this] {
+                if (kernel()) {
+                    m_sides->offer(m_kernel->session().choices());
+                }
+            },
+            Qt::QueuedConnection);
+    }
+    connect(&m_kernel->runner(), &KernelRunner::activityChanged, m_status, &StatusLine::showOtherActivity);
+    connect(&m_kernel->runner(), &KernelRunner::remarked, m_status, &StatusLine::remark);
+    connect(&m_kernel->results(), &ResultPane::remarked, m_status, &StatusLine::remark);
+    connect(&m_kernel->results(), &ResultPane::formulaChosen, this, &WorkTab::formulaChosen);
+    if (m_work.diff()) {
+        m_status->remark(qt(m_work.diff()->sentence));
+    }
+    if (m_start.programOutput) {
+        m_kernel->launches().setProgramOutput(*m_start.programOutput);
+        m_kernel->runner().run();
+    }
+}
+
+void WorkTab::showKernel(bool shows)
+{
+    if (shows != m_work.state().showsKernel) {
+        m_work.changeState([&](SavedWork& state) { state.showsKernel = shows; });
+    }
+    if (shows) {
+        // A change of A or B would otherwise measure a function too.
+        const FunctionRequest typed = m_comparison.request();
+        m_comparison.presentFormula(m_comparison.sides(),
+                                    definesKernel(typed.entry.formula) ? FunctionRequest() : typed);
+        if (!m_kernel) {
+            makeKernelView();
+        }
+    }
+    const bool leavesKernel = kernel() && !shows;
+    m_views->setCurrentWidget(shows ? m_kernel : m_columns);
+    m_sides->offer(shows ? std::optional(m_kernel->session().choices()) : std::nullopt);
+    m_exports->setOutputs(shows ? &m_kernel->explorer() : nullptr);
+    m_showsCode->setVisible(!shows);
+    m_switchesView->setText(shows ? tr("Functions") : tr("Kernels"));
+    m_switchesView->setVisible(shows ? !m_work.run()->cells.empty()
+                                     : m_kernel || !m_work.run()->answersOf<Launches>().empty());
+    if (shows) {
+        m_kernel->setFocus();
+    } else if (leavesKernel) {
+        showFirst();
+    }
+}
+
+void WorkTab::takeKernelFromEditor()
+{
+    const std::string text = m_comparison.request().entry.formula;
+    if (!isEnabled() || kernel() || m_comparison.function() || m_comparison.request().file || !definesKernel(text)) {
+        return;
+    }
+    if (m_kernel) {
+        m_kernel->session().edit(
+            [&](KernelDraft& draft) { draft = {.base = draft.base, .texts = {{KernelDraft::firstFile, text}}}; });
+    } else {
+        m_work.changeState([&](SavedWork& state) {
+            state.draft = {.texts = {{KernelDraft::firstFile, text}}};
+            state.launch.reset();
+        });
+    }
+    showKernel(true);
+}
+
 void WorkTab::showCode(bool shows)
 {
     m_code->setVisible(shows);
@@ -304,6 +413,9 @@ void WorkTab::previewTable()
 
 void WorkTab::updateSummary()
 {
+    if (m_work.state().showsKernel) {
+        return;
+    }
     std::set<ProbeId> probes;
     std::set<DeviceId> devices;
     for (const auto& [key, cell] : m_work.run()->cells) {
@@ -326,6 +438,11 @@ void WorkTab::updateSummary()
 
 void WorkTab::run()
 {
+    takeKernelFromEditor();
+    if (kernel()) {
+        m_kernel->runner().run();
+        return;
+    }
     m_followsRanking = false;
     m_showsMatrix->setChecked(false);
     FunctionRequest request = m_comparison.request();
@@ -347,11 +464,16 @@ void WorkTab::cancel()
 {
     m_comparison.measuring().cancel();
     m_inspector->cancel();
+    if (m_kernel) {
+        m_kernel->runner().cancel();
+    }
 }
 
 void WorkTab::find()
 {
-    if (m_code->isAncestorOf(QApplication::focusWidget())) {
+    if (kernel()) {
+        m_kernel->focusFind();
+    } else if (m_code->isAncestorOf(QApplication::focusWidget())) {
         m_code->focusFind();
     } else {
         m_functions->focusSearch();
@@ -360,7 +482,11 @@ void WorkTab::find()
 
 void WorkTab::chooseInputs()
 {
-    m_chart->askForInputs();
+    if (kernel()) {
+        m_kernel->findChild<QWidget*>("arguments")->setFocus();
+    } else {
+        m_chart->askForInputs();
+    }
 }
 
 void WorkTab::explainInput()
@@ -381,12 +507,12 @@ void WorkTab::toggleMatrix()
 
 void WorkTab::zoomOut()
 {
-    m_comparison.explorer().zoomOut();
+    kernel() ? m_kernel->explorer().zoomOut() : m_comparison.explorer().zoomOut();
 }
 
 void WorkTab::resetZoom()
 {
-    m_comparison.explorer().resetZoom();
+    kernel() ? m_kernel->explorer().resetZoom() : m_comparison.explorer().resetZoom();
 }
 
 } // namespace ulpscope::ui

@@ -16,6 +16,8 @@ class CodePane;
 class Exports;
 class FunctionList;
 class InspectorPane;
+class KernelView;
+class SideBar;
 class StatusLine;
 
 /// A piece of work: A and B at the top, then its functions, the chart and the inspector.
@@ -26,7 +28,9 @@ public:
     /// What new work does first.
     struct Start {
         bool runsQuickCheck = false;
-        std::string probe; ///< The one to show.
+        std::string probe;                    ///< The one to show.
+        std::optional<InputPoint> point;      ///< To measure the work's formula, and explain it there.
+        std::optional<QString> programOutput; ///< Of a program that has just been recorded, and is to be replayed.
     };
 
     WorkTab(const Machine& machine, SavedWork state, Start start);
@@ -35,6 +39,8 @@ public:
     Work& work() { return m_work; }
     Comparison& comparison() { return m_comparison; }
     Exports& exports() const { return *m_exports; }
+    /// Null unless it is on show.
+    KernelView* kernel() const;
     bool isBusy() const;
 
     void run();
@@ -47,6 +53,9 @@ public:
     void zoomOut();
     void resetZoom();
 
+Q_SIGNALS:
+    void formulaChosen(const ulpscope::InputPoint& point);
+
 protected:
     void showEvent(QShowEvent* event) override;
 
@@ -57,6 +66,9 @@ private:
     void showFirst();
     void showAnswer(std::size_t index);
     void showChange(std::size_t index);
+    void showKernel(bool shows);
+    void makeKernelView();
+    void takeKernelFromEditor();
     void showCode(bool shows);
     void previewTable();
     void updateSummary();
@@ -71,6 +83,10 @@ private:
     InspectorPane* m_inspector;
     Exports* m_exports;
     StatusLine* m_status;
+    SideBar* m_sides = nullptr;
+    KernelView* m_kernel = nullptr; ///< Made when it is first needed.
+    QToolButton* m_switchesView;
+    QStackedWidget* m_views;
     QToolButton* m_showsCode;
     QPushButton* m_showsMatrix;
     QStackedWidget* m_pages;

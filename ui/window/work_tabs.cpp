@@ -4,6 +4,7 @@
 #include "ui/home/device_cards.h"
 #include "ui/home/home_page.h"
 #include "ui/home/work_list.h"
+#include "ui/recording/record_dialog.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/places.h"
 #include "ui/widgets/text.h"
@@ -66,10 +67,13 @@ WorkTabs::WorkTabs(const Machine& machine)
     connect(m_bar, &QTabBar::tabBarDoubleClicked, this, &WorkTabs::renameCurrent);
     connect(plus, &QToolButton::clicked, m_home, &HomePage::codeChosen);
     connect(m_home, &HomePage::codeChosen, this, [this] { open(workOfCode()); });
+    connect(m_home, &HomePage::kernelChosen, this, [this] { open(workOfKernel()); });
+    connect(m_home, &HomePage::recordingChosen, this, &WorkTabs::askToRecord);
     connect(m_home, &HomePage::functionsChosen, this, &WorkTabs::showQuickCheck);
     connect(m_home, &HomePage::exampleChosen, this, [this](const Example& example, const QString& path) {
         SavedWork work = workOfRuns({path.toStdString()});
         work.title = tr(example.question);
+        work.isExample = true;
         const std::vector<WorkTab*> tabs = all();
         const auto opened = std::ranges::find(tabs, work.title, [](WorkTab* tab) { return tab->work().state().title; });
         select(opened == tabs.end() ? add(work, {.probe = example.probe}) : **opened);
@@ -201,6 +205,8 @@ WorkTab& WorkTabs::add(SavedWork state, WorkTab::Start start)
         });
     }
     connect(&work, &Work::ready, this, &WorkTabs::currentChanged);
+    connect(tab, &WorkTab::formulaChosen, this,
+            [this, &work](const InputPoint& point) { open(workOfPoint(point, work), {.point = point}); });
     store();
     return *tab;
 }
@@ -234,6 +240,14 @@ WorkTab& WorkTabs::quickCheck()
     work = SavedWork::create(tr("Math functions"));
     settings().setValue(quickCheckKey, work.id);
     return add(std::move(work), {.runsQuickCheck = true});
+}
+
+void WorkTabs::askToRecord()
+{
+    auto* dialog = new RecordDialog(this);
+    connect(dialog, &RecordDialog::recorded, this,
+            [this](const SavedWork& work, const QString& output) { open(work, {.programOutput = output}); });
+    dialog->show();
 }
 
 void WorkTabs::showQuickCheck()

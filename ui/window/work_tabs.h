@@ -28,6 +28,7 @@ public:
 
     WorkTab& open(SavedWork state, WorkTab::Start start = {});
     void openSaved(const QString& id);
+    void askToRecord();
     void showQuickCheck();
     void showHome();
     void step(int tabs);

@@ -306,6 +306,18 @@ void saveRun(const Run& run, const fs::path& path)
     writing(path, [&] { replaceWith(run, path, false); });
 }
 
+void replaceAnswers(const fs::path& path, const Run& run)
+{
+    writing(path, [&] {
+        SQLite::Database database = openForAdding(path);
+        changeHeader(database, [&](const std::string&) {
+            std::vector<PackedColumn> noColumns;
+            stored::writeBuffers(database, run);
+            return stored::headerText(run, noColumns);
+        });
+    });
+}
+
 void addAnswers(const fs::path& path, const Run& run)
 {
     writing(path, [&] {

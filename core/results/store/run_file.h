@@ -43,6 +43,9 @@ class DiskFull : public InputError {
 public:
     using InputError::InputError;
 };
+/// Makes a saved run without formulas hold these answers and devices, and writes only the buffers that it lacks. Throws
+/// InputError.
+void replaceAnswers(const std::filesystem::path& path, const Run& run);
 
 /// Saves a run as it is measured, and keeps other recorders out of its file. Each call is one transaction, so a crash
 /// loses no finished cell. Throws InputError.

@@ -1,0 +1,89 @@
+#include "ui/kernel/feed_dialog.h"
+
+#include "core/measuring/launches/feed_back.h"
+#include "ui/widgets/check_list.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/text.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSpinBox>
+#include <algorithm>
+
+namespace ulpscope::ui {
+namespace {
+
+/// Each written argument with every one that it fits, inputs first.
+std::vector<Feed> possibleFeeds(const MeasuredLaunch& measured)
+{
+    const Launch& launch = measured.launch;
+    std::vector<Feed> feeds;
+    for (const bool isOwn : {false, true}) {
+        for (const Argument& output : launch.arguments) {
+            const bool isWritten = output.view && std::ranges::any_of(measured.outputs, [&](const LaunchOutput& each) {
+                                       return each.view.storage == output.view->storage;
+                                   });
+            for (const Argument& input : launch.arguments) {
+                try {
+                    if (const Feed feed{output.parameter.name, input.parameter.name};
+                        isWritten && (&input == &output) == isOwn) {
+                        checkFeeds(launch, {feed}, 1);
+                        feeds.push_back(feed);
+                    }
+                } catch (const InputError&) {
+                    continue;
+                }
+            }
+        }
+    }
+    return feeds;
+}
+
+} // namespace
+
+void askToFeedBack(QWidget& parent, const MeasuredLaunch& measured,
+                   const std::function<void(const std::vector<Feed>&, std::size_t)>& use)
+{
+    constexpr int usualLaunches = 100;
+    auto* dialog = new QDialog(&parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QObject::tr("Feed an output back"));
+    const std::vector<Feed> feeds = possibleFeeds(measured);
+    auto* list = new CheckList(QObject::tr("What to feed back"));
+    for (const Feed& feed : feeds) {
+        list->add(feed.input == feed.output
+                      ? QObject::tr("Keep %1 for the next launch").arg(qt(feed.output))
+                      : QObject::tr("%1 becomes the next %2").arg(qt(feed.output), qt(feed.input)),
+                  {}, list->count() == 0);
+    }
+    auto* times = new QSpinBox;
+    times->setObjectName("launchCount");
+    times->setAccessibleName(QObject::tr("Launches"));
+    times->setRange(1, static_cast<int>(maxFedLaunches));
+    times->setValue(usualLaunches);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setObjectName("startFeeding");
+    buttons->button(QDialogButtonBox::Ok)->setText(QObject::tr("&Run"));
+    auto* form = new QFormLayout(dialog);
+    form->addRow(noteLabel(QObject::tr(
+        "Launches the kernel again and again on its own output, to show how A, B and the reference drift apart.")));
+    form->addRow(list);
+    form->addRow(times->accessibleName(), times);
+    form->addRow(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, launch = measured.launch] {
+        try {
+            checkFeeds(launch, list->tickedOf(feeds), times->value());
+            use(list->tickedOf(feeds), times->value());
+            dialog->accept();
+        } catch (const InputError& error) {
+            showProblem(*dialog, qt(error.what()));
+        }
+    });
+    dialog->open();
+}
+
+} // namespace ulpscope::ui

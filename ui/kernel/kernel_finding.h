@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/records/run/blame.h"
+#include "core/results/inspection/output_data.h"
+
+namespace ulpscope::ui {
+
+/// What a launch shows of A and B, in their terms.
+struct KernelFinding {
+    std::string headline;
+    std::string sentences;
+    bool differs = false;
+};
+
+/// From the outputs alone, which it reads. Throws InputError for a damaged run.
+KernelFinding findingOf(const MeasuredLaunch& measured, const std::array<ResultKey, 2>& sides);
+/// With what the search for the line has added.
+KernelFinding withBlame(KernelFinding finding, const Blame& blame);
+
+} // namespace ulpscope::ui
