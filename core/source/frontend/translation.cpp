@@ -195,6 +195,15 @@ private:
         return number ? number->name() : needsAnotherName(name) ? "cuda_" + name : name;
     }
 
+    /// Whether the kernel uses nothing in it, so that only its braces are left. Those of `a::b` belong to both.
+    bool isUnused(const clang::NamespaceDecl& scope) const
+    {
+        return std::ranges::none_of(m_parsed.declarations, [&](const clang::Decl* declaration) {
+            const auto* inner = dyn_cast<clang::NamespaceDecl>(declaration);
+            return declaration->getLexicalDeclContext() == &scope && (!inner || inner->isNested());
+        });
+    }
+
     void translate(const clang::Decl& declaration)
     {
         if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
@@ -229,6 +238,15 @@ private:
             }
         } else if (llvm::isa<clang::UsingDirectiveDecl>(declaration)) {
             m_editor.replace(spanOf(declaration.getSourceRange()), "");
+        } else if (const auto* scope = dyn_cast<clang::NamespaceDecl>(&declaration); scope && isUnused(*scope)) {
+            const std::vector<TokenStream::Token>& tokens = m_parsed.stream.tokens();
+            std::size_t brace = m_parsed.stream.indexOf(scope->getBeginLoc()).value();
+            while (tokens.at(brace).kind != clang::tok::l_brace) {
+                ++brace;
+            }
+            // Each brace alone, since line markers may lie between them.
+            m_editor.replace({spanOf(scope->getBeginLoc()).begin, spanOf(tokens[brace].location).end}, "");
+            m_editor.replace(spanOf(scope->getRBraceLoc()), "");
         } else if (!llvm::isa<clang::TypedefDecl, clang::EmptyDecl>(declaration)) {
             refuse(declaration.getLocation(), llvm::isa<clang::TemplateDecl>(declaration)    ? "a template"
                                               : llvm::isa<clang::NamespaceDecl>(declaration) ? "a namespace"
