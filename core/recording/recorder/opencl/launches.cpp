@@ -71,7 +71,7 @@ struct LaunchOrder {
     std::recursive_timed_mutex turn;
     std::mutex unfinishedMutex;
     std::list<KeptLaunch> unfinished;
-    /// The kernel's own event, for each marker that the program was given in its place.
+    /// The kernel's own event, for each event that the program was given in its place.
     HandleTable<cl_event> kernelEvents;
     int process = getpid();
 };
@@ -146,18 +146,15 @@ Omission obstacleIn(const KernelState& kernel)
     return isComplete ? Omission::None : Omission::UnknownArgument;
 }
 
-/// Whatever waits for the kernel must also wait until its outputs were read, or it could overwrite them.
-cl_event markerAfter(cl_command_queue queue, cl_event kernel, std::vector<cl_event> reads)
+/// Whatever waits for the kernel must also wait until its outputs were read, or it could overwrite them. So the program
+/// gets the last read's event. A marker would deadlock: PoCL's waits for all earlier commands, whatever its list says.
+cl_event standInFor(cl_event kernel, cl_event lastRead)
 {
-    reads.push_back(kernel);
-    cl_event marker = nullptr;
-    if (REAL(clEnqueueMarkerWithWaitList)(queue, reads.size(), reads.data(), &marker) != CL_SUCCESS) {
-        return kernel;
-    }
-    // Retained for good, so that no other event gets its address. Few launches are kept, and fewer take this path.
-    REAL(clRetainEvent)(marker);
-    order().kernelEvents.put(marker, kernel);
-    return marker;
+    // Once for the program, and once for good, so that no other event gets its address. Few launches take this path.
+    REAL(clRetainEvent)(lastRead);
+    REAL(clRetainEvent)(lastRead);
+    order().kernelEvents.put(lastRead, kernel);
+    return lastRead;
 }
 
 /// Sets `status` as soon as the kernel was enqueued. Returns whether nothing is left to write.
@@ -193,7 +190,7 @@ bool enqueueKept(KeptLaunch& launch, cl_command_queue queue, std::span<const cl_
         std::fill_n(event, event ? 1 : 0, kernel);
         launch.attempt([&] { launch.after.start(queue, regions, {&kernel, 1}); });
         if (!waitFor(launch.after, mayWait && hasInputs) && event) {
-            *event = markerAfter(queue, kernel, launch.after.events());
+            *event = standInFor(kernel, launch.after.events().back());
         } else if (!event) {
             REAL(clReleaseEvent)(kernel);
         }

@@ -137,6 +137,7 @@ void Readback::start(cl_command_queue queue, const std::vector<Region>& regions,
     m_events.reserve(regions.size());
     for (const Region& region : regions) {
         m_events.push_back(enqueueRead(queue, region, m_snapshots.emplace_back(region.size).data.get(), after));
+        after = {&m_events.back(), 1};
     }
 }
 

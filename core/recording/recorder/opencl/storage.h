@@ -25,7 +25,8 @@ public:
     Readback& operator=(const Readback&) = delete;
     ~Readback();
 
-    /// Never blocks. Throws DriverError or std::bad_alloc, and may then have enqueued some of the copies.
+    /// Each copy waits for the one before it. Never blocks. Throws DriverError or std::bad_alloc, and may then have
+    /// enqueued some of the copies.
     void start(cl_command_queue queue, const std::vector<Region>& regions, std::span<const cl_event> after);
 
     const std::vector<cl_event>& events() const { return m_events; }
