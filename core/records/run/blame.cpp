@@ -18,7 +18,7 @@ const KernelFix* Blame::recommendedFix(FixGoal wanted, bool needsPatch) const
                 difference.differing + (fix.difference.scaled < difference.scaled ? fix.difference.compared : 0);
         const bool isCloser = fix.error && errorBefore > noise && *fix.error <= errorBefore / 2 &&
                               fix.difference.scaled <= std::max(difference.scaled, *fix.error * 2);
-        const bool isNoWorse = fix.error.value_or(0) <= std::max(1.5 * errorBefore, noise);
+        const bool isNoWorse = fix.error.value_or(0) <= std::max(1.1 * errorBefore, noise);
         const bool meetsGoal = wanted == FixGoal::Identical ? fix.difference.differing == 0 && difference.differing > 0
                                                             : isCloser || (agrees && isNoWorse);
         if (fix.status == Status::Ok && meetsGoal && (!needsPatch || !fix.patch.empty())) {
@@ -28,7 +28,7 @@ const KernelFix* Blame::recommendedFix(FixGoal wanted, bool needsPatch) const
     const auto errorOf = [&](const KernelFix* fix) { return std::max(fix->error.value_or(0), noise); };
     if (wanted == FixGoal::Closest && !good.empty()) {
         const double least = errorOf(std::ranges::min(good, {}, errorOf));
-        std::erase_if(good, [&](const KernelFix* fix) { return errorOf(fix) > 2 * least; });
+        std::erase_if(good, [&](const KernelFix* fix) { return errorOf(fix) > 1.1 * least; });
     }
     // Times are too noisy to choose by. The kinds are in the order of their usual cost.
     return good.empty() ? nullptr : std::ranges::min(good, {}, [](const KernelFix* fix) {

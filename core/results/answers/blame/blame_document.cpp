@@ -115,7 +115,10 @@ void addFixes(Document& page, const Blame& blame)
                    before ? errorText(*before) : "-", "1.00×", ""}};
     for (const KernelFix& fix : blame.fixes) {
         if (fix.status != Status::Ok) {
-            rows.push_back({fixTitle(blame, fix), "-", "-", "-", "-", std::string(nameOf(fix.status))});
+            rows.push_back({fixTitle(blame, fix), "-", "-", "-", "-",
+                            fix.status == Status::Unsupported && !fix.message.empty()
+                                ? split(fix.message, '\n').front()
+                                : std::string(nameOf(fix.status))});
             continue;
         }
         rows.push_back({fixTitle(blame, fix), withThousands(fix.difference.differing), errorText(fix.difference.scaled),

@@ -61,7 +61,8 @@ std::string optionsText(const Blame& blame, const std::array<OptionSet, 2>& opti
                 fmt::format("{} with {}", i == 0 ? "A" : "B", BuildSettings::of(device, options[i]).inWords()));
         }
     }
-    return listInWords(changes);
+    const bool areAlike = changes.size() == 2 && changes[0].substr(1) == changes[1].substr(1);
+    return areAlike ? "both" + changes[0].substr(1) : listInWords(changes);
 }
 
 std::string mainSentence(const Blame& blame)
@@ -216,10 +217,12 @@ std::string fixTitle(const Blame& blame, const KernelFix& fix)
 std::string fixOutcome(const Blame& blame, const KernelFix& fix)
 {
     const std::optional<double> before = std::max(blame.errors[0], blame.errors[1]);
-    return fmt::format("A and B then have {}{}.", gapText(fix.difference),
-                       fix.error && before ? fmt::format(", and the error goes from {} to {}", errorText(*before),
-                                                         errorText(*fix.error))
-                                           : "");
+    const std::string error =
+        !fix.error || !before ? ""
+        : errorText(*before) == errorText(*fix.error)
+            ? ", and the error stays " + errorText(*before)
+            : fmt::format(", and the error goes from {} to {}", errorText(*before), errorText(*fix.error));
+    return fmt::format("A and B then have {}{}.", gapText(fix.difference), error);
 }
 
 std::vector<Finding> blameFindings(const Blame& blame)
