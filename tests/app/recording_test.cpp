@@ -186,19 +186,19 @@ private slots:
     {
         QTest::addColumn<QString>("start");
         QTest::addColumn<QString>("omissions");
-        // Each launch has a buffer of 1 MiB, whose contents are those that the one before it left.
-        QTest::newRow("budget") << "ulpscope-cli capture --budget 4" << "none none budget budget";
-        QTest::newRow("no buffer fits") << "ulimit -f 1000; ulpscope-cli capture"
+        // Each launch has a buffer of 4 MiB, whose contents are those that the one before it left.
+        QTest::newRow("budget") << "ulpscope-cli capture --budget 16" << "none none budget budget";
+        QTest::newRow("no buffer fits") << "ulimit -f 3000; ulpscope-cli capture"
                                         << "disk-full disk-full disk-full disk-full";
-        QTest::newRow("the run does not fit") << "ulimit -f 1100; ulpscope-cli capture" << "none( none)?( disk-full)+";
+        QTest::newRow("the run does not fit") << "ulimit -f 9000; ulpscope-cli capture" << "none( none)?( disk-full)+";
     }
 
     void theBudgetAndAFullDiskCostOnlyData()
     {
         QFETCH(const QString, start);
         QFETCH(const QString, omissions);
-        const Printed plain = shell("ulpscope-client repeat 4 262144");
-        const Printed recorded = shell(start + " --first 9 --save a.ulprun -- ulpscope-client repeat 4 262144");
+        const Printed plain = shell("ulpscope-client repeat 4 1048576");
+        const Printed recorded = shell(start + " --first 9 --save a.ulprun -- ulpscope-client repeat 4 1048576");
         QCOMPARE(recorded.status, 0);
         QCOMPARE(recorded.output, plain.output);
         const std::string actual = omissionsIn(saved());
@@ -246,12 +246,13 @@ private slots:
 
     void cudaIsRecordedThroughCupti()
     {
-        shell("echo 'namespace blas { template <class T> __global__ void scale(T a, const T* x, T* y) "
-              "{ int i = blockIdx.x * blockDim.x + threadIdx.x; y[i] += BY * x[i]; } }' > blas.cu");
+        shell("echo 'namespace unused { template <class T> __global__ void f(T) {} } "
+              "__global__ void scale(float a, const float* x, float* y) "
+              "{ int i = blockIdx.x * blockDim.x + threadIdx.x; y[i] += BY * x[i]; }' > blas.cu");
         QCOMPARE(capture("-- ulpscope-cuda-client").output, "1020\n");
         QCOMPARE(omissionsIn(saved()), "none no-source graph");
         QCOMPARE((*saved().recording)[0].options.text(), "--ftz=true");
-        QCOMPARE((*saved().recording)[1].kernel, "blas::scale<float>");
+        QCOMPARE((*saved().recording)[2].kernel, "blas::scale<float>");
 
         // With the GPU absent, a wrong source must not pass for a difference between devices.
         for (const auto& [factor, agreement] : {std::pair("a", "same"), {"3", "unconfirmed"}}) {

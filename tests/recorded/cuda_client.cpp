@@ -48,7 +48,7 @@ int main()
         cuLaunchKernel(function, 4, 64, stream, values.data());
     };
     launch(code.data(), "axpy", nullptr);
-    launch("compiled by nvcc", "_ZN4blas5scaleIfEEvT_PKS1_PS1_", nullptr);
-    launch(code.data(), "axpy", pool);
+    launch("compiled by nvcc", "_Z5scalefPKfPf", nullptr);
+    launch(code.data(), "_ZN4blas5scaleIfEEvT_PKS1_PS1_", pool);
     std::printf("%g\n", y[255]);
 }
