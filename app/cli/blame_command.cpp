@@ -24,7 +24,7 @@ struct BlameFlags : OutputFlags, LaunchFlags {
     std::optional<std::size_t> launch;
     std::string device;
     std::string options;
-    std::string against = "strict";
+    std::string against;
     std::string againstOptions;
     std::string patch;
     bool wantsIdenticalBits = false;
@@ -107,13 +107,29 @@ void writePatch(const Blame& blame, const std::string& path)
         fmt::print(stderr, "note: no change of the source is recommended, so {} was not written.\n", path);
         return;
     }
+    // `patch` refuses a name that leaves its folder.
+    for (const SourceFile& file : blame.launch.source->files) {
+        if ((file.path.starts_with('/') || file.path.starts_with("..")) &&
+            fix->patch.find("+++ " + file.path) != std::string::npos) {
+            fmt::print(stderr,
+                       "note: the patch changes {}, which is outside the source's folder. Name that file when `patch` "
+                       "asks for it.\n",
+                       file.path);
+        }
+    }
     if (std::ofstream file(path, std::ios::binary); !(file << fix->patch << std::flush)) {
         throw InputError(fmt::format("Cannot write {}: {}.", path, std::strerror(errno)));
     }
 }
 
-ExitStatus blameLines(const BlameFlags& flags)
+ExitStatus blameLines(const BlameFlags& given)
 {
+    BlameFlags flags = given;
+    if (flags.against.empty()) {
+        const bool hasSecondSide = !flags.portFile.empty() || !flags.againstOptions.empty();
+        flags.against = hasSecondSide ? flags.device : strictDevice().id.value;
+        flags.againstOptions = hasSecondSide && flags.againstOptions.empty() ? flags.options : flags.againstOptions;
+    }
     std::array<BlameSide, 2> sides{
         {{.options = OptionSet::parse(flags.options)}, {.options = OptionSet::parse(flags.againstOptions)}}};
     refuseToReplace(flags.patch);
@@ -202,7 +218,10 @@ void addBlameCommand(Commands& commands)
         ->type_name("ID")
         ->required();
     command.add_option("--options", flags.options, "A's build options.")->type_name("SET");
-    command.add_option("--against", flags.against, "B: another device. Default: strict, which is IEEE arithmetic.")
+    command
+        .add_option("--against", flags.against,
+                    "B: another device. Default: strict, which is IEEE arithmetic; with --port or --against-options, "
+                    "A's device.")
         ->type_name("ID");
     command.add_option("--against-options", flags.againstOptions, "B's build options.")->type_name("SET");
     command.add_option("--patch", flags.patch, "Write the recommended change of the source as a unified diff.")

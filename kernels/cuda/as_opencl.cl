@@ -51,6 +51,8 @@ static float cuda_sqrt_float(volatile double a) { return (float)sqrt(a); }
 static float cuda_divide_float(volatile float a, volatile float b) { return a / b; }
 static float cuda_sqrt_float(float a) { return sqrt(a); }
 #endif
+static int cuda_mul24(int a, int b) { return (uint)(a << 8 >> 8) * (uint)(b << 8 >> 8); }
+static uint cuda_umul24(uint a, uint b) { return (a & 0xffffff) * (b & 0xffffff); }
 static float cuda_saturate(float x) { return fmin(fmax(x, 0.0f), 1.0f); }
 
 #define ATOMIC_ADD(space, T, Bits, exchange) \

@@ -348,9 +348,9 @@ private:
                                             : nullptr;
                 const std::optional<std::string> code =
                     root ? rewriteOf(*statement.value.operation, source) : std::nullopt;
-                if (code && patch.replace(statement.value.written, *line,
-                                          root->kind == Operation::Kind::Assignment ? statement.label + " = " + *code
-                                                                                    : *code)) {
+                if (code && patch.replace(statement.value.written, root->kind == Operation::Kind::Assignment
+                                                                       ? statement.label + " = " + *code
+                                                                       : *code)) {
                     return {*code};
                 }
             }

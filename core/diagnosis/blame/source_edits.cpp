@@ -117,8 +117,8 @@ std::string preciseSpelling(const SourcePatch& patch, const Operation& call, Sca
 }
 
 /// Makes the operation compute in double, and the operations in its operands too. Returns whether it does.
-bool widenExpression(SourcePatch& patch, const Expression& value, const SourceLine& line,
-                     const std::set<std::string>& doubles, bool mustBeDouble)
+bool widenExpression(SourcePatch& patch, const Expression& value, const std::set<std::string>& doubles,
+                     bool mustBeDouble)
 {
     const Listing& listing = patch.listing();
     const Operation* operation = value.operation ? &listing.operations[*value.operation] : nullptr;
@@ -131,16 +131,17 @@ bool widenExpression(SourcePatch& patch, const Expression& value, const SourceLi
         operation->kind != Kind::Truncation &&
         (operation->kind != Kind::Call || (!preciseNameOf(*operation, listing.source.language).empty() &&
                                            !operation->targetSpace && operation->whole.type == NumberType()));
-    if (!isPlain) {
+    // What a shared macro computes can only be converted as a whole.
+    if (!isPlain || (!operation->whole.written && operation->kind != Kind::Call)) {
         return mustBeDouble && isFloatingOperand(value) &&
-               patch.wrap(value, line, isPrimary(code) ? "(double)" : "(double)(", isPrimary(code) ? "" : ")");
+               patch.wrap(value, isPrimary(code) ? "(double)" : "(double)(", isPrimary(code) ? "" : ")");
     }
     const bool isCall = operation->kind == Kind::Call;
     if (isCall && preciseNameOf(*operation, listing.source.language) == "/") {
         usePreciseFunction(patch, *operation);
     } else if (const std::string precise = isCall ? preciseSpelling(patch, *operation, ScalarType::Double) : "";
                isCall && precise != operation->name) {
-        patch.replace(operation->nameWritten, line, precise);
+        patch.replace(operation->nameWritten, precise);
     }
     bool isDouble = false;
     const std::vector<Expression>& operands = operation->operands;
@@ -154,7 +155,7 @@ bool widenExpression(SourcePatch& patch, const Expression& value, const SourceLi
         const bool needsCast =
             !isTarget &&
             (isCall || (!hasDoubleOperand && !isDouble && (!operand.isConstant || &operand == &operands.back())));
-        isDouble = widenExpression(patch, operand, line, doubles, needsCast) || isDouble;
+        isDouble = widenExpression(patch, operand, doubles, needsCast) || isDouble;
     }
     return isDouble;
 }
@@ -170,11 +171,14 @@ std::string usePreciseFunction(SourcePatch& patch, const Operation& call)
     }
     const bool isDone =
         precise != "/"
-            ? patch.replace(call.nameWritten, call.line, precise)
+            ? patch.replace(call.nameWritten, precise)
             : patch.rewrite(call, operandsOf(call),
-                            [isReciprocal = call.operands.size() == 1](const OperandText& operand) {
-                                return fmt::format("({} / {})", isReciprocal ? "1.0f" : bracketed(operand(0)),
-                                                   bracketed(operand(isReciprocal ? 0 : 1)));
+                            [isReciprocal = call.operands.size() == 1,
+                             isConverted = call.operands.front().isConverted](const OperandText& operand) {
+                                return fmt::format(
+                                    "({} / {})",
+                                    isReciprocal ? "1.0f" : (isConverted ? "(float)" : "") + bracketed(operand(0)),
+                                    bracketed(operand(isReciprocal ? 0 : 1)));
                             });
     return isDone ? precise : "";
 }
@@ -196,12 +200,8 @@ std::string useFma(SourcePatch& patch, const Operation& sum)
     std::vector<std::string> casts;
     for (const Expression* operand : operands) {
         // An overloaded function does not convert its arguments as an operator does.
-        const std::string code = textOf(*operand, patch.listing());
-        const bool isFloatVariable = std::ranges::count(patch.listing().variables, code, &Variable::name) > 0;
-        const bool mayBeInteger = !operand->operation && !isFloatVariable &&
-                                  (operand->isConstant ? code.find('.') == std::string::npos : false);
-        casts.push_back(!patch.isCuda() && (operand->type != sum.type || mayBeInteger) ? "(" + sum.type.name() + ")"
-                                                                                       : "");
+        casts.push_back(
+            !patch.isCuda() && (operand->type != sum.type || operand->isConverted) ? "(" + sum.type.name() + ")" : "");
     }
     const std::string name = patch.isCuda() && sum.type.scalar == ScalarType::Float ? "fmaf" : "fma";
     const std::size_t negated = sum.name == "+" ? operands.size() : isLeft ? 2 : 0;
@@ -243,13 +243,13 @@ std::string keepRounded(SourcePatch& patch, const Operation& operation)
         return name;
     }
     if (operation.whole.type == operation.type) {
-        patch.wrap(operation.whole, operation.line, name + "(", ")");
+        patch.wrap(operation.whole, name + "(", ")");
     }
     for (const Expression& operand : operation.operands) {
         // An operation is wrapped inside its parentheses, where its own result may be too.
         const Expression& value = operand.operation ? patch.listing().operations[*operand.operation].whole : operand;
         if (operand.type == operation.type && value.type == operation.type && !operand.isConstant) {
-            patch.wrap(value, operation.line, name + "(", ")");
+            patch.wrap(value, name + "(", ")");
         }
     }
     return name;
@@ -261,7 +261,7 @@ std::string useSaturation(SourcePatch& patch, const Operation& conversion)
             conversion.kind == Kind::Call ? Conversion::named(conversion.name) : std::nullopt;
         named && !isFloating(named->to)) {
         named->saturates = true;
-        return patch.replace(conversion.nameWritten, conversion.line, named->name(conversion.type.lanes))
+        return patch.replace(conversion.nameWritten, named->name(conversion.type.lanes))
                    ? named->name(conversion.type.lanes)
                    : "";
     }
@@ -271,9 +271,7 @@ std::string useSaturation(SourcePatch& patch, const Operation& conversion)
     const std::string name = fmt::format("convert_{}_sat", conversion.whole.type.value().name());
     const bool hasParentheses = textOf(conversion.whole, patch.listing()).starts_with('(') &&
                                 isPrimary(textOf(conversion.whole, patch.listing()));
-    return patch.wrap(conversion.whole, conversion.line, hasParentheses ? name : name + "(", hasParentheses ? "" : ")")
-               ? name
-               : "";
+    return patch.wrap(conversion.whole, hasParentheses ? name : name + "(", hasParentheses ? "" : ")") ? name : "";
 }
 
 std::string computeInDouble(SourcePatch& patch, const Operation& operation)
@@ -291,7 +289,7 @@ std::string computeInDouble(SourcePatch& patch, const Operation& operation)
         const std::string name = cudaSuffixed(precise == "/" ? "div" : "sqrt", operation.type);
         const bool isDone =
             operation.kind == Kind::Call
-                ? patch.replace(operation.nameWritten, operation.line, name)
+                ? patch.replace(operation.nameWritten, name)
                 : rewriteBinary(patch, operation, [name](const std::string& left, const std::string& right) {
                       return fmt::format("{}({}, {})", name, left, right);
                   });
@@ -350,7 +348,7 @@ std::vector<std::string> widenVariables(SourcePatch& patch, const std::vector<So
     }
     std::vector<std::string> names;
     for (const Variable* variable : variables) {
-        patch.replace(variable->typeWritten, {}, "double");
+        patch.replace(variable->typeWritten, "double");
         names.push_back(variable->name);
     }
     for (const StatementValue* statement : statements) {
@@ -358,7 +356,7 @@ std::vector<std::string> widenVariables(SourcePatch& patch, const std::vector<So
         for (const Variable* variable : variables) {
             doubles.insert(variable->function == statement->function ? variable->name : "");
         }
-        widenExpression(patch, statement->value, statement->line, doubles, false);
+        widenExpression(patch, statement->value, doubles, false);
     }
     if (!patch.isEmpty()) {
         enableDouble(patch);

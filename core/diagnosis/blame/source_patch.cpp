@@ -3,6 +3,7 @@
 #include "core/basics/base/text.h"
 
 #include <algorithm>
+#include <regex>
 
 namespace ulpscope {
 namespace {
@@ -25,6 +26,17 @@ std::size_t startOfCode(const std::string& text)
     return start;
 }
 
+/// Where a header may define a function although it is included twice.
+std::size_t endOfGuard(const std::string& text)
+{
+    const std::size_t start = startOfCode(text);
+    static const std::regex guard(R"(\s*#\s*(pragma\s+once|ifndef\s+(\w+)\s*#\s*define\s+\2\b)[^\n]*\n(\r?\n)?)");
+    constexpr std::size_t mostSearched = 4096;
+    const std::string head = text.substr(start, mostSearched);
+    std::smatch found;
+    return start + (std::regex_search(head, found, guard) ? found.position() + found.length() : 0);
+}
+
 } // namespace
 
 SourcePatch::SourcePatch(const Listing& listing) : m_listing(listing)
@@ -34,14 +46,15 @@ SourcePatch::SourcePatch(const Listing& listing) : m_listing(listing)
     }
 }
 
-bool SourcePatch::claim(const std::optional<FileSpan>& place, const SourceLine& line, const std::string& purpose)
+bool SourcePatch::claim(const std::optional<FileSpan>& place, const std::string& purpose)
 {
     if (!place || !m_edited.emplace(place->file, place->span.begin, place->span.end, purpose).second) {
         return false;
     }
-    if (line.line > 0) {
-        m_lines.insert(line);
-    }
+    const SourceFile& file = m_listing.source.files[place->file];
+    m_lines.insert(
+        {file.path, static_cast<unsigned>(
+                        1 + std::ranges::count(std::string_view(file.text).substr(0, place->span.begin), '\n'))});
     return true;
 }
 
@@ -58,7 +71,7 @@ bool SourcePatch::rewrite(const Operation& operation, const std::vector<const Ex
         }
         spans.push_back(part->span);
     }
-    if (claim(whole, operation.line, "")) {
+    if (claim(whole, "")) {
         m_editors[whole->file].replace(whole->span, [spans, make = std::move(make)](const TextEditor::Inner& inner) {
             return make([&](std::size_t operand) { return inner(spans.at(operand)); });
         });
@@ -66,18 +79,17 @@ bool SourcePatch::rewrite(const Operation& operation, const std::vector<const Ex
     return whole.has_value();
 }
 
-bool SourcePatch::wrap(const Expression& expression, const SourceLine& line, const std::string& before,
-                       const std::string& after)
+bool SourcePatch::wrap(const Expression& expression, const std::string& before, const std::string& after)
 {
-    if (claim(expression.written, line, before)) {
+    if (claim(expression.written, before)) {
         m_editors[expression.written->file].wrap(expression.written->span, before, after);
     }
     return expression.written.has_value();
 }
 
-bool SourcePatch::replace(const std::optional<FileSpan>& place, const SourceLine& line, const std::string& text)
+bool SourcePatch::replace(const std::optional<FileSpan>& place, const std::string& text)
 {
-    if (claim(place, line, "")) {
+    if (claim(place, "")) {
         m_editors[place->file].replace(place->span, text);
     }
     return place.has_value();
@@ -94,10 +106,14 @@ KernelSource SourcePatch::result() const
     for (std::size_t i = 0; i < m_editors.size(); ++i) {
         source.files[i].text = m_editors[i].result();
     }
-    std::string& first = source.files.front().text;
+    // If only included files change, the first file stays as it is: a recorded program may have none to patch.
+    const std::size_t edited = m_edited.empty() ? 0 : std::get<0>(*m_edited.begin());
+    const bool staysInOne = m_edited.empty() || edited == std::get<0>(*m_edited.rbegin());
+    const std::size_t place = staysInOne && m_start.find("FP_CONTRACT") == std::string::npos ? edited : 0;
+    std::string& text = source.files[place].text;
     if (!m_start.empty()) {
-        first.insert(startOfCode(first),
-                     join(split(m_start + "\n", '\n'), first.find("\r\n") == std::string::npos ? "\n" : "\r\n"));
+        text.insert(place == 0 ? startOfCode(text) : endOfGuard(text),
+                    join(split(m_start + "\n", '\n'), text.find("\r\n") == std::string::npos ? "\n" : "\r\n"));
     }
     return source;
 }

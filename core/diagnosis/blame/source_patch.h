@@ -23,10 +23,9 @@ public:
     /// edited once, however often the macro is used.
     bool rewrite(const Operation& operation, const std::vector<const Expression*>& operands,
                  std::function<std::string(const OperandText&)> make);
-    bool wrap(const Expression& expression, const SourceLine& line, const std::string& before,
-              const std::string& after);
-    bool replace(const std::optional<FileSpan>& place, const SourceLine& line, const std::string& text);
-    /// Adds lines before the code of the first file, once.
+    bool wrap(const Expression& expression, const std::string& before, const std::string& after);
+    bool replace(const std::optional<FileSpan>& place, const std::string& text);
+    /// Adds lines before the code that is edited, once.
     void prepend(const std::string& text);
 
     bool isEmpty() const { return m_edited.empty() && m_start.empty(); }
@@ -34,7 +33,7 @@ public:
     KernelSource result() const;
 
 private:
-    bool claim(const std::optional<FileSpan>& place, const SourceLine& line, const std::string& purpose);
+    bool claim(const std::optional<FileSpan>& place, const std::string& purpose);
 
     const Listing& m_listing;
     std::deque<TextEditor> m_editors;

@@ -141,6 +141,11 @@ private:
                 add(1, "group", [group](Draft& draft) { draft.group = group; });
             }
         }
+        // A local array of a fixed size may fit only a small group.
+        for (const std::uint64_t side :
+             m_run.faults.outOfBounds > 0 && m_drafting.isLocalFree() ? WorkSize{16, 8, 4} : WorkSize()) {
+            add(2, "group", [group = m_drafting.groupOf(side)](Draft& draft) { draft.group = group; });
+        }
         add(1, "rounding", [](Draft& draft) { draft.roundsUp = false; });
         if (m_run.draft.isFlattened) {
             add(0, "flattening", [](Draft& draft) { draft.isFlattened = false; });

@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cstring>
 #include <numeric>
+#include <set>
 
 namespace ulpscope {
 namespace {
@@ -343,8 +344,15 @@ bool canStandFor(const Parameter& port, const Parameter& original)
         firstType(port) == firstType(original) ||
         (!isFloating(firstType(port)) && signedOfSameSize(firstType(port)) == signedOfSameSize(firstType(original)) &&
          !isFloating(firstType(original)));
+    // OpenCL pads a float3 to four floats, and CUDA does not.
+    const auto isPacked = [](const ElementLayout& element) {
+        return element.fields.size() == 1 && element.fields[0].count * byteSize(element.fields[0].type) == element.size;
+    };
+    const bool liesAlike =
+        port.element.size == original.element.size || (isPacked(port.element) && isPacked(original.element));
     return isBuffer(port)
-               ? isBuffer(original) && (isSameKindOfNumber || port.element.size == 1 || original.element.size == 1)
+               ? isBuffer(original) &&
+                     ((isSameKindOfNumber && liesAlike) || port.element.size == 1 || original.element.size == 1)
                : port.kind == original.kind &&
                      (port.kind != Kind::Value || (isSameKindOfNumber && port.element.size == original.element.size));
 }
@@ -404,23 +412,19 @@ Launch portOf(const Launch& launch, const Listing& port, const LaunchChoices& ch
     LaunchMaker maker(ported, choices);
     const std::vector<Parameter>& parameters = port.kernel.parameters;
     const auto isLocal = [](const Parameter& parameter) { return parameter.kind == Kind::Local; };
-    const bool goesByName = std::ranges::all_of(parameters, [&](const Parameter& parameter) {
-        return isLocal(parameter) || argumentNamed(launch, parameter.name) ||
-               choices.arguments.contains(parameter.name);
-    });
-    auto next = launch.arguments.begin();
+    std::set<const Argument*> taken;
+    for (const Parameter& parameter : parameters) {
+        taken.insert(argumentNamed(launch, parameter.name));
+    }
     for (const Parameter& parameter : parameters) {
         const Argument* original = argumentNamed(launch, parameter.name);
-        if (!goesByName) {
-            next = std::find_if(next, launch.arguments.end(), [&](const Argument& argument) {
-                return isLocal(parameter) || !isLocal(argument.parameter);
-            });
-            original =
-                next != launch.arguments.end() && isLocal(next->parameter) == isLocal(parameter) ? &*next++ : nullptr;
+        for (auto next = launch.arguments.begin();
+             !original && !choices.arguments.contains(parameter.name) && next != launch.arguments.end(); ++next) {
+            original = isLocal(next->parameter) == isLocal(parameter) && taken.insert(&*next).second ? &*next : nullptr;
         }
         if (original && !canStandFor(parameter, original->parameter)) {
-            throw InputError(fmt::format("The argument {} of {} has another type than {} of {}.", parameter.name,
-                                         ported.kernel, original->parameter.name, launch.kernel));
+            throw InputError(fmt::format("The argument {} of {} has another type or layout than {} of {}.",
+                                         parameter.name, ported.kernel, original->parameter.name, launch.kernel));
         }
         const bool takesShared =
             isLocal(parameter) && !choices.arguments.contains(parameter.name) && launch.sharedBytes > 0;

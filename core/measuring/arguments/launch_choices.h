@@ -31,8 +31,8 @@ std::string workSizeText(const WorkSize& size);
 /// The launch of a listing's kernel, given a choice for every argument and the global size.
 Launch makeLaunch(const Listing& listing, const LaunchChoices& choices);
 
-/// The launch of another source with the same storage. Parameters are matched by name, or else by place. `choices` give
-/// those that have no match.
+/// The launch of another source with the same storage. Parameters are matched by name, and the rest in order. `choices`
+/// give those that have no match.
 Launch portOf(const Launch& launch, const Listing& port, const LaunchChoices& choices);
 
 /// The storage of a launch's output argument, as a file holds it that the user's program saved.

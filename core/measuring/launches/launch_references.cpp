@@ -80,6 +80,11 @@ LaunchReference referenceFor(const Launch& launch, Arithmetic arithmetic, const 
                              LaunchContext& context)
 {
     const std::shared_ptr<const Listing> listing = context.listingOf(*launch.source, launch.kernel);
+    if (listing->usesAtomicCounter) {
+        return {
+            .obstacle =
+                "The kernel uses the result of an atomic counter, so no one order of its outputs is the right one."};
+    }
     if (!isBeyondDevices(*listing, arithmetic)) {
         if (LaunchReference reference = onAnyDevice(launch, arithmetic, preferred, context);
             reference.method != LaunchReference::Method::None) {

@@ -33,12 +33,34 @@ std::vector<std::string> driversDefinitions(const std::vector<std::string>& macr
     const std::shared_ptr<const Bytes> values = launcher.run(text + "}\n", options, launch).storage.at(0).bytes();
     std::vector<std::string> flags;
     for (std::size_t i = 0; i < macros.size(); ++i) {
+        const std::uint64_t value = Column::load(ScalarType::UInt, values->data(), i).bits().value;
+        if (macros[i] == "__OPENCL_C_VERSION__" && value > 0) {
+            flags.push_back(fmt::format("-cl-std=CL{}.{}", value / 100, value / 10 % 10));
+            continue;
+        }
         flags.push_back("-U" + macros[i]);
-        if (const std::uint64_t value = Column::load(ScalarType::UInt, values->data(), i).bits().value) {
+        if (value > 0) {
             flags.push_back(fmt::format("-D{}={}", macros[i], value));
         }
     }
     return flags;
+}
+
+/// The arguments were laid out for the usual ones.
+void requireSameParameters(const std::vector<Parameter>& usual, const std::vector<Parameter>& own)
+{
+    const auto [one, other] = std::ranges::mismatch(usual, own, [](const Parameter& first, const Parameter& second) {
+        return first.kind == second.kind && first.element.size == second.element.size &&
+               std::ranges::equal(first.element.fields, second.element.fields, {}, &Field::type, &Field::type);
+    });
+    if (one != usual.end() || other != own.end()) {
+        throw DeviceFailure(Status::Unsupported, fmt::format("With this device's macros and options, the kernel has "
+                                                             "other parameters{}. It cannot run on the same arguments.",
+                                                             one != usual.end() && other != own.end()
+                                                                 ? fmt::format(": {} is {}, not {}", other->name,
+                                                                               other->element.name, one->element.name)
+                                                                 : ""));
+    }
 }
 
 } // namespace
@@ -72,7 +94,9 @@ PreparedKernel::PreparedKernel(const Launch& launch, const Device& device, Optio
             !own.flags.empty() || (!own.hasDouble && asksForTypes) ||
             (!own.hasDouble && std::ranges::count(m_listing->operations, ScalarType::Double,
                                                   [](const Operation& each) { return each.type.scalar; }) > 0)) {
-            m_listing = context.listingOf(*m_launch.source, m_launch.kernel, own);
+            const std::shared_ptr<const Listing> usual =
+                std::exchange(m_listing, context.listingOf(*m_launch.source, m_launch.kernel, own));
+            requireSameParameters(usual->kernel.parameters, m_listing->kernel.parameters);
         }
     } catch (const CompileError& error) {
         throw DeviceFailure(m_isTranslated ? Status::Unsupported : Status::BuildFailed,

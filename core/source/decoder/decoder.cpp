@@ -353,7 +353,17 @@ private:
             return m_out.apply({"fmod(x, y)", type}, {a, b})[0];
         }
         if (isFloating(type)) {
-            return m_out.compute({.op = operations.at(code), .type = type, .a = a, .b = b});
+            const Register result = m_out.compute({.op = operations.at(code), .type = type, .a = a, .b = b});
+            const bool roundsOnPurpose =
+                (code == I::FAdd || code == I::FSub) &&
+                llvm::any_of(instruction.operands(), [&](const llvm::Value* operand) {
+                    const auto* constant = llvm::dyn_cast<llvm::Constant>(operand);
+                    const auto* number = llvm::dyn_cast_or_null<llvm::ConstantFP>(
+                        constant && operand->getType()->isVectorTy() ? constant->getSplatValue() : constant);
+                    return number && roundsToWhole(number->getValueAPF().convertToDouble(), type);
+                });
+            // An operation on its bits drops a value's wider digits.
+            return roundsOnPurpose ? m_out.integer(Op::Or, bitSize(type), result, result, false) : result;
         }
         // Setting a bit-field keeps its neighbours, which is no use of them.
         if (instruction.getName().str().starts_with("bf.clear")) {

@@ -80,6 +80,14 @@ public:
     {
         note(name, m_found.m_tested);
     }
+    void If(clang::SourceLocation, clang::SourceRange condition, ConditionValueKind) override
+    {
+        noteNamesIn(condition);
+    }
+    void Elif(clang::SourceLocation, clang::SourceRange condition, ConditionValueKind, clang::SourceLocation) override
+    {
+        noteNamesIn(condition);
+    }
     void MacroDefined(const clang::Token& name, const clang::MacroDirective*) override
     {
         note(name, m_found.m_defined);
@@ -91,6 +99,18 @@ private:
         const clang::SourceManager& sources = *m_found.m_sources;
         return sources.getFileEntryForID(sources.getFileID(sources.getExpansionLoc(location))) &&
                !isInPrelude(sources, location);
+    }
+
+    void noteNamesIn(clang::SourceRange condition) const
+    {
+        const clang::SourceManager& sources = *m_found.m_sources;
+        if (condition.isValid() && isUsers(condition.getBegin())) {
+            const std::string_view rest = sources.getCharacterData(sources.getExpansionLoc(condition.getBegin()));
+            const std::string line(rest.substr(0, rest.find('\n')));
+            static const std::regex name(R"(\b(?!__has_|__LINE__|__cplusplus)[A-Za-z_]\w*)");
+            m_found.m_tested.insert(std::sregex_token_iterator(line.begin(), line.end(), name),
+                                    std::sregex_token_iterator());
+        }
     }
 
     void note(const clang::Token& name, std::set<std::string>& names) const

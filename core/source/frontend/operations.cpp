@@ -106,9 +106,35 @@ public:
         for (StatementValue& statement : m_listing.values) {
             link(statement.value);
         }
+        protectSharedMacros();
     }
 
 private:
+    /// An edit of a macro reaches all its uses, also those with integers and those in other kernels. So it may be made
+    /// only if every use is one of the listed operations, in one type. A function's name can be changed regardless.
+    void protectSharedMacros()
+    {
+        const clang::SourceManager& sources = m_context.getSourceManager();
+        std::map<SourceLocation, std::size_t> uses;
+        for (const TokenStream::Token& token : m_parsed.stream.tokens()) {
+            if (token.location.isMacroID()) {
+                ++uses[sources.getSpellingLoc(token.location)];
+            }
+        }
+        std::map<std::pair<SourceLocation, NumberType>, std::size_t> listed;
+        for (std::size_t i = 0; i < m_anchors.size(); ++i) {
+            ++listed[{sources.getSpellingLoc(m_anchors[i]), m_listing.operations[i].type}];
+        }
+        for (std::size_t i = 0; i < m_anchors.size(); ++i) {
+            Operation& operation = m_listing.operations[i];
+            const SourceLocation spelled = sources.getSpellingLoc(m_anchors[i]);
+            if (m_anchors[i].isMacroID() && listed[{spelled, operation.type}] != uses[spelled]) {
+                operation.whole.written.reset();
+                std::ranges::for_each(operation.operands, [](Expression& operand) { operand.written.reset(); });
+            }
+        }
+    }
+
     void list(const clang::FunctionDecl& function)
     {
         const bool isKernel = function.getCanonicalDecl() == m_parsed.kernel.getCanonicalDecl();
@@ -170,9 +196,13 @@ private:
         const auto* splat = dyn_cast<clang::ImplicitCastExpr>(expression);
         const Expr* value = splat && splat->getCastKind() == clang::CK_VectorSplat ? splat->getSubExpr() : expression;
         m_expressions.push_back(expression->IgnoreParenImpCasts());
-        return Expression{*span, numberTypeOf(m_context, value->getType()),
+        return Expression{*span,
+                          numberTypeOf(m_context, value->getType()),
                           m_written.of(m_parsed.stream.balanced(expression->getSourceRange()), anchor),
-                          m_expressions.size() - 1, isConstant(expression)};
+                          m_expressions.size() - 1,
+                          isConstant(expression),
+                          numberTypeOf(m_context, expression->IgnoreImpCasts()->getType()) !=
+                              numberTypeOf(m_context, value->getType())};
     }
 
     bool isConstant(const Expr* expression) const
@@ -204,6 +234,7 @@ private:
         }
         operation.nameWritten = m_written.of(token, token);
         noteUse(type, true);
+        m_anchors.push_back(anchor);
         m_operations[whole] = m_listing.operations.size();
         return &m_listing.operations.emplace_back(std::move(operation));
     }
@@ -251,6 +282,18 @@ private:
         return span ? join(words(m_listing.text.substr(span->begin, span->end - span->begin)), " ") : "";
     }
 
+    /// For an expression whose value is used.
+    void noteCounter(const clang::Stmt* used)
+    {
+        const auto* call = llvm::dyn_cast_or_null<clang::CallExpr>(used);
+        const std::string name =
+            call && call->getDirectCallee() ? lowerCase(call->getDirectCallee()->getNameAsString()) : "";
+        m_listing.usesAtomicCounter =
+            m_listing.usesAtomicCounter ||
+            (name.starts_with("atom") && call->getType()->isIntegerType() &&
+             (name.ends_with("inc") || name.ends_with("dec") || name.ends_with("add") || name.ends_with("sub")));
+    }
+
     void addVariable(const clang::VarDecl& variable, const clang::DeclStmt& statement)
     {
         const SourceLocation name = variable.getLocation();
@@ -265,7 +308,7 @@ private:
         });
         m_listing.variables.push_back(
             {variable.getNameAsString(), m_function, type->scalar,
-             areAllScalars ? m_written.of(variable.getTypeSpecStartLoc(), name) : std::nullopt});
+             areAllScalars && name.isFileID() ? m_written.of(variable.getTypeSpecStartLoc(), name) : std::nullopt});
     }
 
     void visitDeclarations(const clang::DeclStmt& statement)
@@ -277,6 +320,7 @@ private:
             }
             noteUse(variable->getType(), false);
             addVariable(*variable, statement);
+            noteCounter(variable->getInit());
             if (variable->getInit() && variable->hasLocalStorage() && !variable->isConstexpr()) {
                 if (!variable->getType()->isReferenceType()) {
                     addValue(variable->getNameAsString(), variable->getInit(), variable->getLocation());
@@ -368,7 +412,14 @@ private:
                    result && result->getRetValue() && result->getRetValue()->isPRValue()) {
             addValue("return", result->getRetValue(), result->getReturnLoc());
         }
-        std::ranges::for_each(statement->children(), [&](const clang::Stmt* child) { visit(child); });
+        for (const clang::Stmt* child : statement->children()) {
+            if (const auto* parent = dyn_cast<Expr>(statement);
+                llvm::isa<clang::ReturnStmt>(statement) ||
+                (parent && !parent->getType()->isVoidType() && !llvm::isa<clang::ParenExpr>(parent))) {
+                noteCounter(child);
+            }
+            visit(child);
+        }
     }
 
     const ParsedKernel& m_parsed;
@@ -380,6 +431,7 @@ private:
     std::map<std::pair<char, SourceLocation>, std::set<std::optional<NumberType>>> m_typesSeen;
     std::set<std::pair<char, SourceLocation>> m_claimed;
     std::vector<const Expr*> m_expressions;
+    std::vector<SourceLocation> m_anchors; ///< For each operation.
     std::map<const Expr*, std::size_t> m_operations;
 };
 

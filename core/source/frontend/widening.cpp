@@ -1,4 +1,5 @@
 #include "core/math/formula/builtin.h"
+#include "core/math/formula/conversion.h"
 #include "core/source/frontend/compiler.h"
 #include "core/source/frontend/parsed_kernel.h"
 #include "core/source/frontend/types.h"
@@ -20,6 +21,7 @@ using llvm::dyn_cast;
 
 /// Every floating value becomes a double, and so do private and local variables. Global memory, structs and the
 /// kernel's parameters keep their types: they are widened when they are read, and rounded when they are written.
+/// A kernel that would go on to compute with such a rounded value is refused.
 class Widener {
 public:
     Widener(const ParsedKernel& parsed, const std::string& text)
@@ -192,6 +194,9 @@ private:
         const bool roundsByItself =
             name.starts_with("convert_") && name.find("_rt") != std::string::npos && narrowTypeOf(call.getType());
         const bool runsWide = ((isMath && !roundsByItself) || (isMemory && hasWidePointer)) && !hasNarrowPointer;
+        if (name.find("xchg") != std::string::npos || name.find("exchange") != std::string::npos) {
+            refuse(&call, "may accumulate floats with an atomic operation");
+        }
         if (hasWidePointer && !runsWide) {
             refuse(&call, "passes floats in private or local memory to " + name);
         }
@@ -215,6 +220,11 @@ private:
                              });
         } else if (name.starts_with("convert_") && result) {
             m_editor.replace(callee, "convert_" + result->with(ScalarType::Double).name());
+        } else if (std::optional<Conversion> conversion = Conversion::named(name);
+                   conversion && name.starts_with("convert_") && !isFloating(conversion->to) &&
+                   floatingTypeOf(m_context, call.getArg(0)->getType())) {
+            conversion->saturates = true;
+            m_editor.replace(callee, conversion->name(numberTypeOf(m_context, call.getType()).value().lanes));
         } else {
             m_editor.replace(callee, name == "mad" ? "fma" : name);
         }
@@ -239,6 +249,9 @@ private:
             if (const auto* inner = dyn_cast<clang::InitListExpr>(part)) {
                 visitInitialiser(*inner, isNarrow);
             } else if (!llvm::isa<clang::ImplicitValueInitExpr>(part)) {
+                if (isNarrow && narrowTypeOf(part->getType()) && !part->isEvaluatable(m_context)) {
+                    refuse(part, "keeps a float in a struct");
+                }
                 if (isNarrow) {
                     round(part);
                 }
@@ -266,12 +279,70 @@ private:
             refuse(&cast, "reads floats in private or local memory as another type");
         } else if (isImplicit && cast.getCastKind() == clang::CK_IntegralToFloating) {
             widen(&cast);
+        } else if (const auto span = m_parsed.stream.spanOf(operand->getSourceRange());
+                   span && cast.getCastKind() == clang::CK_FloatingToIntegral) {
+            m_editor.wrap(*span, fmt::format("convert_{}_sat(", numberTypeOf(m_context, cast.getType()).value().name()),
+                          ")");
         }
+        if (cast.getCastKind() == clang::CK_LValueToRValue && isGlobalFloat(operand)) {
+            noteLoad(operand);
+        }
+    }
+
+    bool isGlobalFloat(const Expr* place) const
+    {
+        const auto* lanes = dyn_cast<clang::ExtVectorElementExpr>(place->IgnoreParens());
+        return lanes && !lanes->isArrow() ? isGlobalFloat(lanes->getBase())
+                                          : narrowTypeOf(place->getType()) &&
+                                                place->getType().getAddressSpace() == clang::LangAS::opencl_global;
+    }
+
+    /// The variable that leads to a place: the `x` of `x[i].mass`.
+    static const clang::Decl* rootOf(const clang::Stmt* place)
+    {
+        const auto* name = dyn_cast<clang::DeclRefExpr>(place);
+        return name ? name->getDecl() : place->children().empty() ? nullptr : rootOf(*place->children().begin());
+    }
+
+    /// A result that is rounded into global memory and read again would make the reference no better than a float.
+    void noteLoad(const Expr* place)
+    {
+        if (m_stored.contains(rootOf(place))) {
+            refuse(place, "reads floats that it has stored in global memory");
+        }
+        m_loadedInLoop.insert(m_loopDepth > 0 ? rootOf(place) : nullptr);
+    }
+
+    void noteStore(const clang::BinaryOperator& assignment)
+    {
+        const Expr* place = assignment.getLHS();
+        if (assignment.isCompoundAssignmentOp()) {
+            noteLoad(place);
+        }
+        if (m_loopDepth > 0 && m_loadedInLoop.contains(rootOf(place))) {
+            refuse(place, "may accumulate floats in global memory");
+        }
+        m_stored.insert(rootOf(place));
+    }
+
+    bool roundsOnPurpose(const clang::BinaryOperator& sum) const
+    {
+        return sum.isAdditiveOp() && narrowTypeOf(sum.getType()) &&
+               std::ranges::any_of(std::array{sum.getLHS(), sum.getRHS()}, [&](const Expr* operand) {
+                   const auto* splat = dyn_cast<clang::CastExpr>(operand->IgnoreParens());
+                   llvm::APFloat value(0.0f);
+                   return (splat && splat->getCastKind() == clang::CK_VectorSplat ? splat->getSubExpr() : operand)
+                              ->EvaluateAsFloat(value, m_context) &&
+                          roundsToWhole(value.convertToDouble(), narrowTypeOf(sum.getType())->scalar);
+               });
     }
 
     void visitAssignment(const clang::BinaryOperator& assignment)
     {
         if (narrowTypeOf(assignment.getLHS()->getType()) && !isWideStorage(assignment.getLHS())) {
+            if (!isGlobalFloat(assignment.getLHS())) {
+                refuse(&assignment, "keeps a float in a struct or in an argument of the kernel");
+            }
             widen(&assignment);
             if (assignment.getType()->isVectorType()) {
                 round(assignment.getRHS());
@@ -336,6 +407,9 @@ private:
         } else if (const auto* binary = dyn_cast<clang::BinaryOperator>(statement)) {
             if (binary->isAssignmentOp()) {
                 visitAssignment(*binary);
+            } else if (roundsOnPurpose(*binary)) {
+                widen(binary);
+                round(binary);
             } else if (binary->isComparisonOp() || binary->isLogicalOp()) {
                 keepMaskType(binary, binary->getLHS());
             }
@@ -349,7 +423,14 @@ private:
                 refuse(unary, "makes a pointer to a float of a struct or of the kernel's arguments");
             }
         }
+        const int isLoop = llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt>(statement) ? 1 : 0;
+        m_loopDepth += isLoop;
         std::ranges::for_each(statement->children(), [&](const clang::Stmt* child) { visit(child); });
+        m_loopDepth -= isLoop;
+        if (const auto* binary = dyn_cast<clang::BinaryOperator>(statement);
+            binary && binary->isAssignmentOp() && isGlobalFloat(binary->getLHS())) {
+            noteStore(*binary);
+        }
     }
 
     /// As `INFINITY` is, whose inside is not in the text.
@@ -366,6 +447,9 @@ private:
     const clang::ASTContext& m_context;
     TextEditor m_editor;
     std::set<std::size_t> m_widenedTypes;
+    std::set<const clang::Decl*> m_stored;
+    std::set<const clang::Decl*> m_loadedInLoop;
+    int m_loopDepth = 0;
     std::string m_obstacle;
 };
 

@@ -32,7 +32,17 @@ struct Expression {
     std::optional<FileSpan> written;
     std::optional<std::size_t> operation; ///< The one that it is, in any parentheses.
     bool isConstant = false;
+    bool isConverted = false; ///< It is written in another type than `type`.
 };
+
+/// Whether adding the number rounds to a whole one, as in `(x + 0x1.8p23f) - 0x1.8p23f`. A reference must not be more
+/// precise there.
+constexpr bool roundsToWhole(double number, ScalarType type)
+{
+    const auto unit = static_cast<double>(std::uint64_t{1} << (formatOf(type).precision - 1));
+    return type != ScalarType::Half &&
+           (number == unit || number == 1.5 * unit || number == -unit || number == -1.5 * unit);
+}
 
 /// One use of floating-point arithmetic whose operands are not all constants.
 struct Operation {
@@ -119,6 +129,9 @@ struct Listing {
     std::size_t kernelBodyStart = 0; ///< Just after its brace.
     bool usesDouble = false;         ///< For more than a literal.
     bool usesHalf = false;           ///< In arithmetic.
+
+    /// As in `out[atomic_inc(count)] = x`, where the order of the work-items decides what lies where.
+    bool usesAtomicCounter = false;
 
     DerivedText wide;        ///< Of OpenCL C: with its values in double, and its memory laid out as before.
     DerivedText translation; ///< Of CUDA: as OpenCL C.

@@ -174,9 +174,10 @@ std::string ruledOutText(const Blame& blame)
                               defects});
     case Obstacle::TrialFailed: return "A strict form of the kernel could not be run. " + blame.message;
     case Obstacle::SurvivesStrictness:
-        return joinSentences({fmt::format("With every line strict there are still {}, which rules out fusing, "
-                                          "rearranging and approximate functions.",
-                                          gapText(blame.remaining.value_or(Distance()))),
+        return joinSentences({fmt::format("With every line strict there are still {}, which rules out fusing{}.",
+                                          gapText(blame.remaining.value_or(Distance())),
+                                          blame.unruledFunctions.empty() ? ", rearranging and approximate functions"
+                                                                         : " and rearranging"),
                               "Flushed subnormals do not account for it.", defects,
                               blame.sides[0].isOfPort != blame.sides[1].isOfPort
                                   ? "The two sources differ even when both are strict, so they do not compute the same "
@@ -201,7 +202,9 @@ std::string fixTitle(const Blame& blame, const KernelFix& fix)
                                   ? counted(listed.size(), fix.kind == VariablesInDouble ? "variable" : "function")
                                   : listInWords(listed);
     switch (fix.kind) {
-    case Options: return "Build " + optionsText(blame, fix.options);
+    case Options:
+        return "Build " + optionsText(blame, fix.options) +
+               (blame.sides[0].options.flags().empty() && blame.sides[1].options.flags().empty() ? "" : " instead");
     case NoFusing:
         return names.empty() ? "Turn off fusing with a pragma"
                              : fmt::format("Turn off fusing with {} in {}", names, lines);

@@ -54,6 +54,10 @@ private slots:
             << "kernel void k(global const float* x, local float* t, global float* out) { int l = get_local_id(0);\n"
                "t[l] = t[l + get_local_size(0)] = x[get_global_id(0)]; barrier(CLK_LOCAL_MEM_FENCE); "
                "out[get_global_id(0)] = t[l + 1]; }";
+        QTest::newRow("small shared array")
+            << "__global__ void k(const float* x, float* out) { __shared__ float s[16]; int i = blockIdx.x * 16 + "
+               "threadIdx.x;\n"
+               "s[threadIdx.x] = x[i]; __syncthreads(); out[i] = s[15 - threadIdx.x]; }";
         QTest::newRow("tiles") << "__global__ void k(const float* a, int n, float* out) { __shared__ float t[16][16];\n"
                                   "int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;\n"
                                   "t[threadIdx.y][threadIdx.x] = a[y * n + x]; __syncthreads(); out[y * n + x] = t[15 "

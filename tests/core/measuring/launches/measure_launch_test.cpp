@@ -118,6 +118,61 @@ private slots:
             Status::Unsupported);
     }
 
+    void theReferenceIsTheTrueValue_data()
+    {
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<float>("truth");
+        QTest::newRow("in a struct") << "struct { float sum; } s; s.sum = x[0] + 1e8f; out[0] = s.sum - 1e8f;" << 2.75f;
+        QTest::newRow("through global memory") << "out[0] = x[0] + 1e8f; out[0] -= 1e8f;" << 2.75f;
+        QTest::newRow("accumulated there")
+            << "for (int i = 0; i < 3; i++) out[0] += i == 0 ? 1e8f : i == 1 ? x[0] : -1e8f;" << 2.75f;
+        QTest::newRow("rounded on purpose") << "out[0] = (x[0] + 12582912.0f) - 12582912.0f;" << 3.0f;
+        QTest::newRow("the same, interpreted")
+            << "double d = 1; out[0] = d * ((x[0] + 12582912.0f) - 12582912.0f);" << 3.0f;
+        QTest::newRow("saturated") << "out[0] = (uchar)(x[0] * 100) + convert_uint(-x[0]);" << 255.0f;
+        QTest::newRow("the driver's version")
+            << "\n#if __OPENCL_VERSION__ > 120\nout[0] = 1;\n#else\nout[0] = 2;\n#endif\n"
+            << 1.0f;
+    }
+
+    void theReferenceIsTheTrueValue()
+    {
+        QFETCH(QString, body);
+        QFETCH(float, truth);
+        const MeasuredLaunch result =
+            measured(launchOf("kernel void k(global const float* x, global float* out) { " + body.toStdString() + " }",
+                              {1}, {1}, "x=fill:1:2.75 out=zeros:1"),
+                     {on("pocl")});
+        QCOMPARE(elementsOf<float>(result.reference.storage.at(1))[0], truth);
+    }
+
+    void outputsInNoDefinedOrderAreNotGraded()
+    {
+        const std::string start = "kernel void k(global int* count, global float* out) { ";
+        const MeasuredLaunch compacted = measured(
+            launchOf(start + "out[atomic_inc(count)] = get_global_id(0); }", {64}, {8}, "count=zeros:1 out=zeros:64"),
+            {on("pocl")});
+        QCOMPARE(compacted.results[0].worstGrade(), std::nullopt);
+        QVERIFY(!listingOfText(start + "if (out[0] > 0) atomic_inc(count); }").usesAtomicCounter);
+    }
+
+    void argumentsAreNeverReadAsAnotherType()
+    {
+        const Launch launch = launchOf("#ifdef cl_khr_fp64\ntypedef double real;\n#else\ntypedef float "
+                                       "real;\n#endif\nkernel void k(global real* x) { x[0] += 1; }",
+                                       {1}, {1}, "x=zeros:1");
+        QCOMPARE(measured(launch, {on("rusticl")}).results[0].status, Status::Unsupported);
+
+        const Launch first = launchOf("kernel void k(global float3* a, global float3* b, global float* out) {}", {1},
+                                      {1}, "a=zeros:1 b=zeros:2 out=zeros:1");
+        QVERIFY_THROWS_EXCEPTION(
+            InputError, portOf(first, listingOfText("__global__ void k(float3* a, float3* b, float* out) {}"), {}));
+        const Launch swapped = portOf(
+            first, listingOfText("kernel void k(global float3* b, global float3* a, global float* result) {}"), {});
+        QVERIFY(std::ranges::equal(swapped.arguments, std::array{1U, 0U, 2U}, {},
+                                   [](const Argument& argument) { return argument.view->storage; }));
+    }
+
     void bytesAreComparedAsWhatWasStoredInThem()
     {
         const MeasuredLaunch result = measured(launchOf("kernel void k(global uchar* unused, global uchar* out) { "

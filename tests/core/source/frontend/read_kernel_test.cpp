@@ -70,6 +70,15 @@ private slots:
         QCOMPARE(writtenText(listing, listing.operations[1].whole), "x[1] + x[2]");
     }
 
+    void aMacroThatAlsoServesIntegersIsNotEdited()
+    {
+        const Listing listing = listingOfText(
+            "#define MAD(a, b, c) ((a) * (b) + (c))\nkernel void other(global uint* n) { *n = MAD(*n, 3u, 1u); }\n"
+            "kernel void k(global float* x) { x[0] = MAD(x[0], x[1], x[2] / 3); }");
+        QVERIFY(!listing.operations.at(0).whole.written);
+        QCOMPARE(writtenText(listing, listing.operations.at(2).whole), "x[2] / 3");
+    }
+
     void parametersHaveOpenClsLayout()
     {
         const Listing listing = listingOfText("typedef struct { char tag; float3 at; short pair[2]; } Item;\n"
