@@ -64,9 +64,10 @@ struct Weighing {
 Weighing weigh(const ResultSide& before, const ResultSide& after)
 {
     // One source has one reference, though the runs may have estimated it in different ways, or not at all.
+    // The earlier one is preferred, since a faulty new driver may also have computed the later one.
     const MeasuredLaunch* common = *before.launch->launch.source != *after.launch->launch.source ? nullptr
-                                   : hasReference(*after.launch)                                 ? after.launch.get()
-                                                                                                 : before.launch.get();
+                                   : hasReference(*before.launch)                                ? before.launch.get()
+                                                                                                 : after.launch.get();
     const MeasuredLaunch& oldJudge = common ? *common : *before.launch;
     const MeasuredLaunch& newJudge = common ? *common : *after.launch;
     const std::vector<OutputFigures> olds =

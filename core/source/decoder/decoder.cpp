@@ -362,8 +362,8 @@ private:
                         constant && operand->getType()->isVectorTy() ? constant->getSplatValue() : constant);
                     return number && roundsToWhole(number->getValueAPF().convertToDouble(), type);
                 });
-            // An operation on its bits drops a value's wider digits.
-            return roundsOnPurpose ? m_out.integer(Op::Or, bitSize(type), result, result, false) : result;
+            // Integer arithmetic on its bits drops a value's wider digits.
+            return roundsOnPurpose ? m_out.integer(Op::Add, bitSize(type), result, m_out.constant(0)) : result;
         }
         // Setting a bit-field keeps its neighbours, which is no use of them.
         if (instruction.getName().str().starts_with("bf.clear")) {

@@ -118,8 +118,7 @@ private slots:
         QTest::addColumn<QString>("arguments");
         QTest::newRow("images and private pointers") << "image.cl" << imageArguments;
         QTest::newRow("cancellation") << "variance.cl" << "x=normal:384:1000:1 out=zeros:16 n=24";
-        QTest::newRow("translated") << "with_host_code.cu"
-                                    << "x=uniform:16:-2:2 y=zeros:16 total=zeros:1 p=2,16,1,2,3 flag=1";
+        QTest::newRow("translated") << "softmax.cu" << "x=uniform:384:-2:2 out=zeros:16 n=24";
     }
 
     void wideKernelsAgreeWithTheInterpreter()
@@ -133,6 +132,15 @@ private slots:
         QVERIFY(distance.compared >= 16);
         QVERIFY2(distance.scaled < 1e-6, qPrintable(QString::number(distance.scaled)));
         QCOMPARE(distanceFromInterpreter(launch, Arithmetic::Strict, installedDevice("pocl").value()).differing, 0U);
+    }
+
+    void aTranslationWithStructsAndAtomicsAgreesWithTheInterpreter()
+    {
+        const Launch launch = launchOf(readSourceFile(ULPSCOPE_SOURCE_DIR "/tests/data/kernels/with_host_code.cu"),
+                                       {16}, {16}, "x=uniform:16:-2:2 y=zeros:16 total=zeros:1 p=2,16,1,2,3 flag=1");
+        const Distance distance = distanceFromInterpreter(launch, Arithmetic::Strict, installedDevice("pocl").value());
+        QCOMPARE(distance.compared, 65U);
+        QCOMPARE(distance.differing, 0U);
     }
 
     void localMemoryIsWidenedToo()
