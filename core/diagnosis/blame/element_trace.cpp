@@ -182,7 +182,7 @@ WatchedElement watchElement(const MeasuredLaunch& measured, const std::array<Sid
     std::mutex sharedDevice;
     concurrently(3, [&](std::size_t task) {
         if (task == 2) {
-            watched.reference = watcher.interpreted(*sides[0].launch, Arithmetic::Wide, *writer);
+            watched.reference = watcher.interpreted(*sides[0].launch, Arithmetic::Precise, *writer);
         } else if (sides[task].launch == sides[0].launch) { // The lines of two sources do not correspond.
             const auto lock = shareDevice ? std::unique_lock(sharedDevice) : std::unique_lock<std::mutex>();
             (task == 0 ? watched.a : watched.b) =

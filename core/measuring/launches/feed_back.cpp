@@ -88,7 +88,7 @@ public:
                     break;
                 }
                 stepReference(m_strict, Arithmetic::Strict);
-                stepReference(m_reference, Arithmetic::Wide);
+                stepReference(m_reference, Arithmetic::Precise);
                 ++m_drift.finished;
                 compare();
             }

@@ -11,7 +11,7 @@ namespace {
 /// A device can round a function of floats correctly by working in double, but has nothing wider for one of doubles.
 bool isBeyondDevices(const Listing& listing, Arithmetic arithmetic)
 {
-    return arithmetic == Arithmetic::Wide
+    return arithmetic == Arithmetic::Precise
                ? listing.usesDouble
                : std::ranges::any_of(listing.operations, [&](const Operation& operation) {
                      return operation.type.scalar == ScalarType::Double && operation.kind == Operation::Kind::Call &&
@@ -58,7 +58,7 @@ LaunchReference interpreted(const Launch& launch, const Listing& listing, Arithm
                             const std::stop_token& stop)
 {
     // A wide step costs many times a strict one.
-    const std::uint64_t steps = maxInterpretedSteps / (arithmetic == Arithmetic::Wide ? 10 : 2);
+    const std::uint64_t steps = maxInterpretedSteps / (arithmetic == Arithmetic::Precise ? 10 : 2);
     const Interpretation run = interpret({listing.text, launch, arithmetic, false, steps}, stop);
     if (!run.obstacle.empty() || run.groupsRun == 0) {
         return {.obstacle = run.obstacle.empty() ? "One work-group takes more steps than the interpreter's limit."

@@ -150,7 +150,7 @@ MeasuredLaunch measureLaunch(MeasuredLaunch measured, const std::vector<Subject>
                                std::ranges::count(measured.results, Status::Unsupported, &LaunchResult::status) ==
                                    std::ssize(measured.results);
         for (const auto& [reference, arithmetic] :
-             {std::pair(&measured.strict, Arithmetic::Strict), {&measured.reference, Arithmetic::Wide}}) {
+             {std::pair(&measured.strict, Arithmetic::Strict), {&measured.reference, Arithmetic::Precise}}) {
             if (hasValues && reference->method == LaunchReference::Method::None) {
                 tell(fmt::format("the {} of {}", arithmetic == Arithmetic::Strict ? "strict IEEE result" : "reference",
                                  launch.kernel));

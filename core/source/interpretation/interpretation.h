@@ -12,8 +12,8 @@ struct CompilerMessage;
 
 /// Which values decide branches and conversions, and are stored in the end.
 enum class Arithmetic : std::uint8_t {
-    Strict, ///< Each operation and built-in is correctly rounded in its own type, and nothing is fused.
-    Wide,   ///< Values keep a higher precision, in memory too, and are rounded once the kernel has ended.
+    Strict,  ///< Each operation and built-in is correctly rounded in its own type, and nothing is fused.
+    Precise, ///< Values keep a higher precision, in memory too, and are rounded once the kernel has ended.
 };
 
 constexpr auto enumNames(Arithmetic)

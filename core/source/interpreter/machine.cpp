@@ -7,7 +7,7 @@ namespace ulpscope::interpreter {
 Machine::Machine(const Program& program, const InterpretationRequest& request, DefectLog& log, EarlyReads& earlyReads)
     : m_program(program),
       m_log(log),
-      m_isWide(request.arithmetic == Arithmetic::Wide),
+      m_isWide(request.arithmetic == Arithmetic::Precise),
       m_stepLimit(std::min(request.stepLimit, maxInterpretedSteps)),
       m_grid(request.launch, program.requiredGroup),
       m_memory(program, request, m_grid, m_timeline, log, earlyReads),

@@ -255,14 +255,15 @@ private slots:
             })";
         const LaunchChoices choices = choicesFrom({1}, {}, "tiny=0x1p-30 scratch=zeros:1 out=zeros:7");
         const std::string floats = "#define T float\n#define T2 float2\n" + text;
-        QCOMPARE(outputOf<float>(floats, choices, Arithmetic::Wide),
+        QCOMPARE(outputOf<float>(floats, choices, Arithmetic::Precise),
                  (std::vector<float>{0x1p-30, 1, 0, 0x1p-30, 0x1p-30, 1, 1}));
         std::vector<float> strict = outputOf<float>(floats, choices);
         QVERIFY(std::isnan(strict.back()));
         strict.pop_back();
         QCOMPARE(strict, (std::vector<float>{0, 0, 1, 0, 0, 1}));
         QCOMPARE(outputOf<double>("#define T double\n#define T2 double2\n" + text,
-                                  choicesFrom({1}, {}, "tiny=0x1p-90 scratch=zeros:1 out=zeros:7"), Arithmetic::Wide),
+                                  choicesFrom({1}, {}, "tiny=0x1p-90 scratch=zeros:1 out=zeros:7"),
+                                  Arithmetic::Precise),
                  (std::vector<double>{0x1p-90, 1, 0, 0x1p-90, 0x1p-90, 1, 1}));
     }
 

@@ -22,7 +22,7 @@ Distance distanceFromInterpreter(const Launch& launch, Arithmetic arithmetic, co
     LaunchContext context;
     const PreparedKernel kernel(launch, device, OptionSet::parse(options), context);
     const StorageContents onDevice =
-        (arithmetic == Arithmetic::Wide
+        (arithmetic == Arithmetic::Precise
              ? kernel.run(wideVariant(kernel.listing(), kernel.launch()))
              : kernel.runStrict(std::vector(kernel.listing().operations.size(), Strictness::Exact)))
             .storage;
@@ -128,7 +128,7 @@ private slots:
         const WorkSize size = file == "image.cl" ? WorkSize{16, 16} : WorkSize{16};
         const Launch launch = launchOf(readSourceFile(ULPSCOPE_SOURCE_DIR "/tests/data/kernels/" + file.toStdString()),
                                        size, size, arguments.toStdString());
-        const Distance distance = distanceFromInterpreter(launch, Arithmetic::Wide, installedDevice("pocl").value());
+        const Distance distance = distanceFromInterpreter(launch, Arithmetic::Precise, installedDevice("pocl").value());
         QVERIFY(distance.compared >= 16);
         QVERIFY2(distance.scaled < 1e-6, qPrintable(QString::number(distance.scaled)));
         QCOMPARE(distanceFromInterpreter(launch, Arithmetic::Strict, installedDevice("pocl").value()).differing, 0U);
