@@ -31,6 +31,10 @@ private Q_SLOTS:
                                  "On A, the cause is an approximate division or square root",
                                  "5.2 is not a float",
                                  "The flag responsible is -cl-fast-relaxed-math",
+                                 "Lines 9 and 12 make",
+                                 "Line 8 makes",
+                                 "Lines 12 and 16 make",
+                                 "of 6,144 values differ",
                                  "On A, the cause is an approximate division or square root",
                                  "clamps",
                                  "keeps every bit of all 131,072 values",
@@ -47,9 +51,10 @@ private Q_SLOTS:
         WindowDriver driver;
         driver.click(QTest::currentDataTag());
         driver.settle();
-        VERIFY_SAYS(driver.label("finding"), answer);
+        const QString finding = driver.label(driver.tab().kernel() ? "headline" : "finding");
+        VERIFY_SAYS(finding, answer);
         for (const char* term : {"ULP", "scaled", "probe", "cell", "IEEE"}) {
-            QVERIFY2(!driver.label("finding").contains(term), qPrintable(driver.label("finding")));
+            QVERIFY2(!finding.contains(term), qPrintable(finding));
         }
         // Looking is not work.
         driver.window().tabs().closeCurrent();

@@ -178,8 +178,9 @@ void SourcePane::showFiles()
         const std::size_t at = m_text.find(measured->launch.kernel + "(");
         const auto line =
             static_cast<int>(std::count(m_text.data(), m_text.data() + (at == std::string::npos ? 0 : at), '\n'));
+        constexpr int fewLines = 10;
         // Once the lines have been wrapped.
-        QTimer::singleShot(0, this, [this, line] {
+        QTimer::singleShot(0, this, [this, line = line < fewLines ? 0 : line] {
             m_source->setFirstVisibleLine(
                 static_cast<int>(m_source->SendScintilla(QsciScintilla::SCI_VISIBLEFROMDOCLINE, line)));
         });
