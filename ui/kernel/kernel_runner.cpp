@@ -53,6 +53,10 @@ void KernelRunner::run()
         m_wantsReplay = m_session.launches() && m_session.launches()->recording;
         m_repeats = !m_wantsReplay;
         advance();
+        if (!m_session.subjectOf(0) && !m_session.subjectOf(1)) {
+            Q_EMIT failed(
+                tr("Neither A nor B is a device of this machine. Choose one for either, to run the kernel here."));
+        }
     });
 }
 
@@ -220,8 +224,10 @@ void KernelRunner::measure()
                   return result.status != Status::Cancelled &&
                          measured.find(result.device, result.options, result.isOfPort)->status == Status::Cancelled;
               });
-              std::ranges::replace(now->launches, launch,
-                                   losesResults ? launch : std::make_shared<const MeasuredLaunch>(std::move(measured)));
+              if (!losesResults) {
+                  const auto shared = std::make_shared<const MeasuredLaunch>(std::move(measured));
+                  std::ranges::replace(now->launches, launch, shared);
+              }
               return [this, old, now] { m_session.replace(old, now); };
           });
 }

@@ -3,6 +3,7 @@
 #include "ui/widgets/look.h"
 #include "ui/widgets/text.h"
 
+#include <QApplication>
 #include <QHeaderView>
 
 namespace ulpscope::ui {
@@ -38,7 +39,7 @@ void PlainTable::startAfresh(const QStringList& headings, int stretched, int fir
     }
     for (std::size_t side = 0; side < 2; ++side) {
         if (const auto column = static_cast<int>(headings.indexOf(letterOf(side))); column >= 0) {
-            headerItem()->setForeground(column, sideColour(side, palette().base().color()));
+            headerItem()->setForeground(column, sideColour(side, QApplication::palette().base().color()));
             headerItem()->setFont(column, bold(font()));
         }
     }

@@ -89,6 +89,7 @@ public:
         const bool hasMap = mapsGaps || m_data.reference;
         const Panel blank = blankPicture(count + (hasMap ? 1 : 0));
         std::vector<Panel> panels;
+        panels.reserve(count + 1);
         const std::pair<double, double> levels = displayLevels();
         for (std::size_t result = 0; result < count; ++result) {
             panels.push_back(pictureOf(*m_data.results[result], blank, levels));
