@@ -9,6 +9,7 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QShortcut>
+#include <QTimer>
 #include <Qsci/qsciapis.h>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
@@ -75,7 +76,13 @@ Editor::Editor(const QString& name, const QString& purpose) : m_errorIndicator(i
         names->add(qt(known.kind == KnownName::Kind::Function && known.hint.starts_with(known.name) ? known.hint
                                                                                                     : known.name));
     }
-    names->prepare();
+    // That starts a thread, which QScintilla kills if the editor goes first. A listing may be closed at once, and needs
+    // no names.
+    QTimer::singleShot(0, this, [this, names] {
+        if (!isReadOnly()) {
+            names->prepare();
+        }
+    });
     // Only on request: a list that opened by itself would turn Enter into a completion of an input's name.
     addAction(tr("Complete"), Qt::CTRL | Qt::Key_Space, this, &QsciScintilla::autoCompleteFromAPIs)
         ->setShortcutContext(Qt::WidgetShortcut);
