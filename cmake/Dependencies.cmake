@@ -29,6 +29,8 @@ list(GET OPENCL_BASE_HEADER 0 OPENCL_BASE_HEADER)
 add_library(clang INTERFACE IMPORTED)
 target_include_directories(clang INTERFACE ${llvm_prefix}/include)
 target_link_libraries(clang INTERFACE ${CLANG_LIBRARY} ${LLVM_LIBRARY})
+# GCC warns about a path in clang's own headers that is never taken.
+target_compile_options(clang INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 
 if(ULPSCOPE_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)

@@ -119,11 +119,6 @@ std::optional<double> profiledSeconds(const cl::Event& event)
                                                         : std::nullopt;
 }
 
-/// The C++ bindings have a class for each kind of image, and none for any kind.
-struct AnyImage : cl::Image {
-    explicit AnyImage(cl_mem image = nullptr) : cl::Image(image) {}
-};
-
 cl::NDRange rangeOf(const std::vector<std::uint64_t>& size)
 {
     return size.empty()       ? cl::NullRange
@@ -143,6 +138,11 @@ void requireSuccess(const std::vector<cl::Event>& events, const char* command)
 }
 
 } // namespace
+
+/// The C++ bindings have a class for each kind of image, and none for any kind.
+struct AnyImage : cl::Image {
+    explicit AnyImage(cl_mem image = nullptr) : cl::Image(image) {}
+};
 
 class OpenClService::Driver {
 public:
