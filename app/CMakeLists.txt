@@ -7,7 +7,7 @@ if(NOT ULPSCOPE_SANITIZERS)
 endif()
 
 add_executable(ulpscope-compiler compiler_main.cpp)
-target_link_libraries(ulpscope-compiler PRIVATE ulpscope_frontend ulpscope_decoder)
+target_link_libraries(ulpscope-compiler PRIVATE ulpscope_lowering ulpscope_decoder)
 
 # It needs no library but the C library, and exports nothing but its hooks.
 set(recorder_exports ${PROJECT_SOURCE_DIR}/core/recording/recorder/exports.map)

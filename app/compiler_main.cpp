@@ -2,6 +2,7 @@
 #include "core/source/decoder/compiled_kernel.h"
 #include "core/source/frontend/kernel_reader.h"
 #include "core/source/listing/read_kernel.h"
+#include "core/source/lowering/snippet_reader.h"
 #include "core/source/process/compiler_process.h"
 
 #include <cstdio>
@@ -10,6 +11,7 @@ int main(int argc, char** argv)
 {
     using namespace ulpscope;
     const std::map<std::string, CompilerTask> tasks{
+        {"lower", [](const CompilerMessage& request) { return answerLowering(request, lowering::lowerSnippet); }},
         {"read", [](const CompilerMessage& request) { return answerRead(request, frontend::listingOf); }},
         {"interpret",
          [](const CompilerMessage& request) { return answerInterpret(request, interpreter::compileAndRun); }},

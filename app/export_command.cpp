@@ -142,11 +142,10 @@ Zoom zoomAskedFor(const ChartData& chartData, const ExportFlags& flags)
     const Probe& probe = chartData.plan()[chartData.traces.front().key().probe];
     const std::vector<std::string> ranges = flags.ranges;
     // Planned as a formula of its own, so that only the given ranges are set, and are checked as a run's are.
-    const Request request{
-        .entries = {{.name = probe.name, .formula = probe.formula.text, .syntax = probe.formula.syntax}},
-        .devices = {hostDevice()},
-        .types = {probe.formula.type},
-        .inputs = {ranges}};
+    const Request request{.entries = {CatalogueEntry::of(probe.formula)},
+                          .devices = {hostDevice()},
+                          .types = {probe.formula.type},
+                          .inputs = {ranges}};
     return planFor(request).probes.front().inputs.ranges;
 }
 

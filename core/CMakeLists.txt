@@ -9,16 +9,19 @@ ulpscope_folder(math/formula USES number)
 ulpscope_folder(math/reference USES formula EXCEPT math/reference/sleef_functions.cpp)
 ulpscope_folder(math/spec USES reference)
 
-ulpscope_folder(records/probe USES reference PUBLIC ${json})
+# A probe's formula may be pasted code, which another process reads.
 ulpscope_folder(records/launch USES formula PUBLIC ${json})
+ulpscope_folder(source/process USES launch os)
+ulpscope_folder(source/snippet USES process)
+ulpscope_folder(records/probe USES reference snippet PUBLIC ${json})
 ulpscope_folder(records/run USES probe launch spec os PRIVATE PkgConfig::ZSTD)
 
 # Only ulpscope-compiler links the folders that use clang.
-ulpscope_folder(source/process USES launch os)
 ulpscope_folder(source/listing USES process)
 ulpscope_folder(source/interpretation USES listing)
 ulpscope_folder(source/variants USES listing PRIVATE Boost::headers)
 ulpscope_folder(source/frontend USES listing PUBLIC clang)
+ulpscope_folder(source/lowering USES frontend snippet)
 file(READ ${OPENCL_BASE_HEADER} opencl_base_header)
 file(CONFIGURE OUTPUT prelude/opencl_c_base.inc CONTENT "R\"embedded(@opencl_base_header@)embedded\"" @ONLY)
 target_include_directories(ulpscope_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/prelude)

@@ -2,14 +2,18 @@
 
 #include "app/cli/flags.h"
 #include "core/devices/driver/discovery.h"
+#include "core/source/snippet/reading_words.h"
 #include <fmt/core.h>
+#include <utility>
 
 namespace ulpscope::cli {
 namespace {
 
-CatalogueEntry entryFor(const std::string& formula)
+CatalogueEntry entryOf(const Formula& formula)
 {
-    return {.name = formula, .formula = formula};
+    CatalogueEntry entry = CatalogueEntry::of(formula);
+    entry.name = titleOf(formula);
+    return entry;
 }
 
 std::vector<CatalogueEntry> suiteEntries(const PlanFlags& flags)
@@ -49,12 +53,6 @@ void addTimeoutFlag(CLI::App& command, std::optional<double>& timeoutSeconds)
 void addCheckFlag(CLI::App& command, bool& check, const std::string& failure)
 {
     command.add_flag("--check", check, "Exit with 1 if " + failure + ", and with 3 if the check was incomplete.");
-}
-
-CLI::Option* addFormula(CLI::App& command, std::string& formula)
-{
-    return command.add_option("FORMULA", formula,
-                              "An OpenCL C expression. Put -- before one that starts with a minus.");
 }
 
 std::string unsavedText(const std::string& path)
@@ -133,6 +131,20 @@ std::vector<OptionSet> KernelFlags::parsedOptionSets() const
     return sets;
 }
 
+std::optional<ScalarType> KernelFlags::firstType() const
+{
+    return types.empty() ? std::nullopt : fromName<ScalarType>(types.front());
+}
+
+std::vector<CatalogueEntry> PlanFlags::formulaEntries() const
+{
+    std::vector<CatalogueEntry> entries;
+    std::ranges::transform(measuresEveryOutput ? formula.everyOutput(firstType())
+                                               : std::vector{formula.read(firstType())},
+                           std::back_inserter(entries), entryOf);
+    return entries;
+}
+
 void PlanFlags::addTo(CLI::App& command, const std::string& checkFailure)
 {
     addKernelFlags(command, checkFailure);
@@ -148,14 +160,22 @@ void PlanFlags::addTo(CLI::App& command, const std::string& checkFailure)
 
 Plan PlanFlags::planWithoutDevices(Effort effort) const
 {
-    Request request{.entries = suite.empty() ? std::vector{entryFor(formula)} : suiteEntries(*this),
+    Request request{.entries = suite.empty() ? formulaEntries() : suiteEntries(*this),
                     .devices = {hostDevice()},
                     .optionSets = parsedOptionSets(),
                     .inputs = {ranges, samples, fromName<Spacing>(spacing), where},
                     .effort = effort};
-    std::ranges::transform(otherFormulas, std::back_inserter(request.entries), entryFor);
+    for (const std::string& other : otherFormulas) {
+        request.entries.push_back(entryOf(formula.alsoRead(other, firstType())));
+    }
+    if (!rewrites.empty() && request.entries.size() > otherFormulas.size() + 1) {
+        throw InputError("The code has several outputs. Say with --output which one the rewrite is for.");
+    }
     for (const std::string& rewrite : rewrites) {
-        request.entries.push_back({.name = rewrite, .formula = rewrite, .original = formula});
+        CatalogueEntry entry = request.entries.front();
+        entry.original = std::exchange(entry.formula, rewrite);
+        entry.name = rewrite;
+        request.entries.push_back(entry);
     }
     for (const std::string& type : types) {
         request.types.push_back(*fromName<ScalarType>(type));

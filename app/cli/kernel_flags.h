@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/file_flags.h"
+#include "app/cli/formula_flags.h"
 #include "core/records/run/request.h"
 
 namespace ulpscope::cli {
@@ -11,7 +12,6 @@ void addTimeoutFlag(CLI::App& command, std::optional<double>& timeoutSeconds);
 /// `failure` is what makes this command's check fail, as in "a result is broken".
 void addCheckFlag(CLI::App& command, bool& check, const std::string& failure);
 inline constexpr const char* cellFailure = "a result violates the specification or is broken";
-CLI::Option* addFormula(CLI::App& command, std::string& formula);
 CLI::Validator seconds();
 
 /// Says why --save left an earlier run in its place.
@@ -37,6 +37,7 @@ struct KernelFlags : OutputFlags {
     /// The installed devices that were asked for. A file's columns of results, `recorded`, may be named too.
     std::vector<Device> findDevices(const std::vector<Device>& recorded = {}) const;
     std::vector<OptionSet> parsedOptionSets() const;
+    std::optional<ScalarType> firstType() const;
     Seconds timeout() const { return timeoutSeconds ? Seconds(*timeoutSeconds) : usualTimeout; }
     Expectations expectations() const { return {check, !devices.empty()}; }
 };
@@ -45,7 +46,8 @@ struct KernelFlags : OutputFlags {
 struct PlanFlags : KernelFlags {
     std::string suite;
     std::vector<std::string> probes;
-    std::string formula;
+    FormulaFlags formula;
+    bool measuresEveryOutput = false;
     std::vector<std::string> otherFormulas;
     std::vector<std::string> rewrites;
     std::vector<std::string> ranges;
@@ -55,6 +57,7 @@ struct PlanFlags : KernelFlags {
     FileFlags file;
 
     void addTo(CLI::App& command, const std::string& checkFailure);
+    std::vector<CatalogueEntry> formulaEntries() const;
     /// The installed devices are still to be added, so that bad input is refused before any driver is started.
     Plan planWithoutDevices(Effort effort = Effort::Sample) const;
 };

@@ -162,7 +162,8 @@ void addMeasuringCommands(Commands& commands)
     runFlags.addTo(run);
 
     auto [sweep, sweepFlags] = commands.add("sweep", "Measure a formula over a range of inputs.", measureAndReport);
-    addFormula(sweep, sweepFlags.formula)->required();
+    sweepFlags.formula.addTo(sweep)->required();
+    sweepFlags.measuresEveryOutput = true;
     sweep.add_flag("--remedies", sweepFlags.addsRemedies, "Search for more accurate rewrites, and measure those too.");
     addRepeatable(sweep, "--rewrite", sweepFlags.rewrites, "FORMULA",
                   "A rewrite, to be measured against the formula's exact value.");

@@ -2,10 +2,12 @@
 #include "app/cli/kernel_advice.h"
 #include "app/cli/kernel_flags.h"
 #include "app/cli/terminal.h"
+#include "core/basics/number/scalar_text.h"
 #include "core/diagnosis/advice/advise.h"
 #include "core/diagnosis/explain/drift.h"
 #include "core/diagnosis/explain/explain.h"
 #include "core/math/formula/parser.h"
+#include "core/math/formula/printer.h"
 #include "core/measuring/judging/default_ranges.h"
 #include "core/records/run/blame.h"
 #include "core/results/answers/answer_kinds.h"
@@ -35,14 +37,40 @@ struct KeepingFlags {
     }
 };
 
+/// A compiler would work out a formula of literals before any device saw it. Their values are added to `assignments`.
+Formula withLiteralsAsInputs(Formula formula, std::vector<std::string>& assignments)
+{
+    const std::ptrdiff_t given = std::ssize(assignments);
+    const bool hasFloating = std::ranges::any_of(
+        formula.nodes, [](const Node& node) { return node.kind == Node::Kind::Literal && isFloating(node.type); });
+    for (std::size_t id = 0; id < formula.nodes.size(); ++id) {
+        if (Node& node = formula.nodes[id]; node.kind == Node::Kind::Literal && isFloating(node.type) == hasFloating) {
+            node.kind = Node::Kind::Input;
+            node.input = formula.inputs.size();
+            formula.inputs.push_back({fmt::format("c{}", node.input + 1), node.type, NodeId(id)});
+            assignments.push_back(formula.inputs.back().name + "=" + decimalText(node.literal));
+            formula.type = node.type == ScalarType::Double ? node.type : formula.type;
+        }
+    }
+    fmt::print(stderr, "note: the formula has no input, so its literals are passed at run time: {}.\n",
+               join(assignments, ", "));
+    formula = parseFormula(formulaText(formula), formula.type);
+    // One that the result does not need is gone.
+    assignments.erase(
+        std::remove_if(assignments.begin() + given, assignments.end(),
+                       [&](const std::string& text) { return !formula.inputNamed(split(text, '=').front()); }),
+        assignments.end());
+    return formula;
+}
+
 /// A formula at one input.
 struct PointFlags : KernelFlags {
-    std::string formula;
+    FormulaFlags formula;
     std::vector<std::string> inputs;
 
     void addTo(CLI::App& command, const std::string& checkFailure = "the result violates the specification")
     {
-        addFormula(command, formula)->required();
+        formula.addTo(command)->required();
         addRepeatable(command, "--input", inputs, "NAME=VALUE",
                       "An input's value, or one for each lane joined by commas.");
         addKernelFlags(command, checkFailure);
@@ -53,10 +81,13 @@ struct PointFlags : KernelFlags {
         if (types.size() > 1 || widths.size() > 1) {
             throw InputError("This command takes one type and one width.");
         }
-        const Formula parsed =
-            parseFormula(formula, types.empty() ? impliedType(formula) : *fromName<ScalarType>(types.front()));
-        return InputPoint::parse(
-            parsed, widths.empty() ? parsed.declaredWidth.value_or(Width(1)) : Width(widths.front()), inputs);
+        Formula parsed = formula.read(firstType());
+        std::vector<std::string> values = inputs;
+        if (parsed.inputs.empty()) {
+            parsed = withLiteralsAsInputs(parsed, values);
+        }
+        const Width width = parsed.widthFor(widths.empty() ? std::nullopt : std::optional(Width(widths.front())));
+        return InputPoint::parse(parsed, width, values);
     }
 
     std::vector<Subject> subjects() const
@@ -148,7 +179,7 @@ void refuseToReplaceOthers(const std::string& path)
 /// The guilty expression of a run's last blame. Its side's device and options stand where the flags name none.
 InputPoint guiltyPointIn(ReproFlags& flags)
 {
-    const auto blames = openRun(flags.formula).answersOf<Blame>();
+    const auto blames = openRun(flags.formula.text).answersOf<Blame>();
     for (const GuiltyLine& line : blames.empty() ? std::vector<GuiltyLine>() : blames.back()->lines) {
         if (line.formula) {
             const std::array<BlameSide, 2>& sides = blames.back()->sides;
@@ -160,13 +191,13 @@ InputPoint guiltyPointIn(ReproFlags& flags)
             return *line.formula;
         }
     }
-    throw InputError(flags.formula + " holds no guilty expression. Find one with `ulpscope-cli blame` first.");
+    throw InputError(flags.formula.text + " holds no guilty expression. Find one with `ulpscope-cli blame` first.");
 }
 
 ExitStatus writeRepro(const ReproFlags& given)
 {
     ReproFlags flags = given;
-    Question question{.point = isRunFile(flags.formula) ? guiltyPointIn(flags) : flags.point(),
+    Question question{.point = isRunFile(flags.formula.text) ? guiltyPointIn(flags) : flags.point(),
                       .triesRemedies = false,
                       .timeout = flags.timeout()};
     if (flags.optionSets.size() > 1) {
@@ -228,7 +259,9 @@ ExitStatus adviseOnFile(const AdviseFlags& flags)
             "Suites, types, widths, ranges and tables are for formulas. Give a kernel its inputs with --arg.");
     }
     LaunchFlags launch = flags.launch;
-    launch.file = flags.formula;
+    launch.file = flags.formula.text;
+    launch.definitions = flags.formula.definitions;
+    launch.includeFolders = flags.formula.folders;
     const Run run =
         adviseOnKernels(flags, launch, toleranceOf(flags), flags.matched, OptionSet::parse(flags.matchedOptions));
     flags.print(answerJson, answerDocument, *run.answers.front());
@@ -237,14 +270,14 @@ ExitStatus adviseOnFile(const AdviseFlags& flags)
 
 ExitStatus adviseOnOptions(const AdviseFlags& flags)
 {
-    if (namesKernels(flags.formula)) {
+    if (namesKernels(flags.formula.text)) {
         return adviseOnFile(flags);
     }
     if (flags.launch.givesLaunch()) {
         throw InputError("Work sizes and --arg are for a .cl or .cu file, not for a formula.");
     }
 
-    if (flags.formula.empty() == flags.suite.empty()) {
+    if (flags.formula.text.empty() == flags.suite.empty()) {
         throw InputError("Give either a formula or --suite NAME.");
     }
     AdviceQuestion question{.plan = flags.suite.empty() ? planWithDefaultRanges(flags) : flags.planWithoutDevices(),
@@ -273,7 +306,7 @@ void addAdviseCommand(Commands& commands)
 {
     auto [command, flags] = commands.add(
         "advise", "Find the build options, or a rewrite, that keep a formula within a tolerance.", adviseOnOptions);
-    addFormula(command, flags.formula);
+    flags.formula.addTo(command);
     command.add_option("--suite", flags.suite, "Advise on a suite, in place of a formula.")->type_name("NAME");
     addRepeatable(command, "--probe", flags.probes, "NAME", "Only this probe of the suite.")->needs("--suite");
     command

@@ -64,6 +64,11 @@ STORE(__stcg) STORE(__stcs) STORE(__stwb) STORE(__stwt)
 #undef LOAD
 #undef STORE
 
+template <typename T> T tex1Dfetch(cudaTextureObject_t, int);
+template <typename T> T tex1D(cudaTextureObject_t, float);
+template <typename T> T tex2D(cudaTextureObject_t, float, float);
+template <typename T> T tex3D(cudaTextureObject_t, float, float, float);
+
 #define ONE(name) float name##f(float), name(float); double name(double); inline double name(int x) { return name((double)x); }
 #define TWO(name) float name##f(float, float), name(float, float); double name(double, double); \
     template <typename A, typename B> double name(A a, B b) { return name((double)a, (double)b); }

@@ -670,6 +670,45 @@ private slots:
         const Ended diff = cli({"diff", "--strict", folder.filePath("first"), folder.filePath("again")});
         QVERIFY2(diff.status == 0, (repeats.front() + "\n" + diff.output.toStdString()).c_str());
     }
+
+    void readsAFunctionFromAFile()
+    {
+        const QTemporaryDir folder;
+        QVERIFY(QDir(folder.path()).mkdir("headers"));
+        std::ofstream(folder.filePath("headers/square.h").toStdString()) << "float square(float x) { return x * x; }\n";
+        std::ofstream(folder.filePath("f.cl").toStdString())
+            << "#include \"square.h\"\nfloat f(float x) { return square(x) + K + n / 2; }\nfloat g(float x)\n{\n    "
+               "return x +;\n}\n";
+        const QStringList reading{"eval",    "@" + folder.filePath("f.cl"),
+                                  "-I",      folder.filePath("headers"),
+                                  "-DK=100", "--device",
+                                  "strict",  "--json",
+                                  "--input", "x=3"};
+        const Ended chosen = cli(reading + QStringList{"--function", "f", "--input", "n=5"});
+        VERIFY_CONTAINS(chosen.output.toStdString(), "111.5");
+        VERIFY_CONTAINS(chosen.errors, "n is float");
+        const Ended declared = cli(reading + QStringList{"--function", "f", "--input", "n=5", "--declare", "n=int"});
+        QCOMPARE(declared.status, 0);
+        VERIFY_CONTAINS(declared.output.toStdString(), "0x42de0000");
+        const Ended faulty = cli(reading);
+        QCOMPARE(faulty.status, 2);
+        VERIFY_CONTAINS(faulty.errors, "f.cl:5:15: expected expression");
+    }
+
+    void passesLiteralsAtRunTime()
+    {
+        const Ended ended = cli({"eval", "convert_char(100.75f)", "--device", "pocl"});
+        QCOMPARE(ended.status, 0);
+        VERIFY_CONTAINS(ended.errors, "c1=100.75");
+        VERIFY_CONTAINS(ended.output.toStdString(), " 100 ");
+    }
+
+    void sweepsEveryOutput()
+    {
+        const Ended ended = cli({"sweep", "void f(float x, float* a, float* b) { *a = x + 1; *b = x * x; }", "--device",
+                                 "strict", "--samples", "100", "--range", "0:1", "--json"});
+        QCOMPARE(ended.list("results").size(), 2);
+    }
 };
 
 REGISTER_TEST(CliTest)

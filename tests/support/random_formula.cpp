@@ -44,14 +44,15 @@ std::string expanded(std::string_view pattern, int depth, const std::vector<std:
 
 } // namespace
 
-std::string randomFormula(Random& random)
+std::string randomFormula(Random& random, bool mayBranch)
 {
-    constexpr std::array statements{"t = F;",           "t += F;",
-                                    "if (I) t = F;",    "if (F > F) { float u = F; t = u * u; } else t -= F;",
-                                    "if (I) return F;", "x = F;"};
+    constexpr std::array statements{"t = F;",          "t += F;",
+                                    "t = I ? F : t;",  "x = F;",
+                                    "if (I) t = F;",   "if (F > F) { float u = F; t = u * u; } else t -= F;",
+                                    "if (I) return F;"};
     std::string text = "int n; float t = x * y + n; ";
     for (std::uint64_t count = random.upTo(2); count > 0; --count) {
-        text += expanded(random.among(statements), 2, {"x", "y", "t"}, random) + " ";
+        text += expanded(statements.at(random.upTo(mayBranch ? 6 : 3)), 2, {"x", "y", "t"}, random) + " ";
     }
     return text + expanded("t + F", 3, {"x", "y", "t"}, random);
 }

@@ -9,9 +9,11 @@
 #include <QDropEvent>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
 #include <QMimeData>
 #include <QSpinBox>
 #include <QTest>
+#include <QToolButton>
 
 using namespace ulpscope;
 using namespace ulpscope::testing;
@@ -48,6 +50,50 @@ private Q_SLOTS:
         QCOMPARE(driver.label("codeRemark"), "Inputs: float y, float x. Result: float.");
         editor.undo();
         QCOMPARE(editor.text(), "y + sqr(x)");
+    }
+
+    void readsAFunctionAndLetsATypeBeChanged()
+    {
+        WindowDriver driver;
+        driver.click("newTab");
+        driver.settle();
+        auto& editor = driver.find<ui::Editor>("source");
+        driver.write("float f(float x)\n{\n    return x + ;\n}");
+        QCOMPARE(driver.label("codeRemark"), "Reading the code…");
+        driver.settle();
+        VERIFY_SAYS(editor.annotation(2), "expected expression");
+
+        const QString text = "float f(float x)\n{\n    return x + n / 2;\n}";
+        driver.write(text);
+        driver.settle();
+        VERIFY_SAYS(driver.label("codeRemark"), "Inferred from their use: n is float.");
+        QMenu& menu = *driver.find<QToolButton>("changeReading").menu();
+        Q_EMIT menu.aboutToShow();
+        QCOMPARE(menu.actions().front()->text(), "Type of n: float");
+        for (QAction* type : menu.actions().front()->menu()->actions()) {
+            if (type->text() == "int") {
+                type->trigger();
+            }
+        }
+        driver.click("run");
+        driver.settle();
+        VERIFY_SAYS(driver.label("codeRemark"), "Inputs: float x, int n.");
+        QCOMPARE(editor.text(), text);
+        QCOMPARE(driver.comparison().probe().name, "f");
+        QVERIFY(driver.run().find(driver.comparison().keyOf(0))->figures);
+    }
+
+    void chartsALoopThatAnInputEnds()
+    {
+        WindowDriver driver;
+        driver.click("newTab");
+        driver.settle();
+        driver.write("float f(float x) { while (x > 0.1f) x = sin(x) * 0.5f; return x; }");
+        driver.click("run");
+        driver.settle();
+        VERIFY_SAYS(driver.label("codeRemark"), "the reference follows only its first");
+        QVERIFY(driver.run().find(driver.comparison().keyOf(0))->figures->maxUlp);
+        QVERIFY(!driver.chart().panels.empty());
     }
 
     void swappedLettersAreOneMistake()

@@ -2,8 +2,10 @@
 
 #include "core/basics/base/text.h"
 #include "core/devices/backend/kernel_listing.h"
-#include "core/math/formula/parser.h"
+#include "core/math/formula/plain_text.h"
+#include "core/source/snippet/reading_words.h"
 #include "ui/code/editor.h"
+#include "ui/code/reading_menu.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/text.h"
 
@@ -20,6 +22,7 @@ CodePane::CodePane(Comparison& comparison)
 
       m_remark(noteLabel()),
       m_mend(namedButton("mend", tr("Take the suggestion"), tr("Alt+Enter"))),
+
       m_listing([this](const QString& message) { m_listings[1]->setText(message); })
 {
     setDocumentMode(true);
@@ -34,6 +37,7 @@ CodePane::CodePane(Comparison& comparison)
     }
     connect(m_source, &Editor::textChanged, this, &CodePane::takeText);
     connect(&comparison, &Comparison::functionChanged, this, &CodePane::followFunction);
+    connect(&comparison, &Comparison::codeRead, this, &CodePane::showReading);
     connect(&comparison, &Comparison::sidesChanged, this, &CodePane::listKernel);
     connect(this, &QTabWidget::currentChanged, this, &CodePane::listKernel);
     followFunction();
@@ -56,6 +60,7 @@ QWidget* CodePane::sourcePage()
     layout->addWidget(m_source, 1);
     layout->addWidget(m_mend);
     layout->addWidget(m_remark);
+    layout->addWidget(readingButton(m_comparison), 0, Qt::AlignLeft);
     page->setFocusProxy(m_source);
     setFocusProxy(m_source);
     return page;
@@ -81,36 +86,49 @@ void CodePane::takeText()
 
 void CodePane::followFunction()
 {
-    constexpr qsizetype longest = 300;
     const FunctionRequest& request = m_comparison.request();
     if (m_source->code() != request.entry.formula) {
         const QScopedValueRollback following(m_isFollowing, true);
         m_source->replaceCode(request.entry.formula);
     }
+    showReading();
+    listKernel();
+}
+
+void CodePane::showReading()
+{
+    constexpr qsizetype longest = 300;
+    const FunctionRequest& request = m_comparison.request();
     m_source->clearMarks();
     m_mend->hide();
-    m_remark->setText(tr("Type a formula, or paste lines from a kernel. Free names are the inputs."));
-    try {
-        if (!trimmed(request.entry.formula).empty()) {
-            const Formula formula = request.formula();
-            QStringList inputs;
-            std::ranges::transform(formula.inputs, std::back_inserter(inputs),
-                                   [](const Port& input) { return qt(nameOf(input.type)) + " " + qt(input.name); });
-            m_remark->setText(inputs.isEmpty()
-                                  ? tr("There is no input yet. Any free name, such as x, is one.")
-                                  : shortened(tr("Inputs: %1. Result: %2.")
-                                                  .arg(inputs.join(", "), qt(nameOf(formula.outputs.front().type))),
-                                              longest));
-        }
-    } catch (const FormulaError& error) {
-        m_remark->clear();
-        m_source->markError(error.span(), shortened(qt(error.problem()), longest));
-        m_suggestion = {error.span(), error.replacement()};
-        m_mend->setText(tr("Use “%1”").arg(withoutMnemonic(shortened(qt(error.replacement()), 30))));
-        m_mend->setShortcut(Qt::ALT | Qt::Key_Return); // A new text clears it.
-        m_mend->setVisible(!error.replacement().empty());
+    m_remark->setToolTip({});
+    m_remark->setText(tr("Type a formula, or paste lines or functions. Free names are the inputs."));
+    if (trimmed(request.entry.formula).empty()) {
+        return;
     }
-    listKernel();
+    std::optional<FormulaError> error = m_comparison.readingError();
+    try {
+        const Formula formula = request.entry.readAtOnce(request.type);
+        const std::vector<std::string> sentences = readingOf(formula);
+        QStringList shown;
+        std::ranges::transform(sentences, std::back_inserter(shown),
+                               [](const std::string& sentence) { return shortened(qt(sentence), longest); });
+        m_remark->setText(formula.inputs.empty() ? tr("There is no input yet. Any free name, such as x, is one.")
+                                                 : shown.join(' '));
+        m_remark->setToolTip(formula.lowered ? plainToolTip(join(sentences, "\n")) : QString());
+    } catch (const NotPlain&) {
+        m_remark->setText(tr("Reading the code…"));
+    } catch (const FormulaError& mistake) {
+        error = error.value_or(mistake); // Until clang has had its say.
+    }
+    if (error) {
+        m_remark->clear();
+        m_source->markError(error->span(), shortened(qt(error->problem()), longest));
+        m_suggestion = {error->span(), error->replacement()};
+        m_mend->setText(tr("Use “%1”").arg(withoutMnemonic(shortened(qt(error->replacement()), 30))));
+        m_mend->setShortcut(Qt::ALT | Qt::Key_Return); // A new text clears it.
+        m_mend->setVisible(!error->replacement().empty());
+    }
 }
 
 void CodePane::listKernel()

@@ -25,6 +25,7 @@ private:
     QWidget* sourcePage();
     void takeText();
     void followFunction();
+    void showReading();
     void listKernel();
 
     Comparison& m_comparison;

@@ -165,8 +165,8 @@ void InputsDialog::accept()
 {
     try {
         const FunctionRequest request = chosen();
-        if (!request.file) {
-            request.plan(); // Only to refuse it here. A file is read on another thread.
+        if (!request.file && request.isRead()) {
+            request.plan(); // Only to refuse it here. A file, or code in another type, is read on another thread.
         }
         m_accepted(request);
         QDialog::accept();

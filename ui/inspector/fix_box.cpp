@@ -21,6 +21,7 @@
 #include <QPushButton>
 #include <QToolButton>
 #include <QVBoxLayout>
+#include <utility>
 
 namespace ulpscope::ui {
 
@@ -266,10 +267,12 @@ FunctionRequest FixBox::requestFor(const Fix& fix) const
         request.samples = m_comparison.probe().inputs.count;
         request.spacing = m_comparison.probe().inputs.spacing;
     }
-    const std::string original = request.entry.original.empty() ? request.entry.formula : request.entry.original;
-    request.entry = {.name = fix.label,
-                     .formula = fix.formula,
-                     .original = fix.isRewrite && request.entry.syntax == Syntax::Current ? original : ""};
+    const CatalogueEntry before = std::exchange(request.entry, {.name = fix.label, .formula = fix.formula});
+    if (fix.isRewrite && before.syntax == Syntax::Current) {
+        request.entry.original = before.original.empty() ? before.formula : before.original;
+        request.entry.choices = before.choices;
+        request.entry.lowered = before.lowered;
+    }
     request.type = fix.type;
     return request;
 }

@@ -48,7 +48,7 @@ InputPoint pointOf(const QString& text, const FunctionRequest& request)
             match.hasCaptured(1) ? match.captured(1).toStdString() : formula.inputs[assignments.size()].name;
         assignments.push_back(name + "=" + match.captured(2).remove('(').remove(')').remove(' ').toStdString());
     }
-    return InputPoint::parse(formula, request.width.value_or(formula.declaredWidth.value_or(Width(1))), assignments);
+    return InputPoint::parse(formula, formula.widthFor(request.width), assignments);
 }
 
 } // namespace

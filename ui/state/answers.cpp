@@ -53,8 +53,8 @@ std::optional<FunctionId> functionOf(const Run& run, const FunctionRequest& requ
 {
     const auto found = std::ranges::find_if(run.cells, [&](const auto& entry) {
         const Formula& formula = run.plan[entry.first.probe].formula;
-        return formula.text == request.entry.formula && formula.type == request.type &&
-               entry.first.width == request.width;
+        return formula.text == request.entry.formula && CatalogueEntry::of(formula).choices == request.entry.choices &&
+               formula.type == request.type && entry.first.width == request.width;
     });
     return found == run.cells.end() ? std::nullopt : std::optional(FunctionId{found->first.probe, found->first.width});
 }
@@ -98,7 +98,7 @@ void addAdvice(AnswerView& view, const Advice& advice, const Run& run)
                   : result.recommended && result.recommended->options != result.options
                       ? Side{result.device, result.recommended->options}
                       : Side{strictDevice().id}};
-    view.request = {.entry = {.formula = advice.request.formula},
+    view.request = {.entry = {.formula = advice.request.formula, .choices = advice.request.choices},
                     .type = advice.request.types.empty() ? ScalarType::Float : advice.request.types.front(),
                     .width = advice.request.width};
     view.function = advice.request.probes.size() == 1 ? functionOf(run, view.request) : std::nullopt;
@@ -218,7 +218,7 @@ std::vector<std::string> reasonsOf(const Explanation& explanation, const std::ar
 
 FunctionRequest requestOf(const InputPoint& point)
 {
-    return {.entry = {.formula = point.formula.text, .syntax = point.formula.syntax},
+    return {.entry = CatalogueEntry::of(point.formula),
             .type = point.formula.type,
             .width = point.width};
 }

@@ -1,6 +1,8 @@
 #include "ui/state/comparison.h"
 
 #include "core/basics/base/text.h"
+#include "core/math/formula/lexer.h"
+#include <variant>
 
 namespace ulpscope::ui {
 
@@ -8,8 +10,14 @@ Comparison::Comparison(Work& work)
     : m_work(work),
       m_measuring(work),
       m_explorer(work.machine()),
-      m_planning(std::bind_front(&Comparison::refused, this))
+      m_planning(std::bind_front(&Comparison::refused, this)),
+      m_reading([this](const QString& message) {
+          m_readingError.emplace(message.toStdString(), SourceSpan());
+          Q_EMIT codeRead();
+      })
 {
+    connect(this, &Comparison::functionChanged, this, &Comparison::readCode);
+    readCode();
     connect(&work, &Work::runChanged, this, &Comparison::updateChart);
     connect(&m_measuring, &Measuring::batchEnded, this, [this](const Measuring::Batch& keys) {
         if (std::ranges::any_of(keys, [&](const CellKey& key) { return key.probe != keys.front().probe; })) {
@@ -101,13 +109,51 @@ void Comparison::setFunction(FunctionId function)
     });
 }
 
-void Comparison::edit(const std::string& text)
+void Comparison::readCode()
 {
-    if (text == request().entry.formula) {
+    m_reading.drop();
+    m_readingError.reset();
+    if (trimmed(request().entry.formula).empty() || request().isRead()) {
         return;
     }
+    using Reading = std::variant<FunctionRequest, FormulaError>;
+    m_reading.start(
+        [asked = request()](const LatestJob::Context& job) -> Reading {
+            try {
+                return asked.read(job.stop);
+            } catch (const FormulaError& error) {
+                return error;
+            }
+        },
+        [this](const Reading& reading) {
+            if (const auto* known = std::get_if<FunctionRequest>(&reading)) {
+                m_work.changeState([&](SavedWork& state) { state.request.entry.lowered = known->entry.lowered; });
+            } else {
+                m_readingError = std::get<FormulaError>(reading);
+            }
+            Q_EMIT codeRead();
+        });
+}
+
+void Comparison::edit(const std::string& text)
+{
+    // A choice lasts as long as the text has the name that it is about.
+    const auto isGone = [&](const std::string& name) { return text.find(rootName(name)) == std::string::npos; };
+    SourceChoices choices = request().entry.choices;
+    choices.function = isGone(choices.function.substr(0, choices.function.find('<'))) ? "" : choices.function;
+    choices.output = isGone(choices.output) && !choices.output.starts_with("result") ? "" : choices.output;
+    std::erase_if(choices.types, [&](const auto& declared) { return isGone(declared.first); });
+    if (text != request().entry.formula) {
+        edit(text, choices);
+    }
+}
+
+void Comparison::edit(const std::string& text, const SourceChoices& choices)
+{
     m_beforeEditing = function() ? function() : m_beforeEditing;
-    if (m_beforeEditing && m_work.run()->plan[m_beforeEditing->probe].formula.text == text) {
+    if (const CatalogueEntry before =
+            m_beforeEditing ? CatalogueEntry::of(m_work.run()->plan[m_beforeEditing->probe].formula) : CatalogueEntry();
+        m_beforeEditing && before.formula == text && before.choices == choices) {
         select(*m_beforeEditing);
         return;
     }
@@ -116,7 +162,7 @@ void Comparison::edit(const std::string& text)
     m_work.changeState([&](SavedWork& state) {
         // A suite's ranges and counts were chosen for its own formula.
         state.request = state.request.entry.suite.empty() ? state.request : FunctionRequest();
-        state.request.entry = {.formula = text};
+        state.request.entry = {.formula = text, .choices = choices};
         state.request.effort = Effort::Sample;
         state.function.reset();
         state.answer.reset();

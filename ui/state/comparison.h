@@ -33,8 +33,12 @@ public:
     bool showsEveryFlagSet() const { return m_showsEveryFlagSet; }
     bool isBusy() const
     {
-        return m_planning.isBusy() || m_measuring.isActive() || m_explorer.isBusy() || m_work.isBusy();
+        return m_planning.isBusy() || m_reading.isBusy() || m_measuring.isActive() || m_explorer.isBusy() ||
+               m_work.isBusy();
     }
+
+    /// Why clang could not read the edited formula; nothing while it is at work.
+    const std::optional<FormulaError>& readingError() const { return m_readingError; }
 
     void setSide(std::size_t side, const Side& choice);
     void setSides(const std::array<Side, 2>& sides);
@@ -45,6 +49,8 @@ public:
     void presentFormula(const std::array<Side, 2>& sides, const FunctionRequest& request);
     /// Takes the editor's text. Unless it is the function's, nothing is shown until it is run.
     void edit(const std::string& text);
+    /// The same, with other choices of how to read it.
+    void edit(const std::string& text, const SourceChoices& choices);
     /// Adds the function to the work, and selects it.
     void ask(const FunctionRequest& request);
     /// Runs the edited formula; or else measures what A and B lack of the function's whole suite.
@@ -70,6 +76,8 @@ public:
 Q_SIGNALS:
     void sidesChanged();
     void functionChanged();
+    /// Clang has read the edited formula, or has failed to.
+    void codeRead();
     /// Several functions have been measured for A and B, and nothing more is under way for them.
     void suiteMeasured();
     /// The request could not be planned.
@@ -77,6 +85,7 @@ Q_SIGNALS:
 
 private:
     void setFunction(FunctionId function);
+    void readCode();
     void measureMissing();
     Measuring::Batch suiteCells() const;
     void updateChart();
@@ -89,7 +98,9 @@ private:
     std::size_t m_fixedSide = 0;
     std::optional<FunctionId> m_beforeEditing;
     bool m_showsEveryFlagSet = false;
+    std::optional<FormulaError> m_readingError;
     LatestJob m_planning;
+    LatestJob m_reading;
 };
 
 } // namespace ulpscope::ui

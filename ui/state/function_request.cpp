@@ -2,8 +2,10 @@
 
 #include "core/basics/base/text.h"
 #include "core/math/formula/parser.h"
+#include "core/math/formula/plain_text.h"
 #include "core/measuring/judging/default_ranges.h"
 #include "core/records/run/request.h"
+#include "core/source/snippet/reading_words.h"
 #include "ui/widgets/text.h"
 #include <fmt/core.h>
 
@@ -47,23 +49,26 @@ Assignments textsOf(const Formula& formula, const std::map<std::string, Range>& 
 FunctionRequest FunctionRequest::of(const Probe& probe, Width width, Effort effort)
 {
     const Formula& formula = probe.formula;
-    const bool isNamed = !probe.suite.empty() || words(probe.name) != words(formula.text);
-    FunctionRequest request{
-        .entry = {isNamed ? probe.name : "", probe.suite, probe.group, formula.text, std::nullopt, formula.syntax},
-        .type = formula.type,
-        .width = width,
-        .where = probe.inputs.where,
-        .samples = probe.request.samples,
-        .spacing = probe.request.spacing,
-        .effort = effort};
-    request.entry.original = formula.original ? formula.original->text : "";
+    const bool isNamed = !probe.suite.empty() || words(probe.name) != words(ulpscope::titleOf(formula));
+    FunctionRequest request{.entry = CatalogueEntry::of(formula),
+                            .type = formula.type,
+                            .width = width,
+                            .where = probe.inputs.where,
+                            .samples = probe.request.samples,
+                            .spacing = probe.request.spacing,
+                            .effort = effort};
+    request.entry.name = isNamed ? probe.name : "";
+    request.entry.suite = probe.suite;
+    request.entry.group = probe.group;
     // What is only a default must follow the formula when that is edited.
     const Assignments defaults = request.allRanges();
     request.ranges = textsOf(formula, probe.inputs.ranges);
     std::erase_if(request.ranges, [&](const auto& range) { return defaults.at(range.first) == range.second; });
     request.type = probe.suite.empty() && !formula.original && impliedType(formula.text) == formula.type ? std::nullopt
                                                                                                          : request.type;
-    request.width = width.value == 1 && !formula.crossesLanes() ? std::nullopt : request.width;
+    request.width = width == formula.widthFor(std::nullopt) && (formula.lowered || !formula.crossesLanes())
+                        ? std::nullopt
+                        : request.width;
     return request;
 }
 
@@ -75,6 +80,11 @@ FunctionRequest FunctionRequest::from(const QSettings& store)
                             .ranges = assignmentsIn(store.value("ranges")),
                             .where = textOf("where")};
     request.type = request.type && isFloating(*request.type) ? request.type : std::nullopt;
+    request.entry.choices = {textOf("function"), textOf("output"), {}, assignmentsIn(store.value("declarations"))};
+    std::ranges::transform(store.value("flags").toStringList(), std::back_inserter(request.entry.choices.flags),
+                           &QString::toStdString);
+    std::erase_if(request.entry.choices.flags,
+                  [](const std::string& flag) { return !flag.starts_with("-D") && !flag.starts_with("-I"); });
     if (store.contains("file")) {
         request.file = {textOf("file"),
                         assignmentsIn(store.value("columns")),
@@ -93,6 +103,12 @@ void FunctionRequest::storeIn(QSettings& store) const
     store.setValue("type", type ? qt(nameOf(*type)) : QString());
     store.setValue("ranges", listOf(ranges));
     store.setValue("where", qt(where));
+    QStringList flags;
+    std::ranges::transform(entry.choices.flags, std::back_inserter(flags), qt);
+    store.setValue("function", qt(entry.choices.function));
+    store.setValue("output", qt(entry.choices.output));
+    store.setValue("flags", flags);
+    store.setValue("declarations", listOf(entry.choices.types));
     if (!file) {
         store.remove("file");
         return;
@@ -106,9 +122,30 @@ void FunctionRequest::storeIn(QSettings& store) const
     store.setValue("results", results);
 }
 
+bool FunctionRequest::isRead() const
+{
+    try {
+        entry.readAtOnce(type);
+        return true;
+    } catch (const FormulaError&) {
+        return false;
+    }
+}
+
+FunctionRequest FunctionRequest::read(const std::stop_token& stop) const
+{
+    FunctionRequest known = *this;
+    known.entry.lowered = CatalogueEntry::of(entry.read(type, stop)).lowered;
+    return known;
+}
+
 Formula FunctionRequest::formula() const
 {
-    return entry.parsedIn(type.value_or(impliedType(entry.formula)));
+    try {
+        return entry.readAtOnce(type);
+    } catch (const NotPlain&) {
+        throw InputError("The code is still being read, or has an error that the editor shows.");
+    }
 }
 
 std::map<std::string, std::string> FunctionRequest::allRanges() const
@@ -124,17 +161,20 @@ std::map<std::string, std::string> FunctionRequest::allRanges() const
 
 Plan FunctionRequest::plan(const std::stop_token& stop) const
 {
+    if (!isRead()) {
+        return read(stop).plan(stop);
+    }
     const Formula parsed = formula();
     Request request{.entries = {entry},
                     .devices = {hostDevice()},
                     .types = {parsed.type},
                     .widths = {width.value_or(
-                        parsed.declaredWidth.value_or(Width(parsed.crossesLanes() && !entry.suite.empty() ? 4 : 1)))},
+                        parsed.crossesLanes() && !entry.suite.empty() ? Width(4) : parsed.widthFor(std::nullopt))},
                     .optionSets = {OptionSet()},
                     .inputs = {{}, samples, spacing, where},
                     .effort = file ? Effort::Sample : effort};
     CatalogueEntry& asked = request.entries.front();
-    asked.name = asked.name.empty() ? join(words(entry.formula), " ") : asked.name;
+    asked.name = asked.name.empty() ? join(words(ulpscope::titleOf(parsed)), " ") : asked.name;
     for (const auto& [input, range] : allRanges()) {
         if (range == everyValue) {
             asked.suite = asked.suite == "quick" ? "" : asked.suite; // Nothing takes that suite's range away.

@@ -28,7 +28,12 @@ struct FunctionRequest {
     static FunctionRequest from(const QSettings& store);
     void storeIn(QSettings& store) const;
 
-    /// These throw InputError.
+    /// Whether the formula is plain, or clang has read it already.
+    bool isRead() const;
+    /// Waits for clang unless it is. Throws InputError or Cancelled.
+    FunctionRequest read(const std::stop_token& stop) const;
+
+    /// These throw InputError. The first two never wait, and so throw unless it is read.
     Formula formula() const;
     /// `ranges`, with the default for each input that has none.
     std::map<std::string, std::string> allRanges() const;

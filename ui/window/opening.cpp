@@ -61,6 +61,9 @@ std::vector<SavedWork> workOfFiles(const QStringList& paths)
                           .texts = {{KernelDraft::firstFile, std::move(text)}}};
         } else if (isCode) {
             work.request.entry.formula = codeIn(path);
+            if (work.request.entry.formula.find("include") != std::string::npos) {
+                work.request.entry.choices.flags = {"-I" + QFileInfo(path).absolutePath().toStdString()};
+            }
         } else {
             work.request.file = FileChoices{file.absoluteFilePath().toStdString()};
         }

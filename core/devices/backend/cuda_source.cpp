@@ -53,7 +53,7 @@ std::string cudaKernel(std::string_view name, const Formula& formula)
     const auto functionName = [](const Formula& whole, const Node& node, unsigned) {
         return functionFor(whole, node).value();
     };
-    return printKernel({"kernels/probe/probe.cu", "", typeName, functionName}, name, formula, Width(1));
+    return printKernel({"kernels/probe/probe.cu", "", typeName, functionName, true}, name, formula, Width(1));
 }
 
 } // namespace ulpscope

@@ -3,9 +3,12 @@
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
 #include "core/devices/backend/opencl_source.h"
+#include "core/math/formula/cuda_names.h"
+#include "core/math/formula/lexer.h"
 #include "core/math/formula/printer.h"
 
 #include <fmt/core.h>
+#include <ranges>
 
 namespace ulpscope {
 namespace {
@@ -17,7 +20,7 @@ constexpr int atomic = Printed::atomic;
 class KernelPrinter {
 public:
     KernelPrinter(const Dialect& dialect, const Formula& formula, Width width)
-        : m_dialect(dialect), m_formula(formula), m_width(width)
+        : m_dialect(dialect), m_formula(formula.rolled ? *formula.rolled : formula), m_width(width)
     {
     }
 
@@ -30,7 +33,14 @@ public:
                                              parameters.size()));
         }
         for (const Node& node : m_formula.nodes) {
+            const NodeId id(m_printed.size());
+            for (auto loops = std::ranges::count(m_formula.loops, id, &Loop::first); loops > 0; --loops) {
+                m_body += "    for (;;) {\n";
+            }
             m_printed.push_back(expressionFor(node));
+            for (const Loop& loop : m_formula.loops) {
+                m_body += loop.last == id ? endOf(loop) : "";
+            }
         }
         for (std::size_t i = 0; i < m_formula.outputs.size(); ++i) {
             const Port& output = m_formula.outputs[i];
@@ -44,6 +54,9 @@ public:
                 m_body += isVectorStore ? fmt::format("    vstore{}({}, i, out{});\n", m_width.value, value, i)
                                         : fmt::format("    out{}[i] = {};\n", i, value);
             }
+        }
+        if (m_formula.isContractionOff && !m_dialect.hasFencedOperations) {
+            m_body = "    {\n" + std::string(contractionPragma) + m_body + "    }\n";
         }
         return fillTemplate(resourceText(m_dialect.templateFile),
                             {{"NAME", name}, {"PARAMETERS", join(parameters, ", ")}, {"BODY", m_body}});
@@ -71,8 +84,47 @@ private:
     Printed named(const Node& node, const std::string& value)
     {
         const std::string name = fmt::format("v{}", m_printed.size());
-        m_body += fmt::format("    const {} {} = {};\n", typeName(node.type, isVector(node)), name, value);
+        const bool isCarried = std::ranges::any_of(
+            m_formula.loops, [&](const Loop& loop) { return loop.carried.contains(NodeId(m_printed.size())); });
+        m_body += fmt::format("    {}{} {} = {};\n",
+                              node.isFenced ? "volatile "
+                              : isCarried   ? ""
+                                            : "const ",
+                              typeName(node.type, isVector(node)), name, value);
         return {name};
+    }
+
+    std::string endOf(const Loop& loop) const
+    {
+        std::string text;
+        for (const auto& [variable, next] : loop.carried) {
+            text += fmt::format("    {} = {};\n", m_printed[variable.value].text, m_printed[next.value].text);
+        }
+        return text + fmt::format("    if (!({})) break;\n    }}\n", m_printed[loop.condition.value].text);
+    }
+
+    /// OpenCL's float division and square root need not be correctly rounded, but those of double are.
+    Printed fenced(const Node& node)
+    {
+        const bool vector = isVector(node);
+        const bool widens = !m_dialect.hasFencedOperations && node.type == ScalarType::Float &&
+                            (node.builtin || node.is(Operator::Divide));
+        std::vector<std::string> operands;
+        for (const NodeId argument : node.arguments) {
+            std::string& operand = operands.emplace_back(use(argument, vector).text);
+            if (!m_dialect.hasFencedOperations) {
+                const std::string type = typeName(widens ? ScalarType::Double : node.type, vector);
+                const std::string name = fmt::format("operand{}_{}", m_printed.size(), operands.size());
+                m_body += fmt::format("    volatile {0} {1} = convert_{0}({2});\n", type, name, operand);
+                operand = name;
+            }
+        }
+        if (m_dialect.hasFencedOperations) {
+            return {FencedOperation::of(node).name() + "(" + join(operands, ", ") + ")"};
+        }
+        const std::string value = node.builtin ? "sqrt(" + operands.front() + ")"
+                                               : join(operands, fmt::format(" {} ", nameOf(node.operation)));
+        return named(node, widens ? fmt::format("convert_{}({})", typeName(node.type, vector), value) : value);
     }
 
     Printed converted(ScalarType type, const std::string& vector) const
@@ -92,6 +144,12 @@ private:
     Printed expressionFor(const Node& node)
     {
         const bool vector = isVector(node);
+        // CUDA has no pragma against contraction.
+        const bool needsIntrinsic = m_formula.isContractionOff && m_dialect.hasFencedOperations &&
+                                    isFloating(node.type) && node.is(Operator::Multiply);
+        if ((node.isFenced && node.kind != Node::Kind::Variable) || needsIntrinsic) {
+            return fenced(node);
+        }
         switch (node.kind) {
         case Node::Kind::Input:
             if (m_formula.isOnlyInMemory(node)) {
@@ -170,6 +228,23 @@ private:
         return {fmt::format("{} ? {} : {}", test, whenTrue, whenFalse), 0};
     }
 
+    /// At a width above 1, each lane has vectors of its own.
+    Printed laneOfGeometric(const Node& node, const std::vector<std::string>& arguments) const
+    {
+        if (!isVector(node)) {
+            return {node.builtin->callText(node.type, arguments)};
+        }
+        std::vector<std::string> lanes;
+        for (std::size_t lane = 0; lane < m_width.value; ++lane) {
+            std::vector<std::string> parts(arguments.size());
+            std::ranges::transform(arguments, parts.begin(), [&](const std::string& whole) {
+                return "(" + whole + ")" + laneMember(lane, m_width.value);
+            });
+            lanes.push_back(node.builtin->callText(node.type, parts));
+        }
+        return {fmt::format("(({})({}))", typeName(node.type, true), join(lanes, ", "))};
+    }
+
     Printed call(const Node& node)
     {
         const Builtin& builtin = *node.builtin;
@@ -178,6 +253,9 @@ private:
         arguments.reserve(node.arguments.size() + 1);
         for (const NodeId argument : node.arguments) {
             arguments.push_back(use(argument, vectorArguments).text);
+        }
+        if (builtin.ofVectors) {
+            return laneOfGeometric(node, arguments);
         }
         const bool hasSecond = builtin.outputs.size() > 1;
         if (hasSecond) {

@@ -13,7 +13,7 @@ namespace ulpscope {
 namespace {
 
 /// How one repetition hands its values to the next.
-struct Loop {
+struct Recurrence {
     /// Its formula has an output for every value that is handed on.
     InputPoint start;
     std::map<std::size_t, std::size_t> outputOfInput;
@@ -23,11 +23,11 @@ struct Loop {
     std::size_t followedOutput() const { return outputOfInput.at(fedInputs.front()); }
 };
 
-Loop loopOf(const DriftQuestion& question)
+Recurrence loopOf(const DriftQuestion& question)
 {
     const Formula& formula = question.start.formula;
     const Port& result = formula.outputs.front();
-    Loop loop{question.start};
+    Recurrence loop{question.start};
     std::vector<Port>& outputs = loop.start.formula.outputs;
     for (const std::string& name : question.fedInputs) {
         const std::optional<std::size_t> input = formula.inputNamed(name);
@@ -86,7 +86,7 @@ void check(const DriftQuestion& question)
 
 /// The repetitions in real arithmetic, for as long as 4,096 bits can pin them down. A chaotic formula uses up a few
 /// bits each time.
-std::vector<Exact> exactRepetitions(const Loop& loop, std::size_t repetitions, const std::stop_token& stop)
+std::vector<Exact> exactRepetitions(const Recurrence& loop, std::size_t repetitions, const std::stop_token& stop)
 {
     constexpr int neededBits = 70;
     const Calculation calculation = lower(loop.start.formula, Width(1));
@@ -125,7 +125,8 @@ std::vector<Exact> exactRepetitions(const Loop& loop, std::size_t repetitions, c
 }
 
 /// `next` gives a value for each output. It ends early where one that is handed on has none.
-Trajectory repeat(const Loop& loop, std::size_t repetitions, const std::function<NodeValue(const InputPoint&)>& next)
+Trajectory repeat(const Recurrence& loop, std::size_t repetitions,
+                  const std::function<NodeValue(const InputPoint&)>& next)
 {
     Trajectory trajectory;
     InputPoint point = loop.start;
@@ -143,7 +144,7 @@ Trajectory repeat(const Loop& loop, std::size_t repetitions, const std::function
     return trajectory;
 }
 
-DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, std::size_t repetitions)
+DeviceDrift driftOf(const Subject& subject, Trials& trials, const Recurrence& loop, std::size_t repetitions)
 {
     DeviceDrift drift{subject.device.id, subject.options};
     drift.trajectory = repeat(loop, repetitions, [&](const InputPoint& point) -> NodeValue {
@@ -167,7 +168,7 @@ DeviceDrift driftOf(const Subject& subject, Trials& trials, const Loop& loop, st
 
 Drift measureDrift(const DriftQuestion& question, const std::stop_token& stop)
 {
-    const Loop loop = loopOf(question);
+    const Recurrence loop = loopOf(question);
     check(question);
     Drift drift;
     drift.start = question.start;

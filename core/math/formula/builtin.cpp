@@ -3,8 +3,10 @@
 #include "core/basics/base/resources.h"
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/math/formula/lexer.h"
 
 #include <algorithm>
+#include <fmt/core.h>
 #include <map>
 
 namespace ulpscope {
@@ -89,6 +91,45 @@ const std::vector<Builtin>& builtins()
         return parsed;
     }();
     return all;
+}
+
+std::string Builtin::callText(ScalarType type, const std::vector<std::string>& arguments) const
+{
+    if (!ofVectors) {
+        return name + "(" + join(arguments, ", ") + ")";
+    }
+    std::vector<std::string> vectors;
+    for (auto first = arguments.begin(); first != arguments.end(); first += static_cast<std::ptrdiff_t>(lanes)) {
+        vectors.push_back(fmt::format("({}{})({})", nameOf(type), lanes,
+                                      join({first, first + static_cast<std::ptrdiff_t>(lanes)}, ", ")));
+    }
+    return ofVectors->callText(type, vectors) + (ofVectors->outputs.front().wholeVector ? laneMember(lane, lanes) : "");
+}
+
+const Builtin* findLaneOf(const Builtin& geometric, std::size_t lanes, std::size_t lane)
+{
+    static const std::vector<Builtin> all = [] {
+        std::vector<Builtin> made;
+        for (const Builtin& whole : builtins()) {
+            for (std::size_t count = whole.name == "cross" ? 3 : 2; whole.crossesLanes() && count <= 4; ++count) {
+                for (std::size_t at = 0; at < (whole.outputs.front().wholeVector ? count : 1); ++at) {
+                    made.push_back({whole.name,
+                                    "",
+                                    std::vector<Slot>(count * whole.parameters.size()),
+                                    {Slot()},
+                                    {},
+                                    &whole,
+                                    count,
+                                    at});
+                }
+            }
+        }
+        return made;
+    }();
+    const auto found = std::ranges::find_if(all, [&](const Builtin& part) {
+        return part.ofVectors == &geometric && part.lanes == lanes && part.lane == lane;
+    });
+    return found == all.end() ? nullptr : &*found;
 }
 
 const Builtin* findBuiltin(std::string_view name)

@@ -164,6 +164,15 @@ private:
 
     Lanes call(const Builtin& builtin, std::size_t output, ScalarType type, const std::vector<Lanes>& arguments)
     {
+        if (builtin.ofVectors && m_definitions == Definitions::Expand) {
+            return eachLane(arguments, [&](const Lanes& operands) {
+                std::vector<Lanes> vectors(builtin.ofVectors->parameters.size());
+                for (std::size_t i = 0; i < operands.size(); ++i) {
+                    vectors[i / builtin.lanes].push_back(operands[i]);
+                }
+                return add({operations::copy, type, {expand(*builtin.ofVectors, 0, type, vectors)[builtin.lane]}});
+            });
+        }
         if (builtin.name == "sum") {
             StepId total = arguments[0][0];
             for (std::size_t lane = 1; lane < arguments[0].size(); ++lane) {

@@ -98,4 +98,30 @@ std::vector<std::string> cudaSpellings()
     return names;
 }
 
+std::optional<FencedOperation> FencedOperation::named(std::string_view name)
+{
+    using enum Operator;
+    for (const ScalarType type : {ScalarType::Float, ScalarType::Double}) {
+        for (const auto operation :
+             std::initializer_list<std::optional<Operator>>{Add, Subtract, Multiply, Divide, {}}) {
+            if (const FencedOperation candidate{type, operation}; name.ends_with("_rn") && candidate.name() == name) {
+                return candidate;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+FencedOperation FencedOperation::of(const Node& node)
+{
+    return {node.type, node.builtin ? std::nullopt : std::optional(node.operation)};
+}
+
+std::string FencedOperation::name() const
+{
+    constexpr std::array verbs{"add", "sub", "mul", "div"};
+    return fmt::format("__{}{}_rn", type == ScalarType::Double ? 'd' : 'f',
+                       operation ? verbs.at(static_cast<std::size_t>(*operation)) : "sqrt");
+}
+
 } // namespace ulpscope

@@ -2,6 +2,7 @@
 
 #include "core/math/formula/builtin.h"
 #include "core/math/formula/conversion.h"
+#include "core/math/formula/formula.h"
 
 namespace ulpscope {
 
@@ -18,5 +19,15 @@ std::optional<ScalarType> typeReinterpretedInCuda(std::string_view name);
 
 /// Every name that `builtinSpelledInCuda` or `conversionSpelledInCuda` knows.
 std::vector<std::string> cudaSpellings();
+
+/// The operations that CUDA never fuses or approximates, as in `__fmul_rn`. The square root has no operator.
+struct FencedOperation {
+    ScalarType type = ScalarType::Float;
+    std::optional<Operator> operation;
+
+    static std::optional<FencedOperation> named(std::string_view name);
+    static FencedOperation of(const Node& node);
+    std::string name() const;
+};
 
 } // namespace ulpscope

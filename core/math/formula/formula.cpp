@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/math/formula/lexer.h"
+#include "core/math/formula/lowered.h"
 
 #include <fmt/core.h>
 
@@ -69,9 +70,23 @@ bool isComparison(const Node& node)
 std::optional<std::size_t> Formula::inputNamed(std::string_view name) const
 {
     const std::string spelled = join(words(name), "");
-    for (const std::string& candidate : {spelled, arrayName(spelled)}) {
+    const auto respelled = [&](std::string_view from, std::string_view to) {
+        const std::size_t at = spelled.find(from);
+        return at == std::string::npos ? spelled : std::string(spelled).replace(at, from.size(), to);
+    };
+    const bool isAlias = lowered && lowered->otherNames.contains(spelled);
+    for (const std::string& candidate :
+         {spelled, respelled("[0].", "->"),
+          isAlias ? lowered->otherNames.at(spelled) : arrayName(respelled("->", "[0]."))}) {
         if (const auto found = std::ranges::find(inputs, candidate, &Port::name); found != inputs.end()) {
             return found - inputs.begin();
+        }
+    }
+    const std::size_t dot = lowered ? spelled.rfind('.') : std::string::npos;
+    for (const auto& [input, lane] :
+         dot == std::string::npos ? std::map<std::size_t, std::size_t>() : lanesNamed(spelled.substr(0, dot))) {
+        if (lowerCase(spelled.substr(dot)) == laneMember(lane, allWidths.back().value)) {
+            return input;
         }
     }
     return std::nullopt;
@@ -89,20 +104,72 @@ bool Formula::crossesLanes() const
     return std::ranges::any_of(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });
 }
 
-void Formula::checkWidth(Width width) const
+const std::string& Formula::plainText() const
 {
-    if (declaredWidth.value_or(width) != width) {
-        const auto call =
-            std::ranges::find_if(nodes, [](const Node& node) { return node.builtin && node.builtin->crossesLanes(); });
-        throw InputError(
-            fmt::format("The formula takes {0} of {1}{2} vectors, but the width is {3}. Set the width to {2}.",
-                        call->builtin->name, nameOf(call->type), declaredWidth->value, width.value));
+    return lowered ? lowered->text : text;
+}
+
+std::map<std::size_t, std::size_t> Formula::lanesNamed(std::string_view name) const
+{
+    std::map<std::size_t, std::size_t> lanes;
+    for (std::size_t lane = 0; lane < allWidths.back().value; ++lane) {
+        for (const std::string& member : {laneMember(lane, 4), laneMember(lane, allWidths.back().value)}) {
+            if (const auto found = std::ranges::find(inputs, std::string(name) + member, &Port::name);
+                found != inputs.end()) {
+                lanes[found - inputs.begin()] = lane;
+            }
+        }
     }
+    return lanes;
+}
+
+Width Formula::widthFor(std::optional<Width> asked) const
+{
+    const Width declared(lowered ? lowered->vectorWidth : 1);
+    if (asked.value_or(declared) == declared) {
+        return lowered && lowered->hasWholeVectors ? declared : Width(1);
+    }
+    if (lowered && crossesLanes()) {
+        throw InputError(fmt::format(
+            "The formula has a geometric function of vectors of {0} lanes, but the width is {1}. Set the width to {0}.",
+            declared.value, asked->value));
+    }
+    if (rolled && asked->value > 1) {
+        throw InputError("A loop that depends on an input can only be measured at width 1.");
+    }
+    return *asked;
+}
+
+ContentHash fingerprintOf(const Formula& formula)
+{
+    std::vector<std::string> hashes;
+    hashes.reserve(formula.nodes.size());
+    for (const Node& node : formula.nodes) {
+        std::string parts =
+            fmt::format("{} {} {} {} {} {} {} {}",
+                        static_cast<int>(node.kind == Node::Kind::Promotion ? Node::Kind::Cast : node.kind),
+                        nameOf(node.type), node.literal.bits().value, node.input, static_cast<int>(node.operation),
+                        node.builtin ? node.builtin->name + std::to_string(node.builtin->lane) : "",
+                        node.conversion.name(), node.isFenced);
+        for (const NodeId argument : node.arguments) {
+            parts += fmt::format(" {}", hashes[argument.value]);
+        }
+        hashes.push_back(node.kind == Node::Kind::Variable && !node.isFenced ? hashes[node.arguments.front().value]
+                                                                             : hashOfText(parts).value);
+    }
+    std::string parts = fmt::format("{} {}", formula.isContractionOff, formula.inputs.size());
+    for (const Port& output : formula.outputs) {
+        parts += fmt::format(" {}", hashes[output.node.value]);
+    }
+    return hashOfText(parts);
 }
 
 bool Formula::needs(ScalarType wanted, Width width) const
 {
     return std::ranges::any_of(nodes, [&](const Node& node) {
+        if (wanted == ScalarType::Double && node.isFenced && (node.builtin || node.is(Operator::Divide))) {
+            return true; // OpenCL has no other way to round these correctly.
+        }
         if (node.type != wanted || isOnlyInMemory(node)) {
             return false;
         }

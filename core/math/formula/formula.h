@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/basics/base/content_hash.h"
 #include "core/basics/base/error.h"
 #include "core/math/formula/builtin.h"
 #include "core/math/formula/conversion.h"
@@ -111,14 +112,13 @@ struct Node {
     const Builtin* builtin = nullptr;
     Conversion conversion;
     std::string name; ///< A variable's, or a second output's.
+    /// A volatile variable, or an operation such as __fmul_rn: it is rounded correctly, and nothing is fused across it.
+    bool isFenced = false;
 
     bool is(Operator wanted) const { return kind == Kind::Operation && operation == wanted; }
     bool isSum() const { return is(Operator::Add) || is(Operator::Subtract); }
     bool operator==(const Node&) const = default;
 };
-
-/// The name of the variables that hold the conditions of `if` statements.
-inline constexpr std::string_view conditionName = "condition";
 
 /// Whether the node gives 0 or 1, as `<`, `&&` and `isnan` do.
 bool isComparison(const Node& node);
@@ -140,17 +140,25 @@ enum class Syntax : std::uint8_t {
     Current = 3,
 };
 
+struct Lowered;
+
+/// The nodes from `first` to `last` are repeated while `condition` holds, and at least once.
+struct Loop {
+    NodeId first;
+    NodeId last;
+    NodeId condition;
+    std::map<NodeId, NodeId> carried; ///< Variables from before the loop, each with its value after a pass.
+};
+
 /// A parsed, typed formula. Arguments come before the nodes that use them.
 struct Formula {
-    std::string text;
+    std::string text; ///< As the user gave it.
     ScalarType type = ScalarType::Float;
     std::vector<Node> nodes;
     std::vector<Port> inputs;
     std::vector<Port> outputs;
     /// The inputs that the text assigns to, in the order of `inputs`, each with the node of its final value.
     std::vector<Port> assignedInputs;
-    /// The width of the vectors that the text declares, if a geometric function makes the result depend on it.
-    std::optional<Width> declaredWidth;
     /// Not Current only for a saved formula that is now refused or means something else.
     Syntax syntax = Syntax::Current;
     /// The probe whose hand-written kernel runs in place of the formula, which then only says what should come out.
@@ -158,9 +166,19 @@ struct Formula {
     bool hasCudaSpelling = false;
     /// The formula that this one is a rewrite of. Both have the same inputs, in the same order.
     std::shared_ptr<const Formula> original;
+    bool isContractionOff = false;          ///< By a pragma.
+    std::shared_ptr<const Lowered> lowered; ///< Only if clang read the text.
+
+    /// Where an input decides how often a loop is repeated, `nodes` holds `passes` passes, and the result is undefined
+    /// if it takes more. Devices run `rolled`, which alone has `loops`.
+    std::shared_ptr<const Formula> rolled;
+    std::vector<Loop> loops;
+    std::size_t passes = 0;
 
     const Node& operator[](NodeId id) const { return nodes[id.value]; }
 
+    /// The text that the nodes' spans refer to.
+    const std::string& plainText() const;
     bool hasOwnKernel() const { return !ownKernel.empty(); }
     /// By its name, or as the formula spells it: `v[i]` for `v`.
     std::optional<std::size_t> inputNamed(std::string_view name) const;
@@ -168,8 +186,10 @@ struct Formula {
 
     /// Whether a result depends on several lanes, as that of `dot` does.
     bool crossesLanes() const;
-    /// Throws InputError if the text declares another width.
-    void checkWidth(Width width) const;
+    /// The inputs that are the lanes of the vector `name`, each with its lane.
+    std::map<std::size_t, std::size_t> lanesNamed(std::string_view name) const;
+    /// The width to measure at, by default that of the text's vectors. Throws InputError if the text rules it out.
+    Width widthFor(std::optional<Width> asked) const;
     /// Whether a device must have the type. A lone double literal needs none: compilers then read it as a float.
     bool needs(ScalarType wanted, Width width) const;
     /// Whether it is a half that is only loaded or stored, which any device can do.
@@ -177,6 +197,9 @@ struct Formula {
     /// The node that a variable stands for; any other, itself.
     NodeId behindVariables(NodeId id) const;
 };
+
+/// Equal for formulas that compute the same from the same inputs, wherever their statements end.
+ContentHash fingerprintOf(const Formula& formula);
 
 /// A formula that is one row of the catalogue, applied to inputs and constants.
 struct SoleBuiltin {

@@ -83,14 +83,6 @@ std::size_t blankLength(std::string_view text, std::size_t position)
                                {position, position + character.size()}, std::string(meant));
         }
     }
-    if (text[position] == '#') {
-        const std::string_view rest = text.substr(position + 1);
-        const std::string_view directive(rest.begin(), std::ranges::find_if_not(rest, isNameLetter));
-        throw FormulaError(
-            fmt::format("the preprocessor directive #{} is not supported. Remove it, and write any macro out.",
-                        directive),
-            {position, position + 1 + directive.size()});
-    }
     throw FormulaError("this character has no meaning in a formula.", {position, position + 1});
 }
 
@@ -130,7 +122,8 @@ std::optional<Scalar> floatingLiteral(std::string_view text)
 std::vector<Token> tokenize(std::string_view text)
 {
     std::vector<Token> tokens;
-    for (std::size_t position = 0; position < text.size();) {
+    for (std::size_t position = text.starts_with(contractionPragma) ? contractionPragma.size() : 0;
+         position < text.size();) {
         if (const std::size_t blank = blankLength(text, position)) {
             position += blank;
             continue;
@@ -159,10 +152,6 @@ Scalar literalValue(const Token& token)
     const std::string text = lowerCase(token.text);
     const bool isReal = text.find_first_of(text.starts_with("0x") ? "p" : ".ef") != std::string::npos;
     const std::optional<Scalar> value = isReal ? floatingLiteral(text) : integerLiteral(text);
-    if (!value && isReal && text.ends_with('l')) {
-        throw FormulaError(fmt::format("the long double literal {} is not supported. Remove its suffix.", token.text),
-                           token.span);
-    }
     if (!value) {
         // As in 2x.
         const std::size_t name = token.text.find_first_not_of("0123456789.");
@@ -187,7 +176,7 @@ std::string arrayName(std::string_view name)
 
 std::string rootName(std::string_view name)
 {
-    return std::string(name.substr(0, name.find_first_of("[.-")));
+    return std::string(name.substr(0, name.find_first_of("[.-(")));
 }
 
 bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choices)
@@ -198,6 +187,11 @@ bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choi
 bool isAssignment(std::string_view symbol)
 {
     return isOneOf(symbol, {"=", "+=", "-=", "*=", "/="});
+}
+
+std::string laneMember(std::size_t lane, std::size_t lanes)
+{
+    return lanes <= 4 && lane < 4 ? std::string{'.', "xyzw"[lane]} : fmt::format(".s{:x}", lane);
 }
 
 } // namespace ulpscope

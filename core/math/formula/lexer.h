@@ -27,4 +27,10 @@ bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choi
 /// Whether it is `=` or one of the compound assignments that a formula can hold.
 bool isAssignment(std::string_view symbol);
 
+/// As in ".y", or ".s1" for a vector of more than four lanes.
+std::string laneMember(std::size_t lane, std::size_t lanes);
+
+/// The one directive that a formula can have, at its very start.
+inline constexpr std::string_view contractionPragma = "#pragma OPENCL FP_CONTRACT OFF\n";
+
 } // namespace ulpscope

@@ -1,6 +1,8 @@
 #include "core/math/formula/parser.h"
 
 #include "core/math/formula/expression_parser.h"
+#include "core/math/formula/lowered.h"
+#include "core/math/formula/plain_text.h"
 #include "core/math/formula/work_items.h"
 
 #include <fmt/core.h>
@@ -14,16 +16,19 @@ namespace ulpscope {
 namespace {
 
 /// Reads statements. They bind names to nodes, and an `if` chooses between two bindings, so the result is a tree
-/// without assignments or branches.
+/// without assignments or branches. Only the formulas of earlier run formats have an `if`, and only lowered ones a
+/// loop.
 class Parser {
 public:
-    Parser(std::string_view text, ScalarType type, Syntax syntax, bool isDefinition)
-        : m_formula{.text = std::string(text), .type = type, .syntax = syntax},
-          m_tokens(text),
-          m_subscripts(text, syntax),
+    /// `start` has the text and says how to read it. Loops are unrolled if it has `passes`.
+    explicit Parser(Formula start, bool isDefinition = false)
+        : m_formula(std::move(start)),
+          m_tokens(m_formula.plainText()),
+          m_subscripts(isCurrent() ? std::string_view() : m_formula.text),
           m_tree(m_formula, isDefinition),
-          m_expressions(m_formula, m_tokens, m_tree, m_names, m_subscripts, isDefinition)
+          m_expressions(m_formula, m_tokens, m_tree, m_names, isDefinition)
     {
+        m_formula.isContractionOff = m_formula.plainText().starts_with(contractionPragma);
     }
 
     void declareInput(const std::string& name) { m_names.values[name] = m_tree.input(name, m_formula.type, {}); }
@@ -33,10 +38,10 @@ public:
     {
         std::optional<NodeId> result;
         while (m_tokens.peek().kind != Token::Kind::End) {
+            if (m_hasReturned && m_formula.syntax != Syntax::Format1 && m_tokens.peek().text != ";") {
+                throw FormulaError("nothing can follow a return that is always reached.", m_tokens.peek().span);
+            }
             if (!m_tokens.accept(";")) {
-                if (m_formula.syntax != Syntax::Format1) {
-                    refuseUnreachable();
-                }
                 result = statement();
             }
         }
@@ -52,15 +57,10 @@ public:
         }
         if (isCurrent()) {
             refuseNarrowing(*result, "the result");
-            const std::vector<bool> isUsed = nodesBehind(*result);
-            refuseLostStores(isUsed);
-            refuseDependentIndices(isUsed);
+            refuseUnlessPlain(*result);
             addAssignedInputs();
         }
         m_tree.finish(*result);
-        if (isCurrent()) {
-            m_formula.declaredWidth = checkVectors(m_formula, m_tokens.all());
-        }
         return std::move(m_formula);
     }
 
@@ -68,23 +68,9 @@ private:
     struct EarlyReturn {
         NodeId when;
         NodeId value;
-        std::map<NodeId, NodeId> assigned; ///< The values of the inputs that had been assigned by then.
-    };
-
-    /// A variable whose initialiser was passed over.
-    struct IndexVariable {
-        IndexArithmetic initialiser;
-        SourceSpan span;
     };
 
     bool isCurrent() const { return m_formula.syntax == Syntax::Current; }
-
-    void refuseUnreachable() const
-    {
-        if (m_hasReturned) {
-            throw FormulaError("nothing can follow a return that is always reached.", m_tokens.peek().span);
-        }
-    }
 
     /// Double inputs would overflow or lose their digits in a float that the text never asked for.
     void refuseNarrowing(NodeId value, std::string_view destination) const
@@ -99,108 +85,101 @@ private:
         }
     }
 
-    /// For each node, whether the result or a further output depends on it.
-    std::vector<bool> nodesBehind(NodeId result) const
+    /// Several results, names that may share memory, and arrays or vectors that the text builds are left to clang.
+    void refuseUnlessPlain(NodeId result) const
     {
-        std::vector<bool> isUsed(m_formula.nodes.size());
-        isUsed[result.value] = true;
-        for (const Port& output : m_formula.outputs) {
-            isUsed[output.node.value] = true;
-        }
-        for (std::size_t id = isUsed.size(); id-- > 0;) {
-            for (const NodeId argument : m_formula.nodes[id].arguments) {
-                isUsed[argument.value] = isUsed[argument.value] || isUsed[id];
-            }
-        }
-        return isUsed;
-    }
-
-    std::string spellingOf(const std::string& place) const
-    {
-        return m_storedInMemory.contains(place) ? m_storedInMemory.at(place) : place;
-    }
-
-    /// A text that ends in a bare expression has said which value it wants. A plain name that is an input or a
-    /// subscript is a variable, not a result.
-    void refuseLostStores(const std::vector<bool>& isUsed) const
-    {
-        if (m_endsInExpression) {
+        if (m_formula.lowered) {
             return;
         }
-        for (const auto& [name, stores] : m_names.stores) {
-            const bool isVariable =
-                !m_storedInMemory.contains(name) && (m_expressions.inputFor(name) || m_subscripts.contains(name));
-            const auto lost = std::ranges::find_if(stores, [&](NodeId store) { return !isUsed[store.value]; });
-            if (!isVariable && lost != stores.end() && name != m_lastTarget) {
-                throw FormulaError(
-                    fmt::format("a formula has one result, so the store to {} would be lost beside {}. "
-                                "Remove one of them, or end with the value to measure.",
-                                spellingOf(name),
-                                m_lastTarget.empty() ? "the last value" : "the store to " + spellingOf(m_lastTarget)),
-                    m_formula[*lost].span);
-            }
+        std::set<NodeId> used{result};
+        bool hasUniformGeometry = false;
+        for (const Node& node : m_formula.nodes) {
+            used.insert(node.arguments.begin(), node.arguments.end());
+            hasUniformGeometry =
+                hasUniformGeometry ||
+                (node.builtin && node.builtin->crossesLanes() &&
+                 std::ranges::none_of(node.arguments, [&](NodeId id) { return m_formula[id].perLane; }));
         }
-    }
-
-    /// An index variable can stand as an input only if nothing else that is used determines it.
-    void refuseDependentIndices(const std::vector<bool>& isUsed) const
-    {
-        std::set<std::string> indices;
-        for (const Port& input : m_formula.inputs) {
-            if (isUsed[input.node.value] && threadIndexType(input.name)) {
-                indices.insert(input.name);
-            }
+        std::set<std::string> names;
+        std::ranges::transform(m_formula.inputs, std::inserter(names, names.end()), &Port::name);
+        std::ranges::copy(std::views::keys(m_names.values), std::inserter(names, names.end()));
+        const auto isUnclear = [&](const std::string& name) {
+            const auto stored = m_names.values.find(name);
+            const bool isEarlierStore = stored != m_names.values.end() && stored->second != result &&
+                                        m_formula[stored->second].kind == Node::Kind::Variable;
+            const bool isLost = isEarlierStore && !used.contains(stored->second) && !m_expressions.inputFor(name);
+            return (isEarlierStore && name != rootName(name)) ||
+                   (!m_names.declaredTypes.contains(name) && (isLost || needsDeclaration(name, names)));
+        };
+        const auto isArray = [&](const std::string& name) { return name != rootName(name) && !names.contains(name); };
+        if (hasUniformGeometry || std::ranges::any_of(names, isUnclear) ||
+            std::ranges::any_of(std::views::keys(m_names.declaredTypes), isArray)) {
+            throw NotPlain(m_formula[result].span);
         }
-        for (const Port& input : m_formula.inputs) {
-            const auto variable = m_indexVariables.find(input.name);
-            if (variable == m_indexVariables.end() || !isUsed[input.node.value]) {
-                continue;
-            }
-            for (const std::string& index : variable->second.initialiser.threadIndices) {
-                if (!indices.insert(index).second || variable->second.initialiser.hasOtherOperands) {
-                    throw FormulaError(fmt::format("{0} is computed from the thread index {1} and used as a value. "
-                                                   "Write its expression where it is used, or remove its initialiser "
-                                                   "to make {0} an input.",
-                                                   input.name, index),
-                                       variable->second.span);
-                }
-            }
-        }
-    }
-
-    /// From each input that has been assigned to its present value.
-    std::map<NodeId, NodeId> assignedValues() const
-    {
-        std::map<NodeId, NodeId> values;
-        for (const Port& input : m_formula.inputs) {
-            const auto hidden = m_hiddenInputs.find(input.name);
-            const auto bound = m_names.values.find(input.name);
-            if (hidden != m_hiddenInputs.end()) {
-                values[input.node] = hidden->second;
-            } else if (bound != m_names.values.end()) {
-                values[input.node] = bound->second;
-            }
-        }
-        return values;
     }
 
     void addAssignedInputs()
     {
-        const std::map<NodeId, NodeId> atEnd = assignedValues();
         for (const Port& input : m_formula.inputs) {
-            const auto valueIn = [&](const std::map<NodeId, NodeId>& values) {
-                return values.contains(input.node) ? values.at(input.node) : input.node;
-            };
-            NodeId value = valueIn(atEnd);
-            for (const EarlyReturn& early : m_returns | std::views::reverse) {
-                if (const NodeId then = valueIn(early.assigned); then != value) {
-                    value = named(input.name, m_tree.conditional(early.when, then, value), input.type);
+            if (const auto bound = m_names.values.find(input.name); bound != m_names.values.end()) {
+                const NodeId value = bound->second;
+                m_formula.assignedInputs.push_back(
+                    {input.name, input.type,
+                     m_formula[value].type == input.type ? value : named(input.name, value, input.type)});
+            }
+        }
+    }
+
+    /// Reads `{ ... } while (name);`, and gives the name's value.
+    NodeId pass()
+    {
+        m_tokens.expect("{", "'{'");
+        while (!m_tokens.accept("}")) {
+            statement();
+        }
+        m_tokens.expect("while", "while");
+        const NodeId condition = m_expressions.expression();
+        m_tokens.expect(";", "';'");
+        return condition;
+    }
+
+    void loop()
+    {
+        const std::size_t start = m_tokens.position();
+        const SourceSpan span = m_tokens.peek().span;
+        const std::map<std::string, NodeId> before = m_names.values;
+        const NodeId first(m_formula.nodes.size());
+        std::vector<std::pair<NodeId, std::map<std::string, NodeId>>> passes;
+        do {
+            m_tokens.rewindTo(start);
+            const NodeId condition = pass();
+            std::erase_if(m_names.values, [&](const auto& entry) { return !before.contains(entry.first); });
+            passes.emplace_back(condition, m_names.values);
+            if (m_formula.nodes.size() > maxLoweredBytes) {
+                throw FormulaError("the loops are too long or too deeply nested.", span);
+            }
+        } while (passes.size() < m_formula.passes);
+
+        Loop rolled{first, NodeId(m_formula.nodes.size() - 1), passes.front().first};
+        for (const auto& [name, initial] : before) {
+            NodeId& value = m_names.values[name];
+            if (value != initial && m_formula.passes == 0) {
+                rolled.carried[initial] = std::exchange(value, initial);
+            } else if (value != initial) {
+                // No reference has a value for infinity as an integer.
+                const ScalarType type = m_formula[initial].type;
+                const NodeId infinity = m_tree.literal(*findConstant("INFINITY"), span);
+                NodeId rest = m_tree.cast(m_tree.cast(infinity, ScalarType::Int, span), type, span);
+                for (const auto& [goesOn, values] : passes | std::views::reverse) {
+                    const NodeId chosen = m_tree.conditional(goesOn, rest, values.at(name));
+                    m_formula.nodes[chosen.value].span = m_formula[values.at(name)].span;
+                    rest = named(name, chosen, type);
                 }
+                value = rest;
             }
-            if (value != input.node) {
-                value = m_formula[value].type == input.type ? value : named(input.name, value, input.type);
-                m_formula.assignedInputs.push_back({input.name, input.type, value});
-            }
+        }
+        if (m_formula.passes == 0) {
+            m_formula.loops.push_back(std::move(rolled));
         }
     }
 
@@ -208,16 +187,13 @@ private:
     std::optional<NodeId> statement()
     {
         const Token& first = m_tokens.peek();
-        for (const std::string_view keyword : {"for", "while", "do", "switch"}) {
-            if (first.text == keyword) {
-                throw FormulaError(
-                    fmt::format("a formula cannot hold '{}'. It is straight-line code, so loops and sums "
-                                "over many values are out of reach. Drift repeats one step.",
-                                keyword),
-                    first.span);
-            }
+        if (m_formula.lowered && m_tokens.accept("do")) {
+            m_expressions.nested([this] {
+                loop();
+                return true;
+            });
+            return std::nullopt;
         }
-        refuseFunctionDefinition(m_tokens.all(), m_tokens.position());
         if (m_tokens.accept("if")) {
             return m_expressions.nested([this] { return skipBoundsCheck() ? guarded() : choice(); });
         }
@@ -227,32 +203,16 @@ private:
         m_lastTarget.clear();
         const bool returns = m_tokens.accept("return");
         if (returns && m_tokens.peek().text == ";") {
-            throw FormulaError("this return without a value leaves some inputs with no result, or with an earlier one. "
-                               "Remove it, or return a value.",
-                               first.span);
+            throw NotPlain(first.span);
         }
         const bool returnsEarly = returns && m_path;
         m_hasReturned = m_hasReturned || returns;
-        m_endsInExpression = false;
-        const std::size_t outputs = m_formula.outputs.size();
         const std::optional<NodeId> value = plainStatement();
         if (m_tokens.peek().kind != Token::Kind::End && m_tokens.peek().text != "}") {
             m_tokens.expect(";", "an operator or ';'");
         }
-        if (m_endsInExpression) {
-            const bool storesHalf = m_formula[*value].conversion.spelling == Conversion::Spelling::StoreHalf;
-            m_endsInExpression = !returns && !storesHalf;
-            const auto rest = std::span(m_tokens.all()).subspan(m_tokens.position());
-            const bool isLast = !m_path && std::ranges::all_of(rest, [](const Token& token) {
-                return isOneOf(token.text, {";", "}", ""});
-            });
-            if (isCurrent() && m_endsInExpression && !isLast && m_formula.outputs.size() == outputs) {
-                throw FormulaError("the value of this statement would be dropped. Assign it, return it or remove it.",
-                                   m_tokens.spanFrom(first.span));
-            }
-        }
         if (returnsEarly && value) {
-            m_returns.push_back({*m_path, *value, assignedValues()});
+            m_returns.push_back({*m_path, *value});
             return std::nullopt;
         }
         return value;
@@ -263,21 +223,10 @@ private:
     {
         const std::size_t start = m_tokens.position();
         const bool hasEarlierResult = !m_returns.empty() || m_hasStored;
-        if (m_formula.syntax != Syntax::Format1 && m_tokens.accept("(")) {
-            const bool isBound = m_subscripts.areBoundedBy(m_tokens.skipIndex());
-            const std::span<const Token> condition = m_tokens.since(start + 1);
-            const bool isClosed = m_tokens.accept(")");
-            const bool mayLeave = isCurrent() ? m_returns.empty() && m_storedInMemory.empty() &&
-                                                    (isBound || m_subscripts.isUnrelated(condition))
-                                              : isBound;
-            if (isClosed &&
-                (nextOnlyLeaves(m_tokens) ? mayLeave
-                                          : isBound && !hasEarlierResult && nextIsLast(m_tokens, m_names.values))) {
-                for (const Token& token : isCurrent() ? condition : std::span<const Token>()) {
-                    m_expressions.noteBound(token.text);
-                }
-                return true;
-            }
+        if (m_formula.syntax == Syntax::Format2 && m_tokens.accept("(") &&
+            m_subscripts.areBoundedBy(m_tokens.skipIndex()) && m_tokens.accept(")") &&
+            (nextOnlyLeaves(m_tokens) || (!hasEarlierResult && nextIsLast(m_tokens, m_names.values)))) {
+            return true;
         }
         m_tokens.rewindTo(start);
         return false;
@@ -301,23 +250,13 @@ private:
     {
         const Names outer = m_names;
         const std::set<std::string> outerLocals = std::exchange(m_locals, {});
-        const std::map<std::string, NodeId> outerHidden = m_hiddenInputs;
-        const Names* const outerBlock = std::exchange(m_atBlockStart, &outer);
         std::optional<NodeId> last;
         while (!m_tokens.accept("}")) {
             if (m_tokens.peek().kind == Token::Kind::End) {
                 m_tokens.unexpected("'}'");
             }
-            if (m_tokens.accept(";")) {
-                continue;
-            }
-            if (isCurrent()) {
-                refuseUnreachable();
-            }
-            last = statement();
+            last = m_tokens.accept(";") ? last : statement();
         }
-        m_atBlockStart = outerBlock;
-        m_hiddenInputs = outerHidden;
         for (const std::string& local : std::exchange(m_locals, outerLocals)) {
             m_names.values.erase(local);
             if (outer.values.contains(local)) {
@@ -329,7 +268,7 @@ private:
     }
 
     /// A variable, since a condition is used more than once.
-    NodeId truth(NodeId condition) { return named(std::string(conditionName), condition, m_formula[condition].type); }
+    NodeId truth(NodeId condition) { return named("condition", condition, m_formula[condition].type); }
 
     std::optional<NodeId> branch(NodeId condition)
     {
@@ -361,11 +300,6 @@ private:
         m_hasReturned = hadReturned || (returnsWhenTrue && m_hasReturned);
         const SourceSpan span = m_tokens.spanFrom(start);
         const Names whenFalse = std::exchange(m_names, before);
-        m_names.stores = whenFalse.stores;
-        for (const auto& [name, stores] : whenTrue.stores) {
-            m_names.stores[name].insert(stores.begin(), stores.end());
-        }
-        m_endsInExpression = false;
         std::map<std::string, NodeId> assigned = whenTrue.values;
         assigned.insert(whenFalse.values.begin(), whenFalse.values.end());
         for (const auto& entry : assigned) {
@@ -384,125 +318,71 @@ private:
         return m_names.values.contains(target) ? std::optional(m_names.values.at(target)) : std::nullopt;
     }
 
-    /// Whether `auto` was among them.
+    /// Whether `volatile` was among them.
     bool skipQualifiers()
     {
-        bool isAuto = false;
-        while (isOneOf(m_tokens.peek().text, {"const", "static", "private", "__private", "auto"}) &&
+        bool isVolatile = false;
+        while (isOneOf(m_tokens.peek().text, {"const", "static", "private", "__private", "auto", "volatile"}) &&
                m_tokens.peek(1).kind == Token::Kind::Name) {
-            const Token& qualifier = m_tokens.take();
-            if (isCurrent() && qualifier.text == "static" && !m_tokens.peek().text.starts_with("const")) {
-                throw FormulaError("a static variable keeps its value between calls, which is not supported. Make it "
-                                   "const, or make it an input.",
-                                   qualifier.span);
-            }
-            isAuto = isAuto || qualifier.text == "auto";
+            isVolatile = m_tokens.take().text == "volatile" || isVolatile;
         }
-        return isAuto;
+        return isVolatile;
     }
 
     std::optional<NodeId> plainStatement()
     {
-        const bool isAuto = skipQualifiers() && isCurrent();
-        if (const auto type = m_expressions.acceptType(); type || isAuto) {
-            skipQualifiers();
-            std::optional<NodeId> last = declarator(type);
+        const bool startsVolatile = skipQualifiers();
+        if (const auto type = m_expressions.acceptType()) {
+            const bool isVolatile = skipQualifiers() || startsVolatile;
+            std::optional<NodeId> last = declarator(*type, isVolatile);
             while (m_tokens.accept(",")) {
-                last = declarator(type);
+                last = declarator(*type, isVolatile);
             }
             return last;
         }
         const std::size_t start = m_tokens.position();
         const SourceSpan span = m_tokens.peek().span;
-        const bool isDereferenced = m_tokens.accept("*");
+        m_tokens.accept("*");
         if (m_tokens.peek().kind == Token::Kind::Name && m_tokens.peek(1).text != "(") {
-            const std::string target = m_expressions.place(isDereferenced);
+            const std::string target = m_expressions.place();
             if (isAssignment(m_tokens.peek().text)) {
-                const NodeId value = assignment(target, m_tokens.spanFrom(span));
-                noteStore(target, isDereferenced, value);
-                return value;
+                return assignment(target, m_tokens.spanFrom(span));
             }
         }
         m_tokens.rewindTo(start);
-        m_endsInExpression = true;
-        return m_expressions.expression();
+        const std::size_t outputs = m_formula.outputs.size();
+        const NodeId value = m_expressions.expression();
+        const bool isDropped =
+            m_tokens.peek().text == ";" && m_tokens.peek(1).kind < Token::Kind::Symbol && !m_hasReturned;
+        if (isCurrent() && isDropped && m_formula.outputs.size() == outputs) {
+            throw NotPlain(m_tokens.spanFrom(span));
+        }
+        return value;
     }
 
-    void noteStore(const std::string& target, bool isDereferenced, NodeId value)
-    {
-        const bool isInMemory = isDereferenced || target != rootName(target);
-        if (isInMemory) {
-            m_storedInMemory[target] = isDereferenced ? "*" + target : target;
-            m_expressions.places().noteStore(m_storedInMemory[target]);
-        }
-        if (isInMemory || !m_names.declaredTypes.contains(target)) {
-            m_names.stores[target] = {value};
-        }
-    }
-
-    /// Without a type, it takes that of its value.
-    std::optional<NodeId> declarator(std::optional<TypeName> type)
+    std::optional<NodeId> declarator(ScalarType type, bool isVolatile)
     {
         const SourceSpan span = m_tokens.peek().span;
-        const std::string name = m_expressions.plainName();
-        if (isCurrent() && m_atBlockStart && !m_locals.contains(name)) {
-            hideOuter(name, span);
-        }
+        const std::string name = isCurrent() ? m_expressions.place(true) : m_expressions.plainName();
+        m_names.declaredTypes[name] = type;
         m_locals.insert(name);
-        if (type) {
-            m_names.declaredTypes[name] = *type;
-        } else if (m_tokens.peek().text != "=") {
-            m_tokens.unexpected("'=' after auto and a name");
+        if (isVolatile) {
+            m_volatiles.insert(name);
         }
-        if (!m_tokens.accept("=") || skipThreadIndex(name, type, span)) {
-            m_expressions.forget(name);
-            return std::nullopt;
-        }
-        if (isCurrent()) {
-            m_expressions.places().note(name, false, span);
-        }
-        const NodeId value = m_expressions.expression();
-        m_names.declaredTypes[name] = type.value_or(TypeName{m_formula[value].type});
-        return bind(name, value);
-    }
-
-    /// The end of a block restores the value that a name had at its start.
-    void hideOuter(const std::string& name, SourceSpan span)
-    {
-        const auto valueIn = [&](const Names& names) {
-            return names.values.contains(name) ? std::optional(names.values.at(name)) : std::nullopt;
-        };
-        if (valueIn(m_names) != valueIn(*m_atBlockStart)) {
-            throw FormulaError(fmt::format("{} is assigned and then declared again in one block. Give the second one "
-                                           "another name.",
-                                           name),
-                               span);
-        }
-        if (const auto input = m_expressions.inputFor(name)) {
-            m_hiddenInputs.try_emplace(name, valueIn(m_names).value_or(*input));
-        }
-    }
-
-    /// Where a work-item is says nothing about its arithmetic. Such a variable is an input, if it is used.
-    bool skipThreadIndex(const std::string& name, std::optional<TypeName> type, SourceSpan span)
-    {
-        if (isCurrent()) {
-            const bool isIndex = !type || (!isFloating(type->type) && !type->isBool && !type->isVector);
-            const auto initialiser = isIndex ? acceptIndexArithmetic(m_tokens) : std::nullopt;
-            if (initialiser) {
-                m_indexVariables[name] = {*initialiser, span};
-                m_names.declaredTypes[name] =
-                    type.value_or(TypeName{*threadIndexType(*initialiser->threadIndices.begin())});
+        if (m_tokens.accept("=")) {
+            // Where a work-item is says nothing about its arithmetic. Such a variable is an input, if it is used.
+            const std::size_t start = m_tokens.position();
+            const std::string value = isCurrent() ? "" : m_tokens.skipIndex();
+            if (!asksOpenClsPosition(value) && !(m_formula.syntax == Syntax::Format2 && asksCudasPosition(value))) {
+                m_tokens.rewindTo(start);
+                return bind(name, m_expressions.expression());
             }
-            return initialiser.has_value();
         }
-        const std::size_t start = m_tokens.position();
-        const std::string value = m_tokens.skipIndex();
-        if (asksOpenClsPosition(value) || (m_formula.syntax == Syntax::Format2 && asksCudasPosition(value))) {
-            return true;
+        m_expressions.forget(name);
+        if (m_formula.lowered) {
+            m_expressions.valueOf(name, m_tokens.spanFrom(span), type); // Its inputs are in the order of the source's.
         }
-        m_tokens.rewindTo(start);
-        return false;
+        return std::nullopt;
     }
 
     NodeId assignment(const std::string& target, SourceSpan span)
@@ -542,14 +422,14 @@ private:
 
     NodeId bind(const std::string& name, NodeId value)
     {
-        const std::optional<TypeName> declared = m_expressions.declaredType(name);
+        const std::optional<ScalarType> declared = m_expressions.declaredType(name);
         if (isCurrent() && !declared) {
             refuseNarrowing(value, name);
         }
-        const ScalarType type = declared ? declared->type : undeclaredType(name, value);
+        const NodeId variable = named(name, value, declared.value_or(undeclaredType(name, value)));
+        m_formula.nodes[variable.value].isFenced = m_volatiles.contains(name);
         m_lastTarget = name;
-        return m_names.values[name] =
-                   named(name, declared && declared->isBool ? m_expressions.asBool(value) : value, type);
+        return m_names.values[name] = variable;
     }
 
     Formula m_formula;
@@ -562,30 +442,49 @@ private:
     std::string m_lastTarget;       ///< What the last statement assigned to, if anything.
     std::optional<NodeId> m_path;   ///< Inside an `if`, what must hold to get here.
     std::vector<EarlyReturn> m_returns;
-    bool m_hasReturned = false;      ///< On every way to here, within the innermost branch.
-    bool m_endsInExpression = false; ///< The last statement neither assigned, returned nor stored its value.
-    bool m_hasStored = false;        ///< In anything but a declaration.
-    std::map<std::string, std::string>
-        m_storedInMemory; ///< Elements, members and pointers' targets, with their spellings.
-    std::map<std::string, IndexVariable> m_indexVariables;
-    const Names* m_atBlockStart = nullptr;
-    std::map<std::string, NodeId> m_hiddenInputs; ///< The values of inputs whose names a block has declared again.
+    bool m_hasReturned = false; ///< On every way to here, within the innermost branch.
+    std::set<std::string> m_volatiles;
+    bool m_hasStored = false; ///< In anything but a declaration.
 };
-
-std::string_view checkedLength(std::string_view text)
-{
-    if (text.size() > maxFormulaBytes) {
-        throw FormulaError(fmt::format("the formula is longer than {} KB.", maxFormulaBytes / 1024),
-                           {maxFormulaBytes, text.size()});
-    }
-    return text;
-}
 
 } // namespace
 
 Formula parseFormula(std::string_view text, ScalarType type, Syntax syntax)
 {
-    return Parser(checkedLength(text), type, syntax, false).parse();
+    if (text.size() > maxFormulaBytes) {
+        throw FormulaError(fmt::format("the formula is longer than {} KB.", maxFormulaBytes / 1024),
+                           {maxFormulaBytes, text.size()});
+    }
+    if (syntax == Syntax::Current) {
+        checkPlainTokens(text);
+    }
+    return Parser({.text = std::string(text), .type = type, .syntax = syntax}).parse();
+}
+
+Formula parseLowered(std::string_view text, std::shared_ptr<const Lowered> lowered)
+{
+    // References take time in proportion to the nodes.
+    constexpr std::size_t mostPasses = 256;
+    constexpr std::size_t mostRepeatedNodes = 3000;
+    Formula start{.text = std::string(text), .type = lowered->type, .lowered = std::move(lowered)};
+    try {
+        Formula formula = Parser(start).parse();
+        if (formula.loops.empty()) {
+            return formula;
+        }
+        start.rolled = std::make_shared<const Formula>(std::move(formula));
+        Formula unrolled;
+        for (start.passes = 2; start.passes <= mostPasses; start.passes *= 2) {
+            formula = Parser(start).parse();
+            if (start.passes > 2 && formula.nodes.size() > start.rolled->nodes.size() + mostRepeatedNodes) {
+                break;
+            }
+            unrolled = std::move(formula);
+        }
+        return unrolled;
+    } catch (const FormulaError& error) {
+        throw FormulaError(error.problem(), {}); // Its span is not in the user's text.
+    }
 }
 
 ScalarType impliedType(std::string_view text)
@@ -617,7 +516,7 @@ ScalarType impliedType(std::string_view text)
 Formula parseDefinition(std::string_view text, const std::vector<std::string>& inputs, ScalarType type)
 {
     // Doubles hold every constant of the catalogue. No step of a definition is rounded to them.
-    Parser parser(text, ScalarType::Double, Syntax::Format1, true);
+    Parser parser({.text = std::string(text), .type = ScalarType::Double, .syntax = Syntax::Format1}, true);
     for (const std::string& name : inputs) {
         parser.declareInput(name);
     }

@@ -2,8 +2,9 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/math/formula/cuda_names.h"
 #include "core/math/formula/lexer.h"
-#include "core/math/formula/work_items.h"
+#include "core/math/formula/plain_text.h"
 
 #include <fmt/core.h>
 
@@ -16,8 +17,8 @@ namespace {
 
 std::string_view textAt(const Formula& formula, SourceSpan span)
 {
-    const std::size_t begin = std::min(span.begin, formula.text.size());
-    return std::string_view(formula.text).substr(begin, std::max(span.end, begin) - begin);
+    const std::size_t begin = std::min(span.begin, formula.plainText().size());
+    return std::string_view(formula.plainText()).substr(begin, std::max(span.end, begin) - begin);
 }
 
 class FormulaPrinter {
@@ -29,7 +30,8 @@ public:
                                    [](const Port& port) { return rootName(port.name); });
         }
         m_result = formula.outputs.front().node;
-        if (formula[m_result].kind == Node::Kind::Variable && m_result.value + 1 == formula.nodes.size()) {
+        if (formula[m_result].kind == Node::Kind::Variable && !formula[m_result].isFenced &&
+            m_result.value + 1 == formula.nodes.size()) {
             m_result = formula[m_result].arguments.front();
         }
     }
@@ -69,14 +71,17 @@ public:
         for (const auto& statement : m_statements | std::views::reverse) {
             if (used.contains(statement.name) || statement.value.find(", &") != std::string::npos) {
                 noteNames(statement.value);
-                lines.push_back(fmt::format("{} {} = {}; ", nameOf(statement.type), statement.name, statement.value));
+                lines.push_back(fmt::format("{}{} {} = {}; ", statement.isVolatile ? "volatile " : "",
+                                            nameOf(statement.type), statement.name, statement.value));
             }
         }
-        std::set<std::string> declared;
+        std::set<std::string> names = m_taken;
+        std::ranges::for_each(m_formula.inputs, [&](const Port& input) { names.erase(rootName(input.name)); });
+        std::ranges::transform(m_formula.inputs, std::inserter(names, names.end()), &Port::name);
         for (const Port& input : m_formula.inputs) {
-            if (const std::string array = rootName(input.name);
-                input.type != m_formula.type && !threadIndexType(input.name) && declared.insert(array).second) {
-                lines.push_back(fmt::format("{} {}; ", nameOf(input.type), array));
+            const bool isElement = m_formula.lowered && input.name != arrayName(input.name);
+            if (input.type != m_formula.type || isElement || needsDeclaration(input.name, names)) {
+                lines.push_back(fmt::format("{} {}; ", nameOf(input.type), input.name));
             }
         }
         return join({lines.rbegin(), lines.rend()}, "");
@@ -87,6 +92,7 @@ private:
         ScalarType type;
         std::string name;
         std::string value;
+        bool isVolatile = false;
     };
 
     Printed copyOf(NodeId id) const { return m_printed[id.value]; }
@@ -108,7 +114,7 @@ private:
         while (!m_taken.insert(name).second) {
             name = fmt::format("{}{}", stem, ++m_renamed);
         }
-        m_statements.push_back({node.type, name, std::move(value.text)});
+        m_statements.push_back({node.type, name, std::move(value.text), node.isFenced});
         return {name};
     }
 
@@ -132,6 +138,9 @@ private:
     {
         std::vector<std::string> arguments;
         std::ranges::transform(node.arguments, std::back_inserter(arguments), [&](NodeId id) { return use(id).text; });
+        if (node.builtin && node.builtin->ofVectors) {
+            return {node.builtin->callText(node.type, arguments)};
+        }
         return {name + "(" + before + join(arguments, ", ") + after + ")"};
     }
 
@@ -151,6 +160,9 @@ private:
     {
         using enum Node::Kind;
         const Node& node = m_formula[id];
+        if (node.isFenced && node.kind != Variable) {
+            return call(FencedOperation::of(node).name(), node);
+        }
         switch (node.kind) {
         case Input: return {m_formula.inputs[node.input].name};
         case Literal: return literal(node);
@@ -214,7 +226,7 @@ std::string formulaText(const Formula& formula, const Rewrite& rewrite)
 {
     FormulaPrinter printer(formula, rewrite);
     const std::string result = printer.result().text;
-    return printer.statementsFor(result) + result;
+    return std::string(formula.isContractionOff ? contractionPragma : "") + printer.statementsFor(result) + result;
 }
 
 Printed printedResult(const Formula& formula, const Rewrite& rewrite)

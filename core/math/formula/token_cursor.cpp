@@ -1,7 +1,5 @@
 #include "core/math/formula/token_cursor.h"
 
-#include "core/math/formula/refusals.h"
-
 #include <fmt/core.h>
 
 namespace ulpscope {
@@ -29,7 +27,6 @@ void TokenCursor::expect(std::string_view text, std::string_view wanted)
 
 void TokenCursor::unexpected(std::string_view wanted) const
 {
-    refuseKnownConstruct(m_tokens, m_next);
     const Token& token = peek();
     const bool lacksOperator = m_next > 0 && m_tokens[m_next - 1].kind == Token::Kind::Number &&
                                (token.kind == Token::Kind::Name || token.text == "(");

@@ -2,8 +2,6 @@
 
 #include "core/math/formula/lexer.h"
 
-#include <span>
-
 namespace ulpscope {
 
 /// Reads a formula's tokens one by one. Throws FormulaError.
@@ -25,8 +23,6 @@ public:
 
     /// Takes an index, which is never worked out, up to the comma, semicolon or closing bracket that ends it.
     std::string skipIndex();
-    /// The tokens that were taken since `start`.
-    std::span<const Token> since(std::size_t start) const { return std::span(m_tokens).subspan(start, m_next - start); }
 
 private:
     std::vector<Token> m_tokens;

@@ -45,7 +45,8 @@ std::vector<KnownName> makeVocabulary()
     for (const auto& [name, value] : namedConstants()) {
         add(name, Kind::Constant, decimalText(value));
     }
-    for (const char* keyword : {"const", "else", "if", "return", "unsigned"}) {
+    for (const char* keyword : {"break", "case", "const", "continue", "default", "do", "else", "for", "if", "return",
+                                "struct", "switch", "typedef", "unsigned", "void", "volatile", "while"}) {
         add(keyword, Kind::Keyword, "");
     }
     std::vector<KnownName> sorted;

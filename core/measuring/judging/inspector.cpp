@@ -40,7 +40,7 @@ Inspector::Remembered Inspector::referenceFor(const Probe& probe, const Cell& ce
 {
     constexpr std::size_t mostRemembered = 6;
     const Formula& formula = probe.formula;
-    const ReferenceKey key{formula.text,
+    const ReferenceKey key{formula.plainText(),
                            formula.syntax,
                            formula.ownKernel,
                            formula.type,

@@ -378,7 +378,7 @@ RewriteSearch searchWithin(const Formula& formula, Width width, const InputSet& 
 {
     constexpr std::size_t mostNodes = 1000;
     RewriteSearch result;
-    if (formula.nodes.size() > mostNodes || formula.hasOwnKernel() || formula.inputs.empty() ||
+    if (formula.nodes.size() > mostNodes || formula.hasOwnKernel() || formula.rolled || formula.inputs.empty() ||
         !isFloating(formula.outputs.front().type) || (given && rowCount(*given) == 0)) {
         return result;
     }

@@ -139,7 +139,7 @@ private:
             return range;
         }
         Wide slack = 0;
-        for (std::size_t end = 0; end < ends.size() && judge.isSoleBuiltin(); ++end) {
+        for (std::size_t end = 0; end < ends.size() && (judge.isSoleBuiltin() || isLaneOfGeometric(step.node)); ++end) {
             slack =
                 std::max(slack, slackAt(judge, step.node, lane, ends[end], output, end == 0 ? range.low : range.high));
         }
@@ -152,9 +152,16 @@ private:
         return judge.rules().mayFlush() ? withFlush(range, last.type) : range;
     }
 
+    /// Limits are known only for whole vectors.
+    bool isLaneOfGeometric(NodeId id) const
+    {
+        const Builtin* builtin = m_stepper.formula()[id].builtin;
+        return builtin && builtin->ofVectors;
+    }
+
     Wide slackAt(const Judge& judge, NodeId node, std::size_t lane, const Row& inputs, std::size_t output, Wide exact)
     {
-        Limit limit = judge.limitAt(inputs, output, exact);
+        Limit limit = isLaneOfGeometric(node) ? Limit{Limit::Kind::None} : judge.limitAt(inputs, output, exact);
         if (limit.kind == Limit::Kind::None) {
             m_found.unlimitedStep = m_stepper.matters(node, lane) ? node : m_found.unlimitedStep;
             limit = roughLimit;

@@ -37,7 +37,7 @@ std::optional<BigFloat> roundedDecimal(std::string_view text, Scalar held)
 std::string_view digitsOf(const Formula& formula, const Node& literal)
 {
     const std::string_view text =
-        std::string_view(formula.text).substr(literal.span.begin, literal.span.end - literal.span.begin);
+        std::string_view(formula.plainText()).substr(literal.span.begin, literal.span.end - literal.span.begin);
     const std::vector<Token> tokens = tokenize(text);
     const auto number = std::ranges::find(tokens, Token::Kind::Number, &Token::kind);
     // A leading zero makes an integer octal.

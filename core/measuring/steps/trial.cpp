@@ -24,7 +24,7 @@ Trials::Trials(const Device& device, const Question& question, const std::stop_t
 Kernel Trials::kernelFor(const InputPoint& point, const OptionSet& options)
 {
     const Formula& formula = point.formula;
-    return {&m_formulas.try_emplace({formula.text, formula.type}, formula).first->second, point.width, options};
+    return {&m_formulas.try_emplace({formula.plainText(), formula.type}, formula).first->second, point.width, options};
 }
 
 void Trials::expect(std::span<const InputPoint> points, const OptionSet& options)
@@ -57,8 +57,8 @@ Results Trials::run(const InputPoint& point, const OptionSet& options, LaunchSiz
 
 std::optional<Table> Trials::attempt(const InputPoint& point, const OptionSet& options, LaunchSize launchSize)
 {
-    std::string key = fmt::format("{} {} {} {} {}", point.formula.text, nameOf(point.formula.type), point.width.value,
-                                  options.text(), static_cast<int>(launchSize));
+    std::string key = fmt::format("{} {} {} {} {}", point.formula.plainText(), nameOf(point.formula.type),
+                                  point.width.value, options.text(), static_cast<int>(launchSize));
     for (const InputValue& value : point.values) {
         for (const Scalar lane : value.lanes) {
             key += " " + bitsText(lane);

@@ -117,7 +117,7 @@ std::string lastTargetOf(const Formula& formula)
     std::string target;
     std::size_t begin = 0;
     bool isInStatement = false;
-    for (const Token& token : tokenize(formula.text)) {
+    for (const Token& token : tokenize(formula.plainText())) {
         if (token.text == ";" || token.text == "{" || token.text == "}") {
             isInStatement = false;
         } else if (!isInStatement && token.kind != Token::Kind::End) {
@@ -125,7 +125,7 @@ std::string lastTargetOf(const Formula& formula)
             begin = token.span.begin;
             target.clear();
         } else if (token.text == "=") {
-            target = formula.text.substr(begin, token.span.end - begin);
+            target = formula.plainText().substr(begin, token.span.end - begin);
         }
     }
     // Not a condition, a chain of assignments, or a subscript, which the rest of a variant would lack.
@@ -168,7 +168,7 @@ std::vector<Variant> variantsFrom(RewriteSearch search, ScalarType type)
 
 std::vector<Variant> variantsOf(const Formula& formula, std::span<const Variant> rewrites)
 {
-    if (formula.nodes.size() > mostNodes || formula.hasOwnKernel()) {
+    if (formula.nodes.size() > mostNodes || formula.rolled || formula.hasOwnKernel()) {
         return {};
     }
     std::vector<Variant> variants;
@@ -199,7 +199,7 @@ std::vector<Variant> variantsOf(const Formula& formula, std::span<const Variant>
 std::optional<Variant> withWiderInputs(const Formula& formula)
 {
     const auto wide = widerThan(formula.type);
-    if (!wide || formula.nodes.size() > mostNodes) {
+    if (!wide || formula.nodes.size() > mostNodes || formula.rolled) {
         return std::nullopt;
     }
     const Variant variant{RemedyId(fmt::format("{}-inputs", nameOf(*wide))), widened(formula, false), *wide, false};
@@ -211,7 +211,7 @@ std::optional<std::string> withFloatLiterals(const Formula& formula)
     const auto isDouble = [](const Node& node) {
         return node.kind == Kind::Literal && node.type == ScalarType::Double;
     };
-    if (formula.nodes.size() > mostNodes || std::ranges::none_of(formula.nodes, isDouble)) {
+    if (formula.nodes.size() > mostNodes || formula.rolled || std::ranges::none_of(formula.nodes, isDouble)) {
         return std::nullopt;
     }
     const std::string text = formulaText(formula, [&](NodeId id, const PrintNode&) {

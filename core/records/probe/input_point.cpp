@@ -2,6 +2,7 @@
 
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/math/formula/lowered.h"
 
 #include <fmt/core.h>
 
@@ -39,7 +40,7 @@ std::string lanesText(const InputValue& value, std::string_view separator)
 
 InputPoint InputPoint::parse(Formula formula, Width width, const std::vector<std::string>& assignments)
 {
-    formula.checkWidth(width);
+    width = formula.widthFor(width);
     std::vector<std::string> names;
     std::ranges::transform(formula.inputs, std::back_inserter(names), &Port::name);
     std::vector<InputValue> values(names.size());
@@ -50,6 +51,20 @@ InputPoint InputPoint::parse(Formula formula, Width width, const std::vector<std
         }
         const std::string name = trimmed(assignment.substr(0, equals));
         const std::optional<std::size_t> input = formula.inputNamed(name);
+        if (const auto lanes = formula.lanesNamed(name); !input && !lanes.empty()) {
+            const std::vector<std::string> texts = split(assignment.substr(equals + 1), ',');
+            for (const auto& [part, lane] : lanes) {
+                if (texts.size() > 1 && lane >= texts.size()) {
+                    throw InputError(fmt::format("{} has {}, but the formula reads {}.", name,
+                                                 counted(texts.size(), "value"), names[part]));
+                }
+                values[part] = valueFrom(texts[texts.size() > 1 ? lane : 0], formula.inputs[part], width);
+            }
+            continue;
+        }
+        if (!input && formula.lowered && formula.lowered->otherNames.contains(name)) {
+            continue;
+        }
         if (!input) {
             throw InputError(fmt::format("The formula has no input '{}'. It has {}.", name,
                                          names.empty() ? "none" : listInWords(names)));

@@ -4,6 +4,7 @@
 #include "core/math/formula/parser.h"
 #include "core/math/formula/rewritten.h"
 #include "core/records/probe/probe_kind.h"
+#include "core/source/snippet/read_formula.h"
 
 #include <fmt/core.h>
 
@@ -11,6 +12,8 @@
 
 namespace ulpscope {
 namespace {
+
+constexpr std::size_t samplesForLoops = 10'000;
 
 template <typename Named>
 std::vector<std::string> namesOf(const std::vector<Named>& items)
@@ -30,8 +33,10 @@ void applyRanges(Probe& probe, const std::vector<std::string>& texts)
             for (const Port& input : probe.formula.inputs) {
                 const bool applies = equals == std::string::npos
                                          ? !areNamed && isFloating(input.type)
-                                         : areNamed && probe.formula.inputNamed(text.substr(0, equals)) ==
-                                                           probe.formula[input.node].input;
+                                         : areNamed && (probe.formula.inputNamed(text.substr(0, equals)) ==
+                                                            probe.formula[input.node].input ||
+                                                        probe.formula.lanesNamed(text.substr(0, equals))
+                                                            .contains(probe.formula[input.node].input));
                 if (!applies) {
                     continue;
                 }
@@ -98,15 +103,40 @@ std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view na
     return family.empty() || isWhole ? std::vector{entryNamed(suite, name)} : family;
 }
 
-Formula CatalogueEntry::parsedIn(ScalarType type) const
+CatalogueEntry CatalogueEntry::of(const Formula& formula)
 {
-    const Formula parsed = parseFormula(original.empty() ? formula : original, onlyType.value_or(type), syntax);
+    const Formula& source = formula.original ? *formula.original : formula;
+    return {.formula = formula.text,
+            .syntax = source.syntax,
+            .original = formula.original ? source.text : "",
+            .choices = source.lowered ? source.lowered->choices : SourceChoices(),
+            .lowered = source.lowered};
+}
+
+Formula CatalogueEntry::read(std::optional<ScalarType> type, const std::stop_token& stop) const
+{
+    const bool isKnown =
+        onlyType || syntax != Syntax::Current || (lowered && type.value_or(lowered->type) == lowered->type);
+    if (isKnown) {
+        return readAtOnce(type);
+    }
+    return original.empty() ? readFormula(formula, type, choices, stop)
+                            : parseRewrite(formula, readFormula(original, type, choices, stop));
+}
+
+Formula CatalogueEntry::readAtOnce(std::optional<ScalarType> type) const
+{
+    const std::string& text = original.empty() ? formula : original;
+    type = onlyType ? onlyType : type;
+    const Formula parsed = lowered && type.value_or(lowered->type) == lowered->type ? parseLowered(text, lowered)
+                           : syntax == Syntax::Current ? readPlainFormula(text, type, choices)
+                                                       : parseFormula(text, type.value_or(impliedType(text)), syntax);
     return original.empty() ? parsed : parseRewrite(formula, parsed);
 }
 
-Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices)
+Probe makeProbe(const CatalogueEntry& entry, std::optional<ScalarType> type, const InputChoices& choices)
 {
-    Probe probe{entry.name, entry.suite, entry.group, entry.parsedIn(type)};
+    Probe probe{entry.name, entry.suite, entry.group, entry.read(type)};
     if (probe.formula.inputs.empty()) {
         throw InputError("The formula has no input to vary. Any free name, such as x, is one.");
     }
@@ -119,10 +149,15 @@ Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices
     if (const std::string& usual = listed.range.empty() ? suite.range : listed.range; !usual.empty()) {
         applyRanges(probe, {usual});
     }
+    // Over every value of its type, a loop would hardly end.
+    for (const Port& input : probe.formula.rolled ? probe.formula.inputs : std::vector<Port>()) {
+        probe.inputs.ranges[input.name] = Range::parse(isUnsigned(input.type) ? "0:8" : "-8:8", input.type);
+    }
     probe.request = choices;
     applyRanges(probe, choices.ranges);
     probe.inputs.where = trimmed(choices.where);
-    probe.inputs.count = choices.samples.value_or(listed.samples.value_or(suite.samples));
+    probe.inputs.count =
+        choices.samples.value_or(listed.samples.value_or(probe.formula.rolled ? samplesForLoops : suite.samples));
     if (probe.inputs.count < 1 || probe.inputs.count > maxSampleCount) {
         throw InputError(fmt::format("The number of samples must be from 1 to {}. An exhaustive sweep tries more.",
                                      withThousands(maxSampleCount)));

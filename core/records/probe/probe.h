@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/math/formula/lowered.h"
 #include "core/records/probe/input_set.h"
+#include <stop_token>
 
 namespace ulpscope {
 
@@ -38,9 +40,15 @@ struct CatalogueEntry {
     std::string range;                  ///< In place of its suite's.
     std::optional<std::size_t> samples; ///< In place of its suite's.
     std::string original;               ///< The text of the formula that this one is a rewrite of; or empty.
+    SourceChoices choices;
+    std::shared_ptr<const Lowered> lowered; ///< What clang made of the formula or its original, if that is known.
 
-    /// Throws InputError.
-    Formula parsedIn(ScalarType type) const;
+    /// One that is read as this formula was.
+    static CatalogueEntry of(const Formula& formula);
+    /// As readFormula() does, but with what is known in place of clang.
+    Formula read(std::optional<ScalarType> type, const std::stop_token& stop = {}) const;
+    /// As readPlainFormula() does, but with what is known. It never waits.
+    Formula readAtOnce(std::optional<ScalarType> type) const;
 };
 
 /// A suite's probes, and what it runs unless told otherwise.
@@ -63,6 +71,6 @@ const CatalogueEntry& entryNamed(const Suite& suite, std::string_view name);
 std::vector<CatalogueEntry> entriesNamed(const Suite& suite, std::string_view name);
 
 /// Throws InputError. An entry of no suite is a user's formula, and takes every value of the type by default.
-Probe makeProbe(const CatalogueEntry& entry, ScalarType type, const InputChoices& choices = {});
+Probe makeProbe(const CatalogueEntry& entry, std::optional<ScalarType> type, const InputChoices& choices = {});
 
 } // namespace ulpscope

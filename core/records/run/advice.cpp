@@ -17,6 +17,7 @@ AdviceRequest AdviceRequest::of(std::span<const Probe> probes, Width width)
     AdviceRequest request{.formula = first.formula.text, .width = width, .inputs = first.request};
     request.inputNames = first.formula.inputNames();
     request.canTryEveryInput = request.inputNames.size() == 1 && !first.inputs.rows && !whyNotExhaustive(first, width);
+    request.choices = CatalogueEntry::of(first.formula).choices;
     if (const auto& rows = first.inputs.rows) {
         request.inputFile = rows->file;
         request.reading = rows->reading;

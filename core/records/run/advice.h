@@ -59,6 +59,7 @@ struct AdviceRequest {
     OptionSet matchedOptions;
     std::vector<std::string> inputNames; ///< Of the first probe.
     bool canTryEveryInput = false;       ///< It has one input, and an exhaustive sweep takes it.
+    SourceChoices choices;
     /// For advice on whole kernels, in place of all the above but the options.
     std::vector<std::string> kernels;
     std::vector<std::string> kernelsLeftOut; ///< None of their launches could be judged.

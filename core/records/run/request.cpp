@@ -43,7 +43,8 @@ void checkRangeNames(const Plan& plan, const InputChoices& choices)
                             range, *names.begin()));
         }
         if (parts.size() > 1 && std::ranges::none_of(plan.probes, [&](const Probe& probe) {
-                return probe.formula.inputNamed(parts[0]).has_value();
+                return probe.formula.inputNamed(parts[0]) || !probe.formula.lanesNamed(parts[0]).empty() ||
+                       (probe.formula.lowered && probe.formula.lowered->otherNames.contains(parts[0]));
             })) {
             throw InputError(fmt::format("The range {} names no input. There {} {}.", range,
                                          names.size() == 1 ? "is only" : "are",
@@ -109,23 +110,21 @@ Plan planFor(const Request& request)
         for (const CatalogueEntry& entry : entries) {
             if (!entry.onlyType || type == types.front()) {
                 const bool isImplied = request.types.empty() && entry.suite.empty();
-                plan.probes.push_back(
-                    makeProbe(entry,
-                              isImplied && suiteName.empty()
-                                  ? impliedType(entry.original.empty() ? entry.formula : entry.original)
-                                  : type,
-                              request.inputs));
+                plan.probes.push_back(makeProbe(
+                    entry, isImplied && suiteName.empty() ? std::nullopt : std::optional(type), request.inputs));
             }
         }
     }
-    if (const auto declared = plan.probes.front().formula.declaredWidth; declared && request.widths.empty()) {
-        plan.widths = {*declared};
+    if (suiteName.empty() && request.widths.empty() &&
+        (request.effort == Effort::Sample || plan.probes.front().formula.crossesLanes())) {
+        plan.widths = {plan.probes.front().formula.widthFor(std::nullopt)};
     }
     for (const Probe& probe : plan.probes) {
-        std::ranges::for_each(plan.widths, [&](Width width) {
-            probe.formula.checkWidth(width);
-            [[maybe_unused]] const Precondition checked(probe.inputs.where, probe.formula, width);
-        });
+        for (Width& width : plan.widths) {
+            const Width fitting = probe.formula.widthFor(width);
+            [[maybe_unused]] const Precondition checked(probe.inputs.where, probe.formula, fitting);
+            width = plan.widths.size() == 1 && &probe == &plan.probes.front() ? fitting : width;
+        }
     }
     checkRangeNames(plan, request.inputs);
     if (plan.effort == Effort::Exhaustive) {

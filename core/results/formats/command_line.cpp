@@ -45,9 +45,29 @@ Words command(const std::string& verb, const std::string& subject, Words flags)
     return flags;
 }
 
+Words sourceFlags(const SourceChoices& choices)
+{
+    Words flags;
+    std::ranges::transform(choices.flags, std::back_inserter(flags), shellWord);
+    for (const auto& [name, choice] : {std::pair("function", choices.function), {"output", choices.output}}) {
+        if (!choice.empty()) {
+            flags.push_back(flag(name, choice));
+        }
+    }
+    for (const auto& [name, type] : choices.types) {
+        flags.push_back(flag("declare", fmt::format("{}={}", name, type)));
+    }
+    return flags;
+}
+
+Words sourceFlags(const Formula& formula)
+{
+    return sourceFlags(CatalogueEntry::of(formula).choices);
+}
+
 Words pointCommand(const std::string& verb, const InputPoint& point, Words flags)
 {
-    Words own;
+    Words own = sourceFlags(point.formula);
     for (const std::string& assignment : point.assignments()) {
         own.push_back(flag("input", assignment));
     }

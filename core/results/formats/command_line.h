@@ -18,6 +18,9 @@ void addOnce(Words& words, const std::string& word);
 
 /// `subject` is a formula or a suite, or is empty.
 Words command(const std::string& verb, const std::string& subject, Words flags);
+/// Those that say how pasted code is read.
+Words sourceFlags(const SourceChoices& choices);
+Words sourceFlags(const Formula& formula);
 /// For a formula at one input.
 Words pointCommand(const std::string& verb, const InputPoint& point, Words flags);
 /// `file` is empty if the inputs are generated.

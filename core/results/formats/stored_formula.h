@@ -4,6 +4,7 @@
 #include "core/math/formula/parser.h"
 #include "core/math/formula/rewritten.h"
 #include "core/records/probe/probe.h"
+#include "core/source/snippet/lowered_json.h"
 
 #include <nlohmann/json.hpp>
 
@@ -16,6 +17,9 @@ inline void to_json(nlohmann::json& json, const Formula& formula)
     json = {{"text", formula.text}, {"type", nameOf(formula.type)}, {"syntax", static_cast<int>(formula.syntax)}};
     if (formula.original) {
         to_json(json["original"], *formula.original);
+    }
+    if (formula.lowered) {
+        json["lowered"] = *formula.lowered;
     }
     if (formula.hasOwnKernel()) {
         json["ownKernel"] = formula.ownKernel;
@@ -65,8 +69,11 @@ inline void from_json(const nlohmann::json& json, Formula& formula)
     if (syntax < static_cast<int>(Syntax::Format1) || syntax > static_cast<int>(Syntax::Current)) {
         throw std::runtime_error("a formula is in an unknown syntax");
     }
-    formula = upgradedIfUnchanged(json.contains("inputs") ? parseWithInputs(text, type, json.at("inputs"))
-                                                          : parseFormula(text, type, static_cast<Syntax>(syntax)));
+    formula =
+        upgradedIfUnchanged(json.contains("lowered")
+                                ? parseLowered(text, std::make_shared<const Lowered>(json.at("lowered").get<Lowered>()))
+                            : json.contains("inputs") ? parseWithInputs(text, type, json.at("inputs"))
+                                                      : parseFormula(text, type, static_cast<Syntax>(syntax)));
     formula.ownKernel = json.value("ownKernel", json.value("image", "")); // The latter is its name in format 2.
     const auto listsIt = [&](const Suite& suite) {
         return std::ranges::any_of(suite.entries, [&](const CatalogueEntry& entry) {

@@ -63,9 +63,10 @@ std::vector<Words> cellCommands(const Run& run)
     for (const CellKey& key : run.plan.cells()) {
         const Probe& probe = run.plan[key.probe];
         const Words names{probe.suite.empty() ? probe.formula.text : probe.name};
+        Words inputs = sourceFlags(probe.formula);
+        std::ranges::copy(probeFlags(probe), std::back_inserter(inputs));
         Asked& asked = entryFor(
-            probes,
-            {probe.suite, probeFlags(probe), names, {}, probe.formula.original ? probe.formula.original->text : ""},
+            probes, {probe.suite, inputs, names, {}, probe.formula.original ? probe.formula.original->text : ""},
             [&](const Asked& other) {
                 return other.names == names && other.original.empty() == !probe.formula.original;
             });

@@ -231,8 +231,8 @@ std::string partSuffix(const std::string& partName)
 std::string identityOf(const Probe& probe)
 {
     return fmt::format("{}\n{}\n{}\n{}{}", nameOf(probe.formula.type), probe.name, probe.formula.text,
-                       static_cast<int>(probe.formula.syntax),
-                       probe.formula.original ? "\n" + probe.formula.original->text : "");
+                       fingerprintOf(probe.formula).value,
+                       probe.formula.original ? "\n" + probe.formula.original->plainText() : "");
 }
 
 bool haveSameInputs(const Probe& first, const Probe& second)

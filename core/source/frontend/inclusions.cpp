@@ -35,7 +35,7 @@ public:
         const clang::SourceManager& sources = *m_found.m_sources;
         if (!file && m_preprocessor.getLangOpts().CUDA) {
             static const std::regex standard(
-                R"((cuda|device_|vector_|math|std|float\.h|assert\.h|string\.h|time\.h|cooperative_groups).*)");
+                R"((cuda|curand|cublas|cudnn|cufft|thrust/|device_|vector_|math|std|float\.h|assert\.h|string\.h|time\.h|cooperative_groups).*)");
             if (isAngled || std::regex_match(name.str(), standard)) {
                 m_found.m_skipped.insert(name.str());
             } else {

@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceAdvice, device, options, s
                                                 mayDeleteTest, oldSentence, worstKernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AdviceRequest, suites, probes, formula, types, width, inputs, inputFile,
                                                 reading, matchedOptions, inputNames, canTryEveryInput, kernels,
-                                                kernelsLeftOut)
+                                                kernelsLeftOut, choices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Advice, request, tolerance, matched, inputCount, devices, results)
 
 namespace {
@@ -107,6 +107,7 @@ Words adviceCommand(const Advice& advice)
     }
     Words flags =
         isOfFile ? launchFlags(*request.outline) : inputFlags(request.inputs, request.inputFile, request.reading);
+    std::ranges::copy(sourceFlags(request.choices), std::back_inserter(flags));
     if (!request.suites.empty()) {
         flags.push_back(flag("suite", join(request.suites, ",")));
         for (const std::string& probe : request.probes) {

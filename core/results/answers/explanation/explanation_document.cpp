@@ -208,7 +208,7 @@ Document explanationDocument(const Explanation& explanation)
         addDeviceAnswer(page, explanation, answer);
     }
     page.heading("What this does not cover");
-    page.note("This explains one formula at one input. It cannot see loops, sums over many values (whose order differs "
+    page.note("This explains one formula at one input. It cannot see sums across work-items (whose order differs "
               "between devices), atomics, races or wrong indices.");
     return page;
 }

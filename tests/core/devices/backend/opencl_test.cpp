@@ -5,6 +5,8 @@
 #include "core/math/formula/parser.h"
 #include "core/math/reference/ieee.h"
 #include "core/measuring/runner/behaviour.h"
+#include "core/records/probe/input_point.h"
+#include "core/source/snippet/read_formula.h"
 #include "tests/support/drivers.h"
 #include "tests/support/random_formula.h"
 #include "tests/support/registry.h"
@@ -139,6 +141,32 @@ private slots:
             QVERIFY2(backend->run(kernel, inputs).results.values ==
                          ieeeResults(lower(*kernel.formula, Width(1)), inputs),
                      kernel.formula->text.c_str());
+        }
+    }
+
+    /// The first four must not be fused. The others must give the bits of the reference.
+    void pastedCodeKeepsItsMeaningOnADevice()
+    {
+        const auto backend = backendOf("pocl");
+        for (const char* text : {"volatile float t = a * a; t + c", "__fadd_rn(__fmul_rn(a, a), c)",
+                                 "#pragma OPENCL FP_CONTRACT OFF\nfloat f(float a, float c) { return a * a + c; }",
+                                 "float g(float a, float c) {\n#pragma OPENCL FP_CONTRACT OFF\nreturn a * a + c; "
+                                 "}\nfloat f(float a, float c) { return g(a, c) + 0.0f; }"}) {
+            const InputPoint point = InputPoint::parse(readFormula(text), Width(1), {"a=1.0002", "c=-1.0004"});
+            QCOMPARE(decimalText(backend->run({&point.formula}, point.samples()).results.values[0][0]),
+                     "1.1920929e-07");
+        }
+        for (const char* text :
+             {"float f(float x, int n) { float s = 0; for (int i = 0; i < n; i++) for (int j = 0; j < i; j++) s += x; "
+              "return s; }",
+              "float f(float x) { if (x > 0) { while (x > 1) x -= 1; } else { do x += 2; while (x < 0); } return x; }",
+              "float f(float x) { return dot((float2)(x, 0), (float2)(2, 1)); }",
+              "__fdiv_rn(x, 3.0f) * __fsqrt_rn(fabs(x))"}) {
+            const Probe probe = makeProbe({.formula = text}, ScalarType::Float, {{"-8:8", "n=-6:6"}, 200});
+            const Table inputs = generateInputs(probe.inputs, probe.formula, Width(1));
+            QVERIFY2(backend->run({&probe.formula}, inputs).results.values ==
+                         ieeeResults(lower(probe.formula, Width(1)), inputs),
+                     text);
         }
     }
 

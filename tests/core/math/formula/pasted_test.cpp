@@ -1,5 +1,7 @@
 #include "core/basics/base/text.h"
 #include "core/basics/number/scalar_text.h"
+#include "core/devices/backend/cuda_source.h"
+#include "core/devices/backend/opencl_source.h"
 #include "core/math/formula/parser.h"
 #include "core/math/formula/printer.h"
 #include "core/math/reference/ieee.h"
@@ -7,6 +9,8 @@
 #include "core/results/report/repeat_commands.h"
 #include "core/results/store/combined_runs.h"
 #include "core/results/store/run_file.h"
+#include "core/source/snippet/outline.h"
+#include "core/source/snippet/read_formula.h"
 #include "tests/support/registry.h"
 #include "tests/support/samples.h"
 
@@ -20,7 +24,7 @@ namespace {
 
 Formula parse(const std::string& text)
 {
-    return parseFormula(text, impliedType(text));
+    return readFormula(text);
 }
 
 /// In the first lane, with every step rounded correctly.
@@ -68,8 +72,10 @@ private slots:
         QFETCH(ResourceRow, row);
         InputPoint point;
         const std::string refusal = refusalOf([&] {
-            const Formula formula = parse(row.at("formula"));
-            const Width width = row.at("width").empty() ? formula.declaredWidth.value_or(Width(1))
+            std::string text = row.at("formula");
+            std::ranges::replace(text, '$', '\n');
+            const Formula formula = parse(text);
+            const Width width = row.at("width").empty() ? formula.widthFor(std::nullopt)
                                                         : Width(static_cast<unsigned>(std::stoul(row.at("width"))));
             point = InputPoint::parse(formula, width, words(row.at("inputs")));
         });
@@ -82,8 +88,14 @@ private slots:
         QCOMPARE(decimalText(resultAt(point)), expected);
 
         // Remedies are printed and parsed again.
-        const Formula printed = parseFormula(formulaText(point.formula), point.formula.type);
-        QCOMPARE(decimalText(resultAt(InputPoint::parse(printed, point.width, point.assignments()))), expected);
+        if (!point.formula.rolled) {
+            const Formula printed = parseFormula(formulaText(point.formula), point.formula.type);
+            std::vector<std::string> assignments = point.assignments();
+            std::erase_if(assignments, [&](const std::string& text) {
+                return !printed.inputNamed(text.substr(0, text.rfind('=')));
+            });
+            QCOMPARE(decimalText(resultAt(InputPoint::parse(printed, point.width, assignments))), expected);
+        }
     }
 
     void declaredDoublesImplyTheType()
@@ -103,7 +115,9 @@ private slots:
     void aSweepHasTheDeclaredWidth()
     {
         QVERIFY(planOf("float4 a, b; dot(a, b)", {}).widths == std::vector{Width(4)});
-        QVERIFY(planOf("float4 a, b; a * b", {}).widths == std::vector{Width(1)});
+        QVERIFY(planOf("float4 a, b; a * b", {}).widths == std::vector{Width(4)});
+        QVERIFY(planOf("float4 a, b; a * b", {Width(8)}).widths == std::vector{Width(8)});
+        QVERIFY(planOf("float4 a; a.x * a.y", {Width(4)}).widths == std::vector{Width(1)});
         VERIFY_CONTAINS(refusalOf([] { planOf("float4 a, b; dot(a, b)", {Width(4), Width(1)}); }),
                         "Set the width to 4");
     }
@@ -116,12 +130,61 @@ private slots:
         QCOMPARE(assignedAt("t = a; a = b; b = t;", "a=1 b=2"), "a=2 b=1");
         QCOMPARE(assignedAt("x[i] += v[i] * dt; v[i] -= x[i] * dt;", "x=1 v=2 dt=0.5"), "x=2 v=1");
         QCOMPARE(assignedAt("int n; n += 1; s += x / n;", "n=1 s=1 x=4"), "n=2 s=3");
-        QCOMPARE(assignedAt("if (x > m) m = x; x * 2", "x=3 m=1"), "m=3");
-        QCOMPARE(assignedAt("if (x > m) m = x; x * 2", "x=3 m=5"), "m=5");
+        QCOMPARE(assignedAt("if (x > m) m = x; x * m", "x=3 m=1"), "m=3");
+        QCOMPARE(assignedAt("if (x > m) m = x; x * m", "x=3 m=5"), "m=5");
         QCOMPARE(assignedAt("if (x < 0) return s; s += x; return s;", "x=-1 s=5"), "s=5");
         QCOMPARE(assignedAt("if (x < 0) return s; s += x; return s;", "x=1 s=5"), "s=6");
         QCOMPARE(assignedAt("y = x; { float x = 2; y += x; } y", "x=1"), "");
         QCOMPARE(assignedAt("float t = x * x; t + c", "x=1 c=2"), "");
+    }
+
+    void plainFormulasNeedNoClang()
+    {
+        for (const char* text :
+             {"x * y + z", "float s = x + y; y - (s - x)", "x[i] = (x[i] - mean[f]) / sqrt(variance[f] + .00001f);",
+              "int n; ldexp(x, n) * p.scale", "float y = v - c; float t = sum + y; c = (t - sum) - y; sum = t;",
+              "__fadd_rn(__fmul_rn(a, a), c)"}) {
+            QVERIFY2(!readFormula(text).lowered, text);
+        }
+    }
+
+    void tellsAKernelFromAFunction()
+    {
+        QVERIFY(holdsKernel("kernel void f(global float* x) { x[0] = 1; }"));
+        QVERIFY(holdsKernel("template <int N> __global__ void f(float* x) {}"));
+        QVERIFY(!holdsKernel("// kernel void old()\nfloat f(float kernel) { return kernel * 2; }"));
+    }
+
+    void aSavedFunctionKeepsItsTextAndItsMeaning()
+    {
+        const std::string text = "float twice(float x) { return K * x; }\nfloat other(float y) { return y; }";
+        const auto planWith = [&](const std::string& flag) {
+            return planFor(
+                {.entries = {{.name = "twice", .formula = text, .choices = {.function = "twice", .flags = {flag}}}},
+                 .devices = {hostDevice()}});
+        };
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("twice.ulprun").toStdString();
+        saveRun(Run::of(planWith("-DK=2")), path);
+        const Run saved = loadRun(path);
+        const Probe& probe = saved.plan.probes.front();
+        QCOMPARE(probe.formula.text, text);
+        QCOMPARE(decimalText(resultAt(InputPoint::parse(probe.formula, Width(1), {"x=4"}))), "8");
+        VERIFY_CONTAINS(join(repeatCommands(saved), "\n"), "-DK=2");
+        QCOMPARE(identityOf(probe), identityOf(planWith("-DK=2").probes.front()));
+        QVERIFY(identityOf(probe) != identityOf(planWith("-DK=3").probes.front()));
+    }
+
+    /// A compiler's front end fuses a product and a sum only within one statement.
+    void theKernelKeepsTheStatements()
+    {
+        const auto kernelOf = [](const std::string& text) { return openClKernel("k", parse(text), Width(1)); };
+        VERIFY_CONTAINS(kernelOf("float f(float a, float b, float c) { return a * b + c; }"), "v0 * v1 + v2");
+        VERIFY_CONTAINS(kernelOf("float g(float a, float b) { return a * b; } float f(float a, float b, float c) { "
+                                 "return g(a, b) + c; }"),
+                        "= v0 * v1;");
+        VERIFY_CONTAINS(cudaKernel("k", parse("__device__ float f(float a, float b) { return __fmul_rn(a, b) + a; }")),
+                        "__fmul_rn(v0, v1) + v0");
     }
 
     void everyProbeOfTheSuitesParses()

@@ -1,0 +1,388 @@
+#include "core/source/lowering/snippet.h"
+
+#include "core/basics/base/text.h"
+#include "core/math/formula/lexer.h"
+#include "core/source/frontend/types.h"
+#include "core/source/lowering/terms.h"
+#include "core/source/snippet/outline.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ulpscope::lowering {
+namespace {
+
+constexpr std::string_view wrapperName = "ulpscope_statements";
+constexpr std::string_view instanceName = "ulpscope_instance";
+
+std::vector<Word> wordsOf(const frontend::TokenStream& stream, const std::vector<bool>& isKept,
+                          const clang::SourceManager& sources)
+{
+    std::vector<Word> words;
+    int depth = 0;
+    for (std::size_t i = 0; i < isKept.size(); ++i) {
+        const frontend::TokenStream::Token& token = stream.tokens()[i];
+        const std::string& text = token.text;
+        if (!isKept[i] || text.empty() || token.kind == clang::tok::hash ||
+            (text != wrapperName && frontend::lineAt(sources, token.location).file == "<prelude>")) {
+            continue;
+        }
+        depth += text == "{" ? 1 : text == "}" ? -1 : 0;
+        if (token.isOfDriversMacro && text.ends_with('(')) {
+            words.insert(words.end(), {{text.substr(0, text.size() - 1), Word::Kind::Name}, {"("}});
+        } else if (token.isOfDriversMacro && text != ")") {
+            if (!text.starts_with("__")) {
+                words.push_back({text, text.starts_with("M_") || text.find("FL") != std::string::npos
+                                           ? Word::Kind::Real
+                                           : Word::Kind::Integer});
+            }
+        } else {
+            const bool isReal =
+                lowerCase(text).find_first_of(lowerCase(text).starts_with("0x") ? "p" : ".e") != std::string::npos;
+            const Word::Kind kind = token.isOfDriversMacro                       ? Word::Kind::Other
+                                    : token.kind == clang::tok::identifier       ? Word::Kind::Name
+                                    : token.kind != clang::tok::numeric_constant ? Word::Kind::Other
+                                    : isReal                                     ? Word::Kind::Real
+                                                                                 : Word::Kind::Integer;
+            words.push_back({text, text == wrapperName ? Word::Kind::Other : kind,
+                             token.location.isMacroID() || *(sources.getCharacterData(token.location) - 1) == ' ',
+                             depth > 0});
+        }
+    }
+    return words;
+}
+
+void addDefinitions(const clang::Decl* declaration, std::vector<const clang::FunctionDecl*>& functions)
+{
+    if (const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(declaration)) {
+        std::ranges::for_each(record->decls(), [&](const clang::Decl* member) { addDefinitions(member, functions); });
+    } else if (const clang::FunctionDecl* function = declaration->getAsFunction();
+               function && !function->isImplicit() && function->doesThisDeclarationHaveABody() &&
+               !llvm::isa<clang::CXXConstructorDecl>(function)) {
+        functions.push_back(function);
+    }
+}
+
+std::vector<const clang::FunctionDecl*> definitionsIn(const clang::ASTContext& context)
+{
+    std::vector<const clang::FunctionDecl*> functions;
+    for (const clang::Decl* declaration : frontend::usersDeclarations(context)) {
+        addDefinitions(declaration, functions);
+    }
+    return functions;
+}
+
+std::string quotedIn(const std::string& message)
+{
+    const std::vector<std::string> parts = split(message, '\'');
+    return parts.size() > 2 ? parts[1] : "";
+}
+
+} // namespace
+
+Snippet::Snippet(const LoweringRequest& request, const Attempt& attempt)
+    : m_request(request),
+      m_attempt(attempt),
+      m_start(request.choices.function.empty() ? startOfStatements(request.text) : std::nullopt)
+{
+    // An error can hide the next name.
+    constexpr int mostRounds = 12;
+    for (int round = 0;; ++round) {
+        parse();
+        chooseFunction();
+        frontend::UsedCode used =
+            frontend::codeUsedBy(m_function ? m_function->getNameAsString() : "", *m_compiler, *m_stream);
+        if (!m_function || llvm::isa<clang::CXXMethodDecl>(m_function) || !m_function->getIdentifier()) {
+            used.isKept.assign(used.isKept.size(), true);
+        }
+        if (!m_function) {
+            std::ranges::transform(m_compiler->errors(), std::back_inserter(used.errors),
+                                   &frontend::Compiler::Error::diagnostic);
+        }
+        const std::vector<Word> words = wordsOf(*m_stream, used.isKept, m_compiler->instance().getSourceManager());
+        const bool isNew = findFreeNames(used, words);
+        if (!isNew || round == mostRounds) {
+            if (!used.errors.empty()) {
+                refuse(used.errors.front());
+            }
+            return;
+        }
+        m_returnsValue = std::adjacent_find(std::ranges::find(words, wrapperName, &Word::text), words.end(),
+                                            [](const Word& word, const Word& next) {
+                                                return word.text == "return" && next.text != ";";
+                                            }) != words.end();
+        try {
+            m_firstWords = m_free.qualifiers.empty() ? words : m_firstWords;
+            m_free = inferFreeNames(withHelpersNamesApart(m_firstWords), m_names, knownNames(), request.type,
+                                    request.choices.types);
+        } catch (const Refusal& refusal) {
+            throw errorAt({}, refusal.problem);
+        }
+    }
+}
+
+/// A helper's own variable may have the name of one of the statements' inputs.
+std::vector<Word> Snippet::withHelpersNamesApart(std::vector<Word> words) const
+{
+    for (std::size_t at = 1; at < words.size() && words.front().text != wrapperName && words[at].text != wrapperName;
+         ++at) {
+        std::string& name = words[at].text;
+        if (m_names.contains(name) && !m_globals.contains(name) && !isOneOf(words[at - 1].text, {".", "->"})) {
+            name += " of a helper";
+        }
+    }
+    return words;
+}
+
+std::string Snippet::wrappedText() const
+{
+    const bool isCuda = m_attempt.language == Language::Cuda;
+    std::string text = "#line 1 \"<prelude>\"\n" + m_attempt.prelude + m_free.types;
+    std::vector<std::string> parameters;
+    for (const auto& [name, declaration] : m_free.variables) {
+        if (m_globals.contains(name)) {
+            text += fmt::format("extern {}{};\n", isCuda ? "__device__ " : "", declaration);
+        } else {
+            parameters.push_back(declaration);
+        }
+    }
+    const std::string before = m_request.text.substr(0, m_start.value_or(std::string::npos));
+    text += fmt::format("#line 1 \"{}\"\n{}\n", snippetFile, before);
+    if (!m_start) {
+        return m_instance.empty() ? text : text + fmt::format("__device__ auto {} = {};\n", instanceName, m_instance);
+    }
+    // Outside a kernel nothing can be declared in another address space, and it makes no difference here.
+    text += "#line 1 \"<prelude>\"\n";
+    for (const char* space : isCuda ? std::vector{"__shared__", "__constant__", "__device__"}
+                                    : std::vector{"__global", "global", "__local", "local", "__constant", "constant"}) {
+        text += fmt::format("#undef {0}\n#define {0} {1}\n", space,
+                            std::string_view(space).ends_with("constant") ? "const" : "");
+    }
+    const bool takesAnything = isCuda && m_returnsValue;
+    return text + fmt::format("{} {}({})\n#line {} \"{}\"\n{{\n#line {} \"{}\"\n{}{}\n;}}\n",
+                              takesAnything
+                                  ? "struct ulpscope_any { template <typename T> ulpscope_any(T) {} };\nulpscope_any"
+                                  : "void",
+                              wrapperName, join(parameters, ", "), 1, snippetFile, std::ranges::count(before, '\n') + 1,
+                              snippetFile, std::string(before.size() - before.rfind('\n') - 1, ' '),
+                              m_request.text.substr(*m_start));
+}
+
+void Snippet::parse()
+{
+    KernelSource source{m_attempt.language, {{"formula", wrappedText()}}, m_request.choices.flags};
+    frontend::Compiler::Settings settings{{}, m_request.folder, true, m_attempt.arguments};
+    settings.arguments.insert(settings.arguments.end(), {"-ffp-contract=on", "-fno-spell-checking"});
+    if (m_attempt.language == Language::OpenCl) {
+        source.flags.emplace_back("-cl-std=CL2.0"); // Its pointers need no address space.
+    }
+    m_compiler.reset();
+    m_inclusions = std::make_unique<frontend::Inclusions>();
+    m_stream = std::make_unique<frontend::TokenStream>();
+    m_compiler = std::make_unique<frontend::Compiler>(source, settings);
+    m_compiler->run(nullptr, [&](clang::Preprocessor& preprocessor) {
+        m_stream->watch(preprocessor);
+        m_inclusions->watch(preprocessor);
+    });
+    if (m_compiler->instance().getDiagnostics().hasFatalErrorOccurred()) {
+        refuse(m_compiler->errors().back().diagnostic);
+    }
+}
+
+void Snippet::chooseFunction()
+{
+    const clang::ASTContext& context = m_compiler->instance().getASTContext();
+    const std::string& asked = m_request.choices.function;
+    const std::string wanted = m_start ? std::string(wrapperName) : asked.substr(0, asked.find('<'));
+    m_function = nullptr;
+    m_functions.clear();
+    for (const clang::FunctionDecl* function : definitionsIn(context)) {
+        const std::string name = function->getNameAsString();
+        const bool isPasted = frontend::lineAt(context.getSourceManager(), function->getLocation()).file == snippetFile;
+        if (isPasted && std::ranges::count(m_functions, name) == 0) {
+            m_functions.push_back(name);
+        }
+        m_function = (wanted.empty() ? isPasted && name != "main"
+                                     : name == wanted || function->getQualifiedNameAsString() == wanted)
+                         ? function
+                         : m_function;
+    }
+    if (!m_function) {
+        if (!m_compiler->errors().empty() &&
+            (m_start || m_functions.empty() || m_request.text.find(wanted + "(") != std::string::npos)) {
+            return; // An unknown name may have kept clang from seeing it.
+        }
+        throw errorAt({}, m_functions.empty() || asked.empty() ? "the text defines no function, and has no statement."
+                                                               : fmt::format("the text has no function {}. It has {}.",
+                                                                             asked, listInWords(m_functions)));
+    }
+    const clang::FunctionTemplateDecl* pattern = m_function->getDescribedFunctionTemplate();
+    if (pattern && m_instance.empty()) {
+        const std::vector<std::string> types(pattern->getTemplateParameters()->getMinRequiredArguments(),
+                                             std::string(nameOf(m_request.type)));
+        m_instance = asked.find('<') != std::string::npos
+                         ? asked
+                         : fmt::format("{}{}<{}>", llvm::isa<clang::CXXMethodDecl>(m_function) ? "&" : "",
+                                       m_function->getQualifiedNameAsString(), join(types, ", "));
+        parse();
+        chooseFunction();
+    } else if (pattern) {
+        const auto* variable = llvm::dyn_cast<clang::VarDecl>(frontend::usersDeclarations(context).back());
+        const clang::Expr* use = variable && variable->getInit() ? variable->getInit()->IgnoreImplicit() : nullptr;
+        const auto* address = llvm::dyn_cast_or_null<clang::UnaryOperator>(use);
+        const auto* name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(address ? address->getSubExpr() : use);
+        const auto* instance = name ? llvm::dyn_cast<clang::FunctionDecl>(name->getDecl()) : nullptr;
+        if (!instance || !instance->hasBody(m_function)) {
+            throw errorAt(
+                pattern->getLocation(),
+                fmt::format("{} is a template, and {} does not compile. Give its arguments in the function's name.",
+                            pattern->getNameAsString(), m_instance));
+        }
+    }
+}
+
+bool Snippet::findFreeNames(const frontend::UsedCode& used, const std::vector<Word>& words)
+{
+    clang::ASTContext& context = m_compiler->instance().getASTContext();
+    const std::size_t before = m_names.size() + m_globals.size();
+    const auto firstLine =
+        static_cast<unsigned>(std::ranges::count(m_request.text.substr(0, m_start.value_or(0)), '\n') + 1);
+    for (const Diagnostic& error : used.errors) {
+        const bool isInStatements = m_start && error.where.file == snippetFile && error.where.line >= firstLine;
+        if (!isInStatements && (error.message.starts_with("use of undeclared identifier") ||
+                                error.message.starts_with("unknown type name"))) {
+            m_names.insert(quotedIn(error.message));
+            m_globals.insert(quotedIn(error.message));
+        }
+    }
+    if (!m_start || !m_firstWords.empty()) {
+        return m_names.size() + m_globals.size() > before;
+    }
+    // Among statements, even a built-in function's name may be a variable's.
+    const auto isDeclared = [&](const std::string& name, bool isCalled) {
+        return llvm::any_of(
+            context.getTranslationUnitDecl()->lookup(&context.Idents.get(name)),
+            [&](const clang::NamedDecl* declaration) { return isCalled || !declaration->getAsFunction(); });
+    };
+    const auto first = static_cast<std::size_t>(std::ranges::find(words, wrapperName, &Word::text) - words.begin());
+    for (std::size_t at = first + 1; at + 1 < words.size(); ++at) {
+        const bool isCalled =
+            words[at + 1].text == "(" || (words[at + 1].text == "<" && words[at].text.starts_with("tex"));
+        if (words[at].kind == Word::Kind::Name && words[at + 1].text != "::" &&
+            !isOneOf(words[at - 1].text, {".", "->", "::", "struct", "union", "enum"}) &&
+            !isDeclared(words[at].text, isCalled)) {
+            m_names.insert(words[at].text);
+        }
+    }
+    return true;
+}
+
+KnownNames Snippet::knownNames() const
+{
+    const clang::ASTContext& context = m_compiler->instance().getASTContext();
+    const auto numberType = [&](clang::QualType type) {
+        const clang::RecordDecl* record = type->getAsRecordDecl();
+        const std::string name = record ? record->getNameAsString() : "";
+        const auto lane = laneTypeNamed(name); // CUDA's vectors are structs.
+        return lane && name.back() <= '4'
+                   ? NumberType{*lane, static_cast<unsigned>(name.back() - '0')}
+                   : frontend::numberTypeOf(context, type).value_or(NumberType{ScalarType::Float, 0});
+    };
+    KnownNames known;
+    for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+        const auto* type = llvm::dyn_cast<clang::TypeDecl>(declaration);
+        const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+        if (declaration->isInvalidDecl() ||
+            frontend::lineAt(context.getSourceManager(), declaration->getLocation()).file == "<prelude>") {
+            continue;
+        }
+        if (type && type->getIdentifier()) {
+            known.types[type->getNameAsString()] = numberType(context.getTypeDeclType(type));
+        } else if (function && !function->isImplicit() && function->isFirstDecl()) {
+            const auto [entry, isNew] = known.parameterTypes.try_emplace(function->getNameAsString());
+            entry->second.clear();
+            for (const clang::ParmVarDecl* parameter :
+                 isNew ? function->parameters() : llvm::ArrayRef<clang::ParmVarDecl*>()) {
+                const auto spelled = [&](clang::QualType own) {
+                    return own.getUnqualifiedType().getAsString(context.getPrintingPolicy());
+                };
+                const clang::QualType own = parameter->getType().getNonReferenceType();
+                entry->second.push_back(!own->isPointerType()                  ? spelled(own)
+                                        : own->getPointeeType()->isArrayType() ? ""
+                                                                               : spelled(own->getPointeeType()) + "*");
+            }
+        }
+    }
+    return known;
+}
+
+void Snippet::refuse(Diagnostic error) const
+{
+    const std::string name = quotedIn(error.message);
+    const std::size_t next = m_request.text.find(name + "(");
+    if (error.message.starts_with("use of undeclared identifier") && next != std::string::npos) {
+        error.message = fmt::format("there is no function or macro '{}'. Paste its definition too.", name);
+    }
+    throw CompileError({error});
+}
+
+CompileError Snippet::errorAt(clang::SourceLocation location, const std::string& problem) const
+{
+    const clang::SourceManager& sources = m_compiler->instance().getSourceManager();
+    const SourceLine line = location.isValid() ? frontend::lineAt(sources, location) : SourceLine();
+    const bool isUsers = location.isValid() && line.file != "<prelude>" && !frontend::isInPrelude(sources, location);
+    return CompileError({isUsers
+                             ? Diagnostic{line, sources.getPresumedColumnNumber(sources.getFileLoc(location)), problem}
+                             : Diagnostic{.message = problem}});
+}
+
+std::set<const clang::FunctionDecl*> Snippet::faultyFunctions() const
+{
+    const clang::SourceManager& sources = m_compiler->instance().getSourceManager();
+    std::set<const clang::FunctionDecl*> faulty;
+    for (const clang::FunctionDecl* function : definitionsIn(m_function->getASTContext())) {
+        if (std::ranges::any_of(m_compiler->errors(), [&](const frontend::Compiler::Error& error) {
+                return error.location.isValid() &&
+                       sources.isPointWithin(sources.getExpansionLoc(error.location),
+                                             sources.getExpansionLoc(function->getBeginLoc()),
+                                             sources.getExpansionLoc(function->getEndLoc()));
+            })) {
+            faulty.insert(function);
+        }
+    }
+    return faulty;
+}
+
+Lowered Snippet::description() const
+{
+    clang::ASTContext& context = m_function->getASTContext();
+    Lowered lowered{.type = m_request.type, .choices = m_request.choices};
+    lowered.function = m_start              ? ""
+                       : m_instance.empty() ? m_function->getNameAsString()
+                                            : m_instance.substr(m_instance.starts_with('&') ? 1 : 0);
+    lowered.functions = m_functions;
+    for (const auto& [path, type] : m_free.inferred) {
+        const std::string root = rootName(path);
+        const auto isUsed = [&](const clang::NamedDecl* declaration) {
+            return declaration->getNameAsString() == root && declaration->isReferenced();
+        };
+        if (llvm::any_of(m_function->parameters(), isUsed) ||
+            llvm::any_of(context.getTranslationUnitDecl()->lookup(&context.Idents.get(root)), isUsed)) {
+            lowered.inferredTypes[path] = type;
+        }
+    }
+    if (!m_free.qualifiers.empty()) {
+        lowered.assumptions.push_back(
+            fmt::format("Unknown qualifiers are ignored: {}.", join(m_free.qualifiers, ", ")));
+    }
+    if (!m_attempt.assumption.empty()) {
+        lowered.assumptions.push_back(m_attempt.assumption);
+    }
+    return lowered;
+}
+
+} // namespace ulpscope::lowering

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/source/frontend/inclusions.h"
+#include "core/source/frontend/used_code.h"
+#include "core/source/lowering/free_names.h"
+#include "core/source/snippet/read_formula.h"
+
+namespace ulpscope::lowering {
+
+/// One way to compile pasted code.
+struct Attempt {
+    Language language = Language::OpenCl;
+    std::string prelude;
+    std::vector<std::string> arguments;
+    std::string assumption; ///< What the user must be told if this is the way that works.
+};
+
+/// Pasted code that clang has parsed, with its statements inside a function and its free names declared.
+class Snippet {
+public:
+    /// Throws CompileError for errors in the code that the function needs.
+    Snippet(const LoweringRequest& request, const Attempt& attempt);
+
+    const clang::FunctionDecl& function() const { return *m_function; }
+    bool hasStatements() const { return m_start.has_value(); }
+    /// With the functions that could be chosen, and what was inferred of the names that are used.
+    Lowered description() const;
+    std::set<const clang::FunctionDecl*> faultyFunctions() const;
+    CompileError errorAt(clang::SourceLocation location, const std::string& problem) const;
+
+private:
+    std::string wrappedText() const;
+    std::vector<Word> withHelpersNamesApart(std::vector<Word> words) const;
+    void parse();
+    void chooseFunction();
+    /// Whether there are more than before.
+    bool findFreeNames(const frontend::UsedCode& used, const std::vector<Word>& words);
+    KnownNames knownNames() const;
+    [[noreturn]] void refuse(Diagnostic error) const;
+
+    const LoweringRequest& m_request;
+    const Attempt& m_attempt;
+    std::optional<std::size_t> m_start; ///< Of the statements.
+    std::set<std::string> m_names;
+    std::set<std::string> m_globals; ///< Those of the names that functions use.
+    std::vector<Word> m_firstWords;  ///< Before any qualifier was defined away.
+    FreeNames m_free;
+    std::string m_instance; ///< Of a function template, as in `f<float>`.
+    bool m_returnsValue = false;
+    std::unique_ptr<frontend::TokenStream> m_stream;
+    std::unique_ptr<frontend::Inclusions> m_inclusions;
+    std::unique_ptr<frontend::Compiler> m_compiler;
+    std::vector<std::string> m_functions;
+    const clang::FunctionDecl* m_function = nullptr;
+};
+
+} // namespace ulpscope::lowering
