@@ -35,11 +35,13 @@ typedef ulong uint64_t, cuda_ulong;
     static cuda_##T##4 make_##T##4(T x, T y, T z, T w) { cuda_##T##4 v = {x, y, z, w}; return v; }
 VECTORS(char) VECTORS(uchar) VECTORS(short) VECTORS(ushort) VECTORS(int) VECTORS(uint) VECTORS(float)
 
-// CUDA never fuses or rearranges its _rn operations.
+// CUDA never fuses or rearranges its _rn operations. NVIDIA's OpenCL driver fuses across a volatile variable, but
+// nothing can be fused into an fma.
 #define ROUNDED(T) \
-    static T cuda_add_##T(volatile T a, volatile T b) { volatile T result = a + b; return result; } \
-    static T cuda_subtract_##T(volatile T a, volatile T b) { volatile T result = a - b; return result; } \
-    static T cuda_multiply_##T(volatile T a, volatile T b) { volatile T result = a * b; return result; }
+    static T cuda_once_##T(volatile T a, volatile T b, volatile T c) { volatile T result = fma(a, b, c); return result; } \
+    static T cuda_add_##T(T a, T b) { return cuda_once_##T(a, 1.0f, b); } \
+    static T cuda_subtract_##T(T a, T b) { return cuda_once_##T(b, -1.0f, a); } \
+    static T cuda_multiply_##T(T a, T b) { return cuda_once_##T(a, b, -0.0f); }
 ROUNDED(float)
 #ifdef cl_khr_fp64
 VECTORS(double)

@@ -122,8 +122,17 @@ private:
         if (m_dialect.hasFencedOperations) {
             return {FencedOperation::of(node).name() + "(" + join(operands, ", ") + ")"};
         }
-        const std::string value = node.builtin ? "sqrt(" + operands.front() + ")"
-                                               : join(operands, fmt::format(" {} ", nameOf(node.operation)));
+        if (!node.builtin && !node.is(Operator::Divide)) {
+            // NVIDIA's driver fuses across a volatile variable, but nothing can be fused into an fma.
+            const bool multiplies = node.is(Operator::Multiply);
+            const std::string neutral = fmt::format("neutral{}", m_printed.size());
+            m_body += fmt::format("    volatile {} {} = {};\n", typeName(node.type, vector), neutral,
+                                  multiplies ? "-0.0f" : "1.0f");
+            return named(node, multiplies ? fmt::format("fma({}, {}, {})", operands[0], operands[1], neutral)
+                                          : fmt::format("fma({}, {}, {}{})", operands[0], neutral,
+                                                        node.is(Operator::Subtract) ? "-" : "", operands[1]));
+        }
+        const std::string value = node.builtin ? "sqrt(" + operands.front() + ")" : join(operands, " / ");
         return named(node, widens ? fmt::format("convert_{}({})", typeName(node.type, vector), value) : value);
     }
 
