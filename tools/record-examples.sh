@@ -87,6 +87,7 @@ record_on_program() {
     # In its own folder, the client names its files without any path of this machine.
     (cd "$(dirname "$0")/../tests/recorded" && CLIENT_PLATFORM=NVIDIA ulpscope-cli capture --save "$example" -- ulpscope-client photo)
     ulpscope-cli replay "$example" --device pocl
+    ulpscope-cli blame "$example" --launch 6 --device nvidia --against pocl
     chmod a+r "$example"
 }
 
