@@ -5,10 +5,10 @@
 #include "core/measuring/arguments/source_file.h"
 #include "core/results/answers/launches/launch_words.h"
 #include "core/source/listing/read_kernel.h"
+#include "core/source/snippet/outline.h"
 #include "ui/widgets/text.h"
 
 #include <QProcess>
-#include <QRegularExpression>
 #include <QSettings>
 #include <algorithm>
 #include <fmt/core.h>
@@ -264,11 +264,8 @@ ReadDraft KernelDraft::read(const MeasuredLaunch* measured, const std::stop_toke
 
 bool definesKernel(const std::string& text)
 {
-    static const QRegularExpression comment(R"(//[^\n]*|/\*.*?\*/)", QRegularExpression::DotMatchesEverythingOption);
-    static const QRegularExpression head(
-        R"((?:\b(?:__)?kernel\b[^;{}=]{0,200}\bvoid\b|\b__global__\b)[^;{}]{0,8000}\{)");
-    const QString code = qt(text).remove(comment);
-    return code.contains('}') && code.contains(head);
+    // One that is still being typed stays where it is.
+    return holdsKernel(text) && text.find('}') != std::string::npos;
 }
 
 } // namespace ulpscope::ui
