@@ -144,7 +144,7 @@ ExitStatus replayRecording(const ReplayFlags& flags)
     }
     ReplaySaver saver(isCopy ? flags.save : flags.run);
     const InterruptWatch interrupt;
-    LaunchContext context([&] { return installed; }, flags.timeout(), interrupt.token());
+    LaunchContext context([&] { return std::vector(installed); }, flags.timeout(), interrupt.token());
     std::optional<ProgressLine> progress(std::in_place);
     const auto progressed = [&](std::size_t done, const std::string& activity) {
         progress->show(fmt::format("{} of {}: {:.60}", done, launchCountText(request.launches.size()), activity));

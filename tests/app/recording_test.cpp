@@ -306,7 +306,8 @@ private slots:
         std::stop_source stop;
         std::string printed;
         const auto take = [&](std::string_view text) {
-            if ((printed += text).ends_with("33152\n")) {
+            printed += text;
+            if (printed.ends_with("33152\n")) {
                 stop.request_stop();
             }
         };

@@ -113,8 +113,8 @@ cl_kernel kernelOf(cl_program program, const char* name, Values... values)
 {
     cl_kernel kernel = made(CL(CreateKernel), program, name);
     cl_uint index = 0;
-    (check(CL(SetKernelArg)(kernel, index++, sizeof values, static_cast<const void*>(&values))),
-     ...); // NOLINT(bugprone-sizeof-expression)
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer's argument is its handle.
+    (check(CL(SetKernelArg)(kernel, index++, sizeof values, static_cast<const void*>(&values))), ...);
     return kernel;
 }
 

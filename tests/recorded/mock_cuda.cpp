@@ -122,16 +122,16 @@ int cuMemAlloc(void** memory)
     return 0;
 }
 
-int cuMemGetAddressRange_v2(void** start, std::size_t* size,
-                            const float* pointer) // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+int cuMemGetAddressRange_v2(void** start, std::size_t* size, const float* pointer)
 {
     *start = pool.data();
     *size = sizeof pool;
     return pointer >= pool.data() && pointer < pool.data() + pool.size() ? 0 : 1;
 }
 
-int cuMemcpyDtoHAsync_v2(void* target, const void* from, std::size_t size,
-                         void*) // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+int cuMemcpyDtoHAsync_v2(void* target, const void* from, std::size_t size, void*)
 {
     std::memcpy(target, from, size);
     return 0;

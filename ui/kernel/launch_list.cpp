@@ -20,7 +20,6 @@
 #include <algorithm>
 
 namespace ulpscope::ui {
-namespace {
 
 struct LaunchGroup {
     std::size_t answer = 0;
@@ -41,6 +40,8 @@ struct LaunchRanking {
     std::array<std::optional<LaunchPlace>, 2> firsts;
     QString summary;
 };
+
+namespace {
 
 LaunchRanking rankingOf(const std::vector<std::shared_ptr<const Launches>>& all,
                         std::optional<std::size_t> draftsAnswer)

@@ -218,9 +218,7 @@ std::vector<std::string> reasonsOf(const Explanation& explanation, const std::ar
 
 FunctionRequest requestOf(const InputPoint& point)
 {
-    return {.entry = CatalogueEntry::of(point.formula),
-            .type = point.formula.type,
-            .width = point.width};
+    return {.entry = CatalogueEntry::of(point.formula), .type = point.formula.type, .width = point.width};
 }
 
 bool isAboutKernels(const Answer& answer)

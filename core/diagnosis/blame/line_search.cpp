@@ -174,7 +174,7 @@ std::string textOf(const Expression& expression, const Listing& listing)
 std::optional<LineKey> trySuspects(const std::vector<SourceLine>& suspects, KernelTrials& trials)
 {
     for (const SourceLine& suspect : suspects) {
-        const LineKey line{trials.sides()[0].named.isOfPort, suspect};
+        LineKey line{trials.sides()[0].named.isOfPort, suspect};
         if (holdsSuchOperation(line, trials) && removeDifference({line}, trials) && !removeDifference({}, trials)) {
             return line;
         }

@@ -198,6 +198,7 @@ std::string useFma(SourcePatch& patch, const Operation& sum)
     }
     const std::vector operands{&product->operands.front(), &product->operands.back(), &sum.operands[isLeft ? 1 : 0]};
     std::vector<std::string> casts;
+    casts.reserve(operands.size());
     for (const Expression* operand : operands) {
         // An overloaded function does not convert its arguments as an operator does.
         casts.push_back(
@@ -207,6 +208,7 @@ std::string useFma(SourcePatch& patch, const Operation& sum)
     const std::size_t negated = sum.name == "+" ? operands.size() : isLeft ? 2 : 0;
     const bool isDone = patch.rewrite(sum, operands, [=](const OperandText& operand) {
         std::vector<std::string> arguments;
+        arguments.reserve(casts.size());
         for (std::size_t i = 0; i < casts.size(); ++i) {
             arguments.push_back(i != negated && casts[i].empty()
                                     ? operand(i)
@@ -298,6 +300,7 @@ std::string computeInDouble(SourcePatch& patch, const Operation& operation)
     const NumberType result = operation.kind == Kind::Assignment ? operation.type : operation.whole.type.value();
     const std::string narrow = result.lanes > 1 ? "convert_" + result.name() : "(float)";
     std::vector<std::string> wideners;
+    wideners.reserve(operation.operands.size());
     for (const Expression& operand : operation.operands) {
         wideners.push_back(isFloatingOperand(operand) ? volatileHelper(patch, operand.type->with(ScalarType::Float),
                                                                        operand.type->with(ScalarType::Double))
@@ -307,6 +310,7 @@ std::string computeInDouble(SourcePatch& patch, const Operation& operation)
     const std::string function = preciseSpelling(patch, operation, ScalarType::Double);
     const bool isDone = patch.rewrite(operation, operandsOf(operation), [=](const OperandText& operand) {
         std::vector<std::string> arguments;
+        arguments.reserve(wideners.size());
         for (std::size_t i = 0; i < wideners.size(); ++i) {
             arguments.push_back(wideners[i].empty() ? operand(i) : wideners[i] + "(" + operand(i) + ")");
         }

@@ -167,7 +167,8 @@ ContentHash fingerprintOf(const Formula& formula)
 bool Formula::needs(ScalarType wanted, Width width) const
 {
     return std::ranges::any_of(nodes, [&](const Node& node) {
-        if (wanted == ScalarType::Double && node.isFenced && (node.builtin || node.is(Operator::Divide))) {
+        if (wanted == ScalarType::Double && node.isFenced &&
+            (node.kind == Node::Kind::Call || node.is(Operator::Divide))) {
             return true; // OpenCL has no other way to round these correctly.
         }
         if (node.type != wanted || isOnlyInMemory(node)) {

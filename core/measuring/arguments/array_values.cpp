@@ -141,6 +141,7 @@ Bytes readTable(const fs::path& path, const std::string& column, const ElementLa
                                      width));
     }
     std::vector<WantedColumn> wanted;
+    wanted.reserve(width);
     for (std::size_t i = 0; i < (named ? 1 : width); ++i) {
         wanted.push_back({named.value_or(FileColumn(i)), numbers.at(i % numbers.size()).first});
     }

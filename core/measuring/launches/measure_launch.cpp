@@ -162,7 +162,7 @@ MeasuredLaunch measureLaunch(MeasuredLaunch measured, const std::vector<Subject>
         }
         compareOutputs(measured);
         if (!wasChecked) {
-            tell("defects in " + launch.kernel);
+            tell("the memory accesses of " + launch.kernel);
             const std::vector<StoragePlace> places = worstPlacesOf(measured);
             const std::vector<LaunchOutput> assumed = measured.outputs;
             findOutputs(measured, lookForDefects(launch, places, measured.check, context).storedTypes);

@@ -77,7 +77,8 @@ private:
                 return;
             }
             if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
-                if ((m_bytes += fs::file_size(path)) <= maxSourceBytes) {
+                m_bytes += fs::file_size(path);
+                if (m_bytes <= maxSourceBytes) {
                     const std::string text = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
                     m_unit.includes.push_back({path, m_spool.store(text)});
                     scan(text, path.parent_path());

@@ -44,9 +44,8 @@ std::vector<std::string> loadedFiles()
 /// Also searches the libraries that `file` needs.
 void* foreignSymbolIn(std::string_view file, const char* name)
 {
-    void* library = file.empty() ? nullptr
-                                 : dlopen(file.data(),
-                                          RTLD_LAZY | RTLD_NOLOAD); // NOLINT(bugprone-suspicious-stringview-data-usage)
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the view is of a whole C string.
+    void* library = file.empty() ? nullptr : dlopen(file.data(), RTLD_LAZY | RTLD_NOLOAD);
     if (!library) {
         return nullptr;
     }

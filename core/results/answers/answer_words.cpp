@@ -5,6 +5,8 @@
 #include "core/measuring/rewrite/remedy_titles.h"
 #include "core/measuring/rewrite/rewrite_search.h"
 
+#include <fmt/core.h>
+
 namespace ulpscope {
 
 BuildSettings BuildSettings::of(const Device& device, const OptionSet& options)

@@ -104,11 +104,17 @@ std::vector<std::string> cudaArguments(bool hasStandardNames)
     return arguments;
 }
 
+void enter(llvm::vfs::FileSystem& files, const std::string& folder)
+{
+    // A folder that is gone matters only to an #include, which then reports the file that it misses.
+    [[maybe_unused]] const std::error_code error = files.setCurrentWorkingDirectory(folder);
+}
+
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 filesOf(const KernelSource& source, const std::vector<std::string>& flags, const std::optional<std::string>& folder)
 {
     const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    memory->setCurrentWorkingDirectory(folder.value_or(imaginaryFolder));
+    enter(*memory, folder.value_or(imaginaryFolder));
     const auto add = [&](const std::string& path, std::string_view text) {
         memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
     };
@@ -130,7 +136,7 @@ filesOf(const KernelSource& source, const std::vector<std::string>& flags, const
     }
     const auto both =
         llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::createPhysicalFileSystem().release());
-    both->setCurrentWorkingDirectory(*folder);
+    enter(*both, *folder);
     both->pushOverlay(memory);
     return both;
 }

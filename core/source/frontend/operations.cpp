@@ -286,8 +286,10 @@ private:
     void noteCounter(const clang::Stmt* used)
     {
         const auto* call = llvm::dyn_cast_or_null<clang::CallExpr>(used);
-        const std::string name =
-            call && call->getDirectCallee() ? lowerCase(call->getDirectCallee()->getNameAsString()) : "";
+        if (!call || !call->getDirectCallee()) {
+            return;
+        }
+        const std::string name = lowerCase(call->getDirectCallee()->getNameAsString());
         m_listing.usesAtomicCounter =
             m_listing.usesAtomicCounter ||
             (name.starts_with("atom") && call->getType()->isIntegerType() &&

@@ -151,7 +151,7 @@ std::string TokenStream::layOut(std::string start, const std::vector<bool>& isKe
         if (!token.text.empty()) {
             const SourceLine line = lineAt(sources, token.location);
             const bool needsOwnLine = token.kind == clang::tok::hash || (last && last->kind == clang::tok::hash);
-            if (line == at && !needsOwnLine) {
+            if (last && line == at && !needsOwnLine) {
                 text += last->isOfDriversMacro || token.isOfDriversMacro || needsSpaceBetween(*last, token) ? " " : "";
             } else {
                 const bool isNear =

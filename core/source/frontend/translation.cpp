@@ -133,7 +133,10 @@ private:
 
     void give(const clang::Decl* pointer, const Expr* value)
     {
-        const std::string space = value && value->getType()->isPointerType() ? spaceOf(value) : "";
+        if (!value || !value->getType()->isPointerType()) {
+            return;
+        }
+        const std::string space = spaceOf(value);
         if (!space.empty() && m_spaces.try_emplace(pointer, space).first->second != space) {
             refuse(value->getBeginLoc(), "one pointer for several kinds of memory");
         }

@@ -267,7 +267,8 @@ private:
             widenType(written->getTypeInfoAsWritten()->getTypeLoc());
         }
         const bool isImplicit = llvm::isa<clang::ImplicitCastExpr>(cast);
-        if (cast.getCastKind() == clang::CK_LValueToRValue && !isWideStorage(operand)) {
+        if ((cast.getCastKind() == clang::CK_LValueToRValue && !isWideStorage(operand)) ||
+            (isImplicit && cast.getCastKind() == clang::CK_IntegralToFloating)) {
             widen(&cast);
         } else if (cast.getCastKind() == clang::CK_ArrayToPointerDecay && isWidened(cast.getType()) &&
                    !isWideStorage(operand)) {
@@ -277,8 +278,6 @@ private:
                    !operand->isNullPointerConstant(const_cast<clang::ASTContext&>(m_context),
                                                    Expr::NPC_NeverValueDependent)) {
             refuse(&cast, "reads floats in private or local memory as another type");
-        } else if (isImplicit && cast.getCastKind() == clang::CK_IntegralToFloating) {
-            widen(&cast);
         } else if (const auto span = m_parsed.stream.spanOf(operand->getSourceRange());
                    span && cast.getCastKind() == clang::CK_FloatingToIntegral) {
             m_editor.wrap(*span, fmt::format("convert_{}_sat(", numberTypeOf(m_context, cast.getType()).value().name()),

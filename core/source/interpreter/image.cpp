@@ -237,7 +237,7 @@ Texel Image::read(SamplerBits sampler, std::span<const Value* const> coordinates
         texel = texelAt(asked, type, line);
     } else {
         std::array<Wide, 4> sums{};
-        for (unsigned corner = 0; corner < 1U << m_dimensions; ++corner) {
+        for (unsigned corner = 0; corner < 1U << std::min(m_dimensions, axes.size()); ++corner) {
             Position position{};
             Wide weight = 1;
             for (std::size_t d = 0; d < 3; ++d) {

@@ -276,6 +276,7 @@ std::vector<std::pair<Leaf, const Term*>> Memory::candidatesFor(const Address& a
     for (const auto& [index, stride] : address.indices) {
         unit = std::gcd(unit, stride);
     }
+    unit = unit == 0 ? 1 : unit; // An empty struct has no size.
     const Term* position = nullptr;
     for (const auto& [index, stride] : address.indices) {
         const Term* part = m_terms.cast(index, ScalarType::Int);

@@ -60,11 +60,12 @@ std::vector<const Cell*> outputsOf(const Evaluator::Outcome& outcome)
     std::vector<const Cell*> outputs;
     const Cell* last = nullptr;
     for (const auto& [key, cell] : outcome.state.cells) {
-        const Object& object = *cell.address.object;
         if (!cell.datum.term) {
             continue;
         }
-        if (&object == outcome.result || object.isOutside || (object.isVisible && !cell.isRead && !outcome.result)) {
+        const Object& object = *cell.address.object;
+        const bool isResult = outcome.result && &object == outcome.result;
+        if (isResult || object.isOutside || (object.isVisible && !cell.isRead && !outcome.result)) {
             outputs.push_back(&cell);
         }
         last = object.isVisible && (!last || cell.time > last->time) ? &cell : last;

@@ -52,6 +52,7 @@ public:
     {
         m_text.editor().replace(operation.whole.span, [this, &operation, isExact](const TextEditor::Inner& inner) {
             std::vector<Value> operands;
+            operands.reserve(operation.operands.size());
             for (const Expression& operand : operation.operands) {
                 operands.push_back({inner(operand.span), operand.type});
             }

@@ -17,6 +17,7 @@ void defineWatch(VariantText& text, NumberType type)
 {
     const std::string global = text.isCuda() ? "" : "global";
     std::vector<std::string> tests;
+    tests.reserve(3);
     for (int axis = 0; axis < 3; ++axis) {
         tests.push_back(text.isCuda() ? fmt::format("blockIdx.{0} * blockDim.{0} + threadIdx.{0} == log[{1}]",
                                                     "xyz"[axis], axis + 1)

@@ -9,6 +9,7 @@
 #include "core/results/summary/wording.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace ulpscope {

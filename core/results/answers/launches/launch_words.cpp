@@ -14,7 +14,6 @@ namespace {
 
 using Severity = Finding::Severity;
 
-
 class LaunchFindings {
 public:
     LaunchFindings(const Answer& answer, const MeasuredLaunch& measured) : m_answer(answer), m_measured(measured) {}
