@@ -165,6 +165,8 @@ private:
                 !isOneOf(text(m_partners[at] - 1), {"if", "for", "while"})) ||
                (isOneOf(text(at), {"++", "--"}) && endsOperand(at - 1));
     }
+    /// As in `tex2D<float4>`.
+    bool opensTypeArgument(std::size_t at) const { return text(at) == "<" && isType(at + 1) && text(at + 2) == ">"; }
     bool isDereference(std::size_t at) const { return text(at) == "*" && !endsOperand(at - 1) && !isType(at - 1); }
     void forEachWord(const std::function<void(std::size_t)>& visit) const
     {
@@ -301,7 +303,7 @@ private:
             at = isCast(at) ? m_partners[at] + 1 : at + 1;
         }
         at += text(at + 1) == "::" ? 2 : 0;
-        at += text(at + 1) == "<" && isType(at + 2) && text(at + 3) == ">" ? 3 : 0;
+        at += opensTypeArgument(at + 1) ? 3 : 0;
         return endOfPostfix(isOneOf(text(at), {"(", "{"}) ? m_partners[at] + 1 : at + 1);
     }
 
@@ -320,14 +322,20 @@ private:
         Shape* const root = &m_shapes[hasUnknownType ? declared->second : text(at)];
         Shape* shape = root;
         const auto descend = [&] { shape = hasUnknownType && shape == root ? root : &shape->pointee(); };
-        std::size_t next = at + 1;
+        // As in (*p).x.
+        const bool isEnclosed =
+            isDereference(at - 1) && text(at - 2) == "(" && !endsOperand(at - 3) && text(at + 1) == ")";
+        if (isEnclosed) {
+            descend();
+        }
+        std::size_t next = at + (isEnclosed ? 2 : 1);
         for (; isOneOf(text(next), {"[", ".", "->"}); next = text(next) == "[" ? m_partners[next] + 1 : next + 2) {
             if (text(next) != ".") {
                 descend();
             }
             shape = text(next) == "[" ? shape : &shape->members[text(next + 1)];
         }
-        if (isDereference(at - 1) || (text(at - 1) == "(" && isDereference(at - 2)) ||
+        if ((isDereference(at - 1) && !isEnclosed) || (text(at - 1) == "(" && isDereference(at - 2)) ||
             (text(at - 1) == "(" && text(at - 2) == ")" && text(at - 3) == "*") ||
             (text(at - 1) == ")" && text(at - 2) == "*")) {
             descend();
@@ -347,7 +355,9 @@ private:
     {
         const auto symbol = fromName<Operator>(text(at));
         if (symbol && !isUnary(*symbol)) {
-            return endsOperand(at - 1) ? std::optional(precedenceOf(*symbol)) : std::nullopt;
+            return endsOperand(at - 1) && !opensTypeArgument(at) && !opensTypeArgument(at - 2)
+                       ? std::optional(precedenceOf(*symbol))
+                       : std::nullopt;
         }
         const bool isBorder = at >= m_words.size() || text(at).ends_with('=') ||
                               isOneOf(text(at), {",", ";", "?", ":", "{", "}", "return", "else", "case"});
@@ -444,6 +454,8 @@ private:
             kind = {shape->lanes, isInteger, !isInteger};
         } else if (isType(at)) {
             kind = ofType(m_types.at(name));
+        } else if (opensTypeArgument(at + 1) && (name.starts_with("tex") || name == "static_cast")) {
+            kind = ofType(m_types.at(text(at + 2)));
         } else if (name.starts_with("get_") ||
                    isOneOf(name, {"threadIdx", "blockIdx", "blockDim", "gridDim", "mad24", "mul24"})) {
             kind = {1, true};

@@ -37,9 +37,9 @@ std::vector<Attempt> attemptsFor(const std::string& text)
     const std::string code = withOnlyCode(text);
     const auto mentions = [&](std::string_view word) { return code.find(word) != std::string::npos; };
     if (std::ranges::any_of(
-            std::array{"__device__", "__host__", "__forceinline__", "__shared__", "Idx.", "::",   "template", "_cast<",
-                       "make_float", "__f",      "__half",          "sqrtf",      "expf", "logf", "sinf",     "cosf",
-                       "fabsf",      "powf",     "fmaxf",           "fminf"},
+            std::array{"__device__", "__host__", "__forceinline__", "__shared__", "Idx.", "::",    "template", "_cast<",
+                       "make_float", "__f",      "__half",          "sqrtf",      "expf", "logf",  "sinf",     "cosf",
+                       "tex1D",      "tex2D",    "tex3D",           "fabsf",      "powf", "fmaxf", "fminf"},
             mentions)) {
         std::rotate(attempts.begin(), attempts.begin() + 1, attempts.end() - 1);
     }
@@ -92,6 +92,7 @@ Lowered lowerSnippet(const LoweringRequest& request)
         }
     }
     std::optional<CompileError> failure;
+    std::optional<Language> failedLanguage;
     const std::vector<Attempt> attempts = attemptsFor(request.text);
     for (const Attempt& attempt : attempts) {
         std::optional<Snippet> snippet;
@@ -105,7 +106,12 @@ Lowered lowerSnippet(const LoweringRequest& request)
             const bool isOtherLanguage =
                 (attempts.front().language == Language::Cuda || isSurelyOpenCl(request.text)) &&
                 attempt.language != attempts.front().language;
-            failure = !failure || (!isOtherLanguage && reach(error) > reach(*failure)) ? error : *failure;
+            // A later attempt in one language is more lenient, so its error is the real obstacle.
+            if (!failure || attempt.language == failedLanguage ||
+                (!isOtherLanguage && reach(error) > reach(*failure))) {
+                failure = error;
+                failedLanguage = attempt.language;
+            }
             continue;
         }
         const auto [lowered, type] = evaluated(*snippet, true, fixed);
