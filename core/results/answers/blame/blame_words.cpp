@@ -29,6 +29,7 @@ std::string linesName(const Blame& blame, const std::vector<SourceLine>& lines)
     }
     const bool shareFile = std::ranges::count(lines, lines.front().file, &SourceLine::file) == std::ssize(lines);
     std::vector<std::string> names;
+    names.reserve(lines.size());
     for (const SourceLine& line : lines) {
         names.push_back(shareFile && &line != &lines.back() ? std::to_string(line.line)
                                                             : lineName(blame, line).substr(shareFile ? 5 : 0));
@@ -232,6 +233,7 @@ std::vector<Finding> blameFindings(const Blame& blame)
 {
     using enum Finding::Severity;
     std::vector<Finding> findings;
+    findings.reserve(blame.check.defects.size());
     for (const Defect& defect : blame.check.defects) {
         findings.push_back({defect.reachesOutput ? Fault : Fine, defectText(defect, blame.launch)});
     }
