@@ -37,5 +37,5 @@ if(ULPSCOPE_WINDOW)
     add_dependencies(programs ulpscope)
     install(TARGETS ulpscope)
     install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/ulpscope
-        FILES_MATCHING PATTERN "*.ulprun")
+        FILES_MATCHING PATTERN "*.ulprun" PATTERN kernels EXCLUDE)
 endif()

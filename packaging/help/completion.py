@@ -45,7 +45,8 @@ def first_sentence(text):
 def bash(program):
     table = {}
     for command in [program, *program.subcommands]:
-        table[f"{command.name} options"] = ["words", *(option.names[-1] for option in command.options)]
+        table[f"{command.name} options"] = ["words", *(name for option in command.options for name in option.names
+                                                       if name.startswith("--"))]
         for number, operand in enumerate(command.operands, 1):
             table[f"{command.name} {number}"] = offer(program, operand.value)
             if operand.repeats:

@@ -22,7 +22,8 @@ def output_of(*command, **settings):
 def flags_by_command(program):
     """Read more loosely than the generator reads, so that a line which it cannot parse shows as missing."""
     names = re.findall(r"^  (?:     ulpscope )?([a-z]+) ", output_of(program, "--help"), re.MULTILINE)
-    return {name: set(re.findall(r"^ {1,6}(?:-\w, ?)?(--[\w-]+)", output_of(program, name, "--help"), re.MULTILINE))
+    flags = re.compile(r"^ {1,6}(?:-\w, ?)?(--[\w-]+(?:,--[\w-]+)*)", re.MULTILINE)
+    return {name: {flag for line in flags.findall(output_of(program, name, "--help")) for flag in line.split(",")}
             for name in set(names) - {program}}
 
 
