@@ -185,6 +185,10 @@ private slots:
                         "= v0 * v1;");
         VERIFY_CONTAINS(cudaKernel("k", parse("__device__ float f(float a, float b) { return __fmul_rn(a, b) + a; }")),
                         "__fmul_rn(v0, v1) + v0");
+        // NVIDIA's OpenCL driver fuses anything else.
+        for (const char* text : {"__fmul_rn(a, a) - b", "__fadd_rn(a * a, b)", "__fsub_rn(a * a, b)"}) {
+            VERIFY_CONTAINS(kernelOf(text), "= fma(");
+        }
     }
 
     void everyProbeOfTheSuitesParses()
