@@ -13,5 +13,10 @@ execute_process(COMMAND gzip --best --no-name ${doc}/changelog ${manual_pages} C
 
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 
+configure_file(${CMAKE_CURRENT_LIST_DIR}/lintian-overrides ${share}/lintian/overrides/ulpscope COPYONLY NO_SOURCE_PERMISSIONS)
+
+# Debian's loader finds clang's libraries by itself.
+file(RPATH_REMOVE FILE ${CPACK_TEMPORARY_DIRECTORY}/usr/bin/ulpscope-compiler)
+
 # The builder's umask must not reach the package.
 execute_process(COMMAND chmod --recursive u=rwX,go=rX ${CPACK_TEMPORARY_DIRECTORY} COMMAND_ERROR_IS_FATAL ANY)
