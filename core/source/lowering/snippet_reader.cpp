@@ -23,14 +23,18 @@ bool isSurelyOpenCl(const std::string& text)
 std::vector<Attempt> attemptsFor(const std::string& text)
 {
     const std::string halves = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+    // An undeclared pointer has no address space, and so fits a helper's parameter only if that has none either.
+    const std::string spaceless = halves + "#define __constant const\n#define constant const\n#define __global\n"
+                                           "#define global\n#define __local\n#define local\n";
     std::vector<Attempt> attempts{{Language::OpenCl, halves},
                                   {Language::Cuda},
                                   {Language::Cuda,
                                    std::string(resourceText("kernels/cuda/vector_operators.cuh")),
                                    {},
                                    "CUDA has no operators for vectors, so they are taken to work lane by lane."},
+                                  {Language::OpenCl, spaceless},
                                   {Language::OpenCl,
-                                   halves,
+                                   spaceless,
                                    {"-cl-single-precision-constant"},
                                    "This compiles only where a literal such as 0.5 is a float, as on a device without "
                                    "double, so it is read that way."}};
@@ -41,7 +45,7 @@ std::vector<Attempt> attemptsFor(const std::string& text)
                        "make_float", "__f",      "__half",          "sqrtf",      "expf", "logf",  "sinf",     "cosf",
                        "tex1D",      "tex2D",    "tex3D",           "fabsf",      "powf", "fmaxf", "fminf"},
             mentions)) {
-        std::rotate(attempts.begin(), attempts.begin() + 1, attempts.end() - 1);
+        std::rotate(attempts.begin(), attempts.begin() + 1, attempts.end() - 2);
     }
     return attempts;
 }
